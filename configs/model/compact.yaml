@@ -1,0 +1,12 @@
+# @package _global_
+# Residual convolutions along the ranks; trains on a CPU.
+model:
+  architecture: compact
+  width: 64
+  depth: 4
+  kicker_width: 48
+  kicker_depth: 2
+  context: true         # also give the policy the role, cards left, bombs and public cards
+
+learning_rate: 0.003
+checkpoint_seconds: 10

@@ -1,0 +1,38 @@
+defaults:
+  - train_schema
+  - _self_
+  - model: compact
+  - app
+
+method: supervised
+init: null              # start from this agent's weights, and take its shape
+out: null               # the run's folder; by default a new one under runs/
+resume: null            # carry on the run in this folder
+seed: 0
+
+# What to learn from
+records: null           # a file, folder or glob, or a [list] of them; by default, generate games
+teacher: rules          # the agent that plays the generated games
+games: 200_000          # how many to generate
+role: all               # or landlord, down, up
+winners_only: false     # learn only the moves of the side that won
+
+# Optimisation. The model's file sets learning_rate.
+minutes: 3              # preparing data, the checks and the closing match come on top
+steps: null             # stop by steps instead, which repeats exactly
+batch_size: 256
+kicker_batch_size: 32
+weight_decay: 0.02
+
+# Measuring. Sizes left null are 1,000, 2,000 and 5,000; or tiny, for a large model on a CPU.
+opponent: rules
+checks: 5               # how often to measure the model and keep it if it is the best yet
+check_deals: null       # deals in each check's match
+final_deals: null       # deals in the closing match
+test_games: null        # held-out games for the closing accuracy; a check takes a tenth
+
+# The machine. The model's file sets checkpoint_seconds.
+device: auto            # or cpu, cuda, cuda:N, mps
+mixed_precision: true   # where the device has a native 16-bit type
+compile: false          # torch.compile
+workers: null           # threads that play games; by default one for each core

@@ -1,0 +1,83 @@
+"""A deep-learning Dou Dizhu agent. The names in `__all__` are the public API."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from doudizhu.agents.protocol import Agent
+    from doudizhu.arena.duplicate import duplicate_match
+    from doudizhu.arena.result import MatchResult
+    from doudizhu.errors import DoudizhuError, IllegalMoveError, InvalidCardsError, InvalidMoveError
+    from doudizhu.game.actions import Category
+    from doudizhu.game.auction import Auction
+    from doudizhu.game.deal import Deal
+    from doudizhu.game.hand import Hand
+    from doudizhu.game.move import Move
+    from doudizhu.game.rules import Rules
+    from doudizhu.game.seat import Seat
+    from doudizhu.game.state import Game, State
+    from doudizhu.game.view import View, ViewBatch
+    from doudizhu.records.faults import Fault
+    from doudizhu.records.reader import read_records
+    from doudizhu.records.record import Record
+    from doudizhu.records.writer import write_records
+    from doudizhu.roster import load_agent
+
+__all__ = [
+    "Agent",
+    "Auction",
+    "Category",
+    "Deal",
+    "DoudizhuError",
+    "Fault",
+    "Game",
+    "Hand",
+    "IllegalMoveError",
+    "InvalidCardsError",
+    "InvalidMoveError",
+    "MatchResult",
+    "Move",
+    "Record",
+    "Rules",
+    "Seat",
+    "State",
+    "View",
+    "ViewBatch",
+    "duplicate_match",
+    "load_agent",
+    "read_records",
+    "write_records",
+]
+
+# Loaded on first use, so that importing the package does not load numba.
+_NAMES_BY_MODULE = {
+    "agents.protocol": ("Agent",),
+    "arena.duplicate": ("duplicate_match",),
+    "arena.result": ("MatchResult",),
+    "errors": ("DoudizhuError", "IllegalMoveError", "InvalidCardsError", "InvalidMoveError"),
+    "game.actions": ("Category",),
+    "game.auction": ("Auction",),
+    "game.deal": ("Deal",),
+    "game.hand": ("Hand",),
+    "game.move": ("Move",),
+    "game.rules": ("Rules",),
+    "game.seat": ("Seat",),
+    "game.state": ("Game", "State"),
+    "game.view": ("View", "ViewBatch"),
+    "records.faults": ("Fault",),
+    "records.reader": ("read_records",),
+    "records.record": ("Record",),
+    "records.writer": ("write_records",),
+    "roster": ("load_agent",),
+}
+
+
+def __getattr__(name: str) -> object:
+    for module, names in _NAMES_BY_MODULE.items():
+        if name in names:
+            return getattr(import_module(f"{__name__}.{module}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,1 @@
+"""Players: the `Agent` protocol, the bots, network agents and the bidder."""

@@ -1,0 +1,1 @@
+"""Agents against agents: duplicate matches, their statistics and reports, and generated games."""

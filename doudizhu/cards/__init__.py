@@ -1,0 +1,1 @@
+"""The core of every game: cards, decks, shuffles, rank orders and packed rank counts."""

@@ -1,0 +1,110 @@
+"""The `doudizhu records` commands."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from doudizhu.errors import DoudizhuError
+
+if TYPE_CHECKING:
+    from doudizhu.records.record import Record
+
+app = typer.Typer(help="Check, summarise, convert and generate game records.", no_args_is_help=True)
+
+Paths = Annotated[list[str], typer.Argument(help="Files, folders or globs, in any record format.")]
+RecordsOut = Annotated[
+    Path, typer.Option(help="Ends in .txt (the paper's), .jsonl, either with .gz, or .ddz (store).")
+]
+
+
+@app.command()
+def check(
+    paths: Paths,
+    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+) -> None:
+    """Replay every game, and report each bad one. Exits with 1 if there are any."""
+    from doudizhu.progress import track_games
+    from doudizhu.records.faults import Fault
+    from doudizhu.records.reader import read_records
+
+    scores, faults = [], []
+    for game in track_games(read_records(*paths), "Checking"):
+        if isinstance(game, Fault):
+            faults.append(game)
+        else:
+            scores.append(game.score)
+    if as_json:
+        errors = [
+            {"file": fault.file, "line": fault.line, "cause": fault.cause, "message": fault.message}
+            for fault in faults
+        ]
+        print(json.dumps({"valid": len(scores), "scores": scores, "errors": errors}))
+    else:
+        for fault in faults:
+            print(fault)
+        print(f"{len(scores):,} valid, {len(faults):,} not")
+    raise typer.Exit(1 if faults else 0)
+
+
+@app.command()
+def stats(paths: Paths) -> None:
+    """Summarise the valid games."""
+    from doudizhu.records.stats import RecordStats
+
+    with _valid_games(paths) as records:
+        print(RecordStats.of(records))
+
+
+@app.command()
+def convert(paths: Paths, out: RecordsOut) -> None:
+    """Write the valid games to one file."""
+    from doudizhu.records.writer import write_records
+
+    with _valid_games(paths, out) as records:
+        print(f"Wrote {write_records(records, out):,} games to {out}")
+
+
+@app.command()
+def tensors(paths: Paths, out: Annotated[Path, typer.Option(help="Ends in .npz.")]) -> None:
+    """Write every turn of the valid games as the networks' planes, in NumPy arrays."""
+    from doudizhu.training.export import write_tensors
+
+    with _valid_games(paths, out) as records:
+        turns, kickers = write_tensors(records, out.expanduser())
+        print(f"Wrote {turns:,} turns and {kickers:,} kickers to {out}")
+
+
+@app.command()
+def generate(
+    out: RecordsOut,
+    agent: Annotated[str, typer.Option(help="Plays every seat; A+B+C seats three.")] = "rules",
+    games: Annotated[int, typer.Option(min=1)] = 1000,
+    seed: int = 0,
+    workers: Annotated[int | None, typer.Option(help="By default one for each core.")] = None,
+    device: Annotated[str, typer.Option(help="Where networks run.")] = "auto",
+) -> None:
+    """Have an agent play against itself, and write the games."""
+    from doudizhu.arena.generate import generate_games
+    from doudizhu.records.writer import write_records
+
+    records = generate_games(agent, games, seed, workers=workers, device=device)
+    print(f"Wrote {write_records(records, out):,} games to {out}")
+
+
+@contextmanager
+def _valid_games(paths: list[str], out: Path | None = None) -> Iterator[Iterator["Record"]]:
+    """The valid games in `paths`. Afterwards, says what was skipped."""
+    from doudizhu.progress import console, track_games
+    from doudizhu.records.reader import Skipped, find_files, read_records
+
+    files = find_files(paths)
+    if out and out.expanduser().exists() and any(map(out.expanduser().samefile, files)):
+        raise DoudizhuError(f"{out} is one of the inputs; write to another file")
+    skipped = Skipped()
+    yield skipped.valid(track_games(read_records(*files), "Reading"))
+    if skipped.first:
+        console.print(str(skipped))

@@ -1,0 +1,121 @@
+"""The policy network's input: 15 × 19 × 21 planes, a context vector and the legal actions."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from doudizhu.cards.counts import ALL_RANKS, count_of
+from doudizhu.features.drawing import draw_cards, draw_ranks
+from doudizhu.features.layout import COUNT_ROWS, Field, Layout
+from doudizhu.game.actions import ACTIONS, NUM_ACTIONS, NUM_CATEGORIES, NUM_RANKS, PASS
+from doudizhu.game.combinations import MAX_MOVES, MOVE, group_members, legal_moves
+from doudizhu.game.engine import MAX_HAND, NUM_SEATS, PUBLIC_CARDS, public_held, unseen
+from doudizhu.game.view import ViewBatch
+from doudizhu.jit import Bits, Row, Rows, kernel
+
+RECENT_TURNS = 6 * NUM_SEATS
+MAX_BOMBS = 4
+
+ROWS = Layout(
+    Field("counts", COUNT_ROWS, "At least 1, 2, 3 and 4 cards of the rank"),
+    Field("categories", NUM_CATEGORIES, "One row for each category of move, in their order"),
+)
+PLANES = Layout(
+    Field("earlier", 1, "Cards played before the last six rounds; no category rows"),
+    Field("recent", RECENT_TURNS, "The last six rounds, oldest first; in each: self, down, up"),
+    Field("unseen", 1, "The other two hands together"),
+    Field("hand", 1, "The seat's hand"),
+)
+CONTEXT = Layout(
+    Field("role", NUM_SEATS, "One of landlord, down peasant, up peasant"),
+    Field("cards_left", NUM_SEATS * MAX_HAND, "For self, down and up: at least 1 to 20 cards left"),
+    Field("bombs", MAX_BOMBS, "At least 1 to 4 bombs and rockets played"),
+    Field(
+        "public_held",
+        NUM_RANKS * PUBLIC_CARDS,
+        "For each rank: at least 1 to 3 public cards that the landlord still holds",
+    ),
+)
+POLICY_SHAPE = (NUM_RANKS, ROWS.size, PLANES.size)
+
+_CATEGORIES = ROWS.start("categories")
+_EARLIER, _RECENT, _UNSEEN, _HAND = map(PLANES.start, ("earlier", "recent", "unseen", "hand"))
+_ROLE, _CARDS_LEFT, _BOMBS, _PUBLIC_HELD = map(
+    CONTEXT.start, ("role", "cards_left", "bombs", "public_held")
+)
+
+
+class PolicyInput(NamedTuple):
+    """Each view from its own seat's point of view."""
+
+    planes: Bits
+    """[N, 15, 19, 21]: rank, row, plane."""
+    context: Bits
+    """[N, 112]"""
+    legal_mask: Bits
+    """[N, 309]: 1 where the action is legal."""
+
+
+def policy_input(views: ViewBatch) -> PolicyInput:
+    planes = np.zeros((len(views), *POLICY_SHAPE), np.uint8)
+    context = np.zeros((len(views), CONTEXT.size), np.uint8)
+    _draw_all(views.rows, planes, context)
+    return PolicyInput(planes, context, legal_actions(views))
+
+
+def legal_actions(views: ViewBatch) -> Bits:
+    legal_mask = np.zeros((len(views), NUM_ACTIONS), np.uint8)
+    _mark_legal(views.rows, legal_mask)
+    return legal_mask
+
+
+@kernel
+def _mark_legal(views: Rows, legal_mask: Bits) -> None:
+    moves = np.empty(MAX_MOVES, MOVE)
+    for game, view in enumerate(views):
+        for move in range(legal_moves(view.hand, view.to_beat, view.kicker_flags, moves)):
+            legal_mask[game, moves[move].action] = 1
+
+
+@kernel
+def _draw_all(views: Rows, planes: Bits, context: Bits) -> None:
+    for game, view in enumerate(views):
+        _draw_history(view, planes[game])
+        for plane, cards in ((_UNSEEN, unseen(view)), (_HAND, view.hand)):
+            draw_cards(planes[game], plane, cards)
+            for category in range(NUM_CATEGORIES):
+                draw_ranks(
+                    planes[game], _CATEGORIES + category, plane, group_members(cards, category)
+                )
+        _draw_context(view, context[game])
+
+
+@kernel
+def _draw_history(view: Row, planes: Bits) -> None:
+    earlier = view.played[0] + view.played[1] + view.played[2]
+    first_turn = view.turn - RECENT_TURNS
+    for turn in range(max(first_turn, 0), view.turn):
+        plane, action = _RECENT + turn - first_turn, view.actions[turn]
+        earlier -= view.moves[turn]
+        draw_cards(planes, plane, view.moves[turn])
+        ranks = ALL_RANKS if action == PASS else ACTIONS[action].ranks
+        draw_ranks(planes, _CATEGORIES + ACTIONS[action].category, plane, ranks)
+    draw_cards(planes, _EARLIER, earlier)
+
+
+@kernel
+def _draw_context(view: Row, context: Bits) -> None:
+    context[_ROLE + view.seat] = 1
+    for places_on in range(NUM_SEATS):
+        cards_left = view.cards_left[(view.seat + places_on) % NUM_SEATS]
+        _fill(context, _CARDS_LEFT + places_on * MAX_HAND, cards_left)
+    _fill(context, _BOMBS, min(view.bombs, MAX_BOMBS))
+    held = public_held(view)
+    for rank in range(NUM_RANKS):
+        _fill(context, _PUBLIC_HELD + rank * PUBLIC_CARDS, count_of(held, rank))
+
+
+@kernel
+def _fill(context: Bits, start: int, count: int) -> None:
+    for cell in range(start, start + count):
+        context[cell] = 1

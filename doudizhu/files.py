@@ -1,0 +1,76 @@
+"""Writing files and claiming output folders, so that nothing is ever half written or lost."""
+
+import itertools
+import os
+import secrets
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from doudizhu.errors import DoudizhuError
+
+_PARTIAL_SUFFIX = ".partial"
+
+
+@contextmanager
+def atomic_write(path: Path) -> Iterator[BinaryIO]:
+    """Open a file that replaces `path` only if the block finishes."""
+    if path.is_dir():
+        raise DoudizhuError(f"cannot write {path}: it is a folder")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{path.name}.{secrets.token_hex(4)}{_PARTIAL_SUFFIX}")
+    try:
+        with partial.open("xb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def write_bytes(path: Path, content: bytes) -> None:
+    with atomic_write(path) as file:
+        file.write(content)
+
+
+def remove_partial_files(folder: Path) -> None:
+    """Delete what killed writers left behind. The caller must own the folder."""
+    for path in folder.glob(f".*{_PARTIAL_SUFFIX}"):
+        path.unlink()
+
+
+@contextmanager
+def output_folder(out: str | None, kind: str, names: Iterable[str]) -> Iterator[Path]:
+    """A folder that holds none of `names` yet: `out`, or else a new `runs/<kind>-<time>`.
+
+    A folder made here is removed again if the block leaves it empty.
+    """
+    folder = _new_folder(kind) if out is None else Path(out).expanduser()
+    if folder.is_file():
+        raise DoudizhuError(f"out={out} is a file, not a folder")
+    for name in names:
+        if (folder / name).exists():
+            raise DoudizhuError(f"{folder} already holds {name}; choose another out= folder")
+    is_ours = out is None or not folder.exists()
+    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        yield folder
+    finally:
+        if is_ours and not any(folder.iterdir()):
+            folder.rmdir()
+
+
+def _new_folder(kind: str) -> Path:
+    stem = f"{kind}-{time.strftime('%Y%m%d-%H%M%S')}"
+    names = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
+    Path("runs").mkdir(exist_ok=True)
+    while True:
+        folder = Path("runs", next(names))
+        try:
+            folder.mkdir()
+        except FileExistsError:
+            continue
+        return folder

@@ -1,0 +1,95 @@
+"""Many games advanced together, one turn at a time."""
+
+import numpy as np
+
+from doudizhu.errors import IllegalMoveError
+from doudizhu.game import engine
+from doudizhu.game.move import Move
+from doudizhu.game.rules import Rules
+from doudizhu.game.seat import Seat
+from doudizhu.game.view import View, ViewBatch
+from doudizhu.jit import Ints, Rows, kernel
+
+
+class GameBatch:
+    """Games that start together, so the same seat is to move in all that are still running."""
+
+    def __init__(self, deals: Rows, rules: Rules) -> None:
+        self.deals = deals
+        self.rules = rules
+        self.seat = Seat.LANDLORD
+        self._states = np.zeros(len(deals), engine.STATE)
+        self._running = np.arange(len(deals))
+        _start_all(self._states, deals, rules.kicker_flags)
+
+    @property
+    def is_over(self) -> bool:
+        return len(self._running) == 0
+
+    def views(self) -> ViewBatch:
+        """A copy of the view of each running game."""
+        views = np.empty(len(self._running), engine.VIEW)
+        _copy_views(self._states, self._running, views)
+        return ViewBatch(views)
+
+    def play(self, moves: Ints) -> None:
+        """Play one move, as packed cards, in each running game; or none, if any is illegal."""
+        moves = np.ascontiguousarray(moves, np.int64)
+        if moves.shape != self._running.shape:
+            raise IllegalMoveError(f"{moves.size} moves were given for {len(self._running)} games")
+        actions = np.empty_like(moves)
+        refused = _find_actions(self._states, self._running, moves, actions)
+        if refused >= 0:
+            view = View(self._states[self._running[refused]]["visible"])
+            view.check(Move.from_packed(int(moves[refused])))
+        self._running = self._running[: _play_all(self._states, self._running, moves, actions)]
+        self.seat = Seat((self.seat + 1) % engine.NUM_SEATS)
+
+    def landlord_scores(self) -> Ints:
+        """Of the finished batch, at stake 1."""
+        scores = np.empty(len(self._states), np.int64)
+        _score_all(self._states, self.rules.springs, scores)
+        return scores
+
+    def moves(self, game: int) -> tuple[Move, ...]:
+        return View(self._states[game]["visible"]).moves
+
+
+@kernel
+def _start_all(states: Rows, deals: Rows, kicker_flags: int) -> None:
+    for game in range(len(states)):
+        engine.start(states[game], deals[game], kicker_flags)
+
+
+@kernel
+def _copy_views(states: Rows, games: Ints, views: Rows) -> None:
+    for place, game in enumerate(games):
+        views[place] = states[game].visible
+
+
+@kernel
+def _find_actions(states: Rows, games: Ints, moves: Ints, actions: Ints) -> int:
+    """Returns the place of the first illegal move, or -1."""
+    for place, game in enumerate(games):
+        actions[place] = engine.legal_action(states[game].visible, moves[place])
+        if actions[place] < 0:
+            return place
+    return -1
+
+
+@kernel
+def _play_all(states: Rows, games: Ints, moves: Ints, actions: Ints) -> int:
+    """Moves the games that go on to the front of `games`, and returns their number."""
+    running = 0
+    for place, game in enumerate(games):
+        engine.play(states[game], moves[place], actions[place])
+        if not engine.is_over(states[game].visible):
+            games[running] = game
+            running += 1
+    return running
+
+
+@kernel
+def _score_all(states: Rows, springs: bool, scores: Ints) -> None:
+    for game in range(len(states)):
+        scores[game] = engine.landlord_score(states[game].visible, springs)

@@ -1,0 +1,89 @@
+"""Deals, and the seeded streams that they come from."""
+
+from collections import Counter
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Self
+
+import numpy as np
+
+from doudizhu.cards.counts import size
+from doudizhu.cards.shuffle import check_seed
+from doudizhu.errors import InvalidCardsError
+from doudizhu.game.engine import (
+    DEAL,
+    DEALT_CARDS,
+    FULL_DECK,
+    NUM_SEATS,
+    PUBLIC_CARDS,
+    shuffle_deals,
+)
+from doudizhu.game.hand import Hand
+from doudizhu.jit import Row, Rows
+
+_PARTS = ("the first hand", "the second hand", "the third hand", "the public set")
+_PART_SIZES = [DEALT_CARDS] * NUM_SEATS + [PUBLIC_CARDS]
+
+
+class Stream(IntEnum):
+    """Each purpose has its own deals, so that no agent is judged on deals that it learned from."""
+
+    PLAY = 0
+    GENERATION = 1
+    SELECTION = 2
+    EVALUATION = 3
+
+
+def shuffled_deals(stream: Stream, seed: int, indices: range) -> Rows:
+    """The deals with these consecutive indices, as an array of dtype DEAL."""
+    check_seed(seed)
+    deals = np.empty(len(indices), DEAL)
+    shuffle_deals(deals, int(stream), seed, indices.start)
+    return deals
+
+
+@dataclass(frozen=True, slots=True)
+class Deal:
+    """Three hands of 17 cards, the landlord's first, and the three public cards."""
+
+    hands: tuple[Hand, ...]
+    public: Hand
+
+    def __post_init__(self) -> None:
+        if len(self.hands) != NUM_SEATS:
+            raise InvalidCardsError(f"a deal has three hands, not {len(self.hands)}")
+        parts = [part.packed for part in (*self.hands, self.public)]
+        if (sizes := list(map(size, parts))) != _PART_SIZES:
+            for name, actual, expected in zip(_PARTS, sizes, _PART_SIZES, strict=True):
+                if actual != expected:
+                    raise InvalidCardsError(f"{name} has {actual} cards, not {expected}")
+        if sum(parts) != FULL_DECK:
+            dealt, deck = Counter(str(self).replace(";", "")), Counter(str(Hand(FULL_DECK)))
+            extra, missing = ("".join(odd.elements()) for odd in (dealt - deck, deck - dealt))
+            raise InvalidCardsError(
+                f"the deal is not one deck: it adds {extra} and lacks {missing}"
+            )
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        """Read `landlord;down;up;public`."""
+        *hands, public = map(Hand.parse, text.strip().removesuffix(";").split(";"))
+        return cls(tuple(hands), public)
+
+    @classmethod
+    def shuffled(cls, seed: int, index: int = 0) -> Self:
+        return cls.from_row(shuffled_deals(Stream.PLAY, seed, range(index, index + 1))[0])
+
+    @classmethod
+    def from_row(cls, row: Row) -> Self:
+        return cls(tuple(map(Hand, row["hands"].tolist())), Hand(int(row["public"])))
+
+    def to_row(self) -> Row:
+        return np.array([([hand.packed for hand in self.hands], self.public.packed)], DEAL)[0]
+
+    def rotated(self, landlord: int) -> Self:
+        """The same deal with hand number `landlord` in the landlord's seat."""
+        return type(self)(self.hands[landlord:] + self.hands[:landlord], self.public)
+
+    def __str__(self) -> str:
+        return ";".join(map(str, (*self.hands, self.public)))

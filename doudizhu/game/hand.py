@@ -1,0 +1,83 @@
+"""A set of cards without suits, which play no part in Dou Dizhu."""
+
+import functools
+from collections import Counter
+from dataclasses import dataclass
+from typing import Self
+
+from doudizhu.cards.card import Rank
+from doudizhu.cards.counts import contains, size
+from doudizhu.cards.order import DOUDIZHU_ORDER
+from doudizhu.errors import InvalidCardsError, excerpt
+from doudizhu.game.engine import FULL_DECK, is_cards
+
+_ONE_CARD = {letter: DOUDIZHU_ORDER.pack([Rank(letter)]) for letter in DOUDIZHU_ORDER.letters}
+_COPIES = Counter(DOUDIZHU_ORDER.spell(FULL_DECK))
+_spell = functools.lru_cache(maxsize=1 << 12)(DOUDIZHU_ORDER.spell)  # the same moves recur
+_OTHER_JOKER_LETTERS = str.maketrans("XD", "SB", ",")
+
+
+@dataclass(frozen=True, slots=True)
+class Hand:
+    """Some of the deck's cards.
+
+    >>> Hand.parse("k 10 3 3")
+    Hand('33TK')
+    """
+
+    packed: int = 0
+    """Four bits for the count of each rank, threes lowest."""
+
+    def __post_init__(self) -> None:
+        if not (0 <= self.packed <= FULL_DECK and is_cards(self.packed)):
+            raise InvalidCardsError(
+                f"{self.packed} is not the packed counts of cards from one deck"
+            )
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        """Read ranks in any order and case. Ten is T or 10; the jokers are S and B, or X and D."""
+        letters = "".join(text.upper().split()).replace("10", "T").translate(_OTHER_JOKER_LETTERS)
+        return cls.from_letters(letters)
+
+    @classmethod
+    def from_letters(cls, letters: str) -> Self:
+        """Read the letters 3456789TJQKA2SB and nothing else."""
+        try:
+            packed = sum(map(_ONE_CARD.__getitem__, letters))
+        except KeyError as error:
+            raise InvalidCardsError(
+                f"{excerpt(error.args[0])} in {excerpt(letters)} is not a card;"
+                f" the ranks are {DOUDIZHU_ORDER.letters}"
+            ) from None
+        # Sixteen of a kind would carry into the next rank, which the size gives away.
+        if packed <= FULL_DECK and size(packed) == len(letters):
+            try:
+                return cls(packed)
+            except InvalidCardsError:
+                pass
+        letter = next(iter(Counter(letters) - _COPIES))
+        raise InvalidCardsError(
+            f"{excerpt(letters)} has {letters.count(letter)} cards of rank {letter};"
+            f" the deck has {_COPIES[letter]}"
+        )
+
+    def __len__(self) -> int:
+        return size(self.packed)
+
+    def __contains__(self, part: "Hand") -> bool:
+        return contains(self.packed, part.packed)
+
+    def __add__(self, other: "Hand") -> "Hand":
+        return Hand.from_letters(f"{self}{other}")
+
+    def __sub__(self, part: "Hand") -> "Hand":
+        if part not in self:
+            raise InvalidCardsError(f"{self} does not hold {part}")
+        return Hand(self.packed - part.packed)
+
+    def __str__(self) -> str:
+        return _spell(self.packed)
+
+    def __repr__(self) -> str:
+        return f"Hand('{self}')"

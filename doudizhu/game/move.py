@@ -1,0 +1,100 @@
+"""A move: a combination of cards, or a pass."""
+
+import functools
+from dataclasses import dataclass, field
+
+from doudizhu.cards.counts import at_least, contains, exactly, lowest, run, size
+from doudizhu.errors import InvalidMoveError
+from doudizhu.game.actions import ACE, ACTIONS, NO_ACTION, PASS, ROCKET, SHAPES, Category
+from doudizhu.game.combinations import action_of, beats
+from doudizhu.game.hand import Hand
+from doudizhu.game.rules import ANY_KICKERS, JOKER_KICKERS, STANDARD, Rules
+
+_CHAINS = {1: Category.SOLO_CHAIN, 2: Category.PAIR_CHAIN, 3: Category.TRIO_CHAIN}
+
+
+@dataclass(frozen=True, slots=True)
+class Move:
+    """Cards that form a combination under some preset. No cards make a pass.
+
+    >>> Move.parse("33344").category
+    <Category.TRIO_WITH_PAIR: 8>
+    """
+
+    cards: Hand
+    action: int = field(init=False, compare=False)
+    """Which of the 309 actions this is."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "action", _action(self.cards, ANY_KICKERS))
+
+    @staticmethod
+    def parse(text: str, rules: Rules = STANDARD) -> "Move":
+        """Read `pass` or cards. Raises InvalidMoveError, with the reason, unless `rules` allow it."""
+        move = Move(Hand() if text.strip().lower() == "pass" else Hand.parse(text))
+        move.check_kickers(rules)
+        return move
+
+    @staticmethod
+    @functools.lru_cache(maxsize=1 << 15)
+    def from_packed(cards: int) -> "Move":
+        return Move(Hand(cards))
+
+    @property
+    def is_pass(self) -> bool:
+        return self.action == PASS
+
+    @property
+    def category(self) -> Category:
+        return Category(ACTIONS[self.action].category)
+
+    @property
+    def main_group(self) -> Hand:
+        return Hand(int(ACTIONS[self.action].main_group))
+
+    @property
+    def kickers(self) -> Hand:
+        return self.cards - self.main_group
+
+    def beats(self, other: "Move") -> bool:
+        return beats(self.action, other.action)
+
+    def check_kickers(self, rules: Rules) -> None:
+        """Raise InvalidMoveError if these rules forbid the move's kickers."""
+        _action(self.cards, rules.kicker_flags)
+
+    def __str__(self) -> str:
+        return str(self.cards) or "pass"
+
+    def __repr__(self) -> str:
+        return f"Move('{self}')"
+
+
+def _action(cards: Hand, flags: int) -> int:
+    action = action_of(cards.packed, flags)
+    if action == NO_ACTION:
+        raise InvalidMoveError(f"'{cards}' is not a combination: {_reason(cards.packed, flags)}")
+    return action
+
+
+def _reason(cards: int, flags: int) -> str:
+    """The rule that a player who tries these cards has most likely overlooked."""
+    if action_of(cards, ANY_KICKERS) != NO_ACTION:
+        if contains(cards, ACTIONS[ROCKET].main_group) and not flags & JOKER_KICKERS:
+            return "under these rules the two jokers cannot both be kickers"
+        return "under these rules its kickers cannot repeat a rank like this"
+    ranks = at_least(cards, 1)
+    for width, chain in _CHAINS.items():
+        if cards == ranks * width:
+            if ranks > run(0, ACE + 1):
+                return "chains stop at the ace, so they hold no 2 or joker"
+            if ranks != run(lowest(ranks), size(ranks)):
+                return "the ranks of a chain must be consecutive"
+            return f"a {chain.label} needs at least {SHAPES[chain].shortest} ranks"
+    if exactly(cards, 4):
+        return "four of a kind carries two solos or two different pairs"
+    if size(exactly(cards, 3)) == 1:
+        return "a trio carries one solo or one pair"
+    if exactly(cards, 3):
+        return "a plane is consecutive trios up to the ace, with one solo each or one pair each"
+    return "solos and pairs cannot be mixed"

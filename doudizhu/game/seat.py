@@ -1,0 +1,21 @@
+"""The three seats, in the order of play."""
+
+from enum import IntEnum
+
+from doudizhu.errors import DoudizhuError, excerpt
+
+
+class Seat(IntEnum):
+    LANDLORD = 0
+    DOWN = 1
+    UP = 2
+
+    @classmethod
+    def parse(cls, name: str) -> "Seat":
+        if name.upper() not in cls.__members__:
+            raise DoudizhuError(f"unknown role {excerpt(name)}; choose from landlord, down, up")
+        return cls[name.upper()]
+
+    @property
+    def label(self) -> str:
+        return ("landlord", "down peasant", "up peasant")[self]

@@ -1,0 +1,95 @@
+"""One game with all its cards, as an immutable value."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from doudizhu.errors import DoudizhuError, IllegalMoveError
+from doudizhu.game import engine
+from doudizhu.game.deal import Deal
+from doudizhu.game.hand import Hand
+from doudizhu.game.move import Move
+from doudizhu.game.rules import STANDARD, Rules
+from doudizhu.game.seat import Seat
+from doudizhu.game.view import View
+
+
+class ReplayError(IllegalMoveError):
+    """One of a sequence of moves is illegal."""
+
+    def __init__(self, turn: int, reason: DoudizhuError) -> None:
+        super().__init__(f"turn {turn + 1}: {reason}")
+        self.turn = turn
+        self.reason = reason
+
+
+class State:
+    """A game after `moves`, which include passes. Raises IllegalMoveError if one is illegal."""
+
+    def __init__(self, deal: Deal, moves: Sequence[Move] = (), rules: Rules = STANDARD) -> None:
+        self.deal = deal
+        self.moves = tuple(moves)
+        self.rules = rules
+        self.row = np.zeros(1, engine.STATE)[0]
+        cards = np.array([move.cards.packed for move in moves], np.int64)
+        turns = engine.replay(self.row, deal.to_row(), rules.kicker_flags, cards)
+        if turns < len(moves):
+            try:
+                self.view().check(moves[turns])
+            except DoudizhuError as error:
+                raise ReplayError(turns, error) from None
+
+    @property
+    def seat(self) -> Seat:
+        """The seat to move."""
+        return Seat(len(self.moves) % engine.NUM_SEATS)
+
+    @property
+    def hands(self) -> tuple[Hand, ...]:
+        """What each seat holds now."""
+        return tuple(map(Hand, self.row["hands"].tolist()))
+
+    @property
+    def is_over(self) -> bool:
+        return engine.is_over(self.row["visible"])
+
+    @property
+    def winner(self) -> Seat | None:
+        """The seat that went out. A peasant wins for both."""
+        return Seat(self.row["visible"]["last_player"]) if self.is_over else None
+
+    @property
+    def is_spring(self) -> bool:
+        """Whether the game ended in a spring or an anti-spring, counted by the rules or not."""
+        return self.is_over and engine.is_spring(self.row["visible"])
+
+    def view(self) -> View:
+        """All that the seat to move may see."""
+        return View(self.row["visible"].copy())
+
+    def play(self, move: Move) -> "State":
+        """The state after `move`. A refused move raises an error that says why."""
+        self.view().check(move)
+        return State(self.deal, (*self.moves, move), self.rules)
+
+    def scores(self, stake: int = 1) -> tuple[int, int, int]:
+        """What each seat wins or loses in the finished game."""
+        if not self.is_over:
+            raise IllegalMoveError("the game is not over yet")
+        landlord = stake * engine.landlord_score(self.row["visible"], self.rules.springs)
+        return landlord, -landlord // 2, -landlord // 2
+
+    def __repr__(self) -> str:
+        return f"<State {';'.join(map(str, self.hands))} after {len(self.moves)} turns>"
+
+
+@dataclass(frozen=True)
+class Game:
+    """Deals games under one set of rules."""
+
+    rules: Rules = STANDARD
+
+    def deal(self, seed: int, index: int = 0) -> State:
+        """A new game, at the landlord's first turn."""
+        return State(Deal.shuffled(seed, index), rules=self.rules)

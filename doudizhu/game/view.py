@@ -1,0 +1,116 @@
+"""What the seat to move may know. Agents get views, never states."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from doudizhu.errors import CardsNotHeldError, IllegalMoveError
+from doudizhu.game import engine
+from doudizhu.game.actions import NO_ACTION, PASS, Category
+from doudizhu.game.combinations import MAX_MOVES, MOVE, legal_moves
+from doudizhu.game.hand import Hand
+from doudizhu.game.move import Move
+from doudizhu.game.rules import Rules
+from doudizhu.game.seat import Seat
+from doudizhu.jit import Ints, Row, Rows
+
+
+class View:
+    """One seat's hand and everything public, at that seat's turn."""
+
+    def __init__(self, row: Row) -> None:
+        self.row = row
+
+    @property
+    def seat(self) -> Seat:
+        return Seat(self.row["seat"])
+
+    @property
+    def hand(self) -> Hand:
+        return Hand(int(self.row["hand"]))
+
+    @property
+    def unseen(self) -> Hand:
+        """The other two hands together."""
+        return Hand(engine.unseen(self.row))
+
+    @property
+    def public(self) -> Hand:
+        return Hand(int(self.row["public"]))
+
+    @property
+    def public_held(self) -> Hand:
+        """The public cards that the landlord is known to hold still."""
+        return Hand(engine.public_held(self.row))
+
+    @property
+    def cards_left(self) -> tuple[int, ...]:
+        """By seat."""
+        return tuple(self.row["cards_left"].tolist())
+
+    @property
+    def bombs(self) -> int:
+        """Bombs and rockets played so far."""
+        return int(self.row["bombs"])
+
+    @property
+    def moves(self) -> tuple[Move, ...]:
+        """Every turn so far, passes included. Turn `i` belongs to seat `i % 3`."""
+        return tuple(map(Move.from_packed, self.row["moves"][: self.row["turn"]].tolist()))
+
+    @property
+    def to_beat(self) -> Move | None:
+        """None on a lead."""
+        if self.row["to_beat"] == PASS:
+            return None
+        return next(move for move in reversed(self.moves) if not move.is_pass)
+
+    def legal_moves(self) -> list[Move]:
+        """In the order of the 309 actions, so a pass comes last. Empty once the game is over."""
+        if engine.is_over(self.row):
+            return []
+        moves = np.empty(MAX_MOVES, MOVE)
+        count = legal_moves(self.row["hand"], self.row["to_beat"], self.row["kicker_flags"], moves)
+        return [Move.from_packed(cards) for cards in moves["cards"][:count].tolist()]
+
+    def check(self, move: Move) -> None:
+        """Raise IllegalMoveError or InvalidMoveError, with the reason, unless `move` is legal."""
+        if engine.legal_action(self.row, move.cards.packed) != NO_ACTION:
+            return
+        if engine.is_over(self.row):
+            raise IllegalMoveError("the game is already over")
+        if move.cards not in self.hand:
+            raise CardsNotHeldError(f"the {self.seat.label} holds {self.hand}, and no {move}")
+        move.check_kickers(Rules.from_kicker_flags(self.row["kicker_flags"]))
+        if self.to_beat is None:
+            raise IllegalMoveError(f"the {self.seat.label} has the lead and cannot pass")
+        raise IllegalMoveError(f"{move} does not beat {self.to_beat}: {_what_beats(self.to_beat)}")
+
+
+def _what_beats(move: Move) -> str:
+    if move.category == Category.ROCKET:
+        return "nothing beats the rocket"
+    if move.category == Category.BOMB:
+        return "that takes a higher bomb or the rocket"
+    length = f" of {len(move.cards)} cards" if len(set(str(move.main_group))) > 1 else ""
+    return f"that takes a higher {move.category.label}{length}, a bomb or the rocket"
+
+
+class ViewBatch:
+    """The views of many games. `rows` is an array of dtype VIEW, ready for kernels."""
+
+    def __init__(self, rows: Rows) -> None:
+        self.rows = rows
+
+    @classmethod
+    def of(cls, *views: View) -> "ViewBatch":
+        return cls(np.array([view.row for view in views], engine.VIEW))
+
+    def take(self, indices: Ints) -> "ViewBatch":
+        return ViewBatch(self.rows.take(indices))
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __iter__(self) -> Iterator[View]:
+        return map(View, self.rows)

@@ -1,0 +1,1 @@
+"""Finished games: one `Record` type, its file formats and the packed store."""

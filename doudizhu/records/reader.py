@@ -1,0 +1,105 @@
+"""The one reader: from files, folders and globs in any known format to records and faults."""
+
+import glob
+import itertools
+import os
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from doudizhu.errors import DoudizhuError
+from doudizhu.records.faults import Cause, Fault
+from doudizhu.records.jsonl import read_json_lines
+from doudizhu.records.lines import read_lines
+from doudizhu.records.record import Record
+from doudizhu.records.store import is_store, read_store
+from doudizhu.records.text import read_text
+
+_SNIFFED_LINES = 10
+
+
+def read_records(*paths: str | os.PathLike[str]) -> Iterator[Record | Fault]:
+    """Each game in `paths`, in order: a Record, or a Fault that says what is wrong and where.
+
+    A path that does not exist raises DoudizhuError at once.
+    """
+    return itertools.chain.from_iterable(map(_read_file, find_files(paths)))
+
+
+def find_files(paths: Iterable[str | os.PathLike[str]]) -> list[Path]:
+    files = []
+    for given in paths:
+        path = Path(given).expanduser()
+        # Windows shells leave globs to the program.
+        matches = (
+            [path] if path.exists() else sorted(map(Path, glob.glob(str(path), recursive=True)))
+        )
+        if not matches or not str(given):
+            raise DoudizhuError(f"{given}: no such file or folder")
+        found = [file for match in matches for file in _files_in(match)]
+        if not found:
+            raise DoudizhuError(f"{given}: neither a plain file nor a folder with files in it")
+        files += dict.fromkeys(found)
+    return files
+
+
+def _files_in(path: Path) -> list[Path]:
+    if path.is_file():
+        return [path]
+    return sorted(
+        file
+        for file in path.rglob("*")
+        if file.is_file()
+        and file.suffix.lower() != ".md"
+        and not any(part.startswith(".") for part in file.relative_to(path).parts)
+    )
+
+
+def _read_file(path: Path) -> Iterator[Record | Fault]:
+    is_empty = True
+    try:
+        for game in read_store(path) if is_store(path) else _read_by_content(path):
+            is_empty = False
+            yield game
+        if is_empty:
+            problem = "no games found in it" if path.stat().st_size else "the file is empty"
+            yield Fault(str(path), 0, Cause.UNREADABLE, problem)
+    except OSError as error:
+        yield Fault(str(path), 0, Cause.UNREADABLE, error.strerror or str(error))
+
+
+def _read_by_content(path: Path) -> Iterator[Record | Fault]:
+    lines = read_lines(path)
+    head = list(itertools.islice(lines, _SNIFFED_LINES))
+    is_json = any(not isinstance(line, Fault) and line[1].startswith("{") for line in head)
+    return (read_json_lines if is_json else read_text)(str(path), itertools.chain(head, lines))
+
+
+class Skipped:
+    """Lets the valid games through, and keeps count of the others."""
+
+    def __init__(self) -> None:
+        self.causes: Counter[Cause] = Counter()
+        self.first: Fault | None = None
+
+    def valid(self, games: Iterable[Record | Fault]) -> Iterator[Record]:
+        """Raises DoudizhuError at the end if no game was valid."""
+        any_valid = False
+        for game in games:
+            if isinstance(game, Record):
+                any_valid = True
+                yield game
+            else:
+                self.causes[game.cause] += 1
+                self.first = self.first or game
+        if not any_valid:
+            raise DoudizhuError(f"no usable games. {self}")
+
+    def __str__(self) -> str:
+        if self.first is None:
+            return "Skipped 0 records."
+        total = self.causes.total()
+        causes = ", ".join(f"{count:,} {cause}" for cause, count in self.causes.most_common())
+        if total == 1:
+            return f"Skipped 1 record:\n{self.first}"
+        return f"Skipped {total:,} records ({causes}). The first:\n{self.first}"

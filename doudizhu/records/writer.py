@@ -1,0 +1,43 @@
+"""Writing records in the format that a file's extension names."""
+
+import gzip
+import os
+from collections.abc import Iterable
+from contextlib import nullcontext
+from pathlib import Path
+
+from doudizhu.errors import DoudizhuError
+from doudizhu.files import atomic_write
+from doudizhu.records.jsonl import format_json
+from doudizhu.records.record import Record
+from doudizhu.records.store import write_store
+from doudizhu.records.text import format_text
+
+_FORMATTERS = {".txt": format_text, ".jsonl": format_json}
+
+
+def write_records(records: Iterable[Record], path: str | os.PathLike[str]) -> int:
+    """Write `.txt` (the paper's format), `.jsonl`, either with `.gz`, or `.ddz` (the packed store).
+
+    The file appears only once it is whole. Returns the number of games.
+    """
+    path = Path(path).expanduser()
+    name = path.name.lower()
+    if name.endswith(".ddz"):
+        return write_store(records, path)
+    formatter = _FORMATTERS.get(Path(name.removesuffix(".gz")).suffix)
+    if formatter is None:
+        raise DoudizhuError(
+            f"{path}: the name must end in .txt, .jsonl, .txt.gz, .jsonl.gz or .ddz"
+        )
+    count = 0
+    with (
+        atomic_write(path) as file,
+        gzip.GzipFile("", "wb", 6, file, mtime=0)
+        if name.endswith(".gz")
+        else nullcontext(file) as out,
+    ):
+        for record in records:
+            out.write(formatter(record).encode())
+            count += 1
+    return count

@@ -1,0 +1,1 @@
+"""Training the networks from game records."""

@@ -1,0 +1,132 @@
+"""A run's folder: started once, held by one process at a time, and resumable."""
+
+import json
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+from omegaconf import OmegaConf
+from omegaconf.errors import OmegaConfBaseException
+
+from doudizhu.errors import DoudizhuError, excerpt
+from doudizhu.files import output_folder, remove_partial_files, write_bytes
+from doudizhu.roster import WEIGHTS_FILE
+from doudizhu.training.config import TrainConfig
+
+VERSION = 1
+_SETTINGS, _LOCK, _GAMES, _CHECKPOINT = "run.json", ".lock", "games.ddz", "checkpoint.safetensors"
+_MAX_SETTINGS_BYTES = 1 << 20
+_MAY_CHANGE_ON_RESUME = (
+    "minutes",
+    "steps",
+    "checks",
+    "final_deals",
+    "test_games",
+    "device",
+    "mixed_precision",
+    "compile",
+    "workers",
+    "checkpoint_seconds",
+)
+
+
+@dataclass(frozen=True)
+class Run:
+    folder: Path
+    config: TrainConfig
+
+    @property
+    def games(self) -> Path:
+        return self.folder / _GAMES
+
+    @property
+    def checkpoint(self) -> Path:
+        return self.folder / _CHECKPOINT
+
+    @property
+    def weights(self) -> Path:
+        return self.folder / WEIGHTS_FILE
+
+    def save_settings(self) -> None:
+        # Made absolute, so that the run resumes from any working directory.
+        paths = [str(Path(path).expanduser().absolute()) for path in self.config.record_paths]
+        config = asdict(replace(self.config, records=paths or None, out=None, resume=None))
+        settings = json.dumps({"version": VERSION, "config": config}, indent=2)
+        write_bytes(self.folder / _SETTINGS, settings.encode() + b"\n")
+
+
+@contextmanager
+def new_run(config: TrainConfig) -> Iterator[Run]:
+    """If its input is refused before it has learned anything, the run leaves nothing behind."""
+    if config.out and Path(config.out, _SETTINGS).expanduser().exists():
+        raise DoudizhuError(
+            f"{config.out} already holds a run; continue it with resume={config.out},"
+            " or choose another out= folder"
+        )
+    names = (_SETTINGS, _GAMES, _CHECKPOINT, WEIGHTS_FILE, "report.json", "match")
+    with output_folder(config.out, "train", names) as folder, _locked(folder):
+        run = Run(folder, config)
+        run.save_settings()
+        try:
+            yield run
+        except DoudizhuError:
+            if not run.checkpoint.exists():
+                for name in (_GAMES, _SETTINGS):
+                    (folder / name).unlink(missing_ok=True)
+            raise
+
+
+@contextmanager
+def resumed_run(config: TrainConfig, overridden: Collection[str]) -> Iterator[Run]:
+    """The run in `config.resume` with its own settings, but for the `overridden` ones."""
+    folder = Path(str(config.resume)).expanduser()
+    saved = _read_settings(folder)
+    if config.out and Path(config.out).expanduser().resolve() != folder.resolve():
+        raise DoudizhuError("resume= continues a run in its own folder; for a new one use init=")
+    changes = {name: getattr(config, name) for name in overridden if name in _MAY_CHANGE_ON_RESUME}
+    for name in set(overridden) - set(changes) - {"resume", "out", "records"}:
+        if getattr(config, name) != getattr(saved, name):
+            raise DoudizhuError(
+                f"{name} cannot change on resume; start a new run with init={folder}"
+            )
+    given = [str(Path(path).expanduser().absolute()) for path in config.record_paths]
+    if given and given != saved.record_paths:
+        raise DoudizhuError(f"records cannot change on resume; start a new run with init={folder}")
+    with _locked(folder):
+        remove_partial_files(folder)
+        yield Run(folder, replace(saved, **changes))
+
+
+def _read_settings(folder: Path) -> TrainConfig:
+    path = folder / _SETTINGS
+    if not path.is_file():
+        raise DoudizhuError(f"cannot resume {folder}: it holds no {_SETTINGS}")
+    try:
+        with path.open("rb") as file:
+            settings = json.loads(file.read(_MAX_SETTINGS_BYTES))
+        if settings["version"] != VERSION:
+            found = excerpt(settings["version"])
+            raise DoudizhuError(f"run version {found}; this release reads version {VERSION}")
+        config = OmegaConf.to_object(OmegaConf.merge(TrainConfig, settings["config"]))
+    except (ValueError, KeyError, TypeError, RecursionError, OmegaConfBaseException) as error:
+        raise DoudizhuError(f"cannot read {path}: {str(error).splitlines()[0]}") from None
+    assert isinstance(config, TrainConfig)
+    return config
+
+
+@contextmanager
+def _locked(folder: Path) -> Iterator[None]:
+    """The system releases the lock when a process dies, so a killed run is never stuck."""
+    lock = FileLock(folder / _LOCK, blocking=False)
+    try:
+        lock.acquire()
+    except Timeout:
+        raise DoudizhuError(f"another process is training in {folder}") from None
+    try:
+        yield
+    finally:
+        lock.release()
+        if not (folder / _SETTINGS).exists():
+            (folder / _LOCK).unlink(missing_ok=True)
