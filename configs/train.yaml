@@ -17,10 +17,9 @@ games: 200_000          # how many to generate
 role: all               # or landlord, down, up
 winners_only: false     # learn only the moves of the side that won
 
-# Optimisation. The model's file sets learning_rate.
-minutes: 3              # preparing data, the checks and the closing match come on top
+# Optimisation. The model's file sets optimizer, batch_size and learning_rate.
+minutes: 3.5            # preparing data, the checks and the closing match come on top
 steps: null             # stop by steps instead, which repeats exactly
-batch_size: 256
 kicker_batch_size: 32
 weight_decay: 0.02
 

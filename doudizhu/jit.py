@@ -33,6 +33,8 @@ Rows: TypeAlias = NDArray[Any]
 Ints: TypeAlias = NDArray[np.int64]
 Bits: TypeAlias = NDArray[np.uint8]
 
+widen: Callable[[int], int] = cast(Any, np.int64)
+"""For a narrow field: kernels compile once for each integer type that they are called with."""
 trailing_zeros: Callable[[int], int] = numbers.trailing_zeros
 leading_zeros: Callable[[int], int] = numbers.leading_zeros
 

@@ -8,5 +8,7 @@ model:
   kicker_depth: 2
   context: true         # also give the policy the role, cards left, bombs and public cards
 
-learning_rate: 0.003
+optimizer: muon
+batch_size: 512
+learning_rate: 0.005
 checkpoint_seconds: 10

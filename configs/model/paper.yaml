@@ -8,5 +8,7 @@ model:
   kicker_depth: 5
   context: true         # false leaves the policy with the paper's planes alone
 
+optimizer: adamw
+batch_size: 256
 learning_rate: 0.0003
 checkpoint_seconds: 120

@@ -4,18 +4,18 @@ from doudizhu.agents.splitting import fewest_plays
 from doudizhu.game.auction import Auction
 from doudizhu.game.hand import Hand
 
-_CONTROL_POINTS = {"B": 4.0, "S": 3.0, "2": 2.0, "A": 0.75}
-_BOMB_POINTS = 4.0
-_POINTS_PER_PLAY = 1.0
-_STRENGTH_FOR_BID = {3: 3.0, 2: 1.5, 1: 0.0}
+# Rounded from a linear fit of the landlord's wins in 30,000 games of the rule bot against itself.
+_CONTROL_POINTS = {"B": 8, "S": 5, "2": 2, "A": 1}
+_BOMB_POINTS = 4
+_STRENGTH_FOR_BID = {1: 2, 2: 4, 3: 6}  # where that landlord wins about 50%, 60% and 65% of games
 
 
-def hand_strength(hand: Hand) -> float:
+def hand_strength(hand: Hand) -> int:
     """Points for control cards and bombs, less a point for each play that the hand needs."""
     letters = str(hand)
-    control = sum(_CONTROL_POINTS.get(letter, 0.0) for letter in letters)
+    control = sum(_CONTROL_POINTS.get(letter, 0) for letter in letters)
     bombs = sum(letters.count(letter) == 4 for letter in set(letters))
-    return control + _BOMB_POINTS * bombs - _POINTS_PER_PLAY * fewest_plays(hand)
+    return control + _BOMB_POINTS * bombs - fewest_plays(hand)
 
 
 def logic_bid(hand: Hand, auction: Auction) -> int:

@@ -184,7 +184,7 @@ def _answer_bonus(view: Row, move: Row, plan: Row, weights: Weights, burden: flo
 
 @kernel
 def _cover_bonus(view: Row, move: Row, plan: Row, weights: Weights) -> float:
-    """A partner is never overtaken, except to cover a weak play that the landlord has yet to meet."""
+    """A partner's play is topped only if it is weak and the landlord has yet to answer it."""
     landlord_is_next = view.seat == NUM_SEATS - 1
     is_weak = plan.hold[view.to_beat] < weights.cover_limit or _danger(view, view.to_beat, weights)
     if not landlord_is_next or not is_weak or is_bomb(move.action):

@@ -40,6 +40,12 @@ def size(counts: int) -> int:
 
 
 @kernel
+def is_counts(number: int) -> bool:
+    """Whether an arbitrary integer is safe to use as packed counts."""
+    return number & ~(_GUARDS - ALL_RANKS) == 0
+
+
+@kernel
 def contains(counts: int, part: int) -> bool:
     return ((counts | _GUARDS) - part) & _GUARDS == _GUARDS
 

@@ -33,6 +33,7 @@ ConfigStore.instance().store("train_schema", TrainConfig)
 ConfigStore.instance().store("evaluate_schema", EvaluateConfig)
 
 
+@plain_failures()
 def run_training(config: DictConfig) -> None:
     settings = _checked(config, TrainConfig)
     overrides = HydraConfig.get().overrides.task
@@ -43,6 +44,7 @@ def run_training(config: DictConfig) -> None:
     train(settings, overridden)
 
 
+@plain_failures()
 def run_evaluation(config: DictConfig) -> None:
     settings = _checked(config, EvaluateConfig)
 
@@ -82,7 +84,10 @@ def quote_paths(override: str) -> str:
 def _checked(config: DictConfig, kind: type[Config]) -> Config:
     if unknown := set(config) - {field.name for field in fields(kind)}:  # type: ignore[arg-type]
         raise DoudizhuError(f"unknown setting {excerpt(unknown.pop())}")
-    return cast(Config, OmegaConf.to_object(config))
+    try:
+        return cast(Config, OmegaConf.to_object(config))
+    except OmegaConfBaseException as error:
+        raise DoudizhuError(_complaint(error)) from None
 
 
 def _complaint(error: BaseException) -> str:

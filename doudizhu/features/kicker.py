@@ -4,7 +4,7 @@ The network is called once for each kicker of a move, lowest first.
 """
 
 from collections import namedtuple
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -63,7 +63,7 @@ _CELLS = {
     for plane, layout in enumerate(KICKER_PLANES)
     for field in layout.fields
 }
-_AT = namedtuple("_AT", _CELLS)(**_CELLS)  # type: ignore[misc]
+_AT: Any = namedtuple("_AT", _CELLS)(**_CELLS)
 """The (row, plane) of each field, in a form that kernels can read by name."""
 
 

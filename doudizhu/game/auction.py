@@ -19,19 +19,19 @@ class Auction:
     bids: tuple[int, ...] = ()
 
     def __post_init__(self) -> None:
-        if self.bids:
-            before, bid = Auction(self.bids[:-1]), self.bids[-1]
-            if before.is_over:
-                raise IllegalMoveError("the auction is over")
-            if type(bid) is not int or bid not in before.legal_bids():
-                choices = ", ".join(map(str, before.legal_bids()))
+        if len(self.bids) > NUM_SEATS or MAX_BID in self.bids[:-1]:
+            raise IllegalMoveError("the auction is over")
+        for turn, bid in enumerate(self.bids):
+            legal = _bids_after(self.bids[:turn])
+            if type(bid) is not int or bid not in legal:
+                choices = ", ".join(map(str, legal))
                 raise IllegalMoveError(f"{excerpt(bid)} is not a legal bid; choose from {choices}")
 
     def bid(self, amount: int) -> "Auction":
         return Auction((*self.bids, amount))
 
     def legal_bids(self) -> tuple[int, ...]:
-        return () if self.is_over else (0, *range(self.stake + 1, MAX_BID + 1))
+        return () if self.is_over else _bids_after(self.bids)
 
     @property
     def bidder(self) -> int:
@@ -51,3 +51,7 @@ class Auction:
     def landlord(self) -> int | None:
         """The highest bidder so far. None at the end means a new deal."""
         return self.bids.index(self.stake) if self.stake else None
+
+
+def _bids_after(bids: tuple[int, ...]) -> tuple[int, ...]:
+    return 0, *range(max(bids, default=0) + 1, MAX_BID + 1)

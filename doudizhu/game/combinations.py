@@ -83,7 +83,7 @@ def beats(action: int, to_beat: int) -> bool:
 
 @kernel
 def kickers_allowed(action: int, kickers: int, flags: int) -> bool:
-    """Whether `kickers`, the right number of cards and none of the main group's ranks, are legal."""
+    """Whether `kickers` are legal, given their number is right and they avoid the main ranks."""
     main = ACTIONS[action]
     if main.kicker_width == 2:
         return kickers == 2 * at_least(kickers, 1)
@@ -106,7 +106,7 @@ def kickers_allowed(action: int, kickers: int, flags: int) -> bool:
 
 @kernel
 def next_kickers(hand: int, action: int, flags: int, previous: int) -> int:
-    """The legal kickers for `action` in `hand` that follow `previous`; 0 starts and ends the walk."""
+    """The legal kickers in `hand` that follow `previous`. 0 starts and ends the walk."""
     main = ACTIONS[action]
     pool = cards_in(hand, ALL_RANKS - main.ranks)
     if main.kicker_width == 2:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from doudizhu.cards.counts import contains, size, without
+from doudizhu.cards.counts import contains, is_counts, size, without
 from doudizhu.cards.deck import Deck
 from doudizhu.cards.order import DOUDIZHU_ORDER
 from doudizhu.cards.shuffle import draw, shuffle
@@ -110,7 +110,7 @@ def legal_action(view: Row, cards: int) -> int:
 @kernel
 def is_cards(number: int) -> bool:
     """Whether an arbitrary integer is the packed counts of some part of the deck."""
-    return 0 <= number <= FULL_DECK and without(FULL_DECK, number) + number == FULL_DECK
+    return is_counts(number) and contains(FULL_DECK, number)
 
 
 @kernel

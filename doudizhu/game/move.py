@@ -30,7 +30,7 @@ class Move:
 
     @staticmethod
     def parse(text: str, rules: Rules = STANDARD) -> "Move":
-        """Read `pass` or cards. Raises InvalidMoveError, with the reason, unless `rules` allow it."""
+        """Read `pass` or cards. Raises InvalidMoveError, saying why, unless `rules` allow it."""
         move = Move(Hand() if text.strip().lower() == "pass" else Hand.parse(text))
         move.check_kickers(rules)
         return move

@@ -37,7 +37,8 @@ def read_lines(path: Path) -> Iterator[Line | Fault]:
             yield Fault(str(path), 0, Cause.UNREADABLE, problem)
             return
         try:
-            yield from _decode(str(path), cast(IO[bytes], gzip.open(raw)) if is_gzip else raw)
+            with gzip.open(raw) if is_gzip else raw as stream:
+                yield from _decode(str(path), cast(IO[bytes], stream))
         except _DAMAGED_GZIP:
             yield Fault(str(path), 0, Cause.UNREADABLE, "the gzip data is damaged or cut short")
 

@@ -27,13 +27,10 @@ def read_records(*paths: str | os.PathLike[str]) -> Iterator[Record | Fault]:
 
 
 def find_files(paths: Iterable[str | os.PathLike[str]]) -> list[Path]:
-    files = []
+    files: list[Path] = []
     for given in paths:
         path = Path(given).expanduser()
-        # Windows shells leave globs to the program.
-        matches = (
-            [path] if path.exists() else sorted(map(Path, glob.glob(str(path), recursive=True)))
-        )
+        matches = [path] if path.exists() else _glob(path)
         if not matches or not str(given):
             raise DoudizhuError(f"{given}: no such file or folder")
         found = [file for match in matches for file in _files_in(match)]
@@ -41,6 +38,11 @@ def find_files(paths: Iterable[str | os.PathLike[str]]) -> list[Path]:
             raise DoudizhuError(f"{given}: neither a plain file nor a folder with files in it")
         files += dict.fromkeys(found)
     return files
+
+
+def _glob(pattern: Path) -> list[Path]:
+    """Windows shells leave globs to the program, and Path.glob takes no absolute pattern."""
+    return sorted(map(Path, glob.glob(str(pattern), recursive=True)))  # noqa: PTH207
 
 
 def _files_in(path: Path) -> list[Path]:

@@ -20,7 +20,7 @@ from doudizhu.game.deal import Deal
 from doudizhu.game.engine import DEAL, DECK_SIZE, NUM_SEATS, STATE
 from doudizhu.game.move import Move
 from doudizhu.game.rules import Rules
-from doudizhu.jit import Ints, Row, Rows, kernel
+from doudizhu.jit import Ints, Row, Rows, kernel, widen
 from doudizhu.records.faults import Cause, Fault, checked_record, parse_moves, record_or_fault
 from doudizhu.records.record import Record
 
@@ -167,7 +167,7 @@ def all_valid(games: Rows) -> bool:
         if not engine.is_deal(game.deal):
             return False
         unpack_moves(game, moves)
-        flags = np.int64(game.kicker_flags)
+        flags = widen(game.kicker_flags)
         if not engine.replays_to_end(states[0], game.deal, flags, moves[: game.turns]):
             return False
     return True

@@ -1,5 +1,6 @@
 """The paper's text format as people type it: from one line to a deal and moves."""
 
+import csv
 import functools
 import re
 import unicodedata
@@ -7,7 +8,7 @@ from typing import NamedTuple
 
 from doudizhu.errors import InvalidCardsError, excerpt
 from doudizhu.game.deal import Deal
-from doudizhu.game.engine import DEALT_CARDS
+from doudizhu.game.engine import DEALT_CARDS, DECK_SIZE
 from doudizhu.game.hand import Hand
 from doudizhu.game.move import Move
 from doudizhu.records.faults import BadGameError, Cause
@@ -47,6 +48,8 @@ def split_line(number: int, text: str) -> TextLine | None:
     if "]" in text:
         text, scores = _SCORE.subn("", text)
         has_score = scores > 0
+    if '"' in text or "\t" in text:
+        text = _without_other_columns(text)
     if " " in text:
         text = _SPACE_BEFORE_MOVE.sub(";", text)
     text = text.encode().translate(_SEPARATORS, _IGNORED).decode().replace("10", "T")
@@ -60,14 +63,28 @@ def split_line(number: int, text: str) -> TextLine | None:
 
     if not head:
         return TextLine(number, "", moves, has_moves_label, has_score) if moves else None
-    is_header = has_moves_label and not moves
-    if _is_mostly_cards(head, DEALT_CARDS) or (has_deal_label and not is_header):
+    if _is_mostly_cards(head, DEALT_CARDS):
         return TextLine(number, head, moves, True, has_score)
-    if (_is_mostly_cards(head, 1) and (moves or has_moves_label)) or head == "PASS":
+    if has_moves_label and not moves:  # a spreadsheet's header
+        return None
+    if has_deal_label:
+        return TextLine(number, head, moves, True, has_score)
+    if head == "PASS" or (moves and _is_mostly_cards(head, 1)):  # a first move without a seat
         return TextLine(number, "", f"{head};{moves}", has_moves_label, has_score)
     if len(_MOVE_START.findall(moves)) > 2:  # moves after a label of the writer's own
         return TextLine(number, "", moves, has_moves_label, has_score)
     return None
+
+
+def _without_other_columns(row: str) -> str:
+    """If a spreadsheet's row has one cell with a deal and one with moves, just those two."""
+    try:
+        cells = next(csv.reader([row], delimiter="\t" if "\t" in row else ","))
+    except csv.Error:
+        return row
+    moves = [cell for cell in cells if len(_MOVE_START.findall(cell)) > 1]
+    deals = [cell for cell in cells if "," not in cell and _is_mostly_cards(cell, DECK_SIZE)]
+    return f"{deals[0]};{moves[0]}" if len(deals) == len(moves) == 1 else row
 
 
 def _is_mostly_cards(text: str, fewest: int) -> bool:
@@ -94,8 +111,7 @@ def parse_deal(text: str) -> tuple[Deal, str]:
 
 
 def respell_jokers(text: str, jokers: str) -> str:
-    small, big = jokers
-    return text.replace(small, "S").replace(big, "B")
+    return text.replace(jokers[0], "S").replace(jokers[1], "B")
 
 
 def split_moves(text: str) -> list[str]:

@@ -11,6 +11,7 @@ from doudizhu.models.config import ModelConfig
 from doudizhu.parallel import worker_count
 
 METHODS = ("supervised",)
+OPTIMIZERS = ("adamw", "muon")
 ROLES = ("all", "landlord", "down", "up")
 _MAX_BATCH = 1 << 16
 
@@ -32,6 +33,7 @@ class TrainConfig:
 
     minutes: float
     steps: int | None
+    optimizer: str
     batch_size: int
     kicker_batch_size: int
     learning_rate: float
@@ -50,7 +52,7 @@ class TrainConfig:
     checkpoint_seconds: float
 
     def __post_init__(self) -> None:
-        for name, choices in (("method", METHODS), ("role", ROLES)):
+        for name, choices in (("method", METHODS), ("role", ROLES), ("optimizer", OPTIMIZERS)):
             if getattr(self, name) not in choices:
                 value = excerpt(getattr(self, name))
                 raise DoudizhuError(f"unknown {name} {value}; choose from {', '.join(choices)}")

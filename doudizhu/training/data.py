@@ -58,15 +58,15 @@ def load_games(run: Run) -> Rows:
     config = run.config
     if not run.games.exists():
         if not config.record_paths:
-            console.print(
-                f"No records given: generating {config.games:,} games of {config.teacher}."
-            )
             records = generate_games(
                 config.teacher,
                 config.games,
                 config.seed,
                 workers=config.workers,
                 device=config.device,
+            )
+            console.print(
+                f"No records given: generating {config.games:,} games of {config.teacher}."
             )
             write_store(records, run.games)
         elif (games := _usable_store(config.record_paths)) is not None:

@@ -1,7 +1,8 @@
 """The networks under training: one optimisation step, and the checkpoint that holds it all."""
 
+import re
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -14,9 +15,11 @@ from doudizhu.models.device import mixed_precision_dtype
 from doudizhu.models.tensor_file import load_tensors, save_tensors
 from doudizhu.training.config import TrainConfig
 from doudizhu.training.data import Batch
+from doudizhu.training.muon import Muon
 
 _KIND = "supervised checkpoint"
 _MAX_GRADIENT_NORM = 1.0
+_HIDDEN_LAYERS = re.compile(r"policy\.(fold|blocks|summary|convolutions)\.")
 
 
 class Learner:
@@ -30,9 +33,7 @@ class Learner:
         self.dtype = mixed_precision_dtype(device) if config.mixed_precision else None
         self._device = device
         self._scaler = torch.amp.GradScaler("cuda", enabled=self.dtype == torch.float16)
-        self._optimizer = torch.optim.AdamW(
-            model.parameters(), weight_decay=config.weight_decay, betas=(0.9, 0.99), fused=True
-        )
+        self._optimizers = _optimizers(model, config, self.dtype)
         self._logits: dict[str, Callable[..., Tensor]] = {
             "policy": model.action_logits,
             "kicker": model.kicker_logits,
@@ -43,7 +44,7 @@ class Learner:
     def step(self, batch: Batch, learning_rate: float) -> dict[str, Tensor]:
         """Learn from one batch. Its losses and accuracies stay on the device, so nothing waits."""
         metrics = {}
-        self._optimizer.zero_grad()
+        self.model.zero_grad()
         for name, samples in (("policy", batch.policy), ("kicker", batch.kicker)):
             if samples is None:
                 continue
@@ -54,11 +55,13 @@ class Learner:
             torch.autograd.backward(self._scaler.scale(loss))
             metrics[f"loss/{name}"] = loss.detach()
             metrics[f"accuracy/{name}"] = (logits.argmax(dim=1) == labels).float().mean()
-        self._scaler.unscale_(self._optimizer)
+        for optimizer in self._optimizers:
+            self._scaler.unscale_(optimizer)
         for network in (self.model.policy, self.model.kicker):
             nn.utils.clip_grad_norm_(network.parameters(), _MAX_GRADIENT_NORM, foreach=True)
-        self._optimizer.param_groups[0]["lr"] = learning_rate
-        self._scaler.step(self._optimizer)
+        for optimizer in self._optimizers:
+            optimizer.param_groups[0]["lr"] = learning_rate
+            self._scaler.step(optimizer)
         self._scaler.update()
         self.steps += 1
         return metrics
@@ -66,8 +69,8 @@ class Learner:
     def save(self, path: Path) -> None:
         """One file, replaced atomically: a kill leaves the previous checkpoint whole."""
         tensors = {f"model/{name}": tensor for name, tensor in self.model.state_dict().items()}
-        for index, state in self._optimizer.state_dict()["state"].items():
-            tensors |= {f"{index}/{name}": tensor for name, tensor in state.items()}
+        for name, _, state in self._optimizer_states():
+            tensors |= {f"{name}/{key}": tensor for key, tensor in state.items()}
         fields = {"steps": self.steps, "seconds": self.seconds, "scaler": self._scaler.state_dict()}
         save_tensors(path, _KIND, tensors, fields)
 
@@ -84,18 +87,33 @@ class Learner:
             group, name = key.split("/")
             groups[group][name] = tensor
         self.model.load_state_dict(groups.pop("model"))
-        parameters = list(self.model.parameters())
-        # The fused optimiser walks raw memory, so its moments must be laid out like the weights.
-        states = {
-            int(index): {
-                name: tensor
-                if name == "step"
-                else torch.empty_like(parameters[int(index)]).copy_(tensor)
-                for name, tensor in state.items()
-            }
-            for index, state in groups.items()
-        }
-        self._optimizer.load_state_dict({**self._optimizer.state_dict(), "state": states})
+        for name, weight, state in self._optimizer_states():
+            for key, saved in groups[name].items():
+                # The fused optimiser walks raw memory, so moments must be laid out like weights.
+                like = weight.new_empty(()) if key == "step" else torch.empty_like(weight)
+                state[key] = like.copy_(saved)
         if fields["scaler"]:
             self._scaler.load_state_dict(fields["scaler"])
         self.steps, self.seconds = int(fields["steps"]), float(fields["seconds"])
+
+    def _optimizer_states(self) -> Iterator[tuple[str, Tensor, dict[str, Tensor]]]:
+        names = {weight: name for name, weight in self.model.named_parameters()}
+        for optimizer in self._optimizers:
+            for weight in optimizer.param_groups[0]["params"]:
+                yield names[weight], weight, optimizer.state[weight]
+
+
+def _optimizers(
+    model: DeepRocket, config: TrainConfig, dtype: torch.dtype | None
+) -> list[torch.optim.Optimizer]:
+    """Muon, if chosen, takes the policy's hidden matrices, and AdamW everything else."""
+    hidden: list[Tensor] = []
+    rest: list[Tensor] = []
+    for name, weight in model.named_parameters():
+        is_hidden = weight.ndim > 1 and _HIDDEN_LAYERS.match(name) and config.optimizer == "muon"
+        (hidden if is_hidden else rest).append(weight)
+    adamw = torch.optim.AdamW(rest, weight_decay=config.weight_decay, betas=(0.9, 0.99), fused=True)
+    if not hidden:
+        return [adamw]
+    precision = torch.bfloat16 if dtype == torch.bfloat16 else torch.float32
+    return [adamw, Muon(hidden, config.weight_decay, precision)]

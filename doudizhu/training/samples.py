@@ -12,7 +12,7 @@ from doudizhu.game.actions import ACTIONS
 from doudizhu.game.combinations import MAX_MOVES, MOVE, action_of, legal_moves
 from doudizhu.game.engine import MAX_TURNS, NUM_SEATS, STATE, VIEW
 from doudizhu.game.view import ViewBatch
-from doudizhu.jit import Ints, Row, Rows, kernel
+from doudizhu.jit import Ints, Row, Rows, kernel, widen
 from doudizhu.records.store import MOVES_BUFFER, unpack_moves
 
 HELD_OUT_ONE_IN = 10
@@ -104,7 +104,7 @@ def _list_held_out(games: Rows, indices: Ints) -> int:
 
 @kernel
 def _is_selected(game: Row, turn: int, selection: Selection) -> bool:
-    seat, winner = turn % NUM_SEATS, (np.int64(game.turns) - 1) % NUM_SEATS
+    seat, winner = turn % NUM_SEATS, (widen(game.turns) - 1) % NUM_SEATS
     return bool(
         turn < game.turns
         and (selection.seat == ALL_SEATS or selection.seat == seat)
@@ -119,7 +119,7 @@ def _is_instructive(
 ) -> bool:
     """Whether the turn has kickers, or else more than one legal action. The rest is scratch."""
     unpack_moves(game, cards)
-    flags = np.int64(game.kicker_flags)
+    flags = widen(game.kicker_flags)
     if with_kickers:
         return bool(ACTIONS[action_of(cards[turn], flags)].kicker_count > 0)
     engine.replay(state, game.deal, flags, cards[:turn])
@@ -131,7 +131,7 @@ def _is_instructive(
 def _any_turn(games: Rows, selection: Selection, with_kickers: bool) -> bool:
     cards, states, moves = _scratch()
     for game in games:
-        for turn in range(np.int64(game.turns)):
+        for turn in range(widen(game.turns)):
             if _is_selected(game, turn, selection) and _is_instructive(
                 game, turn, with_kickers, cards, states[0], moves
             ):
@@ -160,7 +160,7 @@ def _draw_turns(
 def _list_turns(games: Rows, selection: Selection, game_of: Ints, turn_of: Ints) -> int:
     found = 0
     for game in range(len(games)):
-        for turn in range(np.int64(games[game].turns)):
+        for turn in range(widen(games[game].turns)):
             if _is_selected(games[game], turn, selection):
                 game_of[found], turn_of[found] = game, turn
                 found += 1
@@ -173,10 +173,10 @@ def _replay_all(games: Rows, game_of: Ints, turn_of: Ints, views: Rows, moves: R
     for place in range(len(views)):
         game, turn = games[game_of[place]], turn_of[place]
         unpack_moves(game, cards)
-        engine.replay(states[0], game.deal, np.int64(game.kicker_flags), cards[:turn])
+        engine.replay(states[0], game.deal, widen(game.kicker_flags), cards[:turn])
         views[place] = states[0].visible
         moves[place].cards = cards[turn]
-        moves[place].action = action_of(cards[turn], np.int64(game.kicker_flags))
+        moves[place].action = action_of(cards[turn], widen(game.kicker_flags))
 
 
 @kernel

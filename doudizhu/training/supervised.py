@@ -39,12 +39,13 @@ def optimise(run: Run, learner: Learner, games: Rows, selector: Selector, check_
     """Train to the end of the run. On Ctrl-C, save and raise KeyboardInterrupt."""
     config = run.config
     batches = Batches(games, config, learner.model.device)
+    batches.at(0)  # compiling the kernels must not count against `minutes`
     checks_done = int(share_done(learner, config) * config.checks)
     saved_at = logged_at = learner.seconds
     logged_steps = learner.steps
     with (
         # Events that a killed process wrote after its last checkpoint are dropped.
-        SummaryWriter(run.folder / "tensorboard", purge_step=learner.steps + 1) as board,  # type: ignore[no-untyped-call]
+        SummaryWriter(run.folder / "tensorboard", purge_step=learner.steps + 1) as board,
         closing(batches.starting_at(learner.steps)) as stream,
         stop_requests() as stop,
         progress_bar("Training", 1.0) as update,
@@ -103,11 +104,12 @@ def _check(
     console.print(
         f"Step {learner.steps:,}: policy {percent(accuracy.share('policy_with_choice'))},"
         f" kickers {percent(accuracy.share('kicker_with_choice'))},"
-        f" WP {result.wp().value:.3f} against {run.config.opponent}{' (best yet)' if is_best else ''}"
+        f" WP {result.wp().value:.3f} against {run.config.opponent}"
+        + (" (best yet)" if is_best else "")
     )
 
 
 def _add_scalars(board: SummaryWriter, step: int, scalars: dict[str, float]) -> None:
     for name, value in scalars.items():
-        board.add_scalar(name, value, step)  # type: ignore[no-untyped-call]
-    board.flush()  # type: ignore[no-untyped-call]
+        board.add_scalar(name, value, step)
+    board.flush()

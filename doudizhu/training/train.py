@@ -77,8 +77,8 @@ def _train(run: Run) -> None:
     size = sum(parameter.numel() for parameter in learner.model.parameters())
     precision = str(learner.dtype or torch.float32).removeprefix("torch.")
     console.print(
-        f"Training the {config.model.architecture} model ({size:,} weights) on {len(games):,} games,"
-        f" on {device} in {precision}, into {run.folder}"
+        f"Training the {config.model.architecture} model ({size:,} weights)"
+        f" on {len(games):,} games, on {device} in {precision}, into {run.folder}"
     )
     effort = _USUAL_EFFORT
     if size > _LARGE_MODEL and device.type == "cpu":
@@ -98,7 +98,7 @@ def _learner(run: Run, device: torch.device) -> Learner:
         model, _ = load_weights(weights_path(config.init))
     else:
         with torch.random.fork_rng(devices=[]):
-            torch.random.default_generator.manual_seed(config.seed)
+            torch.default_generator.manual_seed(config.seed)
             model = DeepRocket(config.model)
     learner = Learner(model, config, device)
     if is_resumed:

@@ -1,0 +1,37 @@
+PYTHON ?= python3
+# The release that the project is tested with. `make train TORCH=torch` takes the newest.
+TORCH ?= torch==2.13.0
+BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+INSTALL := $(BIN)/python -m pip install --disable-pip-version-check
+
+.PHONY: train play test lint benchmark
+
+train: .venv/has-package
+	$(BIN)/python train.py $(ARGS)
+
+play: .venv/has-package
+	$(BIN)/doudizhu play --terminal $(ARGS)
+
+test: .venv/has-test
+	$(BIN)/python -m pytest $(ARGS)
+
+lint: .venv/has-dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+
+benchmark: .venv/has-dev
+	$(BIN)/python benchmarks/speed.py
+	$(BIN)/python benchmarks/memory.py
+	$(BIN)/python benchmarks/startup.py
+
+.venv/has-package: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(INSTALL) "$(TORCH)"
+	$(INSTALL) -e .
+	@echo installed > $@
+
+.venv/has-%: .venv/has-package
+	$(INSTALL) -e ".[$*]"
+	@echo installed > $@

@@ -1,0 +1,83 @@
+"""What holds for every agent."""
+
+import random
+
+import numpy as np
+import pytest
+
+from doudizhu import DoudizhuError, IllegalMoveError, Move, ViewBatch, duplicate_match, load_agent
+from doudizhu.game.rules import PRESETS
+from doudizhu.roster import BUNDLED
+from tests.helpers import FIXTURES, endgame, example_record, random_states, reshuffle_hidden
+
+UNTRAINED = str(FIXTURES / "v1.safetensors")
+
+
+@pytest.mark.parametrize("name", BUNDLED)
+def test_reshuffling_hidden_cards_changes_no_move(name):
+    agent, rng = load_agent(name), random.Random(0)
+    for seed, state in enumerate(random_states(6)):
+        views = state.view(), reshuffle_hidden(state, rng).view()
+        first, second = (agent.act(view, np.random.default_rng(seed)) for view in views)
+        assert first == second
+
+
+@pytest.mark.parametrize("name", [*BUNDLED, pytest.param(UNTRAINED, id="untrained")])
+@pytest.mark.parametrize("preset", PRESETS)
+def test_moves_are_legal_under_every_preset(name, preset):
+    rules = PRESETS[preset]
+    views = [state.view() for state in random_states(15, rules=rules)]
+    rich_hands = ["33344455", "666777SB", "3333SB", "333444555666777889SB", "33334444555566667777"]
+    views += [endgame([hand, "A", "2"], 0, rules=rules) for hand in rich_hands]
+    views += [endgame(["44455566SB", "A", "2"], 0, "33344478", 2, rules)]
+    moves = load_agent(name).act_batch(ViewBatch.of(*views), np.random.default_rng(0))
+    for view, cards in zip(views, moves.tolist(), strict=True):
+        assert Move.from_packed(cards) in view.legal_moves()
+
+
+@pytest.mark.parametrize("name", ["greedy", "rules", "deeprocket"])
+def test_a_batch_moves_as_single_views_do(name):
+    agent, views = load_agent(name), [state.view() for state in random_states(2)]
+    moves = agent.act_batch(ViewBatch.of(*views), np.random.default_rng(0))
+    assert moves.tolist() == [agent.act(view).cards.packed for view in views]
+
+
+def test_no_agent_moves_in_a_finished_game():
+    with pytest.raises(IllegalMoveError, match="over"):
+        load_agent("rules").act(example_record().state().view())
+
+
+@pytest.mark.parametrize(
+    ("agent", "opponent", "least_wp"),
+    [("rules", "greedy", 0.85), ("rules", "random", 0.95), ("deeprocket", "rules", 0.46)],
+)
+def test_strength(agent, opponent, least_wp):
+    assert (
+        duplicate_match(load_agent(agent), load_agent(opponent), deals=1500).wp().value > least_wp
+    )
+
+
+def test_a_team_seats_one_agent_for_each_role():
+    team, members = (
+        load_agent("greedy+rules+greedy"),
+        list(map(load_agent, ["greedy", "rules", "greedy"])),
+    )
+    views = [state.view() for state in random_states(2)]
+    moves = team.act_batch(ViewBatch.of(*views), np.random.default_rng(0))
+    assert moves.tolist() == [members[view.seat].act(view).cards.packed for view in views]
+
+
+@pytest.mark.parametrize(
+    ("spec", "message"),
+    [
+        ("rule", "unknown agent 'rule'; choose from random, greedy, rules, deeprocket"),
+        ("", "unknown agent ''"),
+        ("x" * 5000, "unknown agent"),
+        ("rules+greedy", "must name three agents"),
+        (FIXTURES, "holds no weights.safetensors"),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_unknown_agents_are_refused(spec, message):
+    with pytest.raises(DoudizhuError, match=message):
+        load_agent(spec)

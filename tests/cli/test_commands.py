@@ -1,0 +1,107 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from doudizhu import read_records
+from tests.helpers import FIXTURES, PAPER_GAMES
+
+PRINTED = FIXTURES / "paper_as_printed.txt"
+
+
+def modules_loaded_by(*arguments):
+    command = [sys.executable, "-X", "importtime", "-m", "doudizhu", *map(str, arguments)]
+    lines = subprocess.run(command, check=True, capture_output=True, text=True).stderr.splitlines()
+    return {line.rpartition("|")[2].strip() for line in lines}
+
+
+def test_help_loads_neither_torch_nor_numba():
+    assert modules_loaded_by("--help") & {"typer", "torch", "numba"} == {"typer"}
+
+
+def test_bots_play_without_torch(tmp_path):
+    loaded = modules_loaded_by("evaluate", "agent=greedy", "deals=2", f"out={tmp_path}")
+    assert loaded & {"torch", "numba"} == {"numba"}
+
+
+def test_check(cli):
+    outcome = cli("records", "check", PRINTED, "--json")
+    report = json.loads(outcome.out)
+    assert (outcome.code, report["valid"], report["scores"][:4]) == (1, 18, [-2, 4, 4, -4])
+    assert [(error["file"], error["line"]) for error in report["errors"]] == [
+        (str(PRINTED), line) for line in (5, 47, 50, 62)
+    ]
+    assert report["errors"][1]["message"].startswith("unfinished")
+    assert cli("records", "check", PAPER_GAMES.parent)[:2] == (0, "19 valid, 0 not\n")
+
+
+def test_stats(cli):
+    lines = [" ".join(line.split()) for line in cli("records", "stats", PRINTED).out.splitlines()]
+    assert {"Games 18", "Landlord wins 55.6%", "rocket 5", "bomb 4"} < set(lines)
+
+
+def test_generate_convert_and_tensors(cli, tmp_path):
+    assert (
+        cli("records", "generate", "--agent", "greedy", "--games", 7, "--out", "a.jsonl").code == 0
+    )
+    outcome = cli("records", "convert", "a.jsonl", PRINTED, "--out", "b.txt")
+    assert (outcome.code, outcome.out) == (0, "Wrote 25 games to b.txt\n")
+    assert "Skipped 4 records" in outcome.err
+    turns = sum(len(record.moves) for record in read_records(tmp_path / "b.txt"))
+    assert f"Wrote {turns:,} turns" in cli("records", "tensors", "b.txt", "--out", "c.npz").out
+
+
+MISTAKES = {
+    "records check missing.txt": "missing.txt: no such file or folder",
+    "records stats empty.txt": "the file is empty",
+    "records convert empty.txt --out a.txt": "no usable games",
+    "records convert games.txt --out a.xlsx": "must end in .txt",
+    "records convert games.txt --out ./games.txt": "one of the inputs",
+    "records convert games.txt --out games.txt/a.txt": "games.txt",
+    "records tensors games.txt --out a.txt": "must end in .npz",
+    "records generate --agent nobody --out a.txt": "unknown agent 'nobody'",
+    "records generate --seed -1 --out a.txt": "seed must be",
+    "evaluate agent=nobody": "unknown agent 'nobody'",
+    "evaluate agent=games.txt": "not a safetensors file",
+    "evaluate deals=0": "deals must be between 2 and",
+    "evaluate workers=0": "workers must be between",
+    "evaluate rules=mine": "unknown rules 'mine'",
+    "evaluate agent=rules device=cuda:99": "device=cuda:99",
+    "evaluate agent=rules out=games.txt": "is a file",
+    "evaluate agent=rules out=.": "already holds result.json",
+    "train minutes=abc": "minutes=abc",
+    "train minutes=-1": "minutes must be a number above 0",
+    "train minutes=nan": "minutes must be a number above 0",
+    "train minuets=1": "unknown setting 'minuets'",
+    "train +minuets=1": "unknown setting 'minuets'",
+    "train minutes": "write settings as name=value",
+    "train ~minutes": "minutes",
+    "train seed=${nothing}": "nothing",
+    "train seed=1,2": "seed=1,2",
+    "train model=huge": "choose from compact, paper",
+    "train model.width=0": "model.width must be between",
+    "train method=magic": "unknown method 'magic'",
+    "train role=peasant": "unknown role 'peasant'",
+    "train device=cuda:99": "device=cuda:99",
+    "train records=对局(1).txt": "对局(1).txt: no such file",
+    "train teacher=nobody": "unknown agent 'nobody'",
+    "train init=rules": "has no weights",
+    "train init=deeprocket model=paper": "another shape",
+    "train resume=nowhere": "cannot resume nowhere",
+    "play --terminal --agent nobody": "unknown agent 'nobody'",
+    "play --terminal --role king": "unknown role 'king'",
+}
+
+
+@pytest.mark.parametrize("command", MISTAKES)
+def test_a_mistake_gets_a_short_message_and_changes_no_file(cli, tmp_path, command):
+    files = {"empty.txt": b"", "games.txt": PAPER_GAMES.read_bytes(), "result.json": b"{}"}
+    for name, content in files.items():
+        (tmp_path / name).write_bytes(content)
+    outcome = cli(*command.split())
+    assert outcome.code == 1
+    assert MISTAKES[command] in outcome.err
+    assert outcome.err.startswith("Error: ")
+    assert len(outcome.err.splitlines()) <= 2
+    assert {path.name: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()} == files

@@ -1,0 +1,75 @@
+import re
+
+import pytest
+
+from doudizhu import Deal
+
+
+def play_by_hints(cli, capsys, monkeypatch, *options, games=1, bid=None):
+    """Plays as a person would who always asks for the hint and follows it. Returns the screen."""
+    screen = ""
+
+    def answer(prompt):
+        nonlocal screen
+        shown = capsys.readouterr().out
+        screen += shown + prompt + "\n"
+        if prompt.startswith("Another game"):
+            return "y" if screen.count("Another game") < games else "n"
+        if bid and prompt.startswith("Your bid"):
+            return bid
+        hint = re.search(r"Hint: (\S+)", shown)
+        return hint[1] if hint else "h"
+
+    monkeypatch.setattr("builtins.input", answer)
+    outcome = cli("play", "--terminal", *options)
+    assert outcome.code == 0
+    return screen + outcome.out
+
+
+@pytest.mark.parametrize("agent", ["random", "deeprocket"])
+def test_whole_games_with_an_auction(cli, capsys, monkeypatch, agent):
+    screen = play_by_hints(cli, capsys, monkeypatch, "--agent", agent, "--seed", 1, games=6)
+    results = re.findall(r"You (win|lose) (\d+)", screen)
+    total = sum(int(points) * (1 if word == "win" else -1) for word, points in results)
+    assert len(results) == 6
+    assert f"Your total: {total:+}. To replay" in screen
+    assert "Your bid" in screen
+    assert "Refused" not in screen
+    assert {"landlord", "peasant"} == set(re.findall(r"You are the (?:\w+ )?(\w+)\.", screen))
+
+
+def test_three_passes_deal_again(cli, capsys, monkeypatch):
+    screen = play_by_hints(
+        cli, capsys, monkeypatch, "--agent", "rules", "--seed", 1, games=8, bid="p"
+    )
+    assert "Nobody bids" in screen
+    assert "You are the landlord" not in screen
+
+
+def test_each_refusal_has_its_reason(cli):
+    typed = "pass\n55\n34\n3Z\n[/]\nunseen\n3\nquit\n"  # the hand is 34667888TTJQQKKAA22S
+    screen = cli("play", "--agent", "greedy", "--role", "landlord", "--seed", 7, typed=typed).out
+    for expected in (
+        "Refused: the landlord has the lead and cannot pass",
+        "and no 55",
+        "'34' is not a combination",
+        "'Z' in '3Z' is not a card",
+        "'[/]'",
+        "In the other two hands: 333 444 5555",
+        "19 left   3",
+    ):
+        assert expected in screen
+
+
+def test_bad_bids_are_refused_and_the_end_of_input_quits(cli):
+    outcome = cli("play", "--agent", "rules", "--seed", 0, typed="4\nyes\n")
+    assert "'4' is not a legal bid" in outcome.out
+    assert "'yes' is not a bid" in outcome.out
+    assert outcome.code == 0
+
+
+def test_the_other_hands_stay_hidden(cli):
+    screen = cli("play", "--agent", "rules", "--role", "landlord", "--seed", 7).out.replace(" ", "")
+    own, *others = Deal.shuffled(7).hands
+    assert str(own + Deal.shuffled(7).public) in screen
+    assert not any(str(hand) in screen for hand in others)

@@ -1,0 +1,108 @@
+import json
+import pickle
+from dataclasses import asdict, replace
+
+import pytest
+import safetensors.torch
+import torch
+
+from doudizhu import DoudizhuError, ViewBatch, load_agent
+from doudizhu.features.policy import policy_input
+from doudizhu.models.deeprocket import DeepRocket
+from doudizhu.models.device import pick_device
+from doudizhu.models.tensor_file import save_tensors
+from doudizhu.models.weights import load_weights, save_weights
+from tests.helpers import FIXTURES, ROOT, TINY_MODEL, example_record
+
+
+def example_logits(model):
+    inputs = policy_input(ViewBatch.of(example_record().state(1).view()))
+    return model.action_logits(*map(torch.from_numpy, inputs))[0].detach()
+
+
+@pytest.mark.parametrize("architecture", ["compact", "paper"])
+@pytest.mark.parametrize("context", [True, False])
+def test_round_trip(tmp_path, architecture, context):
+    model = DeepRocket(replace(TINY_MODEL, architecture=architecture, context=context))
+    save_weights(tmp_path / "w", model, {"step": 3})
+    loaded, notes = load_weights(tmp_path / "w")
+    assert (loaded.config, notes) == (model.config, {"step": 3})
+    assert torch.allclose(example_logits(loaded), example_logits(model), atol=0.02)
+    assert {t.dtype for t in safetensors.torch.load_file(tmp_path / "w").values()} == {torch.half}
+
+
+@pytest.mark.parametrize("context", [True, False])
+def test_the_context_can_be_switched_off(context):
+    model = DeepRocket(replace(TINY_MODEL, width=16, context=context))
+    inputs = policy_input(ViewBatch.of(example_record().state(0).view()))
+    planes, vector, legal_mask = map(torch.from_numpy, inputs)
+    logits = [model.action_logits(planes, bits, legal_mask) for bits in (vector, 1 - vector)]
+    assert torch.equal(*logits) != context
+
+
+def test_version_1_weights_give_the_logits_that_they_gave_when_saved():
+    model, notes = load_weights(FIXTURES / "v1.safetensors")
+    logits = example_logits(model)
+    assert logits[logits.isfinite()].tolist() == pytest.approx(notes["logits"], abs=1e-4)
+
+
+def test_shipped_weights_are_under_20_mb():
+    sizes = [path.stat().st_size for path in (ROOT / "doudizhu").rglob("*.safetensors")]
+    assert 0 < sum(sizes) < 20_000_000
+
+
+def forged(path, kind="deeprocket", tensors=None, **fields):
+    fields = {"features": 1, "config": asdict(TINY_MODEL), "notes": {}} | fields
+    save_tensors(path, kind, DeepRocket(TINY_MODEL).state_dict() | (tensors or {}), fields)
+
+
+def with_flipped_bit(path):
+    content = (FIXTURES / "v1.safetensors").read_bytes()
+    path.write_bytes(content[:-1] + bytes([content[-1] ^ 1]))
+
+
+def with_header(path, header):
+    safetensors.torch.save_file({"w": torch.ones(1)}, path, {"doudizhu": header})
+
+
+BAD_WEIGHTS = [
+    (lambda path: path.write_bytes(b""), "not a safetensors file"),
+    (lambda path: path.write_bytes(pickle.dumps({"w": 1})), "not a safetensors file"),
+    (lambda path: path.write_bytes((FIXTURES / "v1.safetensors").read_bytes()[:-9]), "damaged"),
+    (with_flipped_bit, "checksum"),
+    (lambda path: safetensors.torch.save_file({"w": torch.ones(1)}, path), "another program's"),
+    (lambda path: with_header(path, "[1"), "header cannot be read"),
+    (lambda path: with_header(path, json.dumps({"version": 2})), "format version '2'"),
+    (lambda path: forged(path, kind="supervised checkpoint"), "not 'deeprocket'"),
+    (lambda path: forged(path, features=2), "features version '2'"),
+    (lambda path: forged(path, config={}), "bad config"),
+    (lambda path: forged(path, config=asdict(TINY_MODEL) | {"width": 10**9}), "bad config"),
+    (lambda path: forged(path, config=asdict(TINY_MODEL) | {"width": 1024}), "do not fit"),
+    (lambda path: forged(path, tensors={"kicker.dense.bias": torch.zeros(28) / 0}), "not finite"),
+]
+
+
+@pytest.mark.parametrize(("write", "message"), BAD_WEIGHTS)
+def test_damaged_or_foreign_weights_are_refused(tmp_path, write, message):
+    write(tmp_path / "w")
+    with pytest.raises(DoudizhuError, match=message):
+        load_agent(tmp_path / "w")
+
+
+@pytest.mark.parametrize(
+    ("gpus", "has_mps", "expected"), [(1, True, "cuda"), (0, True, "mps"), (0, False, "cpu")]
+)
+def test_auto_takes_the_best_device(monkeypatch, gpus, has_mps, expected):
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: gpus > 0)
+    monkeypatch.setattr(torch.backends.mps, "is_available", lambda: has_mps)
+    assert pick_device("auto").type == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "gpus", "message"),
+    [("cuda", 0, "no CUDA GPU"), ("cuda:2", 2, "only 2"), ("gpu", 1, "unknown device 'gpu'")],
+)
+def test_missing_devices_are_refused(monkeypatch, name, gpus, message):
+    monkeypatch.setattr(torch.cuda, "device_count", lambda: gpus)
+    with pytest.raises(DoudizhuError, match=message):
+        pick_device(name)

@@ -1,0 +1,79 @@
+import doctest
+import importlib
+import itertools
+import os
+import subprocess
+import sys
+import threading
+
+import pytest
+
+import doudizhu
+from doudizhu.jit import source_digest
+from doudizhu.parallel import map_ahead
+from tests.helpers import ROOT
+
+
+@pytest.mark.parametrize("name", doudizhu.__all__)
+def test_every_public_name_exists_and_is_in_the_manual(name):
+    assert getattr(doudizhu, name).__name__ == name
+    assert f"`{name}" in (ROOT / "docs" / "api.md").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/api.md"])
+def test_examples_in_the_manual(page, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    text = (ROOT / page).read_text(encoding="utf-8").replace("```", "\n")
+    examples = doctest.DocTestParser().get_doctest(text, {}, page, page, 0)
+    failed, attempted = doctest.DocTestRunner().run(examples)
+    assert (failed, attempted > 0) == (0, True)
+
+
+@pytest.mark.parametrize("module", ["hand", "move", "auction"])
+def test_examples_in_docstrings(module):
+    failed, attempted = doctest.testmod(importlib.import_module(f"doudizhu.game.{module}"))
+    assert (failed, attempted > 0) == (0, True)
+
+
+def test_the_kernel_cache_follows_edits_to_whatever_is_imported(tmp_path):
+    sources = {
+        "top/a.py": "from doudizhu.middle.b import f",
+        "middle/b.py": "from doudizhu.bottom import g",
+        "bottom.py": "g = 1",
+        "aside/c.py": "",
+    }
+    for name, source in sources.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(source)
+    before = source_digest(tmp_path, "top")
+    (tmp_path / "aside/c.py").write_text("edited")
+    assert source_digest(tmp_path, "top") == before
+    (tmp_path / "bottom.py").write_text("g = 2")
+    assert source_digest(tmp_path, "top") != before
+
+
+@pytest.mark.parametrize(("cache", "notices"), [("new", [1, 0]), ("file/unusable", [1, 1])])
+def test_compilation_is_announced_whenever_it_happens(tmp_path, cache, notices):
+    (tmp_path / "file").touch()
+    command = [sys.executable, "-c", "from doudizhu import Hand; len(Hand.parse('33'))"]
+    environment = os.environ | {"DOUDIZHU_CACHE": str(tmp_path / cache)}
+    runs = [
+        subprocess.run(command, env=environment, check=True, capture_output=True) for _ in notices
+    ]
+    assert [run.stderr.count(b"Compiling") for run in runs] == notices
+
+
+def test_map_ahead_keeps_order_and_stays_near_its_caller():
+    started, second_is_done = [], threading.Event()
+
+    def work(item):
+        started.append(item)
+        if item == 0:
+            second_is_done.wait()
+        second_is_done.set()
+        return item
+
+    results = map_ahead(work, itertools.count(), workers=2)
+    assert list(itertools.islice(results, 5)) == [0, 1, 2, 3, 4]
+    results.close()
+    assert len(started) <= 7
