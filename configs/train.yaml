@@ -2,20 +2,35 @@ defaults:
   - train_schema
   - _self_
   - model: compact
+  - method: supervised
   - app
 
-method: supervised
 init: null              # start from this agent's weights, and take its shape
 out: null               # the run's folder; by default a new one under runs/
 resume: null            # carry on the run in this folder
 seed: 0
 
-# What to learn from
+# What method=supervised learns from
 records: null           # a file, folder or glob, or a [list] of them; by default, generate games
 teacher: rules          # the agent that plays the generated games
 games: 200_000          # how many to generate
 role: all               # or landlord, down, up
 winners_only: false     # learn only the moves of the side that won
+
+# method=selfplay. It plays batch_size games at once.
+selfplay:
+  policy: moves         # the network that scores each move; or cnn, the one that `model` describes
+  shape:
+    width: 256
+    depth: 2
+    move_width: 128
+    critic_width: 256
+  horizon: 16           # decisions at each table between two passes of learning
+  trace: 0.7            # GAE's lambda
+  score_weight: 0.4     # 0 plays for wins alone, 1 for score alone
+  auction_share: 0.25   # of the deals, whose landlord is chosen by auction and not at random
+  first_entropy: 0.03   # the entropy bonus falls in a straight line
+  last_entropy: 0.01
 
 # Optimisation. The model's file sets optimizer, batch_size and learning_rate.
 minutes: 3.5            # preparing data, the checks and the closing match come on top

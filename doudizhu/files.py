@@ -14,6 +14,11 @@ from doudizhu.errors import DoudizhuError
 _PARTIAL_SUFFIX = ".partial"
 
 
+def user_path(text: str | os.PathLike[str]) -> Path:
+    """With `~` expanded where it can be; Path.expanduser would raise for an unknown user."""
+    return Path(os.path.expanduser(text))  # noqa: PTH111
+
+
 @contextmanager
 def atomic_write(path: Path) -> Iterator[BinaryIO]:
     """Open a file that replaces `path` only if the block finishes."""
@@ -48,7 +53,9 @@ def output_folder(out: str | None, kind: str, names: Iterable[str]) -> Iterator[
 
     A folder made here is removed again if the block leaves it empty.
     """
-    folder = _new_folder(kind) if out is None else Path(out).expanduser()
+    if out == "":
+        raise DoudizhuError("out= names no folder")
+    folder = _new_folder(kind) if out is None else user_path(out)
     if folder.is_file():
         raise DoudizhuError(f"out={out} is a file, not a folder")
     for name in names:

@@ -98,7 +98,7 @@ class _CompileNotice(event.Listener):  # type: ignore[misc]
         if not self.shown and module.startswith("doudizhu."):
             self.shown = True
             logging.getLogger("doudizhu").warning(
-                "Compiling game kernels for this machine. This happens once and takes a moment."
+                "Compiling game kernels for this machine. That takes a moment, and they are kept."
             )
 
     def on_end(self, compilation: Any) -> None:

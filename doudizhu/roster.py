@@ -8,6 +8,7 @@ from doudizhu.agents.baselines import GreedyAgent, RandomAgent
 from doudizhu.agents.protocol import Agent, Team
 from doudizhu.agents.rule_bot import RuleBot
 from doudizhu.errors import DoudizhuError, excerpt
+from doudizhu.files import user_path
 from doudizhu.game.engine import NUM_SEATS
 
 WEIGHTS_FILE = "weights.safetensors"
@@ -18,7 +19,10 @@ _BOTS: dict[str, Callable[[], Agent]] = {
     "greedy": GreedyAgent,
     "rules": RuleBot,
 }
-_SHIPPED = {"deeprocket": Path(__file__).parent / "weights" / "deeprocket.safetensors"}
+_SHIPPED = {
+    name: Path(__file__).parent / "weights" / f"{name}.safetensors"
+    for name in ("deeprocket", "selfplay")
+}
 BUNDLED = (*_BOTS, *_SHIPPED)
 
 
@@ -27,6 +31,10 @@ def load_agent(spec: str | os.PathLike[str], *, device: str = "cpu") -> Agent:
 
     Networks run on `device`: auto, cpu, cuda, cuda:N or mps.
     """
+    if device not in ("auto", "cpu"):
+        from doudizhu.models.device import pick_device
+
+        pick_device(device)  # refuse a missing GPU even to an agent that would not use it
     names = seat_names(os.fspath(spec))
     agents = {name: _load_one(name, device) for name in dict.fromkeys(names)}
     return agents[names[0]] if len(agents) == 1 else Team([agents[name] for name in names])
@@ -42,11 +50,19 @@ def seat_names(spec: str) -> tuple[str, ...]:
     return names
 
 
+def absolute_spec(spec: str) -> str:
+    """The same agent, from any working directory."""
+    names = [
+        name if name in BUNDLED else str(user_path(name).absolute()) for name in seat_names(spec)
+    ]
+    return names[0] if len(set(names)) == 1 else "+".join(names)
+
+
 def weights_path(name: str) -> Path:
     """The weights file of a network agent."""
     if name in _BOTS:
         raise DoudizhuError(f"{name} is a bot and has no weights")
-    path = _SHIPPED.get(name) or Path(name).expanduser()
+    path = _SHIPPED.get(name) or user_path(name)
     if name and os.path.isdir(path):  # noqa: PTH112
         if not (path / WEIGHTS_FILE).is_file():
             raise DoudizhuError(f"the folder {name} holds no {WEIGHTS_FILE}")
@@ -65,9 +81,9 @@ def _load_one(name: str, device: str) -> Agent:
     path = weights_path(name)
 
     # Imported here because torch takes seconds to load, and the bots don't need it.
-    from doudizhu.agents.network import NetworkAgent
+    from doudizhu.agents.trained import agent_of
     from doudizhu.models.device import pick_device
     from doudizhu.models.weights import load_weights
 
     model, _ = load_weights(path)
-    return NetworkAgent(model.to(pick_device(device)))
+    return agent_of(model.to(pick_device(device)))

@@ -1,8 +1,10 @@
 """The paper's logic bid module: control cards and tidiness."""
 
-from doudizhu.agents.splitting import fewest_plays
+from collections.abc import Sequence
+
 from doudizhu.game.auction import Auction
 from doudizhu.game.hand import Hand
+from doudizhu.game.splitting import fewest_plays
 
 # Rounded from a linear fit of the landlord's wins in 30,000 games of the rule bot against itself.
 _CONTROL_POINTS = {"B": 8, "S": 5, "2": 2, "A": 1}
@@ -23,3 +25,11 @@ def logic_bid(hand: Hand, auction: Auction) -> int:
     strength = hand_strength(hand)
     worth = max((bid for bid, needed in _STRENGTH_FOR_BID.items() if strength >= needed), default=0)
     return worth if worth in auction.legal_bids() else 0
+
+
+def logic_auction(hands: Sequence[Hand]) -> Auction:
+    """The finished auction if all three hands bid by logic."""
+    auction = Auction()
+    while not auction.is_over:
+        auction = auction.bid(logic_bid(hands[auction.bidder], auction))
+    return auction

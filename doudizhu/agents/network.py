@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 import numpy as np
-import torch
 from torch import Tensor
 
 from doudizhu.agents.protocol import Agent
@@ -13,7 +12,7 @@ from doudizhu.game.actions import ACTIONS
 from doudizhu.game.view import ViewBatch
 from doudizhu.jit import Ints
 from doudizhu.models.deeprocket import DeepRocket
-from doudizhu.models.device import torch_threads
+from doudizhu.models.device import device_of, infer, torch_threads
 
 _VIEWS_PER_CALL = 512
 
@@ -28,13 +27,16 @@ class NetworkAgent(Agent):
         # The arena has a worker for each core already, and a sum split over threads may round
         # differently.
         with torch_threads(1):
-            actions = self.choose_actions(views)
-            kickers = np.zeros(len(views), np.int64)
-            wanted = ACTIONS.kicker_count[actions]
-            for step in range(wanted.max(initial=0)):
-                (open_,) = np.nonzero(wanted > step)
-                inputs = kicker_input(views.take(open_), actions[open_], kickers[open_])
-                kickers[open_] += KICKER_CARDS[self.choose_kickers(inputs)]
+            return self.with_kickers(views, self.choose_actions(views))
+
+    def with_kickers(self, views: ViewBatch, actions: Ints) -> Ints:
+        """The packed cards of a whole move for each legal action."""
+        kickers = np.zeros(len(views), np.int64)
+        wanted = ACTIONS.kicker_count[actions]
+        for step in range(wanted.max(initial=0)):
+            (open_,) = np.nonzero(wanted > step)
+            inputs = kicker_input(views.take(open_), actions[open_], kickers[open_])
+            kickers[open_] += KICKER_CARDS[self.choose_kickers(inputs)]
         moves: Ints = ACTIONS.main_group[actions] + kickers
         return moves
 
@@ -51,6 +53,5 @@ class NetworkAgent(Agent):
         return self._best(self.model.kicker_logits, inputs)
 
     def _best(self, logits: Callable[..., Tensor], inputs: PolicyInput | KickerInput) -> Ints:
-        with torch.inference_mode():
-            tensors = [torch.from_numpy(array).to(self.model.device) for array in inputs]
-            return logits(*tensors).argmax(dim=1).cpu().numpy()
+        best: Ints = infer(logits, inputs, device_of(self.model)).argmax(axis=1)
+        return best

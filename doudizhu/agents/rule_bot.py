@@ -10,8 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from doudizhu.agents.protocol import Agent
-from doudizhu.agents.splitting import BRANCH, MAX_BRANCHES, split_cost
-from doudizhu.cards.counts import cards_in, highest, size
+from doudizhu.cards.counts import highest, size
 from doudizhu.game.actions import ACTION_AT, ACTIONS, NUM_ACTIONS, PASS, SHAPES, Category
 from doudizhu.game.combinations import (
     MAX_MOVES,
@@ -22,6 +21,8 @@ from doudizhu.game.combinations import (
     legal_moves,
 )
 from doudizhu.game.engine import LANDLORD, NUM_SEATS, same_side, unseen
+from doudizhu.game.splitting import BRANCH, MAX_BRANCHES, split_cost
+from doudizhu.game.threats import count_threats, opponent_cards
 from doudizhu.game.view import ViewBatch
 from doudizhu.jit import Ints, Row, Rows, kernel
 
@@ -105,19 +106,13 @@ def _choose(views: Rows, weights: Weights, chosen: Ints) -> None:
 @kernel
 def _assess(view: Row, weights: Weights, plan: Row) -> None:
     """Judge each action against the cards that are still out."""
-    others = unseen(view)
-    longest = max(_opponent_cards(view, 1), _opponent_cards(view, 2))
     for action in range(PASS):
         main = ACTIONS[action]
         if is_bomb(action):
             plan.hold[action], plan.beatable[action] = 1.0, 0.0
             plan.burden[action] = 1.0 - weights.bomb_credit
             continue
-        higher = 0
-        if size(main.main_group) + main.kicker_width * main.kicker_count <= longest:
-            starts = beating_starts(main.category, main.length, action)
-            starts &= group_starts(others, main.category, main.length)
-            higher = size(cards_in(others, starts) if main.category == _SOLO else starts)
+        higher = count_threats(view, action)
         width = SHAPES[main.category].width
         if main.length > 1:
             risk, credit = weights.chain_risk, weights.chain_credit
@@ -198,8 +193,8 @@ def _danger(view: Row, action: int, weights: Weights) -> float:
     if _partner_has_trick(view) and view.seat != NUM_SEATS - 1 and action == view.to_beat:
         return 0.0  # the landlord has passed on it already
     chance = max(
-        _out_chance(view, action, _opponent_cards(view, 1)),
-        _out_chance(view, action, _opponent_cards(view, 2)),
+        _out_chance(view, action, opponent_cards(view, 1)),
+        _out_chance(view, action, opponent_cards(view, 2)),
     )
     return chance * (
         weights.block_solo if ACTIONS[action].category == _SOLO else weights.block_pair
@@ -214,13 +209,6 @@ def _out_chance(view: Row, action: int, cards_left: int) -> float:
         return 0.0
     groups = group_starts(unseen(view), main.category, 1)
     return size(groups & beating_starts(main.category, 1, action)) / max(size(groups), 1)
-
-
-@kernel
-def _opponent_cards(view: Row, places_on: int) -> int:
-    """The cards left of the seat so many places on, or 0 if that is the partner."""
-    seat = (view.seat + places_on) % NUM_SEATS
-    return 0 if same_side(seat, view.seat) else int(view.cards_left[seat])
 
 
 @kernel

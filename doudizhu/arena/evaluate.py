@@ -23,10 +23,6 @@ _RESULT, _CSV, _RECORDS, _PLOT = _FILES = "result.json", "games.csv", "games.jso
 
 
 def evaluate(config: EvaluateConfig) -> MatchResult:
-    if config.device not in ("auto", "cpu"):
-        from doudizhu.models.device import pick_device
-
-        pick_device(config.device)  # refuse a missing GPU even if no agent would have used it
     with output_folder(config.out, "match", _FILES) as folder:
         result = play_and_report(config, folder)
     print(f"Result, games and plot are in {folder}")

@@ -4,7 +4,6 @@ import os
 import re
 import sys
 from collections.abc import Callable, Sequence
-from dataclasses import fields
 from pathlib import Path
 from typing import TypeVar, cast
 
@@ -14,7 +13,7 @@ from hydra.core.hydra_config import HydraConfig
 from hydra.core.override_parser.types import Quote, QuotedString
 from hydra.errors import HydraException, MissingConfigException, OverrideParseException
 from omegaconf import DictConfig, OmegaConf
-from omegaconf.errors import OmegaConfBaseException
+from omegaconf.errors import ConfigKeyError, OmegaConfBaseException
 
 from doudizhu.arena.config import EvaluateConfig
 from doudizhu.cli.failures import plain_failures
@@ -27,6 +26,7 @@ _PACKAGE = Path(__file__).parents[1]
 # A wheel carries the configs inside the package; a checkout has them beside it.
 CONFIGS = _PACKAGE / "configs" if (_PACKAGE / "configs").is_dir() else _PACKAGE.parent / "configs"
 
+_SWEEP = re.compile(r"(choice|range|sort|shuffle)\(")
 _PATH_SETTINGS = {"records", "out", "resume", "init", "agent", "opponent", "teacher"}
 
 ConfigStore.instance().store("train_schema", TrainConfig)
@@ -68,12 +68,18 @@ def launch(app: Callable[[], None]) -> None:
             app()
         except (HydraException, OmegaConfBaseException) as error:
             raise DoudizhuError(_complaint(error)) from None
+        except ValueError as error:
+            if "Config group" not in str(error):
+                raise
+            raise DoudizhuError("model= and method= each take a name") from None
 
 
 def quote_paths(override: str) -> str:
     """Hydra's grammar has no place for Chinese, brackets or `=` in a bare value."""
     name, _, value = override.partition("=")
     if name not in _PATH_SETTINGS or value in ("", "null") or value.lstrip("[")[:1] in "'\"":
+        return override
+    if _SWEEP.match(value):
         return override
     is_list = value.startswith("[") and value.endswith("]")
     parts = (value[1:-1] if is_list else value).split(",")
@@ -82,10 +88,12 @@ def quote_paths(override: str) -> str:
 
 
 def _checked(config: DictConfig, kind: type[Config]) -> Config:
-    if unknown := set(config) - {field.name for field in fields(kind)}:  # type: ignore[arg-type]
-        raise DoudizhuError(f"unknown setting {excerpt(unknown.pop())}")
     try:
-        return cast(Config, OmegaConf.to_object(config))
+        # Merged afresh, since `+name=value` gets past the schema.
+        values = OmegaConf.to_container(config, resolve=True)
+        return cast(Config, OmegaConf.to_object(OmegaConf.merge(kind, values)))
+    except ConfigKeyError as error:
+        raise DoudizhuError(f"unknown setting {excerpt(error.full_key)}") from None
     except OmegaConfBaseException as error:
         raise DoudizhuError(_complaint(error)) from None
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from doudizhu.errors import DoudizhuError
+from doudizhu.files import user_path
 
 if TYPE_CHECKING:
     from doudizhu.records.record import Record
@@ -74,7 +75,7 @@ def tensors(paths: Paths, out: Annotated[Path, typer.Option(help="Ends in .npz."
     from doudizhu.training.export import write_tensors
 
     with _valid_games(paths, out) as records:
-        turns, kickers = write_tensors(records, out.expanduser())
+        turns, kickers = write_tensors(records, user_path(out))
         print(f"Wrote {turns:,} turns and {kickers:,} kickers to {out}")
 
 
@@ -102,7 +103,7 @@ def _valid_games(paths: list[str], out: Path | None = None) -> Iterator[Iterator
     from doudizhu.records.reader import Skipped, find_files, read_records
 
     files = find_files(paths)
-    if out and out.expanduser().exists() and any(map(out.expanduser().samefile, files)):
+    if out and user_path(out).exists() and any(map(user_path(out).samefile, files)):
         raise DoudizhuError(f"{out} is one of the inputs; write to another file")
     skipped = Skipped()
     yield skipped.valid(track_games(read_records(*files), "Reading"))

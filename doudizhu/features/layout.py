@@ -1,7 +1,8 @@
 """Named tables that lay out one axis of an array."""
 
 import itertools
-from typing import NamedTuple
+from collections import namedtuple
+from typing import Any, NamedTuple
 
 COUNT_ROWS = 4
 """Cards take four rows: at least one, two, three and four of a rank."""
@@ -23,6 +24,10 @@ class Layout:
 
     def start(self, name: str) -> int:
         return self._starts[name]
+
+    def starts(self) -> Any:
+        """The start of each field as an attribute, in a form that kernels can read."""
+        return namedtuple("Starts", self._starts)(**self._starts)
 
     def markdown(self) -> str:
         rows = ["| Index | Name | Meaning |", "|---|---|---|"]

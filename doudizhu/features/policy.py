@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from doudizhu.cards.counts import ALL_RANKS, count_of
-from doudizhu.features.drawing import draw_cards, draw_ranks
+from doudizhu.features.drawing import draw_cards, draw_ranks, fill
 from doudizhu.features.layout import COUNT_ROWS, Field, Layout
 from doudizhu.game.actions import ACTIONS, NUM_ACTIONS, NUM_CATEGORIES, NUM_RANKS, PASS
 from doudizhu.game.combinations import MAX_MOVES, MOVE, group_members, legal_moves
@@ -38,11 +38,7 @@ CONTEXT = Layout(
 )
 POLICY_SHAPE = (NUM_RANKS, ROWS.size, PLANES.size)
 
-_CATEGORIES = ROWS.start("categories")
-_EARLIER, _RECENT, _UNSEEN, _HAND = map(PLANES.start, ("earlier", "recent", "unseen", "hand"))
-_ROLE, _CARDS_LEFT, _BOMBS, _PUBLIC_HELD = map(
-    CONTEXT.start, ("role", "cards_left", "bombs", "public_held")
-)
+_ROW, _PLANE, _CELL = ROWS.starts(), PLANES.starts(), CONTEXT.starts()
 
 
 class PolicyInput(NamedTuple):
@@ -81,13 +77,13 @@ def _mark_legal(views: Rows, legal_mask: Bits) -> None:
 def _draw_all(views: Rows, planes: Bits, context: Bits) -> None:
     for game, view in enumerate(views):
         _draw_history(view, planes[game])
-        for plane, cards in ((_UNSEEN, unseen(view)), (_HAND, view.hand)):
+        for plane, cards in ((_PLANE.unseen, unseen(view)), (_PLANE.hand, view.hand)):
             draw_cards(planes[game], plane, cards)
             for category in range(NUM_CATEGORIES):
                 draw_ranks(
-                    planes[game], _CATEGORIES + category, plane, group_members(cards, category)
+                    planes[game], _ROW.categories + category, plane, group_members(cards, category)
                 )
-        _draw_context(view, context[game])
+        draw_context(view, context[game])
 
 
 @kernel
@@ -95,27 +91,21 @@ def _draw_history(view: Row, planes: Bits) -> None:
     earlier = view.played[0] + view.played[1] + view.played[2]
     first_turn = view.turn - RECENT_TURNS
     for turn in range(max(first_turn, 0), view.turn):
-        plane, action = _RECENT + turn - first_turn, view.actions[turn]
+        plane, action = _PLANE.recent + turn - first_turn, view.actions[turn]
         earlier -= view.moves[turn]
         draw_cards(planes, plane, view.moves[turn])
         ranks = ALL_RANKS if action == PASS else ACTIONS[action].ranks
-        draw_ranks(planes, _CATEGORIES + ACTIONS[action].category, plane, ranks)
-    draw_cards(planes, _EARLIER, earlier)
+        draw_ranks(planes, _ROW.categories + ACTIONS[action].category, plane, ranks)
+    draw_cards(planes, _PLANE.earlier, earlier)
 
 
 @kernel
-def _draw_context(view: Row, context: Bits) -> None:
-    context[_ROLE + view.seat] = 1
+def draw_context(view: Row, context: Bits) -> None:
+    context[_CELL.role + view.seat] = 1
     for places_on in range(NUM_SEATS):
         cards_left = view.cards_left[(view.seat + places_on) % NUM_SEATS]
-        _fill(context, _CARDS_LEFT + places_on * MAX_HAND, cards_left)
-    _fill(context, _BOMBS, min(view.bombs, MAX_BOMBS))
+        fill(context, _CELL.cards_left + places_on * MAX_HAND, cards_left)
+    fill(context, _CELL.bombs, min(view.bombs, MAX_BOMBS))
     held = public_held(view)
     for rank in range(NUM_RANKS):
-        _fill(context, _PUBLIC_HELD + rank * PUBLIC_CARDS, count_of(held, rank))
-
-
-@kernel
-def _fill(context: Bits, start: int, count: int) -> None:
-    for cell in range(start, start + count):
-        context[cell] = 1
+        fill(context, _CELL.public_held + rank * PUBLIC_CARDS, count_of(held, rank))

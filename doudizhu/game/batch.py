@@ -29,7 +29,7 @@ class GameBatch:
     def views(self) -> ViewBatch:
         """A copy of the view of each running game."""
         views = np.empty(len(self._running), engine.VIEW)
-        _copy_views(self._states, self._running, views)
+        copy_views(self._states, self._running, views)
         return ViewBatch(views)
 
     def play(self, moves: Ints) -> None:
@@ -62,7 +62,7 @@ def _start_all(states: Rows, deals: Rows, kicker_flags: int) -> None:
 
 
 @kernel
-def _copy_views(states: Rows, games: Ints, views: Rows) -> None:
+def copy_views(states: Rows, games: Ints, views: Rows) -> None:
     for place, game in enumerate(games):
         views[place] = states[game].visible
 

@@ -32,6 +32,7 @@ class Stream(IntEnum):
     GENERATION = 1
     SELECTION = 2
     EVALUATION = 3
+    SELF_PLAY = 4
 
 
 def shuffled_deals(stream: Stream, seed: int, indices: range) -> Rows:

@@ -78,14 +78,20 @@ def is_deal(deal: Row) -> bool:
 @kernel
 def start(state: Row, deal: Row, kicker_flags: int) -> None:
     """Set `state` to the landlord's first turn."""
-    view = state.visible
     for seat in range(NUM_SEATS):
         state.hands[seat] = deal.hands[seat] + (deal.public if seat == LANDLORD else 0)
-        view.cards_left[seat] = size(state.hands[seat])
+    begin(state.visible, kicker_flags)
+    state.visible.hand = state.hands[LANDLORD]
+    state.visible.public = deal.public
+
+
+@kernel
+def begin(view: Row, kicker_flags: int) -> None:
+    """The part of `start` that does not depend on the deal."""
+    for seat in range(NUM_SEATS):
+        view.cards_left[seat] = MAX_HAND if seat == LANDLORD else DEALT_CARDS
         view.played[seat] = 0
     view.seat = view.last_player = LANDLORD
-    view.hand = state.hands[LANDLORD]
-    view.public = deal.public
     view.kicker_flags = kicker_flags
     view.turn = view.bombs = 0
     view.to_beat = PASS
@@ -116,19 +122,24 @@ def is_cards(number: int) -> bool:
 @kernel
 def play(state: Row, cards: int, action: int) -> None:
     """Take a turn that is known to be legal."""
-    view = state.visible
+    state.hands[state.visible.seat] -= cards
+    announce(state.visible, cards, action)
+    state.visible.hand = state.hands[state.visible.seat]
+
+
+@kernel
+def announce(view: Row, cards: int, action: int) -> None:
+    """The part of `play` that everyone sees. It leaves `view.hand` to the caller."""
     view.moves[view.turn] = cards
     view.actions[view.turn] = action
     view.turn += 1
     if action != PASS:
-        state.hands[view.seat] -= cards
         view.played[view.seat] += cards
         view.cards_left[view.seat] -= size(cards)
         view.bombs += is_bomb(action)
         view.to_beat = action
         view.last_player = view.seat
     view.seat = view.turn % NUM_SEATS
-    view.hand = state.hands[view.seat]
     if view.seat == view.last_player:
         view.to_beat = PASS
 

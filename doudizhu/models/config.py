@@ -1,4 +1,4 @@
-"""The shape of a pair of networks."""
+"""The shapes of the networks."""
 
 from dataclasses import dataclass
 
@@ -26,9 +26,28 @@ class ModelConfig:
                 f"unknown architecture {excerpt(self.architecture)};"
                 f" choose from {', '.join(ARCHITECTURES)}"
             )
-        for name in ("width", "depth", "kicker_width", "kicker_depth"):
-            value, limit = getattr(self, name), MAX_WIDTH if "width" in name else MAX_DEPTH
-            if type(value) is not int or not 1 <= value <= limit:
-                raise DoudizhuError(
-                    f"model.{name} must be between 1 and {limit}, not {excerpt(value)}"
-                )
+        _check_sizes(self, "model")
+
+
+@dataclass
+class SelfPlayShape:
+    """See `selfplay.shape` in `configs/train.yaml`."""
+
+    width: int
+    depth: int
+    move_width: int
+    critic_width: int
+
+    def __post_init__(self) -> None:
+        _check_sizes(self, "selfplay.shape")
+
+
+def _check_sizes(config: ModelConfig | SelfPlayShape, prefix: str) -> None:
+    for name, value in vars(config).items():
+        limit = (
+            MAX_WIDTH if name.endswith("width") else MAX_DEPTH if name.endswith("depth") else None
+        )
+        if limit and (type(value) is not int or not 1 <= value <= limit):
+            raise DoudizhuError(
+                f"{prefix}.{name} must be between 1 and {limit}, not {excerpt(value)}"
+            )

@@ -11,6 +11,7 @@ from doudizhu.game.actions import ACTIONS, NUM_RANKS
 from doudizhu.jit import Ints
 from doudizhu.models.compact import CompactNetwork
 from doudizhu.models.config import ModelConfig
+from doudizhu.models.device import as_floats
 from doudizhu.models.paper import PaperNetwork
 
 
@@ -37,17 +38,13 @@ class DeepRocket(nn.Module):
             config.kicker_depth,
         )
 
-    @property
-    def device(self) -> torch.device:
-        return next(self.parameters()).device
-
     def action_logits(self, planes: Tensor, context: Tensor, legal_mask: Tensor) -> Tensor:
         """[B, 309], minus infinity where illegal."""
-        return _masked(self.policy(_floats(planes), _floats(context)), legal_mask)
+        return _masked(self.policy(as_floats(planes), as_floats(context)), legal_mask)
 
     def kicker_logits(self, planes: Tensor, legal_mask: Tensor) -> Tensor:
         """[B, 28], minus infinity where illegal."""
-        return _masked(self.kicker(_floats(planes), None), legal_mask)
+        return _masked(self.kicker(as_floats(planes), None), legal_mask)
 
 
 def _network(
@@ -71,13 +68,5 @@ def _members(cards: Ints, kinds: Ints) -> Tensor:
     return torch.tensor(members)
 
 
-def _floats(bits: Tensor) -> Tensor:
-    """Straight to the precision in use, since the planes are the largest tensor of all."""
-    device = bits.device.type
-    mixed = device != "mps" and torch.is_autocast_enabled(device)
-    return bits.to(torch.get_autocast_dtype(device) if mixed else torch.float32)
-
-
 def _masked(logits: Tensor, legal_mask: Tensor) -> Tensor:
-    # Bounded, so that even a network that overflows picks a legal move.
-    return logits.float().nan_to_num().masked_fill(legal_mask == 0, -torch.inf)
+    return logits.float().masked_fill(legal_mask == 0, -torch.inf)

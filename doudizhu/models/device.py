@@ -1,12 +1,19 @@
 """Choosing where a network runs, and in what precision it trains."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, nullcontext
+from typing import Any
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
+from torch import Tensor, nn
 
 from doudizhu.errors import DoudizhuError, excerpt
+
+_MPS_LOCK = threading.Lock()  # MPS takes work from one thread at a time
 
 
 def pick_device(name: str) -> torch.device:
@@ -35,6 +42,27 @@ def mixed_precision_dtype(device: torch.device) -> torch.dtype | None:
     if device.type == "cpu" and hasattr(torch.cpu, "get_capabilities"):
         return torch.bfloat16 if torch.cpu.get_capabilities().get("avx512_bf16") else None
     return None
+
+
+def device_of(network: nn.Module) -> torch.device:
+    return next(network.parameters()).device
+
+
+def as_floats(bits: Tensor) -> Tensor:
+    """Straight to the precision in use, since inputs are the largest tensors of all."""
+    device = bits.device.type
+    mixed = device != "mps" and torch.is_autocast_enabled(device)
+    return bits.to(torch.get_autocast_dtype(device) if mixed else torch.float32)
+
+
+def infer(
+    function: Callable[..., Tensor], arrays: Iterable[NDArray[Any]], device: torch.device
+) -> NDArray[np.float32]:
+    """Call a network for its answer alone, from NumPy and back."""
+    with _MPS_LOCK if device.type == "mps" else nullcontext(), torch.inference_mode():
+        answer = function(*(torch.from_numpy(array).to(device) for array in arrays))
+        # Even a network that overflows must rank legal moves above masked ones.
+        return answer.nan_to_num(neginf=-torch.inf).cpu().numpy()
 
 
 @contextmanager

@@ -25,13 +25,13 @@ def save_tensors(path: Path, kind: str, tensors: dict[str, Tensor], fields: dict
     write_bytes(path, safetensors.torch.save(tensors, {_HEADER_KEY: json.dumps(header)}))
 
 
-def load_tensors(path: Path, kind: str) -> tuple[dict[str, Tensor], dict[str, Any]]:
-    """The tensors and fields of a file of this `kind`. Any other file raises DoudizhuError."""
+def load_tensors(path: Path, *kinds: str) -> tuple[dict[str, Tensor], dict[str, Any]]:
+    """The tensors and fields of a file of one of these kinds. Others raise DoudizhuError."""
     if path.stat().st_size > MAX_BYTES:
         raise DoudizhuError(f"{path} is larger than {MAX_BYTES >> 30} GiB, the limit for weights")
     try:
         with safetensors.safe_open(path, "pt") as file:
-            header = _checked_header(path, kind, file.metadata() or {})
+            header = _checked_header(path, kinds, file.metadata() or {})
             # Copied out of the mapped file, which Windows could not replace while it is in use.
             tensors = {name: file.get_tensor(name).clone() for name in file.keys()}  # noqa: SIM118
     except safetensors.SafetensorError:
@@ -41,7 +41,7 @@ def load_tensors(path: Path, kind: str) -> tuple[dict[str, Tensor], dict[str, An
     return tensors, header
 
 
-def _checked_header(path: Path, kind: str, metadata: dict[str, str]) -> dict[str, Any]:
+def _checked_header(path: Path, kinds: tuple[str, ...], metadata: dict[str, str]) -> dict[str, Any]:
     if _HEADER_KEY not in metadata:
         raise DoudizhuError(f"{path} holds another program's weights, not doudizhu's")
     try:
@@ -53,8 +53,10 @@ def _checked_header(path: Path, kind: str, metadata: dict[str, str]) -> dict[str
             f"{path} has format version {excerpt(header.get('version'))};"
             f" this release reads version {VERSION}"
         )
-    if header.get("kind") != kind:
-        raise DoudizhuError(f"{path} is a file of kind {excerpt(header.get('kind'))}, not '{kind}'")
+    if header.get("kind") not in kinds:
+        raise DoudizhuError(
+            f"{path} is a file of kind {excerpt(header.get('kind'))}, not '{kinds[0]}'"
+        )
     return header
 
 

@@ -15,11 +15,10 @@ from doudizhu.records.faults import Cause, Fault
 Line: TypeAlias = tuple[int, str]
 
 MAX_LINE_LENGTH = 1 << 20
-MAX_EXPANSION = 100
-"""Game records shrink about four times under gzip; only a bomb shrinks a hundred times."""
+MAX_EXPANSIONS = {1 << 20: 500, 32 << 20: 100}
+"""Past each unpacked size, how far gzip data may grow. Real records grow about four times."""
 
 _MAX_SKIPPED_LENGTH = 32 << 20
-_ALWAYS_UNPACKED = 4 << 20
 _SNIFFED_BYTES = 4096
 _GZIP_MAGIC = b"\x1f\x8b"
 _ZIP_MAGIC = b"PK\x03\x04"
@@ -33,7 +32,7 @@ def read_lines(path: Path) -> Iterator[Line | Fault]:
         is_gzip = raw.read(len(_GZIP_MAGIC)) == _GZIP_MAGIC
         raw.seek(0)
         if is_gzip and _is_bomb(raw):
-            problem = f"it unpacks to over {MAX_EXPANSION} times its size, like a gzip bomb"
+            problem = "it unpacks to hundreds of times its size, like a gzip bomb"
             yield Fault(str(path), 0, Cause.UNREADABLE, problem)
             return
         try:
@@ -47,8 +46,9 @@ def _is_bomb(raw: IO[bytes]) -> bool:
     """Unpacking is far quicker than parsing, so look ahead before reading a single game."""
     try:
         with suppress(*_DAMAGED_GZIP), gzip.open(raw) as unpacked:
-            while unpacked.read(_ALWAYS_UNPACKED):
-                if unpacked.tell() > max(_ALWAYS_UNPACKED, MAX_EXPANSION * raw.tell()):
+            while unpacked.read(min(MAX_EXPANSIONS)):
+                size, growth = unpacked.tell(), unpacked.tell() / raw.tell()
+                if any(size > past and growth > most for past, most in MAX_EXPANSIONS.items()):
                     return True
         return False
     finally:

@@ -3,11 +3,13 @@
 import glob
 import itertools
 import os
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from doudizhu.errors import DoudizhuError
+from doudizhu.files import user_path
 from doudizhu.records.faults import Cause, Fault
 from doudizhu.records.jsonl import read_json_lines
 from doudizhu.records.lines import read_lines
@@ -16,6 +18,7 @@ from doudizhu.records.store import is_store, read_store
 from doudizhu.records.text import read_text
 
 _SNIFFED_LINES = 10
+_JSON_OBJECT = re.compile(r'\{\s*"')
 
 
 def read_records(*paths: str | os.PathLike[str]) -> Iterator[Record | Fault]:
@@ -29,7 +32,7 @@ def read_records(*paths: str | os.PathLike[str]) -> Iterator[Record | Fault]:
 def find_files(paths: Iterable[str | os.PathLike[str]]) -> list[Path]:
     files: list[Path] = []
     for given in paths:
-        path = Path(given).expanduser()
+        path = user_path(given)
         matches = [path] if path.exists() else _glob(path)
         if not matches or not str(given):
             raise DoudizhuError(f"{given}: no such file or folder")
@@ -73,7 +76,10 @@ def _read_file(path: Path) -> Iterator[Record | Fault]:
 def _read_by_content(path: Path) -> Iterator[Record | Fault]:
     lines = read_lines(path)
     head = list(itertools.islice(lines, _SNIFFED_LINES))
-    is_json = any(not isinstance(line, Fault) and line[1].startswith("{") for line in head)
+    objects = sum(
+        not isinstance(line, Fault) and bool(_JSON_OBJECT.match(line[1])) for line in head
+    )
+    is_json = objects >= max(len(head) // 4, 1)
     return (read_json_lines if is_json else read_text)(str(path), itertools.chain(head, lines))
 
 

@@ -44,8 +44,8 @@ def read_text(file: str, lines: Iterable[Line | Fault]) -> Iterator[Record | Fau
             if line.deal:
                 yield from games.finish()
                 games = _GamesOfDeal(file, line)
-            if line.moves:
-                games.lines.append(line)
+            if line.moves or not line.deal:
+                games.add(line)
             if len(games.lines) > 2 * MAX_TURNS:  # enough to see this game's end and the next's
                 yield games.take_game()
     yield from games.finish()
@@ -65,6 +65,10 @@ class _GamesOfDeal:
             except BadGameError as error:
                 self.deal = error
 
+    def add(self, line: TextLine) -> None:
+        if self.lines or not line.is_doubtful:
+            self.lines.append(line)
+
     def finish(self) -> Iterator[Record | Fault]:
         if self.deal_line and not self.lines:
             error = self.deal
@@ -80,11 +84,25 @@ class _GamesOfDeal:
         if isinstance(game, Fault):
             # An unfinished game runs on into the next one. Give that one its lines back.
             for start in range(1, end):
-                if isinstance(self._read(start, self._end_of_game(start)), Record):
+                if self._starts_valid_game(start):
                     end, game = start, self._read(0, start)
                     break
         del self.lines[:end]
+        while self.lines and self.lines[0].is_doubtful:
+            del self.lines[0]
         return game
+
+    def _starts_valid_game(self, start: int) -> bool:
+        if not isinstance(self.deal, Deal) or not self.lines[start].moves.startswith("0,"):
+            return False
+        try:
+            _replay(self.deal, self._tokens(self.lines[start : self._end_of_game(start)]))
+        except BadGameError:
+            return False
+        return True
+
+    def _tokens(self, lines: list[TextLine]) -> list[str]:
+        return split_moves(respell_jokers(";".join([line.moves for line in lines]), self.jokers))
 
     def _end_of_game(self, start: int) -> int:
         """Found by counting cards, so that it is right for a game with an illegal move too."""
@@ -105,7 +123,7 @@ class _GamesOfDeal:
         if isinstance(self.deal, BadGameError):
             culprit = self.deal_line or lines[0]
             return Fault(self.file, culprit.number, self.deal.cause, str(self.deal))
-        tokens = split_moves(respell_jokers(";".join([line.moves for line in lines]), self.jokers))
+        tokens = self._tokens(lines)
         try:
             return _replay(self.deal, tokens)
         except BadGameError as error:

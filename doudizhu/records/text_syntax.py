@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from doudizhu.errors import InvalidCardsError, excerpt
 from doudizhu.game.deal import Deal
-from doudizhu.game.engine import DEALT_CARDS, DECK_SIZE
+from doudizhu.game.engine import DEALT_CARDS
 from doudizhu.game.hand import Hand
 from doudizhu.game.move import Move
 from doudizhu.records.faults import BadGameError, Cause
@@ -18,10 +18,14 @@ _MOVES_LABEL = "GAMEPROCESS"
 _SEPARATORS = bytes.maketrans(b":\t", b";;")
 _IGNORED = b" \"'_\x1a"
 _CARD_LETTERS = b"3456789TJQKA2SBXDR"
+_MOVE_LETTERS = _CARD_LETTERS + b"01,;."
+_MOSTLY = 0.7  # leaves room for a few typos
+_MORE_FIELDS_THAN_A_DATE = 6
 _SCORE = re.compile(r"\[[^\]]{0,40}\]")
-_SPACE_BEFORE_MOVE = re.compile(r" (?=[012] ?,)")
+_SPACE_BETWEEN_MOVES = re.compile(r'(,[^ ;,"]+) (?=[012] ?,)')
 # A row number before a deal looks like a seat; two long fields after it give it away.
 _MOVE_START = re.compile(r"(?<![^;,])[012],(?![^;,]{15,};[^;,]{15,})")
+_CLEAN_MOVE = re.compile(r"(?<![^;,])[012],(?:[2-9TJQKASBXDR]*|PASS)(?![^;,])")
 _MOVE = re.compile(r"([012]),([^,]*),*")
 _TOKEN = re.compile(r"[^;,][^;]*")
 _FIELD = re.compile(r"[^;,]+")
@@ -33,69 +37,86 @@ class TextLine(NamedTuple):
     deal: str
     """Empty if the line has none."""
     moves: str
-    opens_game: bool
-    closes_game: bool
+    opens_game: bool = False
+    closes_game: bool = False
+    is_doubtful: bool = False
+    """It could be a title or a garbled move, so it counts only in the middle of a game."""
 
 
 def split_line(number: int, text: str) -> TextLine | None:
-    """The parts of a line in plain notation, or None for a title or a comment."""
+    """The parts of a line in plain notation, or None for a title, a header or a comment."""
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text).replace("\N{ZERO WIDTH SPACE}", "")
     if text.startswith(("#", "//")):
         return None
-    text = text.partition(" #")[0].upper()
-    has_score = False
-    if "]" in text:
-        text, scores = _SCORE.subn("", text)
-        has_score = scores > 0
-    if '"' in text or "\t" in text:
-        text = _without_other_columns(text)
-    if " " in text:
-        text = _SPACE_BEFORE_MOVE.sub(";", text)
-    text = text.encode().translate(_SEPARATORS, _IGNORED).decode().replace("10", "T")
+    text = text.partition(" #")[0]
+    text, scores = _SCORE.subn("", text) if "]" in text else (text, 0)
+    text = _plain(text)
 
-    has_moves_label = _MOVES_LABEL in text
-    has_deal_label = text.startswith((f"{_DEAL_LABEL};", f"{_DEAL_LABEL},"))
-    text = text.replace(_MOVES_LABEL, ";").replace(_DEAL_LABEL, ";")
+    labels_deal, labels_moves = text.startswith(f"{_DEAL_LABEL};"), text.startswith(_MOVES_LABEL)
+    has_both_labels = _DEAL_LABEL in text and _MOVES_LABEL in text
+    text = text.replace(_MOVES_LABEL, ";").replace(_DEAL_LABEL, ";").lstrip(";,")
     first_move = _MOVE_START.search(text)
     cut = first_move.start() if first_move else len(text)
-    head, moves = text[:cut].strip(";,"), text[cut:]
+    head, moves = text[:cut].rstrip(";,"), text[cut:]
 
-    if not head:
-        return TextLine(number, "", moves, has_moves_label, has_score) if moves else None
-    if _is_mostly_cards(head, DEALT_CARDS):
-        return TextLine(number, head, moves, True, has_score)
-    if has_moves_label and not moves:  # a spreadsheet's header
+    if head and _is_mostly(_CARD_LETTERS, head, DEALT_CARDS):
+        return TextLine(number, head, moves, True, scores > 0)
+    if has_both_labels and not moves:  # a spreadsheet's header
         return None
-    if has_deal_label:
-        return TextLine(number, head, moves, True, has_score)
-    if head == "PASS" or (moves and _is_mostly_cards(head, 1)):  # a first move without a seat
-        return TextLine(number, "", f"{head};{moves}", has_moves_label, has_score)
-    if len(_MOVE_START.findall(moves)) > 2:  # moves after a label of the writer's own
-        return TextLine(number, "", moves, has_moves_label, has_score)
+    if head and labels_deal:
+        return TextLine(number, head, moves, True, scores > 0)
+    if moves.startswith("0,") and "," not in head and not _is_mostly(_MOVE_LETTERS, head, 1):
+        text = moves  # after a label of the writer's own
+    if labels_moves or _is_surely_moves(text):
+        return TextLine(number, "", text, labels_moves, scores > 0)
+    if moves or text == "PASS" or _is_mostly(_MOVE_LETTERS, text, 1):
+        return TextLine(number, "", text, is_doubtful=True)
     return None
 
 
+def _plain(text: str) -> str:
+    """In upper case, without spaces or quotes, and with semicolons between the parts."""
+    text = text.upper().replace("10", "T")
+    if '"' in text or "\t" in text:
+        text = _without_other_columns(text)
+    text = text.replace(" 0,", ";0,")
+    if text.count(",") > text.count(";") + 1:
+        text = _SPACE_BETWEEN_MOVES.sub(r"\1;", text)
+    return text.encode().translate(_SEPARATORS, _IGNORED).decode().replace("10", "T")
+
+
 def _without_other_columns(row: str) -> str:
-    """If a spreadsheet's row has one cell with a deal and one with moves, just those two."""
+    """If a spreadsheet's row has one cell of moves, and a deal or a blank for it, just those."""
     try:
         cells = next(csv.reader([row], delimiter="\t" if "\t" in row else ","))
     except csv.Error:
         return row
-    moves = [cell for cell in cells if len(_MOVE_START.findall(cell)) > 1]
-    deals = [cell for cell in cells if "," not in cell and _is_mostly_cards(cell, DECK_SIZE)]
-    return f"{deals[0]};{moves[0]}" if len(deals) == len(moves) == 1 else row
+    cells = [cell if "," in cell else cell.replace(" ", "") for cell in cells]
+    moves = [cell for cell in cells if len(_MOVE_START.findall(cell.replace(" ", ""))) > 1]
+    deals = [c for c in cells if "," not in c and _is_mostly(_CARD_LETTERS, c, DEALT_CARDS)]
+    if len(moves) == 1 and (len(deals) == 1 or (not deals and "" in cells)):
+        return ";".join(deals + moves)
+    return row
 
 
-def _is_mostly_cards(text: str, fewest: int) -> bool:
-    cards = len(text) - len(text.encode("ascii", "replace").translate(None, _CARD_LETTERS))
-    return cards >= max(fewest, 0.7 * len(text))
+def _is_surely_moves(text: str) -> bool:
+    return bool(
+        _CLEAN_MOVE.match(text)
+        or len(_CLEAN_MOVE.findall(text)) > 1
+        or (text.count(";") >= _MORE_FIELDS_THAN_A_DATE and _is_mostly(_MOVE_LETTERS, text, 1))
+    )
+
+
+def _is_mostly(letters: bytes, text: str, fewest: int) -> bool:
+    count = len(text) - len(text.encode("ascii", "replace").translate(None, letters))
+    return count >= max(fewest, _MOSTLY * len(text))
 
 
 def parse_deal(text: str) -> tuple[Deal, str]:
     """The deal, and its letters for the small and the big joker."""
     fields = _FIELD.findall(text)
-    while len(fields) > 4 and not _is_mostly_cards(fields[0], DEALT_CARDS // 2):
+    while len(fields) > 4 and not _is_mostly(_CARD_LETTERS, fields[0], DEALT_CARDS // 2):
         del fields[0]  # a row number or a label
     if len(fields) != 4:
         problem = f"expected three hands and the public cards, not {excerpt(text)}"
@@ -118,6 +139,7 @@ def split_moves(text: str) -> list[str]:
     return _TOKEN.findall(text)
 
 
+@functools.lru_cache(maxsize=1 << 16)
 def seat_and_letters(token: str) -> tuple[int | None, str]:
     """Split `1,55`. A pass has no letters, and only a pass may go without a seat."""
     if match := _MOVE.fullmatch(token):

@@ -7,7 +7,7 @@ from contextlib import nullcontext
 from pathlib import Path
 
 from doudizhu.errors import DoudizhuError
-from doudizhu.files import atomic_write
+from doudizhu.files import atomic_write, user_path
 from doudizhu.records.jsonl import format_json
 from doudizhu.records.record import Record
 from doudizhu.records.store import write_store
@@ -21,7 +21,7 @@ def write_records(records: Iterable[Record], path: str | os.PathLike[str]) -> in
 
     The file appears only once it is whole. Returns the number of games.
     """
-    path = Path(path).expanduser()
+    path = user_path(path)
     name = path.name.lower()
     if name.endswith(".ddz"):
         return write_store(records, path)

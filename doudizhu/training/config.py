@@ -7,19 +7,44 @@ from typing import Any
 from doudizhu.arena.duplicate import check_deals
 from doudizhu.cards.shuffle import check_seed
 from doudizhu.errors import DoudizhuError, excerpt
-from doudizhu.models.config import ModelConfig
+from doudizhu.models.config import ModelConfig, SelfPlayShape
 from doudizhu.parallel import worker_count
 
-METHODS = ("supervised",)
+METHODS = ("supervised", "selfplay")
 OPTIMIZERS = ("adamw", "muon")
 ROLES = ("all", "landlord", "down", "up")
 _MAX_BATCH = 1 << 16
+_MAX_HORIZON = 256
+
+
+@dataclass
+class SelfPlayConfig:
+    policy: str
+    shape: SelfPlayShape
+    horizon: int
+    trace: float
+    score_weight: float
+    auction_share: float
+    first_entropy: float
+    last_entropy: float
+
+    def __post_init__(self) -> None:
+        if self.policy not in ("moves", "cnn"):
+            raise DoudizhuError(
+                f"unknown selfplay.policy {excerpt(self.policy)}; choose from moves, cnn"
+            )
+        if not 1 <= self.horizon <= _MAX_HORIZON:
+            raise DoudizhuError(f"selfplay.horizon must be between 1 and {_MAX_HORIZON}")
+        for name in ("trace", "score_weight", "auction_share", "first_entropy", "last_entropy"):
+            if not 0 <= (value := getattr(self, name)) <= 1:
+                raise DoudizhuError(f"selfplay.{name} must be between 0 and 1, not {value}")
 
 
 @dataclass
 class TrainConfig:
     method: str
     model: ModelConfig
+    selfplay: SelfPlayConfig
     init: str | None
     out: str | None
     resume: str | None
@@ -68,6 +93,8 @@ class TrainConfig:
         for name in ("check_deals", "final_deals"):
             if (deals := getattr(self, name)) is not None:
                 check_deals(name, deals)
+        if self.method == "selfplay" and (self.records or self.role != "all" or self.winners_only):
+            raise DoudizhuError("records, role and winners_only are for method=supervised")
         check_seed(self.seed)
         worker_count(self.workers)
 

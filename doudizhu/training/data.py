@@ -1,7 +1,9 @@
 """The games that a run learns from, and its stream of batches."""
 
 import itertools
+import shutil
 from collections.abc import Generator
+from pathlib import Path
 from typing import NamedTuple
 
 import torch
@@ -11,6 +13,7 @@ from doudizhu.arena.generate import generate_games
 from doudizhu.cards.shuffle import draw
 from doudizhu.errors import DoudizhuError
 from doudizhu.features.policy import policy_input
+from doudizhu.files import atomic_write
 from doudizhu.game.seat import Seat
 from doudizhu.jit import Rows
 from doudizhu.parallel import map_ahead, worker_count
@@ -69,8 +72,9 @@ def load_games(run: Run) -> Rows:
                 f"No records given: generating {config.games:,} games of {config.teacher}."
             )
             write_store(records, run.games)
-        elif (games := _usable_store(config.record_paths)) is not None:
-            return games
+        elif store := _sound_store(config.record_paths):
+            with store.open("rb") as source, atomic_write(run.games) as copy:
+                shutil.copyfileobj(source, copy)
         else:
             skipped = Skipped()
             records = skipped.valid(track_games(read_records(*config.record_paths), "Reading"))
@@ -81,8 +85,8 @@ def load_games(run: Run) -> Rows:
     return games
 
 
-def _usable_store(paths: list[str]) -> Rows | None:
-    """A single sound store is read where it lies."""
+def _sound_store(paths: list[str]) -> Path | None:
+    """The one store that `paths` name, if it is whole: copying is far quicker than reading."""
     files = find_files(paths)
     if len(files) > 1 or not is_store(files[0]):
         return None
@@ -90,7 +94,7 @@ def _usable_store(paths: list[str]) -> Rows | None:
         games = map_store(files[0])
     except DoudizhuError:
         return None  # the reader will say what is wrong, and save what it can
-    return games if len(games) and all_valid(games) else None
+    return files[0] if len(games) and all_valid(games) else None
 
 
 class Batches:

@@ -1,74 +1,81 @@
 """The networks under training: one optimisation step, and the checkpoint that holds it all."""
 
+import functools
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import torch
 from torch import Tensor, nn
 
 from doudizhu.errors import DoudizhuError
-from doudizhu.models.deeprocket import DeepRocket
-from doudizhu.models.device import mixed_precision_dtype
+from doudizhu.models.device import device_of, mixed_precision_dtype
 from doudizhu.models.tensor_file import load_tensors, save_tensors
 from doudizhu.training.config import TrainConfig
-from doudizhu.training.data import Batch
 from doudizhu.training.muon import Muon
 
-_KIND = "supervised checkpoint"
+Output = TypeVar("Output")
+
+_KIND = "checkpoint"
 _MAX_GRADIENT_NORM = 1.0
-_HIDDEN_LAYERS = re.compile(r"policy\.(fold|blocks|summary|convolutions)\.")
+_WARM_UP_STEPS = 100
+_HIDDEN_LAYERS = re.compile(
+    r"(policy|critic)\.(fold|blocks|summary|convolutions|trunk|option|judge)\."
+)
 
 
 class Learner:
-    def __init__(self, model: DeepRocket, config: TrainConfig, device: torch.device) -> None:
-        self.model = model.to(device)
+    def __init__(self, networks: dict[str, nn.Module], config: TrainConfig) -> None:
+        self.networks = nn.ModuleDict(networks)
+        self.device = device_of(self.networks)
+        self.dtype = mixed_precision_dtype(self.device) if config.mixed_precision else None
         self.steps = 0
         self.seconds = 0.0
         """Spent on optimisation alone."""
-        if device.type != "mps":
-            self.model.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
-        self.dtype = mixed_precision_dtype(device) if config.mixed_precision else None
-        self._device = device
+        if self.device.type != "mps":
+            self.networks.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+        self._config = config
         self._scaler = torch.amp.GradScaler("cuda", enabled=self.dtype == torch.float16)
-        self._optimizers = _optimizers(model, config, self.dtype)
-        self._logits: dict[str, Callable[..., Tensor]] = {
-            "policy": model.action_logits,
-            "kicker": model.kicker_logits,
-        }
-        if config.compile:
-            self._logits = {name: torch.compile(logits) for name, logits in self._logits.items()}
+        self._optimizers = _optimizers(self.networks, config, self.dtype)
+        self._compiled = functools.cache(torch.compile)
 
-    def step(self, batch: Batch, learning_rate: float) -> dict[str, Tensor]:
-        """Learn from one batch. Its losses and accuracies stay on the device, so nothing waits."""
-        metrics = {}
-        self.model.zero_grad()
-        for name, samples in (("policy", batch.policy), ("kicker", batch.kicker)):
-            if samples is None:
-                continue
-            inputs, labels = samples.to(self._device)
-            with torch.autocast(self._device.type, self.dtype, enabled=self.dtype is not None):
-                logits = self._logits[name](*inputs)
-            loss = nn.functional.cross_entropy(logits, labels)
-            torch.autograd.backward(self._scaler.scale(loss))
-            metrics[f"loss/{name}"] = loss.detach()
-            metrics[f"accuracy/{name}"] = (logits.argmax(dim=1) == labels).float().mean()
+    @property
+    def share_done(self) -> float:
+        """By `steps` if they are set, which repeats exactly; otherwise by the clock."""
+        steps, minutes = self._config.steps, self._config.minutes
+        return min(self.steps / steps if steps else self.seconds / (60 * minutes), 1.0)
+
+    @property
+    def learning_rate(self) -> float:
+        """A short warm-up, then a straight line down to zero."""
+        warm_up = min((self.steps + 1) / _WARM_UP_STEPS, 1.0)
+        return self._config.learning_rate * warm_up * (1 - self.share_done)
+
+    def forward(self, network: Callable[..., Output], *inputs: Tensor) -> Output:
+        """Call a network in the run's precision, compiled if the run asks for that."""
+        if self._config.compile:
+            network = self._compiled(network)
+        with torch.autocast(self.device.type, self.dtype, enabled=self.dtype is not None):
+            return network(*inputs)
+
+    def step(self, loss: Tensor) -> None:
+        self.networks.zero_grad()
+        torch.autograd.backward(self._scaler.scale(loss))
         for optimizer in self._optimizers:
             self._scaler.unscale_(optimizer)
-        for network in (self.model.policy, self.model.kicker):
-            nn.utils.clip_grad_norm_(network.parameters(), _MAX_GRADIENT_NORM, foreach=True)
+        for network in self.networks.values():
+            nn.utils.clip_grad_norm_(network.parameters(), _MAX_GRADIENT_NORM)
         for optimizer in self._optimizers:
-            optimizer.param_groups[0]["lr"] = learning_rate
+            optimizer.param_groups[0]["lr"] = self.learning_rate
             self._scaler.step(optimizer)
         self._scaler.update()
         self.steps += 1
-        return metrics
 
     def save(self, path: Path) -> None:
         """One file, replaced atomically: a kill leaves the previous checkpoint whole."""
-        tensors = {f"model/{name}": tensor for name, tensor in self.model.state_dict().items()}
+        tensors = {f"model/{name}": tensor for name, tensor in self.networks.state_dict().items()}
         for name, _, state in self._optimizer_states():
             tensors |= {f"{name}/{key}": tensor for key, tensor in state.items()}
         fields = {"steps": self.steps, "seconds": self.seconds, "scaler": self._scaler.state_dict()}
@@ -86,7 +93,7 @@ class Learner:
         for key, tensor in tensors.items():
             group, name = key.split("/")
             groups[group][name] = tensor
-        self.model.load_state_dict(groups.pop("model"))
+        self.networks.load_state_dict(groups.pop("model"))
         for name, weight, state in self._optimizer_states():
             for key, saved in groups[name].items():
                 # The fused optimiser walks raw memory, so moments must be laid out like weights.
@@ -97,19 +104,19 @@ class Learner:
         self.steps, self.seconds = int(fields["steps"]), float(fields["seconds"])
 
     def _optimizer_states(self) -> Iterator[tuple[str, Tensor, dict[str, Tensor]]]:
-        names = {weight: name for name, weight in self.model.named_parameters()}
+        names = {weight: name for name, weight in self.networks.named_parameters()}
         for optimizer in self._optimizers:
             for weight in optimizer.param_groups[0]["params"]:
                 yield names[weight], weight, optimizer.state[weight]
 
 
 def _optimizers(
-    model: DeepRocket, config: TrainConfig, dtype: torch.dtype | None
+    networks: nn.Module, config: TrainConfig, dtype: torch.dtype | None
 ) -> list[torch.optim.Optimizer]:
-    """Muon, if chosen, takes the policy's hidden matrices, and AdamW everything else."""
+    """Muon, if chosen, takes the hidden matrices of policy and critic, and AdamW the rest."""
     hidden: list[Tensor] = []
     rest: list[Tensor] = []
-    for name, weight in model.named_parameters():
+    for name, weight in networks.named_parameters():
         is_hidden = weight.ndim > 1 and _HIDDEN_LAYERS.match(name) and config.optimizer == "muon"
         (hidden if is_hidden else rest).append(weight)
     adamw = torch.optim.AdamW(rest, weight_decay=config.weight_decay, betas=(0.9, 0.99), fused=True)

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
@@ -11,8 +11,8 @@ from omegaconf import OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
 from doudizhu.errors import DoudizhuError, excerpt
-from doudizhu.files import output_folder, remove_partial_files, write_bytes
-from doudizhu.roster import WEIGHTS_FILE
+from doudizhu.files import output_folder, remove_partial_files, user_path, write_bytes
+from doudizhu.roster import WEIGHTS_FILE, absolute_spec
 from doudizhu.training.config import TrainConfig
 
 VERSION = 1
@@ -50,17 +50,26 @@ class Run:
         return self.folder / WEIGHTS_FILE
 
     def save_settings(self) -> None:
-        # Made absolute, so that the run resumes from any working directory.
-        paths = [str(Path(path).expanduser().absolute()) for path in self.config.record_paths]
-        config = asdict(replace(self.config, records=paths or None, out=None, resume=None))
+        config = asdict(replace(_absolute(self.config), out=None, resume=None))
         settings = json.dumps({"version": VERSION, "config": config}, indent=2)
         write_bytes(self.folder / _SETTINGS, settings.encode() + b"\n")
+
+
+def _absolute(config: TrainConfig) -> TrainConfig:
+    """The same settings from any working directory."""
+    return replace(
+        config,
+        records=[str(user_path(path).absolute()) for path in config.record_paths] or None,
+        init=config.init and absolute_spec(config.init),
+        teacher=absolute_spec(config.teacher),
+        opponent=absolute_spec(config.opponent),
+    )
 
 
 @contextmanager
 def new_run(config: TrainConfig) -> Iterator[Run]:
     """If its input is refused before it has learned anything, the run leaves nothing behind."""
-    if config.out and Path(config.out, _SETTINGS).expanduser().exists():
+    if config.out and (user_path(config.out) / _SETTINGS).exists():
         raise DoudizhuError(
             f"{config.out} already holds a run; continue it with resume={config.out},"
             " or choose another out= folder"
@@ -73,27 +82,27 @@ def new_run(config: TrainConfig) -> Iterator[Run]:
             yield run
         except DoudizhuError:
             if not run.checkpoint.exists():
-                for name in (_GAMES, _SETTINGS):
-                    (folder / name).unlink(missing_ok=True)
+                (folder / _SETTINGS).unlink()
+                with suppress(OSError):  # Windows keeps a file that is still mapped
+                    run.games.unlink()
             raise
 
 
 @contextmanager
 def resumed_run(config: TrainConfig, overridden: Collection[str]) -> Iterator[Run]:
     """The run in `config.resume` with its own settings, but for the `overridden` ones."""
-    folder = Path(str(config.resume)).expanduser()
+    folder = user_path(str(config.resume))
     saved = _read_settings(folder)
-    if config.out and Path(config.out).expanduser().resolve() != folder.resolve():
+    if config.out and user_path(config.out).resolve() != folder.resolve():
         raise DoudizhuError("resume= continues a run in its own folder; for a new one use init=")
     changes = {name: getattr(config, name) for name in overridden if name in _MAY_CHANGE_ON_RESUME}
-    for name in set(overridden) - set(changes) - {"resume", "out", "records"}:
-        if getattr(config, name) != getattr(saved, name):
+    if "minutes" in changes:
+        changes.setdefault("steps", None)
+    for name in set(overridden) - set(changes) - {"resume", "out"}:
+        if getattr(_absolute(config), name) != getattr(saved, name):
             raise DoudizhuError(
                 f"{name} cannot change on resume; start a new run with init={folder}"
             )
-    given = [str(Path(path).expanduser().absolute()) for path in config.record_paths]
-    if given and given != saved.record_paths:
-        raise DoudizhuError(f"records cannot change on resume; start a new run with init={folder}")
     with _locked(folder):
         remove_partial_files(folder)
         yield Run(folder, replace(saved, **changes))

@@ -2,14 +2,13 @@
 
 from typing import NamedTuple
 
-from doudizhu.agents.network import NetworkAgent
 from doudizhu.agents.protocol import Agent, Team
+from doudizhu.agents.trained import agent_of
 from doudizhu.arena.duplicate import duplicate_match
 from doudizhu.arena.result import MatchResult
 from doudizhu.game.deal import Stream
 from doudizhu.game.seat import Seat
-from doudizhu.models.deeprocket import DeepRocket
-from doudizhu.models.weights import load_weights, save_weights
+from doudizhu.models.weights import Model, load_weights, save_weights
 from doudizhu.training.run import Run
 
 
@@ -29,9 +28,9 @@ class Selector:
             _, notes = load_weights(run.weights)
             self.best = Best(notes.get("step", 0), notes.get("selection_wp", 0.0))
 
-    def consider(self, model: DeepRocket, step: int) -> MatchResult:
+    def consider(self, model: Model, step: int) -> MatchResult:
         config = self._run.config
-        candidate = NetworkAgent(model)
+        candidate = agent_of(model)
         team = Team([candidate if plays(config.role, seat) else self._opponent for seat in Seat])
         result = duplicate_match(
             team,

@@ -7,31 +7,30 @@ from pathlib import Path
 from typing import NamedTuple
 
 import torch
-from rich.console import Console
 
-from doudizhu.agents.network import NetworkAgent
 from doudizhu.arena.config import EvaluateConfig
 from doudizhu.arena.evaluate import play_and_report
 from doudizhu.errors import DoudizhuError
 from doudizhu.files import write_bytes
 from doudizhu.game.seat import Seat
-from doudizhu.jit import Rows
-from doudizhu.models.deeprocket import DeepRocket
-from doudizhu.models.device import pick_device
-from doudizhu.models.weights import load_weights
+from doudizhu.models.config import ModelConfig
+from doudizhu.models.device import device_of, pick_device
+from doudizhu.models.selfplay import Critic, SelfPlayModel
+from doudizhu.models.weights import Model, build_model, load_weights
 from doudizhu.progress import console
 from doudizhu.roster import BUNDLED, load_agent, seat_names, weights_path
 from doudizhu.shell import command_line
-from doudizhu.training.accuracy import measure_accuracy
 from doudizhu.training.config import TrainConfig
-from doudizhu.training.data import load_games, selection_of
+from doudizhu.training.data import load_games
 from doudizhu.training.learner import Learner
+from doudizhu.training.loop import optimise
+from doudizhu.training.method import Method
 from doudizhu.training.run import Run, new_run, resumed_run
 from doudizhu.training.selection import Selector, plays
-from doudizhu.training.supervised import optimise
+from doudizhu.training.selfplay import SelfPlay
+from doudizhu.training.supervised import Supervised
 
 _LARGE_MODEL = 10_000_000
-_TEST_GAMES_PER_CHECK_GAME = 10
 
 
 class _Effort(NamedTuple):
@@ -50,12 +49,7 @@ def train(config: TrainConfig, overridden: Collection[str] = ()) -> Path:
     `overridden` names the settings that the user gave, as opposed to defaults.
     """
     if config.init and not config.resume:
-        model, _ = load_weights(weights_path(config.init))
-        if "model" in overridden and config.model != model.config:
-            raise DoudizhuError(
-                f"init={config.init} has another shape; leave out the model settings"
-            )
-        config = replace(config, model=model.config)
+        config = _shaped_like_init(config, overridden)
     with resumed_run(config, overridden) if config.resume else new_run(config) as run:
         try:
             _train(run)
@@ -66,61 +60,80 @@ def train(config: TrainConfig, overridden: Collection[str] = ()) -> Path:
     return run.folder
 
 
+def _shaped_like_init(config: TrainConfig, overridden: Collection[str]) -> TrainConfig:
+    shape = load_weights(weights_path(str(config.init)))[0].config
+    if isinstance(shape, ModelConfig):
+        if "model" in overridden and config.model != shape:
+            raise DoudizhuError(
+                f"init={config.init} has another shape; leave out the model settings"
+            )
+        return replace(config, model=shape, selfplay=replace(config.selfplay, policy="cnn"))
+    if config.method != "selfplay":
+        raise DoudizhuError(f"init={config.init} is a self-play model; add method=selfplay")
+    return replace(config, selfplay=replace(config.selfplay, policy="moves", shape=shape))
+
+
 def _train(run: Run) -> None:
     config = run.config
     device = pick_device(config.device)
     opponent = load_agent(config.opponent, device=config.device)
-    games = load_games(run)
-    learner = _learner(run, device)
-    run.save_settings()  # a resumed run's new settings are now known to work
+    with torch.random.fork_rng(devices=[]):
+        torch.default_generator.manual_seed(config.seed)
+        model = _first_model(run).to(device)
+        size = sum(parameter.numel() for parameter in model.parameters())
+        effort = _effort(config, size, device)
+        method = _method(run, model, effort)
 
-    size = sum(parameter.numel() for parameter in learner.model.parameters())
+    learner = Learner(method.networks, config)
+    if run.checkpoint.exists():
+        learner.restore(run.checkpoint)
+        console.print(f"Resuming at step {learner.steps:,}.")
+    run.save_settings()  # a resumed run's new settings are now known to work
     precision = str(learner.dtype or torch.float32).removeprefix("torch.")
     console.print(
-        f"Training the {config.model.architecture} model ({size:,} weights)"
-        f" on {len(games):,} games, on {device} in {precision}, into {run.folder}"
+        f"Training {size:,} weights on {method.source},"
+        f" on {device} in {precision}, into {run.folder}"
     )
+    optimise(run, method, learner, Selector(run, opponent, effort.check_deals))
+    _report(run, method, effort)
+
+
+def _first_model(run: Run) -> Model:
+    """A checkpoint holds only the networks that learn, so the others come from the kept weights."""
+    config = run.config
+    if run.weights.exists():
+        return load_weights(run.weights)[0]
+    if config.init:
+        return load_weights(weights_path(config.init))[0]
+    scores_moves = config.method == "selfplay" and config.selfplay.policy == "moves"
+    return build_model(config.selfplay.shape if scores_moves else config.model)
+
+
+def _effort(config: TrainConfig, size: int, device: torch.device) -> _Effort:
     effort = _USUAL_EFFORT
     if size > _LARGE_MODEL and device.type == "cpu":
         console.print("This model needs a GPU. Here its steps are slow, and its matches kept tiny.")
         effort = _TOKEN_EFFORT
-    effort = _Effort(*(getattr(config, name) or usual for name, usual in effort._asdict().items()))
-
-    selector = Selector(run, opponent, effort.check_deals)
-    optimise(run, learner, games, selector, max(effort.test_games // _TEST_GAMES_PER_CHECK_GAME, 1))
-    _report(run, games, effort)
+    return _Effort(*(getattr(config, name) or usual for name, usual in effort._asdict().items()))
 
 
-def _learner(run: Run, device: torch.device) -> Learner:
+def _method(run: Run, model: Model, effort: _Effort) -> Method:
     config = run.config
-    is_resumed = run.checkpoint.exists()
-    if config.init and not is_resumed:
-        model, _ = load_weights(weights_path(config.init))
-    else:
-        with torch.random.fork_rng(devices=[]):
-            torch.default_generator.manual_seed(config.seed)
-            model = DeepRocket(config.model)
-    learner = Learner(model, config, device)
-    if is_resumed:
-        learner.restore(run.checkpoint)
-        console.print(f"Resuming at step {learner.steps:,}.")
-    return learner
+    if isinstance(model, SelfPlayModel):
+        return SelfPlay(model, model.critic, config)
+    if config.method == "selfplay":
+        return SelfPlay(model, Critic(config.selfplay.shape).to(device_of(model)), config)
+    return Supervised(model, load_games(run), config, effort.test_games)
 
 
-def _report(run: Run, games: Rows, effort: _Effort) -> None:
+def _report(run: Run, method: Method, effort: _Effort) -> None:
     """Measure the chosen weights as a user would load them, on fresh deals."""
     config = run.config
-    model, notes = load_weights(weights_path(str(run.folder.absolute())))
+    best, notes = load_weights(weights_path(str(run.folder.absolute())))
     console.print(f"Measuring the weights of step {notes.get('step', 0):,}, which did best.")
-    agent = NetworkAgent(model.to(pick_device(config.device)))
-    accuracy = measure_accuracy(agent, games, selection_of(config), effort.test_games)
-    report = {"version": 1, "games": len(games), "held_out_games_tested": accuracy.games, **notes}
-    report["accuracy"] = accuracy.summary()
+    report = {"version": 1, **notes, **method.report(best.to(device_of(method.model)))}
     write_bytes(run.folder / "report.json", json.dumps(report, indent=2).encode() + b"\n")
 
-    out = Console(markup=False, emoji=False, highlight=False)
-    out.print(f"\nAccuracy on {accuracy.games:,} held-out games", style="bold")
-    out.print(accuracy.table())
     spec = _agent_spec(run)
     match = EvaluateConfig(
         agent=spec,

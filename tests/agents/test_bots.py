@@ -7,9 +7,9 @@ import pytest
 
 from doudizhu import Auction, Deal, Hand, Rules, ViewBatch, load_agent
 from doudizhu.agents.bidding import logic_bid
-from doudizhu.agents.splitting import fewest_plays
 from doudizhu.arena.play import play_deals
 from doudizhu.game.deal import Stream
+from doudizhu.game.splitting import fewest_plays
 from tests import reference
 from tests.helpers import endgame, example_record
 

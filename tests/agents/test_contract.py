@@ -35,7 +35,7 @@ def test_moves_are_legal_under_every_preset(name, preset):
         assert Move.from_packed(cards) in view.legal_moves()
 
 
-@pytest.mark.parametrize("name", ["greedy", "rules", "deeprocket"])
+@pytest.mark.parametrize("name", ["greedy", "rules", "deeprocket", "selfplay"])
 def test_a_batch_moves_as_single_views_do(name):
     agent, views = load_agent(name), [state.view() for state in random_states(2)]
     moves = agent.act_batch(ViewBatch.of(*views), np.random.default_rng(0))
@@ -49,7 +49,12 @@ def test_no_agent_moves_in_a_finished_game():
 
 @pytest.mark.parametrize(
     ("agent", "opponent", "least_wp"),
-    [("rules", "greedy", 0.85), ("rules", "random", 0.95), ("deeprocket", "rules", 0.46)],
+    [
+        ("rules", "greedy", 0.85),
+        ("rules", "random", 0.95),
+        ("deeprocket", "rules", 0.46),
+        ("selfplay", "rules", 0.55),
+    ],
 )
 def test_strength(agent, opponent, least_wp):
     assert (

@@ -7,6 +7,7 @@ import pytest
 
 from doudizhu import Category, Hand, ViewBatch
 from doudizhu.features.kicker import KICKER_PLANES, kicker_input
+from doudizhu.features.options import OPTION, POSITION, options_input
 from doudizhu.features.policy import CONTEXT, PLANES, ROWS, policy_input
 from doudizhu.game.rules import PRESETS
 from tests import reference
@@ -136,7 +137,8 @@ def test_reshuffling_hidden_cards_changes_no_feature():
         other = reshuffle_hidden(state, rng)
         changed += other.hands != state.hands
         views = ViewBatch.of(state.view(), other.view())
-        arrays = [views.rows, *policy_input(views)]
+        (positions, options, _), _ = options_input(views)
+        arrays = [views.rows, *policy_input(views), positions, np.split(options, 2)]
         for move in state.view().legal_moves():
             if move.kickers:
                 arrays += kicker_input(views, np.full(2, move.action), np.zeros(2, np.int64))
@@ -144,6 +146,6 @@ def test_reshuffling_hidden_cards_changes_no_feature():
     assert changed > 300
 
 
-@pytest.mark.parametrize("layout", [ROWS, PLANES, CONTEXT, *KICKER_PLANES])
+@pytest.mark.parametrize("layout", [ROWS, PLANES, CONTEXT, *KICKER_PLANES, POSITION, OPTION])
 def test_the_manual_shows_the_tables_in_the_code(layout):
     assert layout.markdown() in (ROOT / "docs" / "planes.md").read_text(encoding="utf-8")

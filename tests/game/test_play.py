@@ -108,7 +108,7 @@ def test_a_deal_depends_only_on_stream_seed_and_index():
     everything = [
         shuffled_deals(stream, seed, range(100)) for stream in Stream for seed in range(5)
     ]
-    assert len({str(Deal.from_row(row)) for row in np.concatenate(everything)}) == 2000
+    assert len({str(Deal.from_row(row)) for row in np.concatenate(everything)}) == 500 * len(Stream)
 
 
 def test_seeds_keep_their_deals():

@@ -50,6 +50,10 @@ FORMS = {
     "csv of labels and values": f'Cards,{DEAL}\nGame process,"{MOVES}"\n',
     "csv with more columns": f'Game process,Extra,Cards\n"{MOVES}","lost, sadly",{DEAL}\n',
     "tsv with more columns": f"Cards\tGame process\tScore\n{DEAL}\t{MOVES}\t-6\n",
+    "spaced csv": f'{" ".join(DEAL.replace("33Q", "3Q3"))},"{" ".join(MOVES)}"\n',
+    "csv with 10 and more columns": f'"{DEAL}","{MOVES}","bob"\n'.replace("T", "10"),
+    "titles that look like moves": f"Set 2, part 1\nBoard 1, DR\n1, 斗地主记录\n{ONE_LINE}12.\n",
+    "titles that look like labels": f"Cards, as dealt\n{{draft}}\n2018-06-01 12:00:00\n{LABELLED}",
     "tsv": f"Cards\tGame process\n{DEAL}\t{MOVES}\n",
     "tsv with row numbers": f"10\t{DEAL}\t{MOVES}\n",
     "jokers X and D": ONE_LINE.replace("S", "X").replace("B", "D"),
@@ -121,6 +125,26 @@ def test_a_bad_game_is_reported_and_shifts_nothing(read, layout, bad, cause, mes
 def test_a_fault_in_wrapped_moves_names_its_own_line(read):
     games = read(f"{DEAL}\n{WRAPPED.replace('2,44', '2,33')}\n{WRAPPED}")
     assert outline(games) == [(4, Cause.NOT_HELD), "ok"]
+
+
+@pytest.mark.parametrize("garbled", ["l,K;", "3,K;", "1.K;", "K;\n", "1.K\n"])
+def test_a_garbled_move_at_the_start_of_a_line_is_not_taken_for_a_title(read, garbled):
+    text = LABELLED.replace(";1,K;", f";\n{garbled}")
+    assert outline(read(text + LABELLED)) == [(3, Cause.NO_SEAT), "ok"]
+
+
+@pytest.mark.parametrize(
+    "line", ["Game process: ???", "Game process:", "Game process: 3,33", MOVES.replace(",", ":")]
+)
+def test_a_game_that_cannot_be_read_at_all_is_still_reported(read, line):
+    first, fault, last = read(f"{LABELLED}{line}\n{LABELLED}")
+    assert (first, fault.line, last) == (example_record(), 3, example_record())
+
+
+@pytest.mark.parametrize("row", ['{n},{deal},"{moves}"', "{n}\t{deal}\t{moves}"])
+def test_numbered_rows_may_leave_a_repeated_deal_blank(read, row):
+    rows = [row.format(n=n, deal="" if n else DEAL, moves=MOVES) for n in range(4)]
+    assert read("\n".join(rows)) == [example_record()] * 4
 
 
 def test_faults_of_deals(read):

@@ -16,8 +16,8 @@ from doudizhu.cli.hydra_apps import CONFIGS
 from doudizhu.models.deeprocket import DeepRocket
 from doudizhu.models.weights import load_weights
 from doudizhu.records.store import map_store
-from doudizhu.training.data import Batches
 from doudizhu.training.learner import Learner
+from doudizhu.training.supervised import Supervised
 from tests.helpers import FIXTURES, PAPER_GAMES, ROOT
 from tests.records.test_botzone import write_bot_games
 
@@ -87,12 +87,12 @@ def test_a_run_learns_and_keeps_the_weights_that_did_best(cli, tmp_path):
 
 
 def test_later_weights_that_play_worse_are_not_kept(cli, tmp_path, store, monkeypatch):
-    def forget_after_first_check(learner, *arguments):
-        if learner.steps == 6:
-            learner.model.load_state_dict(DeepRocket(learner.model.config).state_dict())
-        return step(learner, *arguments)
+    def forget_after_first_check(learner, loss):
+        step(learner, loss)
+        if learner.steps == 7:
+            learner.networks.load_state_dict(untrained.state_dict())
 
-    step = Learner.step
+    step, untrained = Learner.step, DeepRocket(settings().model)
     monkeypatch.setattr(Learner, "step", forget_after_first_check)
     options = "init=deeprocket steps=12 checks=2 check_deals=50 final_deals=2 test_games=5 out=run"
     assert cli("train", f"records={store}", *options.split()).code == 0
@@ -124,7 +124,23 @@ def test_ctrl_c_saves_at_once(cli, store, monkeypatch):
     monkeypatch.setattr(Learner, "step", interrupt_third_step)
     outcome = cli("train", f"records={store}", *QUICK, "out=run")
     assert (outcome.code, "train resume=run" in outcome.err) == (130, True)
-    assert "Resuming at step 3." in cli("train", "resume=run").err
+    # With no time left, it keeps what it has.
+    assert "the weights of step 3," in cli("train", "resume=run", "minutes=1e-9").err
+
+
+def test_a_run_resumes_from_another_folder_without_its_inputs(cli, tmp_path, store, monkeypatch):
+    shutil.copy(store, tmp_path / "games.ddz")
+    shutil.copy(FIXTURES / "v1.safetensors", tmp_path / "rival")
+    assert cli("train", "records=games.ddz", "opponent=rival", *QUICK, "out=run").code == 0
+    (tmp_path / "games.ddz").unlink()
+    monkeypatch.chdir(tmp_path / "run")
+    assert "Step 14:" in cli("train", "resume=.", "steps=14").err
+
+
+def test_a_run_that_diverges_says_so_and_keeps_no_such_weights(cli, tmp_path, store):
+    outcome = cli("train", f"records={store}", *QUICK, "learning_rate=1e9", "out=run")
+    assert (outcome.code, "try a lower learning_rate" in outcome.err) == (1, True)
+    assert not (tmp_path / "run" / "weights.safetensors").exists()
 
 
 def test_a_version_1_run_resumes(cli, tmp_path):
@@ -180,14 +196,13 @@ def test_a_trial_run_on_outside_games(cli, corpus, tmp_path):
 def test_the_papers_model_overfits_a_small_batch(store):
     config = settings("model=paper", "batch_size=6", "kicker_batch_size=6", "mixed_precision=false")
     torch.manual_seed(0)
-    learner = Learner(DeepRocket(config.model), config, torch.device("cpu"))
-    convolutions = learner.model.policy.convolutions
-    assert [layer.out_channels for layer in convolutions] == [512] * 10
-    batch = Batches(map_store(store), config, torch.device("cpu")).at(0)
-    losses = []
-    while len(losses) < 40 and min(losses, default=1) > 0.05:
-        metrics = learner.step(batch, config.learning_rate / 3)
-        losses.append(metrics["loss/policy"] + metrics["loss/kicker"])
+    method = Supervised(DeepRocket(config.model), map_store(store), config, test_games=1)
+    learner, batch, losses = Learner(method.networks, config), method.batches.at(0), []
+    assert [layer.out_channels for layer in method.model.policy.convolutions] == [512] * 10
+    while len(losses) < 60 and min(losses, default=1) > 0.05:
+        loss, metrics = method.lesson(learner, batch)
+        learner.step(loss)
+        losses.append(loss.item())
     assert losses[0] > 1
     assert losses[-1] <= 0.05
     assert metrics["accuracy/policy"] == metrics["accuracy/kicker"] == 1
@@ -211,7 +226,7 @@ def test_the_root_scripts_are_hydra_apps(tmp_path):
         ).stdout
 
     assert "width: 512" in run("train.py", "model=paper", "--cfg", "job")
-    run("evaluate.py", "--multirun", "agent=random,greedy", "deals=2", "out=结果 ${agent}")
+    run("evaluate.py", "--multirun", "agent=choice(random,greedy)", "deals=2", "out=结果 ${agent}")
     assert sorted(path.parent.name for path in tmp_path.glob("*/result.json")) == [
         "结果 greedy",
         "结果 random",

@@ -1,0 +1,7 @@
+# @package _global_
+# Learn by PPO from games against itself.
+method: selfplay
+
+optimizer: adamw
+batch_size: 1024
+learning_rate: 0.001

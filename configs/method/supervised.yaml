@@ -1,0 +1,3 @@
+# @package _global_
+# Learn the moves of recorded games.
+method: supervised

@@ -1,0 +1,40 @@
+"""Kernels: how easily a play can be beaten."""
+
+from doudizhu.cards.counts import cards_in, size
+from doudizhu.game.actions import ACTIONS, PASS, Category
+from doudizhu.game.combinations import beating_starts, group_starts, is_bomb
+from doudizhu.game.engine import NUM_SEATS, same_side, unseen
+from doudizhu.jit import Row, kernel
+
+_SOLO = int(Category.SOLO)
+
+
+@kernel
+def count_beaters(cards: int, action: int) -> int:
+    """How many groups of the action's own kind in `cards` beat it. Each solo card counts.
+
+    Bombs are left out on both sides: they beat nothing here, and nothing beats them.
+    """
+    if action == PASS or is_bomb(action):
+        return 0
+    main = ACTIONS[action]
+    starts = beating_starts(main.category, main.length, action)
+    starts &= group_starts(cards, main.category, main.length)
+    return size(cards_in(cards, starts) if main.category == _SOLO else starts)
+
+
+@kernel
+def count_threats(view: Row, action: int) -> int:
+    """The action's beaters among the unseen cards, or 0 if no opponent has cards enough."""
+    main = ACTIONS[action]
+    needed = size(main.main_group) + main.kicker_width * main.kicker_count
+    if needed > max(opponent_cards(view, 1), opponent_cards(view, 2)):
+        return 0
+    return count_beaters(unseen(view), action)
+
+
+@kernel
+def opponent_cards(view: Row, places_on: int) -> int:
+    """The cards left of the seat so many places on, or 0 if that is the partner."""
+    seat = (view.seat + places_on) % NUM_SEATS
+    return 0 if same_side(seat, view.seat) else int(view.cards_left[seat])

@@ -1,0 +1,25 @@
+"""Softmax and argmax over lists of different lengths, laid end to end.
+
+`owners` gives the list of each entry, ascending from 0, and no list is empty.
+"""
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from doudizhu.jit import Ints
+
+
+def log_softmax(logits: Tensor, owners: Tensor, lists: int) -> Tensor:
+    tops = logits.new_full((lists,), -torch.inf).scatter_reduce(0, owners, logits.detach(), "amax")
+    shifted = logits - tops[owners]
+    totals = logits.new_zeros(lists).index_add(0, owners, shifted.exp())
+    return shifted - totals.log().index_select(0, owners)
+
+
+def argmax(scores: NDArray[np.floating], owners: Ints) -> Ints:
+    """For each list, the index in `scores` of its first best entry."""
+    starts = np.flatnonzero(np.diff(owners, prepend=-1))
+    best = np.flatnonzero(scores == np.maximum.reduceat(scores, starts)[owners])
+    return best[np.searchsorted(best, starts)]

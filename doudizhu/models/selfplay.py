@@ -1,0 +1,81 @@
+"""The self-play networks: a policy that scores each legal move, and a critic of open hands."""
+
+import torch
+from torch import Tensor, nn
+
+from doudizhu.features.open_hands import OPEN_HANDS
+from doudizhu.features.options import OPTION, POSITION
+from doudizhu.models.config import SelfPlayShape
+from doudizhu.models.device import as_floats
+
+# CPU kernels are compiled for each new shape, so long lists of options are padded to a few sizes.
+_PADDING = 512
+
+
+class SelfPlayModel(nn.Module):
+    def __init__(self, config: SelfPlayShape) -> None:
+        super().__init__()
+        self.config = config
+        self.policy = MoveScorer(config)
+        self.critic = Critic(config)
+
+
+class MoveScorer(nn.Module):
+    """A wide network reads the position once, and a narrow one scores each move in its light."""
+
+    def __init__(self, config: SelfPlayShape) -> None:
+        super().__init__()
+        width = config.move_width
+        self.trunk = nn.Sequential(
+            *_residual_mlp(POSITION.size, config.width, config.depth),
+            nn.Linear(config.width, width),
+        )
+        self.option = nn.Linear(OPTION.size, width, bias=False)
+        self.judge = nn.Sequential(nn.ReLU(), nn.Linear(width, width), nn.ReLU(inplace=True))
+        self.head = nn.Linear(width, 1, bias=False)
+        nn.init.zeros_(self.head.weight)  # play starts out uniformly random
+
+    def forward(self, positions: Tensor, options: Tensor, owners: Tensor) -> Tensor:
+        """The fields of `OptionsInput` to a logit for each option."""
+        count = len(owners)
+        if count > _PADDING:
+            options = nn.functional.pad(options, (0, 0, 0, -count % _PADDING))
+            owners = nn.functional.pad(owners, (0, -count % _PADDING))
+        hidden = self.option(as_floats(options))
+        hidden += self.trunk(as_floats(positions)).index_select(0, owners)
+        logits: Tensor = self.head(self.judge(hidden))
+        return logits[:count, 0].float()
+
+
+class Critic(nn.Module):
+    def __init__(self, config: SelfPlayShape) -> None:
+        super().__init__()
+        self.trunk = nn.Sequential(
+            *_residual_mlp(OPEN_HANDS.size, config.critic_width, config.depth)
+        )
+        self.head = nn.Linear(config.critic_width, 2)
+
+    def forward(self, open_hands: Tensor, bombs: Tensor) -> tuple[Tensor, Tensor]:
+        """The logit of the landlord's win, and the landlord's expected score at stake 1."""
+        win, score = self.head(self.trunk(as_floats(open_hands))).float().unbind(dim=1)
+        return win, score * torch.exp2(bombs + 1)
+
+
+def _residual_mlp(inputs: int, width: int, depth: int) -> list[nn.Module]:
+    blocks = [_Block(width) for _ in range(depth)]
+    return [nn.Linear(inputs, width), *blocks, nn.LayerNorm(width), nn.ReLU()]
+
+
+class _Block(nn.Module):
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.layers = nn.Sequential(
+            nn.LayerNorm(width),
+            nn.Linear(width, width),
+            nn.ReLU(inplace=True),
+            nn.Linear(width, width),
+        )
+
+    def forward(self, hidden: Tensor) -> Tensor:
+        update: Tensor = self.layers(hidden)
+        return hidden + update

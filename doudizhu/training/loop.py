@@ -1,0 +1,89 @@
+"""The training loop that all methods share: steps, logs, checks and checkpoints."""
+
+import math
+import time
+from contextlib import closing
+
+from torch import Tensor
+from torch.utils.tensorboard import SummaryWriter
+
+from doudizhu.errors import DoudizhuError
+from doudizhu.progress import console, progress_bar
+from doudizhu.training.interrupts import stop_requests
+from doudizhu.training.learner import Learner
+from doudizhu.training.method import Method
+from doudizhu.training.run import Run
+from doudizhu.training.selection import Selector
+
+_SECONDS_BETWEEN_LOGS = 1.0
+
+
+def optimise(run: Run, method: Method, learner: Learner, selector: Selector) -> None:
+    """Train to the end of the run. On Ctrl-C, save and raise KeyboardInterrupt."""
+    config = run.config
+    checks_done = int(learner.share_done * config.checks)
+    saved_at = logged_at = learner.seconds
+    logged_steps = learner.steps
+    with (
+        # Events that a killed process wrote after its last checkpoint are dropped.
+        SummaryWriter(run.folder / "tensorboard", purge_step=learner.steps + 1) as board,
+        closing(method.lessons(learner)) as lessons,
+        stop_requests() as stop,
+        progress_bar("Training", 1.0) as update,
+    ):
+        if learner.share_done == 1:
+            console.print("The run has had all its time or steps; raise them to train on.")
+            _check(board, learner.steps, method, selector, config.opponent)
+        while checks_done < config.checks:
+            started = time.perf_counter()
+            loss, metrics = next(lessons)
+            learner.step(loss)
+            learner.seconds += time.perf_counter() - started
+
+            checks_due = int(learner.share_done * config.checks)
+            is_check = checks_due > checks_done
+            must_save = is_check or learner.seconds - saved_at >= config.checkpoint_seconds
+            if must_save or learner.seconds - logged_at >= _SECONDS_BETWEEN_LOGS:
+                samples = (learner.steps - logged_steps) * config.batch_size
+                status = _log(board, learner, metrics, samples / (learner.seconds - logged_at))
+                update(learner.share_done, status)
+                logged_at, logged_steps = learner.seconds, learner.steps
+            if is_check:
+                _check(board, learner.steps, method, selector, config.opponent)
+                checks_done = checks_due
+            if must_save or stop.is_set():
+                learner.save(run.checkpoint)
+                saved_at = learner.seconds
+            if stop.is_set():
+                raise KeyboardInterrupt
+
+
+def _log(board: SummaryWriter, learner: Learner, metrics: dict[str, Tensor], speed: float) -> str:
+    """Write the step's figures to TensorBoard, and return them as a status line."""
+    step, scalars = learner.steps, {name: float(value) for name, value in metrics.items()}
+    if not all(map(math.isfinite, scalars.values())):
+        raise DoudizhuError(f"the loss is not a number at step {step}; try a lower learning_rate")
+    scalars |= {"speed/samples_per_second": speed, "learning_rate": learner.learning_rate}
+    _add_scalars(board, step, scalars)
+    headline = next(iter(scalars))
+    return f"step {step:,}, {headline} {scalars[headline]:.3f}, {speed:,.0f} samples/s"
+
+
+def _check(
+    board: SummaryWriter, step: int, method: Method, selector: Selector, opponent: str
+) -> None:
+    """Measure the model, in the arena too, and keep it if it is the best yet."""
+    scalars, phrases = method.measure()
+    result = selector.consider(method.model, step)
+    _add_scalars(
+        board, step, scalars | {"arena/wp": result.wp().value, "arena/adp": result.adp().value}
+    )
+    phrases.append(f"WP {result.wp().value:.3f} against {opponent}")
+    is_best = selector.best is not None and selector.best.step == step
+    console.print(f"Step {step:,}: {', '.join(phrases)}{' (best yet)' if is_best else ''}")
+
+
+def _add_scalars(board: SummaryWriter, step: int, scalars: dict[str, float]) -> None:
+    for name, value in scalars.items():
+        board.add_scalar(name, value, step)
+    board.flush()

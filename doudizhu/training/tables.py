@@ -1,0 +1,63 @@
+"""An endless supply of self-play games, each waiting at a turn that has a choice."""
+
+import numpy as np
+
+from doudizhu.agents.bidding import logic_auction
+from doudizhu.game import engine
+from doudizhu.game.batch import copy_views
+from doudizhu.game.combinations import MAX_MOVES, MOVE, action_of, legal_moves
+from doudizhu.game.deal import Deal, Stream, shuffled_deals
+from doudizhu.game.rules import STANDARD
+from doudizhu.game.view import ViewBatch
+from doudizhu.jit import Ints, Rows, kernel
+
+
+class Tables:
+    """Forced moves are played here and never reach a network. A finished game is dealt anew."""
+
+    def __init__(self, count: int, seed: int, first_deal: int, auction_share: float) -> None:
+        self.states = np.zeros(count, engine.STATE)
+        self._seed, self._next_deal, self._auction_share = seed, first_deal, auction_share
+        self._rng = np.random.default_rng([seed, first_deal])
+        self._deal(np.arange(count))
+
+    def views(self) -> ViewBatch:
+        views = np.empty(len(self.states), engine.VIEW)
+        copy_views(self.states, np.arange(len(views)), views)
+        return ViewBatch(views)
+
+    def play(self, moves: Ints) -> Ints:
+        """Play a legal move at each table. Returns the landlord's score where it ends, else 0."""
+        scores = np.zeros(len(moves), np.int64)
+        _play_to_next_choice(self.states, moves, scores)
+        self._deal(np.flatnonzero(scores))
+        return scores
+
+    def _deal(self, tables: Ints) -> None:
+        indices = range(self._next_deal, self._next_deal + len(tables))
+        self._next_deal = indices.stop
+        deals = shuffled_deals(Stream.SELF_PLAY, self._seed, indices)
+        for index in np.flatnonzero(self._rng.random(len(deals)) < self._auction_share):
+            landlord = logic_auction(Deal.from_row(deals[index]).hands).landlord
+            deals["hands"][index] = np.roll(deals["hands"][index], -(landlord or 0))
+        _start(self.states, tables, deals, STANDARD.kicker_flags)
+
+
+@kernel
+def _start(states: Rows, tables: Ints, deals: Rows, kicker_flags: int) -> None:
+    for index, table in enumerate(tables):
+        engine.start(states[table], deals[index], kicker_flags)
+
+
+@kernel
+def _play_to_next_choice(states: Rows, chosen: Ints, scores: Ints) -> None:
+    moves = np.empty(MAX_MOVES, MOVE)
+    for table, state in enumerate(states):
+        view = state.visible
+        engine.play(state, chosen[table], action_of(chosen[table], view.kicker_flags))
+        while not engine.is_over(view):
+            if legal_moves(view.hand, view.to_beat, view.kicker_flags, moves) > 1:
+                break
+            engine.play(state, moves[0].cards, moves[0].action)
+        else:
+            scores[table] = engine.landlord_score(view, False)

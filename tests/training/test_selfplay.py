@@ -1,0 +1,82 @@
+import json
+
+import numpy as np
+import pytest
+import torch
+
+from doudizhu import Hand
+from doudizhu.agents.bidding import hand_strength
+from doudizhu.models import ragged
+from doudizhu.models.weights import load_weights
+from doudizhu.roster import weights_path
+from doudizhu.training.selfplay import Turn, lambda_returns
+from doudizhu.training.tables import Tables
+from tests.training.test_runs import curves
+
+QUICK = [
+    "method=selfplay",
+    "steps=4",
+    "batch_size=32",
+    "checks=1",
+    "check_deals=4",
+    "final_deals=4",
+    "device=cpu",
+]
+
+
+def test_ragged_softmax_and_argmax_match_each_list_alone():
+    lists = [torch.tensor([1.0, 300.0, 300.0]), torch.tensor([-500.0]), torch.tensor([2.0, 1.0])]
+    logits, owners = torch.cat(lists), torch.tensor([0, 0, 0, 1, 2, 2])
+    expected = torch.cat([part.log_softmax(0) for part in lists])
+    assert torch.allclose(ragged.log_softmax(logits, owners, 3), expected)
+    assert ragged.argmax(logits.numpy(), owners.numpy()).tolist() == [1, 3, 4]
+
+
+def test_returns_stop_at_the_end_of_a_game():
+    def turn(value, final_score):
+        return Turn(*[None] * 6, torch.tensor([value]), torch.tensor([final_score]))
+
+    turns = [turn([0.5, 0.0], 0.0), turn([0.2, -2.0], -4.0), turn([0.6, 1.0], 0.0)]
+    returns = lambda_returns(turns, torch.tensor([[0.9, 3.0]]), trace=0.75)
+    assert torch.cat(returns).flatten().tolist() == pytest.approx([0.05, -3.5, 0, -4, 0.9, 3])
+
+
+def test_tables_always_wait_at_a_choice_and_deal_again():
+    tables, finished = Tables(20, seed=0, first_deal=0, auction_share=0.5), []
+    for _ in range(80):
+        legal = [view.legal_moves() for view in tables.views()]
+        assert min(map(len, legal)) > 1
+        scores = tables.play(np.array([moves[0].cards.packed for moves in legal]))
+        assert ((tables.states["visible"]["turn"] == 0) == (scores != 0)).all()
+        finished += scores[scores != 0].tolist()
+    assert len(finished) >= 20
+    assert {-2, 2} <= set(finished)
+
+
+def test_auctions_give_the_landlord_better_cards():
+    def strength(share):
+        hands = Tables(300, seed=0, first_deal=0, auction_share=share).states["hands"][:, 0]
+        return np.mean([hand_strength(Hand(hand)) for hand in hands.tolist()])
+
+    assert strength(1.0) > strength(0.0) + 2
+
+
+def test_self_play_learns_from_random_weights(cli, tmp_path):
+    shape = [f"selfplay.shape.{name}=32" for name in ("width", "move_width", "critic_width")]
+    options = "steps=240 batch_size=256 learning_rate=0.005 opponent=greedy final_deals=200 out=r"
+    assert cli("train", *QUICK, *shape, *options.split()).code == 0
+    assert json.loads((tmp_path / "r" / "match" / "result.json").read_text())["wp"] > 0.7
+    assert {"arena/wp", "policy/entropy", "loss/win"} < curves(tmp_path / "r").keys()
+
+
+@pytest.mark.parametrize(
+    ("init", "learns"), [("selfplay", {"policy", "critic"}), ("deeprocket", {"policy"})]
+)
+def test_it_carries_on_from_shipped_weights_and_resumes(cli, tmp_path, init, learns):
+    assert cli("train", *QUICK, f"init={init}", "out=r").code == 0
+    assert "Resuming at step 4." in cli("train", "resume=r", "steps=6").err
+    before = load_weights(weights_path(init))[0].state_dict()
+    after = load_weights(tmp_path / "r" / "weights.safetensors")[0].state_dict()
+    changes = {name: (after[name] - before[name]).abs().max() for name in before}
+    assert {name.split(".")[0] for name, change in changes.items() if change} == learns
+    assert max(changes.values()) < 0.01
