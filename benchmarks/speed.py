@@ -1,4 +1,4 @@
-"""Our speed beside DouZero's and OpenSpiel's, on one thread, as ratios within one run.
+"""Our speed beside DouZero's and OpenSpiel's, in CPU time on one thread, as ratios within one run.
 
 The contestants take turns for several rounds and each keeps its best, so that a busy moment on
 the machine does not count against one side. Exits with 1 if a target is missed.
@@ -93,9 +93,9 @@ def best_rates(jobs):
     rates = dict.fromkeys(jobs, 0.0)
     for _ in range(ROUNDS):
         for name, job in jobs.items():
-            started = time.perf_counter()
+            started = time.process_time()
             count = job()
-            rates[name] = max(rates[name], count / (time.perf_counter() - started))
+            rates[name] = max(rates[name], count / (time.process_time() - started))
     return rates
 
 

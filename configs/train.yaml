@@ -17,7 +17,7 @@ games: 200_000          # how many to generate
 role: all               # or landlord, down, up
 winners_only: false     # learn only the moves of the side that won
 
-# method=selfplay. It plays batch_size games at once.
+# method=selfplay
 selfplay:
   policy: moves         # the network that scores each move; or cnn, the one that `model` describes
   shape:
@@ -25,7 +25,9 @@ selfplay:
     depth: 2
     move_width: 128
     critic_width: 256
-  horizon: 16           # decisions at each table between two passes of learning
+  tables: 1024          # games played at once
+  horizon: 16           # a round is this many decisions at each table,
+  steps_per_round: 4    # and then this many steps of learning
   trace: 0.7            # GAE's lambda
   score_weight: 0.4     # 0 plays for wins alone, 1 for score alone
   auction_share: 0.25   # of the deals, whose landlord is chosen by auction and not at random

@@ -1,6 +1,9 @@
 """The agent that plays a self-play policy."""
 
+from typing import NamedTuple
+
 import numpy as np
+from torch import Tensor
 
 from doudizhu.agents.protocol import Agent
 from doudizhu.features.options import options_input
@@ -9,19 +12,38 @@ from doudizhu.jit import Ints
 from doudizhu.models import ragged
 from doudizhu.models.device import device_of, infer, torch_threads
 from doudizhu.models.selfplay import SelfPlayModel
+from doudizhu.sampling import Floats
+
+
+class Preferences(NamedTuple):
+    """The legal moves of some views, end to end."""
+
+    cards: Ints
+    log_probabilities: Floats
+    owners: Ints
+    """The view of each move, ascending."""
+
+    def best(self) -> Ints:
+        """For each view."""
+        return self.cards[ragged.argmax(self.log_probabilities, self.owners)]
 
 
 class SelfPlayAgent(Agent):
     """Plays the move that its policy scores highest. It never consults the critic."""
 
     def __init__(self, model: SelfPlayModel) -> None:
-        self.policy = model.policy
+        self.model = model
 
     def act_batch(self, views: ViewBatch, rng: np.random.Generator) -> Ints:
+        return self.preferences(views).best()
+
+    def preferences(self, views: ViewBatch) -> Preferences:
+        def judge(positions: Tensor, options: Tensor, owners: Tensor) -> Tensor:
+            logits = self.model.policy(positions, options, owners)
+            return ragged.log_softmax(logits, owners, len(views))
+
         inputs, cards = options_input(views)
         if len(cards) == len(views):  # every move is forced
-            return cards
+            return Preferences(cards, np.zeros(len(cards)), inputs.owners)
         with torch_threads(1):
-            logits = infer(self.policy, inputs, device_of(self.policy))
-        moves: Ints = cards[ragged.argmax(logits, inputs.owners)]
-        return moves
+            return Preferences(cards, infer(judge, inputs, device_of(self.model)), inputs.owners)

@@ -1,22 +1,31 @@
 """The critic's input. It shows all three hands, so it is for training and never for choosing."""
 
-import numpy as np
+from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
+from doudizhu.cards.counts import at_least, contains, size
 from doudizhu.features.drawing import CARD_CELLS, fill, fill_cards
 from doudizhu.features.layout import Field, Layout
 from doudizhu.features.options import MAX_PLAYS
 from doudizhu.features.policy import MAX_BOMBS
-from doudizhu.game.actions import ACTIONS, NUM_ACTIONS, NUM_CATEGORIES, PASS
+from doudizhu.game.actions import ACTIONS, NUM_ACTIONS, NUM_CATEGORIES, PASS, ROCKET
 from doudizhu.game.engine import LANDLORD, MAX_HAND, NUM_SEATS
 from doudizhu.game.splitting import BRANCH, MAX_BRANCHES, split_cost
 from doudizhu.game.threats import count_beaters
 from doudizhu.jit import Bits, Rows, kernel
+
+_MAX_COUNT = 3
+_JOKERS = int(ACTIONS[ROCKET].main_group)
 
 OPEN_HANDS = Layout(
     Field("hands", NUM_SEATS * CARD_CELLS, "Cards, by seat"),
     Field("cards_left", NUM_SEATS * MAX_HAND, "Numbers, by seat"),
     Field("plays", NUM_SEATS * MAX_PLAYS, "Numbers, by seat: the fewest plays that empty the hand"),
     Field("beatable_plays", NUM_SEATS * MAX_PLAYS, "The fewest of them that an opponent can beat"),
+    Field("bombs_held", NUM_SEATS * _MAX_COUNT, "Numbers, by seat: bombs and the rocket"),
+    Field("answers", NUM_SEATS * _MAX_COUNT, "Numbers, by seat: groups that beat the last play"),
     Field("seat", NUM_SEATS, "The seat to move"),
     Field("last_player", NUM_SEATS, "The seat that last played cards"),
     Field("to_beat", CARD_CELLS, "Cards of its main group"),
@@ -26,11 +35,23 @@ OPEN_HANDS = Layout(
 _AT = OPEN_HANDS.starts()
 
 
-def open_hands_input(states: Rows) -> Bits:
-    """[N, OPEN_HANDS.size], from an array of dtype STATE."""
+class OpenHandsInput(NamedTuple):
+    cells: Bits
+    """[N, OPEN_HANDS.size]"""
+    at_stake: NDArray[np.float32]
+    """[N]: see `plain_scores`."""
+
+
+def open_hands_input(states: Rows) -> OpenHandsInput:
+    """From an array of dtype STATE."""
     cells = np.zeros((len(states), OPEN_HANDS.size), np.uint8)
     _draw_all(states, cells)
-    return cells
+    return OpenHandsInput(cells, plain_scores(states["visible"]))
+
+
+def plain_scores(views: Rows) -> NDArray[np.float32]:
+    """What the landlord stands to win or lose if no more bombs fall."""
+    return np.asarray(2 << views["bombs"], np.float32)
 
 
 @kernel
@@ -49,6 +70,10 @@ def _draw_all(states: Rows, all_cells: Bits) -> None:
                     beatable[action] = beaters > 0
             fill_cards(cells, _AT.hands + seat * CARD_CELLS, hand)
             fill(cells, _AT.cards_left + seat * MAX_HAND, view.cards_left[seat])
+            bombs = size(at_least(hand, 4)) + contains(hand, _JOKERS)
+            fill(cells, _AT.bombs_held + seat * _MAX_COUNT, min(bombs, _MAX_COUNT))
+            answers = count_beaters(hand, view.to_beat)
+            fill(cells, _AT.answers + seat * _MAX_COUNT, min(answers, _MAX_COUNT))
             for start, costs in ((_AT.plays, every_play), (_AT.beatable_plays, beatable)):
                 fill(
                     cells,

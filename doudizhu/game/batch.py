@@ -4,6 +4,7 @@ import numpy as np
 
 from doudizhu.errors import IllegalMoveError
 from doudizhu.game import engine
+from doudizhu.game.combinations import MAX_MOVES, MOVE, action_of, legal_moves
 from doudizhu.game.move import Move
 from doudizhu.game.rules import Rules
 from doudizhu.game.seat import Seat
@@ -28,9 +29,7 @@ class GameBatch:
 
     def views(self) -> ViewBatch:
         """A copy of the view of each running game."""
-        views = np.empty(len(self._running), engine.VIEW)
-        copy_views(self._states, self._running, views)
-        return ViewBatch(views)
+        return views_of(self._states, self._running)
 
     def play(self, moves: Ints) -> None:
         """Play one move, as packed cards, in each running game; or none, if any is illegal."""
@@ -55,6 +54,38 @@ class GameBatch:
         return View(self._states[game]["visible"]).moves
 
 
+def views_of(states: Rows, games: Ints | None = None) -> ViewBatch:
+    """A copy of the view of each of these `games` in an array of dtype STATE; by default, all."""
+    games = np.arange(len(states)) if games is None else games
+    views = np.empty(len(games), engine.VIEW)
+    _copy_views(states, games, views)
+    return ViewBatch(views)
+
+
+def play_to_next_choice(states: Rows, moves: Ints) -> Ints:
+    """Play one legal move in each game, then all forced moves after it.
+
+    Returns the landlord's score, without springs, of each game that ends, and 0 for the others.
+    """
+    scores = np.zeros(len(moves), np.int64)
+    _play_to_next_choice(states, moves, scores)
+    return scores
+
+
+@kernel
+def _play_to_next_choice(states: Rows, chosen: Ints, scores: Ints) -> None:
+    moves = np.empty(MAX_MOVES, MOVE)
+    for game, state in enumerate(states):
+        view = state.visible
+        engine.play(state, chosen[game], action_of(chosen[game], view.kicker_flags))
+        while not engine.is_over(view):
+            if legal_moves(view.hand, view.to_beat, view.kicker_flags, moves) > 1:
+                break
+            engine.play(state, moves[0].cards, moves[0].action)
+        else:
+            scores[game] = engine.landlord_score(view, False)
+
+
 @kernel
 def _start_all(states: Rows, deals: Rows, kicker_flags: int) -> None:
     for game in range(len(states)):
@@ -62,7 +93,7 @@ def _start_all(states: Rows, deals: Rows, kicker_flags: int) -> None:
 
 
 @kernel
-def copy_views(states: Rows, games: Ints, views: Rows) -> None:
+def _copy_views(states: Rows, games: Ints, views: Rows) -> None:
     for place, game in enumerate(games):
         views[place] = states[game].visible
 

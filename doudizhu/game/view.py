@@ -1,5 +1,6 @@
 """What the seat to move may know. Agents get views, never states."""
 
+import zlib
 from collections.abc import Iterator
 
 import numpy as np
@@ -64,6 +65,12 @@ class View:
         if self.row["to_beat"] == PASS:
             return None
         return next(move for move in reversed(self.moves) if not move.is_pass)
+
+    @property
+    def fingerprint(self) -> int:
+        """A seed for agents that sample, and must yet move the same whenever they see the same."""
+        cards = np.append(self.row["moves"][: self.row["turn"]], self.row["hand"])
+        return zlib.crc32(cards.astype("<i8").tobytes())
 
     def legal_moves(self) -> list[Move]:
         """In the order of the 309 actions, so a pass comes last. Empty once the game is over."""

@@ -11,6 +11,11 @@ from torch import Tensor
 from doudizhu.jit import Ints
 
 
+def starts(owners: Ints) -> Ints:
+    """The index of each list's first entry."""
+    return np.flatnonzero(np.diff(owners, prepend=-1))
+
+
 def log_softmax(logits: Tensor, owners: Tensor, lists: int) -> Tensor:
     tops = logits.new_full((lists,), -torch.inf).scatter_reduce(0, owners, logits.detach(), "amax")
     shifted = logits - tops[owners]
@@ -20,6 +25,6 @@ def log_softmax(logits: Tensor, owners: Tensor, lists: int) -> Tensor:
 
 def argmax(scores: NDArray[np.floating], owners: Ints) -> Ints:
     """For each list, the index in `scores` of its first best entry."""
-    starts = np.flatnonzero(np.diff(owners, prepend=-1))
-    best = np.flatnonzero(scores == np.maximum.reduceat(scores, starts)[owners])
-    return best[np.searchsorted(best, starts)]
+    firsts = starts(owners)
+    best = np.flatnonzero(scores == np.maximum.reduceat(scores, firsts)[owners])
+    return best[np.searchsorted(best, firsts)]

@@ -1,6 +1,5 @@
 """The self-play networks: a policy that scores each legal move, and a critic of open hands."""
 
-import torch
 from torch import Tensor, nn
 
 from doudizhu.features.open_hands import OPEN_HANDS
@@ -55,10 +54,10 @@ class Critic(nn.Module):
         )
         self.head = nn.Linear(config.critic_width, 2)
 
-    def forward(self, open_hands: Tensor, bombs: Tensor) -> tuple[Tensor, Tensor]:
+    def forward(self, open_hands: Tensor, at_stake: Tensor) -> tuple[Tensor, Tensor]:
         """The logit of the landlord's win, and the landlord's expected score at stake 1."""
         win, score = self.head(self.trunk(as_floats(open_hands))).float().unbind(dim=1)
-        return win, score * torch.exp2(bombs + 1)
+        return win, score * at_stake
 
 
 def _residual_mlp(inputs: int, width: int, depth: int) -> list[nn.Module]:

@@ -16,14 +16,12 @@ from doudizhu.records.record import Record
 from doudizhu.records.text_syntax import (
     TextLine,
     parse_deal,
-    parse_move,
+    parse_turns,
     respell_jokers,
     seat_and_letters,
     split_line,
     split_moves,
 )
-
-_PASS = Move.from_packed(0)
 
 
 def format_text(record: Record) -> str:
@@ -139,16 +137,11 @@ def _replay(deal: Deal, tokens: list[str]) -> Record:
     """The record, or the first fault, whose `turn` is then an index into `tokens`."""
     moves: list[Move] = []
     turns_after: list[int] = []
-    turns = 0
     misread = None
     try:
-        for seat, move in map(parse_move, tokens[: MAX_TURNS + 1]):
-            while turns % NUM_SEATS != seat and seat is not None:
-                moves.append(_PASS)
-                turns += 1
-            moves.append(move)
-            turns += 1
-            turns_after.append(turns)
+        for token in tokens[: MAX_TURNS + 1]:
+            moves += parse_turns(token, len(moves) % NUM_SEATS)
+            turns_after.append(len(moves))
     except DoudizhuError as error:
         misread = BadGameError.of_move(error, len(turns_after))
     while moves and moves[-1].is_pass:  # some writers let the others pass after the last card

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from doudizhu.errors import InvalidCardsError, excerpt
 from doudizhu.game.deal import Deal
-from doudizhu.game.engine import DEALT_CARDS
+from doudizhu.game.engine import DEALT_CARDS, NUM_SEATS
 from doudizhu.game.hand import Hand
 from doudizhu.game.move import Move
 from doudizhu.records.faults import BadGameError, Cause
@@ -21,6 +21,9 @@ _CARD_LETTERS = b"3456789TJQKA2SBXDR"
 _MOVE_LETTERS = _CARD_LETTERS + b"01,;."
 _MOSTLY = 0.7  # leaves room for a few typos
 _MORE_FIELDS_THAN_A_DATE = 6
+_TIDY_LINE = re.compile(
+    r"Cards: (?P<deal>[2-9TJQKASB;]{56}[2-9TJQKASB])|Game process: (?P<moves>0,[0-9TJQKASB,;]*)"
+)
 _SCORE = re.compile(r"\[[^\]]{0,40}\]")
 _SPACE_BETWEEN_MOVES = re.compile(r'(,[^ ;,"]+) (?=[012] ?,)')
 # A row number before a deal looks like a seat; two long fields after it give it away.
@@ -45,6 +48,8 @@ class TextLine(NamedTuple):
 
 def split_line(number: int, text: str) -> TextLine | None:
     """The parts of a line in plain notation, or None for a title, a header or a comment."""
+    if (tidy := _TIDY_LINE.fullmatch(text)) and "10" not in text:  # most lines need no cleaning
+        return TextLine(number, tidy["deal"] or "", tidy["moves"] or "", True)
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text).replace("\N{ZERO WIDTH SPACE}", "")
     if text.startswith(("#", "//")):
@@ -150,6 +155,8 @@ def seat_and_letters(token: str) -> tuple[int | None, str]:
 
 
 @functools.lru_cache(maxsize=1 << 16)
-def parse_move(token: str) -> tuple[int | None, Move]:
+def parse_turns(token: str, seat_to_move: int) -> tuple[Move, ...]:
+    """The token's move, after a pass for each seat that it skips."""
     seat, letters = seat_and_letters(token)
-    return seat, Move(Hand.from_letters(letters))
+    skipped = 0 if seat is None else (seat - seat_to_move) % NUM_SEATS
+    return *[Move(Hand())] * skipped, Move(Hand.from_letters(letters))

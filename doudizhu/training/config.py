@@ -14,14 +14,16 @@ METHODS = ("supervised", "selfplay")
 OPTIMIZERS = ("adamw", "muon")
 ROLES = ("all", "landlord", "down", "up")
 _MAX_BATCH = 1 << 16
-_MAX_HORIZON = 256
+_SELF_PLAY_LIMITS = {"tables": 1 << 15, "horizon": 64, "steps_per_round": 256}
 
 
 @dataclass
 class SelfPlayConfig:
     policy: str
     shape: SelfPlayShape
+    tables: int
     horizon: int
+    steps_per_round: int
     trace: float
     score_weight: float
     auction_share: float
@@ -33,8 +35,9 @@ class SelfPlayConfig:
             raise DoudizhuError(
                 f"unknown selfplay.policy {excerpt(self.policy)}; choose from moves, cnn"
             )
-        if not 1 <= self.horizon <= _MAX_HORIZON:
-            raise DoudizhuError(f"selfplay.horizon must be between 1 and {_MAX_HORIZON}")
+        for name, limit in _SELF_PLAY_LIMITS.items():
+            if not 1 <= (count := getattr(self, name)) <= limit:
+                raise DoudizhuError(f"selfplay.{name} must be between 1 and {limit:,}, not {count}")
         for name in ("trace", "score_weight", "auction_share", "first_entropy", "last_entropy"):
             if not 0 <= (value := getattr(self, name)) <= 1:
                 raise DoudizhuError(f"selfplay.{name} must be between 0 and 1, not {value}")

@@ -2,57 +2,35 @@
 
 The critic sees all hands and values the game for the landlord, so the turns of all seats form one
 trajectory; a peasant's advantage is the landlord's, negated.
+
+Most decisions are obvious or come when the game is already decided, and their gradient is next to
+nothing. So each network learns from a fraction of a round, drawn by the size of its gradient.
 """
 
 from collections.abc import Generator
-from typing import NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
-from doudizhu.features.open_hands import open_hands_input
+from doudizhu.features.open_hands import open_hands_input, plain_scores
+from doudizhu.game.batch import views_of
 from doudizhu.game.engine import LANDLORD
 from doudizhu.jit import Rows
 from doudizhu.models import ragged
 from doudizhu.models.device import device_of
 from doudizhu.models.selfplay import Critic, SelfPlayModel
 from doudizhu.models.weights import Model
-from doudizhu.training.actors import ActionActor, MoveActor
+from doudizhu.sampling import Floats
+from doudizhu.training.actors import ActionActor, MoveActor, Options
 from doudizhu.training.config import TrainConfig
 from doudizhu.training.learner import Learner
 from doudizhu.training.method import Lesson, Method
+from doudizhu.training.rollout import DECISION, draw_batches, lambda_returns
 from doudizhu.training.tables import Tables
 
 _CLIP = 0.2
 _NEGATIVE_CLIP = 3.0  # bounds the push against a move that has become much likelier
-_PLAIN_SCORE = 2.0
-
-
-class Turn(NamedTuple):
-    """One decision at every table. Being from different games, they make a batch as they are."""
-
-    policy_inputs: list[Tensor]
-    owners: Tensor
-    chosen: Tensor
-    log_probability: Tensor
-    critic_inputs: list[Tensor]
-    side: Tensor
-    """1 for the landlord, -1 for a peasant."""
-    value: Tensor
-    """[tables, 2]: the landlord's chance to win, and expected score."""
-    final_score: Tensor
-    """The landlord's, if the game ended after this decision; else 0."""
-
-
-def lambda_returns(turns: list[Turn], last_value: Tensor, trace: float) -> list[Tensor]:
-    """For each turn, a blend of the values that followed it and of the game's true outcome."""
-    returns, following = [], last_value
-    for turn in reversed(turns):
-        outcome = torch.stack([(turn.final_score > 0).float(), turn.final_score], dim=1)
-        returns.append(torch.where(turn.final_score[:, None] != 0, outcome, following))
-        following = torch.lerp(turn.value, returns[-1], trace)
-    return returns[::-1]
 
 
 class SelfPlay(Method):
@@ -65,25 +43,22 @@ class SelfPlay(Method):
         # Compiling the kernels must not count against `minutes`.
         tables = Tables(1, config.seed, 0, auction_share=1.0)
         open_hands_input(tables.states)
-        tables.play(self._actor.options(tables.views()).moves(np.zeros(1, np.int64)))
+        tables.play(self._actor.options(views_of(tables.states)).moves(np.zeros(1, np.int64)))
 
     def lessons(self, learner: Learner) -> Generator[Lesson, None, None]:
         config, settings = self._config, self._config.selfplay
-        # A step ends at most one game a table, so a resumed run goes on to new deals.
-        tables = Tables(
-            config.batch_size,
-            config.seed,
-            learner.steps * config.batch_size,
-            settings.auction_share,
-        )
+        decisions = np.zeros((settings.horizon, settings.tables), DECISION)
+        # A round ends fewer games than it has decisions, so a resumed run goes on to new deals.
+        first_deal = learner.steps * decisions.size
+        tables = Tables(settings.tables, config.seed, first_deal, settings.auction_share)
         rng = np.random.default_rng([config.seed, learner.steps])
         while True:
             with torch.no_grad():
-                turns = [self._play_turn(learner, tables, rng) for _ in range(settings.horizon)]
-                last_value = self._value(learner, self._critic_inputs(tables))
-            returns = lambda_returns(turns, last_value, settings.trace)
-            for index in rng.permutation(len(turns)):
-                yield self._lesson(learner, turns[index], returns[index])
+                for turn in decisions:
+                    self._play_turn(learner, tables, turn, rng)
+                last_value = self._value(learner, tables.states)
+            returns = lambda_returns(decisions, last_value, settings.trace)
+            yield from self._learn_round(learner, decisions.ravel(), returns.reshape(-1, 2), rng)
 
     def measure(self) -> tuple[dict[str, float], list[str]]:
         return {}, []
@@ -91,76 +66,91 @@ class SelfPlay(Method):
     def report(self, best: Model) -> dict[str, object]:
         return {}
 
-    def _play_turn(self, learner: Learner, tables: Tables, rng: np.random.Generator) -> Turn:
-        views = tables.views()
-        options = self._actor.options(views)
-        policy_inputs, owners = (
-            list(map(self._tensor, options.inputs)),
-            self._tensor(options.owners),
-        )
-        logits = learner.forward(self._actor.logits, *policy_inputs)
-        noisy = logits.nan_to_num().cpu().numpy() + rng.gumbel(
-            size=len(logits)
-        )  # its argmax is a sample
-        chosen = ragged.argmax(noisy, options.owners)
-        log_probability = ragged.log_softmax(logits, owners, len(views))[self._tensor(chosen)]
-        critic_inputs = self._critic_inputs(tables)
-        side = np.where(views.rows["seat"] == LANDLORD, 1, -1)
-        value = self._value(learner, critic_inputs)
-        final_score = tables.play(options.moves(chosen))
-        return Turn(
-            policy_inputs,
-            owners,
-            self._tensor(chosen),
-            log_probability,
-            critic_inputs,
-            self._tensor(side),
-            value,
-            self._tensor(final_score).float(),
-        )
+    def _play_turn(
+        self, learner: Learner, tables: Tables, turn: Rows, rng: np.random.Generator
+    ) -> None:
+        """One decision at every table, written into `turn`."""
+        options = self._actor.options(views_of(tables.states))
+        log_probabilities = self._log_probabilities(learner, options).nan_to_num().cpu().numpy()
+        noise = rng.gumbel(size=len(log_probabilities))  # makes the argmax a sample
+        chosen = ragged.argmax(log_probabilities + noise, options.owners)
+        surprises = -np.exp(log_probabilities) * log_probabilities
+        turn["state"] = tables.states
+        turn["choice"] = chosen - ragged.starts(options.owners)
+        turn["log_probability"] = log_probabilities[chosen]
+        turn["entropy"] = np.bincount(options.owners, surprises)
+        turn["value"] = self._value(learner, tables.states)
+        turn["final_score"] = tables.play(options.moves(chosen))
 
-    def _lesson(self, learner: Learner, turn: Turn, returns: Tensor) -> Lesson:
-        settings = self._config.selfplay
-        win_gain, score_gain = (returns - turn.value).unbind(dim=1)
-        advantage = turn.side * torch.lerp(
-            2 * win_gain, score_gain / _PLAIN_SCORE, settings.score_weight
-        )
-        advantage = advantage / (advantage.square().mean().sqrt() + 1e-8)
+    def _learn_round(
+        self, learner: Learner, decisions: Rows, returns: Floats, rng: np.random.Generator
+    ) -> Generator[Lesson, None, None]:
+        settings, done = self._config.selfplay, learner.share_done
+        bonus = settings.first_entropy * (1 - done) + settings.last_entropy * done
+        views = decisions["state"]["visible"]
+        win_gain, score_gain = (returns - decisions["value"]).T
+        gain = (1 - settings.score_weight) * 2 * win_gain + settings.score_weight * score_gain / 2
+        advantages = np.where(views["seat"] == LANDLORD, gain, -gain) / (gain.std() + 1e-8)
 
-        logits = learner.forward(self._actor.logits, *turn.policy_inputs)
-        log_probabilities = ragged.log_softmax(logits, turn.owners, len(advantage))
-        log_ratio = log_probabilities[turn.chosen] - turn.log_probability
-        ratio = log_ratio.exp()
+        doubt = 1 - np.exp(decisions["log_probability"])
+        policy_pull = np.abs(advantages) * doubt + bonus * decisions["entropy"]
+        critic_pull = np.hypot(win_gain, score_gain / plain_scores(views) / 2)
+        size = settings.steps_per_round, self._config.batch_size
+        draws = draw_batches(policy_pull, *size, rng), draw_batches(critic_pull, *size, rng)
+        for (acted, acted_weights), (valued, valued_weights) in zip(*draws, strict=True):
+            policy = self._policy_terms(learner, decisions.take(acted), advantages[acted])
+            critic = self._critic_terms(learner, decisions.take(valued), returns[valued])
+            means = {
+                name: (term * self._tensor(weights)).mean()
+                for terms, weights in ((policy, acted_weights), (critic, valued_weights))
+                for name, term in terms.items()
+            }
+            loss = means["loss/policy"] - bonus * means["policy/entropy"]
+            loss = loss + means["loss/win"] + means["loss/score"] / 4
+            yield Lesson(loss, {name: mean.detach() for name, mean in means.items()})
+
+    def _policy_terms(
+        self, learner: Learner, decisions: Rows, advantages: Floats
+    ) -> dict[str, Tensor]:
+        options = self._actor.options(views_of(decisions["state"]))
+        log_probabilities = self._log_probabilities(learner, options)
+        chosen = self._tensor(ragged.starts(options.owners) + decisions["choice"])
+        log_ratio = log_probabilities[chosen] - self._tensor(decisions["log_probability"])
+        ratio, advantage = log_ratio.exp(), self._tensor(advantages)
         gain = torch.min(
             ratio.clamp(max=_NEGATIVE_CLIP) * advantage,
             ratio.clamp(1 - _CLIP, 1 + _CLIP) * advantage,
-        ).mean()
-        entropy = -(log_probabilities.exp() * log_probabilities).sum() / len(advantage)
-        done = learner.share_done
-        bonus = settings.first_entropy * (1 - done) + settings.last_entropy * done
-
-        win_logit, score = learner.forward(self._critic, *turn.critic_inputs)
-        win_loss = nn.functional.binary_cross_entropy_with_logits(win_logit, returns[:, 0])
-        _, bombs = turn.critic_inputs
-        score_loss = ((score - returns[:, 1]) / torch.exp2(bombs + 1)).square().mean()
-
-        metrics = {
-            "policy/entropy": entropy,
+        )
+        surprises = -log_probabilities.exp() * log_probabilities
+        return {
+            "policy/entropy": torch.zeros_like(gain).index_add(
+                0, self._tensor(options.owners), surprises
+            ),
+            "policy/kl": ratio - 1 - log_ratio,
             "loss/policy": -gain,
-            "loss/win": win_loss,
-            "loss/score": score_loss,
-            "policy/kl": (ratio - 1 - log_ratio).mean(),
         }
-        loss = -gain - bonus * entropy + win_loss + score_loss / 4
-        return Lesson(loss, {name: metric.detach() for name, metric in metrics.items()})
 
-    def _critic_inputs(self, tables: Tables) -> list[Tensor]:
-        bombs = tables.states["visible"]["bombs"].astype(np.float32)
-        return [self._tensor(open_hands_input(tables.states)), self._tensor(bombs)]
+    def _critic_terms(
+        self, learner: Learner, decisions: Rows, returns: Floats
+    ) -> dict[str, Tensor]:
+        open_hands, at_stake = map(self._tensor, open_hands_input(decisions["state"]))
+        win_logit, score = learner.forward(self._critic, open_hands, at_stake)
+        true_win, true_score = self._tensor(returns).unbind(dim=1)
+        return {
+            "loss/win": nn.functional.binary_cross_entropy_with_logits(
+                win_logit, true_win, reduction="none"
+            ),
+            "loss/score": ((score - true_score) / at_stake).square(),
+        }
 
-    def _value(self, learner: Learner, critic_inputs: list[Tensor]) -> Tensor:
-        win_logit, score = learner.forward(self._critic, *critic_inputs)
-        return torch.stack([win_logit.sigmoid(), score], dim=1)
+    def _log_probabilities(self, learner: Learner, options: Options) -> Tensor:
+        logits = learner.forward(self._actor.logits, *map(self._tensor, options.inputs))
+        return ragged.log_softmax(logits, self._tensor(options.owners), options.owners[-1] + 1)
+
+    def _value(self, learner: Learner, states: Rows) -> Floats:
+        inputs = map(self._tensor, open_hands_input(states))
+        win_logit, score = learner.forward(self._critic, *inputs)
+        return torch.stack([win_logit.sigmoid(), score], dim=1).cpu().numpy()
 
     def _tensor(self, array: Rows) -> Tensor:
-        return torch.from_numpy(array).to(self._device)
+        return torch.from_numpy(np.ascontiguousarray(array)).to(self._device)

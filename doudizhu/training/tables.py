@@ -4,11 +4,9 @@ import numpy as np
 
 from doudizhu.agents.bidding import logic_auction
 from doudizhu.game import engine
-from doudizhu.game.batch import copy_views
-from doudizhu.game.combinations import MAX_MOVES, MOVE, action_of, legal_moves
+from doudizhu.game.batch import play_to_next_choice
 from doudizhu.game.deal import Deal, Stream, shuffled_deals
 from doudizhu.game.rules import STANDARD
-from doudizhu.game.view import ViewBatch
 from doudizhu.jit import Ints, Rows, kernel
 
 
@@ -21,15 +19,9 @@ class Tables:
         self._rng = np.random.default_rng([seed, first_deal])
         self._deal(np.arange(count))
 
-    def views(self) -> ViewBatch:
-        views = np.empty(len(self.states), engine.VIEW)
-        copy_views(self.states, np.arange(len(views)), views)
-        return ViewBatch(views)
-
     def play(self, moves: Ints) -> Ints:
         """Play a legal move at each table. Returns the landlord's score where it ends, else 0."""
-        scores = np.zeros(len(moves), np.int64)
-        _play_to_next_choice(self.states, moves, scores)
+        scores = play_to_next_choice(self.states, moves)
         self._deal(np.flatnonzero(scores))
         return scores
 
@@ -47,17 +39,3 @@ class Tables:
 def _start(states: Rows, tables: Ints, deals: Rows, kicker_flags: int) -> None:
     for index, table in enumerate(tables):
         engine.start(states[table], deals[index], kicker_flags)
-
-
-@kernel
-def _play_to_next_choice(states: Rows, chosen: Ints, scores: Ints) -> None:
-    moves = np.empty(MAX_MOVES, MOVE)
-    for table, state in enumerate(states):
-        view = state.visible
-        engine.play(state, chosen[table], action_of(chosen[table], view.kicker_flags))
-        while not engine.is_over(view):
-            if legal_moves(view.hand, view.to_beat, view.kicker_flags, moves) > 1:
-                break
-            engine.play(state, moves[0].cards, moves[0].action)
-        else:
-            scores[table] = engine.landlord_score(view, False)

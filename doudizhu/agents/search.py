@@ -1,0 +1,101 @@
+"""The `search` agent: it tries its likeliest moves in sampled deals, and looks a little ahead."""
+
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from doudizhu.agents.beliefs import Worlds, sample_worlds
+from doudizhu.agents.protocol import Agent
+from doudizhu.agents.selfplay import SelfPlayAgent
+from doudizhu.features.open_hands import open_hands_input
+from doudizhu.game.batch import play_to_next_choice, views_of
+from doudizhu.game.seat import Seat
+from doudizhu.game.view import View, ViewBatch
+from doudizhu.jit import Ints, Rows
+from doudizhu.models.device import device_of, infer, torch_threads
+from doudizhu.models.selfplay import SelfPlayModel
+from doudizhu.sampling import Floats
+
+WIN, SCORE = 0, 1
+"""The two values of a position, along an array's last axis."""
+
+_CANDIDATES = 4
+_LEAST_LOG_PROBABILITY = -6.0
+_DECISIONS_AHEAD = 6
+# What a chance to win and a point of score are worth, in units of the policy's log-probability.
+_WORTH = {"win": (50.0, 0.0), "score": (0.0, 10.0)}
+
+
+class Trial(NamedTuple):
+    """Some moves, each tried in the same worlds."""
+
+    cards: Ints
+    worlds: Worlds
+    values: Floats
+    """[moves, worlds, 2]: the chance to win and the landlord-sized score, for the mover's side."""
+    merits: Floats
+    """[moves]: the values and the policy's own opinion together. The highest is the one to play."""
+
+
+class SearchAgent(Agent):
+    """`effort` is the number of deals in which each move is tried."""
+
+    def __init__(self, model: SelfPlayModel, objective: str, effort: int) -> None:
+        self.policy = SelfPlayAgent(model)
+        self._model, self._worth, self._effort = model, np.array(_WORTH[objective]), effort
+
+    def act_batch(self, views: ViewBatch, rng: np.random.Generator) -> Ints:
+        return np.array([self._choose(view) for view in views], np.int64)
+
+    def ranked_moves(self, view: View) -> tuple[Ints, Floats]:
+        """The legal moves and their log-probabilities, the policy's favourite first."""
+        cards, log_probabilities, _ = self.policy.preferences(ViewBatch.of(view))
+        order = np.argsort(-log_probabilities, kind="stable")
+        return cards[order], log_probabilities[order]
+
+    def try_moves(self, view: View, cards: Ints, log_probabilities: Floats) -> Trial:
+        worlds = sample_worlds(view, self.policy, self._effort)
+        count = len(worlds.states)
+        states = worlds.states.take(np.tile(np.arange(count), len(cards)))
+        values = self._look_ahead(states, cards.repeat(count)).reshape(len(cards), count, 2)
+        if view.seat != Seat.LANDLORD:
+            values = np.array([1, 0]) - values
+        merits = log_probabilities + values @ self._worth @ worlds.weights
+        return Trial(cards, worlds, values, merits)
+
+    def landlord_values(self, states: Rows) -> Floats:
+        """[N, 2]: the critic's opinion of games whose hands are all known."""
+
+        def values(*inputs: Tensor) -> Tensor:
+            win_logit, score = self._model.critic(*inputs)
+            return torch.stack([win_logit.sigmoid(), score], dim=1)
+
+        with torch_threads(1):
+            return infer(values, open_hands_input(states), device_of(self._model))
+
+    def _choose(self, view: View) -> int:
+        cards, log_probabilities = self.ranked_moves(view)
+        if view.hand.packed in cards and not self._worth[SCORE]:
+            return view.hand.packed
+        count = min(int((log_probabilities > _LEAST_LOG_PROBABILITY).sum()), _CANDIDATES)
+        if count <= 1:
+            return int(cards[0])
+        trial = self.try_moves(view, cards[:count], log_probabilities[:count])
+        return int(cards[trial.merits.argmax()])
+
+    def _look_ahead(self, states: Rows, moves: Ints) -> Floats:
+        """The landlord's values after `moves`. Each seat plays on seeing only its own view."""
+        values, running = np.empty((len(states), 2)), np.arange(len(states))
+        for decisions_left in range(_DECISIONS_AHEAD, -1, -1):
+            scores = play_to_next_choice(states, moves)
+            values[running] = np.stack([scores > 0, scores], axis=1)
+            (unfinished,) = np.nonzero(scores == 0)
+            if len(unfinished) == 0:
+                return values
+            states, running = states.take(unfinished), running[unfinished]
+            if decisions_left:
+                moves = self.policy.preferences(views_of(states)).best()
+        values[running] = self.landlord_values(states)
+        return values
