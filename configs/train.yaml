@@ -25,9 +25,9 @@ selfplay:
     depth: 2
     move_width: 128
     critic_width: 256
-  tables: 1024          # games played at once
+  tables: 512           # games played at once
   horizon: 16           # a round is this many decisions at each table,
-  steps_per_round: 4    # and then this many steps of learning
+  steps_per_round: 3    # and then this many steps of learning
   trace: 0.7            # GAE's lambda
   score_weight: 0.4     # 0 plays for wins alone, 1 for score alone
   auction_share: 0.25   # of the deals, whose landlord is chosen by auction and not at random

@@ -2,6 +2,6 @@
 # Learn by PPO from games against itself.
 method: selfplay
 
-optimizer: adamw
+optimizer: muon
 batch_size: 1024
-learning_rate: 0.001
+learning_rate: 0.004

@@ -25,7 +25,7 @@ def play_deals(
     games = GameBatch(shuffled_deals(stream, seed, indices), rules)
     rng = np.random.default_rng([stream, seed, indices.start])
     while not games.is_over:
-        agent = seats[games.seat]
+        agent = seats[games.views().rows['seat'][0]]
         moves = agent.act_batch(games.views(), rng)
         try:
             games.play(moves)

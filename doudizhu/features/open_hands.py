@@ -10,10 +10,10 @@ from doudizhu.features.drawing import CARD_CELLS, fill, fill_cards
 from doudizhu.features.layout import Field, Layout
 from doudizhu.features.options import MAX_PLAYS
 from doudizhu.features.policy import MAX_BOMBS
-from doudizhu.game.actions import ACTIONS, NUM_ACTIONS, NUM_CATEGORIES, PASS, ROCKET
-from doudizhu.game.engine import LANDLORD, MAX_HAND, NUM_SEATS
+from doudizhu.game.actions import ACTIONS, NUM_ACTIONS, NUM_CATEGORIES, ROCKET
+from doudizhu.game.engine import MAX_HAND, NUM_SEATS, same_side
 from doudizhu.game.splitting import BRANCH, MAX_BRANCHES, split_cost
-from doudizhu.game.threats import count_beaters
+from doudizhu.game.threats import count_beaters, mark_beatable
 from doudizhu.jit import Bits, Rows, kernel
 
 _MAX_COUNT = 3
@@ -62,12 +62,10 @@ def _draw_all(states: Rows, all_cells: Bits) -> None:
         view, cells = state.visible, all_cells[game]
         for seat in range(NUM_SEATS):
             hand = state.hands[seat]
-            first, second = (1, 2) if seat == LANDLORD else (LANDLORD, LANDLORD)
-            if seat != NUM_SEATS - 1:  # the peasants face the same hand
-                for action in range(PASS):
-                    beaters = count_beaters(state.hands[first], action)
-                    beaters += count_beaters(state.hands[second], action)
-                    beatable[action] = beaters > 0
+            beatable[:] = 0
+            for other in range(NUM_SEATS):
+                if not same_side(seat, other):
+                    mark_beatable(state.hands[other], MAX_HAND, beatable)
             fill_cards(cells, _AT.hands + seat * CARD_CELLS, hand)
             fill(cells, _AT.cards_left + seat * MAX_HAND, view.cards_left[seat])
             bombs = size(at_least(hand, 4)) + contains(hand, _JOKERS)

@@ -24,7 +24,7 @@ from doudizhu.game.actions import (
 from doudizhu.game.combinations import MAX_MOVES, MOVE, is_bomb, legal_moves
 from doudizhu.game.engine import NUM_SEATS, same_side, unseen
 from doudizhu.game.splitting import BRANCH, MAX_BRANCHES, split_cost
-from doudizhu.game.threats import count_threats
+from doudizhu.game.threats import count_threats, mark_beatable, opponent_cards
 from doudizhu.game.view import ViewBatch
 from doudizhu.jit import Bits, Ints, Row, Rows, kernel
 
@@ -105,8 +105,8 @@ def _draw_all(views: Rows, positions: Bits, options: Bits, cards: Ints) -> None:
     for game, view in enumerate(views):
         plays = int(split_cost(view.hand, every_play, stack))
         _draw_position(view, plays, positions[game])
-        for action in range(PASS):
-            beatable[action] = count_threats(view, action) > 0
+        beatable[:] = 0
+        mark_beatable(unseen(view), max(opponent_cards(view, 1), opponent_cards(view, 2)), beatable)
         for index in range(legal_moves(view.hand, view.to_beat, view.kicker_flags, moves)):
             move, cells = moves[index], options[option]
             rest = view.hand - move.cards

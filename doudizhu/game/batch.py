@@ -1,13 +1,15 @@
 """Many games advanced together, one turn at a time."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from doudizhu.errors import IllegalMoveError
 from doudizhu.game import engine
+from doudizhu.game.auction import Auction
 from doudizhu.game.combinations import MAX_MOVES, MOVE, action_of, legal_moves
 from doudizhu.game.move import Move
 from doudizhu.game.rules import Rules
-from doudizhu.game.seat import Seat
 from doudizhu.game.view import View, ViewBatch
 from doudizhu.jit import Ints, Rows, kernel
 
@@ -15,13 +17,16 @@ from doudizhu.jit import Ints, Rows, kernel
 class GameBatch:
     """Games that start together, so the same seat is to move in all that are still running."""
 
-    def __init__(self, deals: Rows, rules: Rules) -> None:
+    def __init__(self, deals: Rows, rules: Rules, auctions: Sequence[Auction] = ()) -> None:
+        """`deals` have the landlord's hand first. `auctions` are for all of them, or for none."""
         self.deals = deals
         self.rules = rules
-        self.seat = Seat.LANDLORD
+        self.auctions = auctions
         self._states = np.zeros(len(deals), engine.STATE)
         self._running = np.arange(len(deals))
         _start_all(self._states, deals, rules.kicker_flags)
+        for bids, auction in zip(self._states["visible"]["bids"], auctions, strict=False):
+            bids[: len(auction.bids)] = auction.bids
 
     @property
     def is_over(self) -> bool:
@@ -42,13 +47,15 @@ class GameBatch:
             view = View(self._states[self._running[refused]]["visible"])
             view.check(Move.from_packed(int(moves[refused])))
         self._running = self._running[: _play_all(self._states, self._running, moves, actions)]
-        self.seat = Seat((self.seat + 1) % engine.NUM_SEATS)
 
     def landlord_scores(self) -> Ints:
         """Of the finished batch, at stake 1."""
         scores = np.empty(len(self._states), np.int64)
         _score_all(self._states, self.rules.springs, scores)
         return scores
+
+    def bombs(self) -> Ints:
+        return self._states["visible"]["bombs"].copy()
 
     def moves(self, game: int) -> tuple[Move, ...]:
         return View(self._states[game]["visible"]).moves

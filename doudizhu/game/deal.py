@@ -33,6 +33,7 @@ class Stream(IntEnum):
     SELECTION = 2
     EVALUATION = 3
     SELF_PLAY = 4
+    BIDDING = 5
 
 
 def shuffled_deals(stream: Stream, seed: int, indices: range) -> Rows:

@@ -40,6 +40,7 @@ VIEW = np.dtype(
         ("cards_left", np.int64, NUM_SEATS),
         ("moves", np.int64, MAX_TURNS),  # the cards of each turn; seat = turn % 3
         ("actions", np.int16, MAX_TURNS),
+        ("bids", np.int8, NUM_SEATS),  # in the order spoken; all 0 if there was no auction
     ],
     align=True,
 )
@@ -90,7 +91,7 @@ def begin(view: Row, kicker_flags: int) -> None:
     """The part of `start` that does not depend on the deal."""
     for seat in range(NUM_SEATS):
         view.cards_left[seat] = MAX_HAND if seat == LANDLORD else DEALT_CARDS
-        view.played[seat] = 0
+        view.played[seat] = view.bids[seat] = 0
     view.seat = view.last_player = LANDLORD
     view.kicker_flags = kicker_flags
     view.turn = view.bombs = 0

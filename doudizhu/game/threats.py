@@ -1,12 +1,12 @@
 """Kernels: how easily a play can be beaten."""
 
-from doudizhu.cards.counts import cards_in, size
-from doudizhu.game.actions import ACTIONS, PASS, Category
+from doudizhu.cards.counts import cards_in, highest, size
+from doudizhu.game.actions import ACTION_AT, ACTIONS, PASS, SHAPES, Category
 from doudizhu.game.combinations import beating_starts, group_starts, is_bomb
 from doudizhu.game.engine import NUM_SEATS, same_side, unseen
-from doudizhu.jit import Row, kernel
+from doudizhu.jit import Row, Rows, kernel
 
-_SOLO = int(Category.SOLO)
+_SOLO, _BOMB = int(Category.SOLO), int(Category.BOMB)
 
 
 @kernel
@@ -21,6 +21,21 @@ def count_beaters(cards: int, action: int) -> int:
     starts = beating_starts(main.category, main.length, action)
     starts &= group_starts(cards, main.category, main.length)
     return size(cards_in(cards, starts) if main.category == _SOLO else starts)
+
+
+@kernel
+def mark_beatable(cards: int, most_cards: int, marks: Rows) -> None:
+    """Set to 1 the mark of each action of at most `most_cards` that has beaters in `cards`."""
+    for category in range(_BOMB):
+        shape = SHAPES[category]
+        longest = most_cards // (shape.width + shape.kicker_width * shape.kickers_per_rank)
+        for length in range(shape.shortest, min(shape.longest, longest) + 1):
+            starts = group_starts(cards, category, length)
+            if not starts:
+                break
+            first = ACTION_AT[category, length, 0]
+            for action in range(first, first + highest(starts)):
+                marks[action] = 1
 
 
 @kernel
