@@ -5,9 +5,17 @@ defaults:
 
 agent: deeprocket       # a bundled agent, a run's folder, a weights file, or A+B+C by seat
 opponent: rules
-deals: 2000             # each is played twice
+agents: null            # or a round robin of [a,b,c], in place of those two
+
+deals: null             # by default 2,000, or all of deal_file; each is played from both sides
 seed: 0
+deal_file: null         # DouZero's eval_data.pkl, in place of seeded deals
 rules: standard         # or douzero, botzone
+
+auction: false          # bid for the landlord, and play each deal from all three seats
+bidder: auto            # or logic, bidnet, a run's folder; naming one turns the auction on
+opponent_bidder: auto
+
 workers: null           # by default one for each core; the result is the same for any number
 device: auto            # where networks run: cpu, cuda, cuda:N, mps
-out: null               # by default a new folder under runs/
+out: null               # by default a new folder under runs/; an unfinished one is carried on

@@ -34,7 +34,14 @@ selfplay:
   first_entropy: 0.03   # the entropy bonus falls in a straight line
   last_entropy: 0.01
 
-# Optimisation. The model's file sets optimizer, batch_size and learning_rate.
+# method=bidding
+bidding:
+  critic: selfplay      # the self-play weights whose results it learns from
+  shape:
+    width: 128
+    depth: 2
+
+# Optimisation. The model's or the method's file sets optimizer, batch_size and learning_rate.
 minutes: 3.5            # preparing data, the checks and the closing match come on top
 steps: null             # stop by steps instead, which repeats exactly
 kicker_batch_size: 32

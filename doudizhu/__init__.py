@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from doudizhu.agents.protocol import Agent
+    from doudizhu.agents.protocol import Agent, Bidder
     from doudizhu.arena.duplicate import duplicate_match
     from doudizhu.arena.result import MatchResult
     from doudizhu.errors import DoudizhuError, IllegalMoveError, InvalidCardsError, InvalidMoveError
@@ -21,11 +21,12 @@ if TYPE_CHECKING:
     from doudizhu.records.reader import read_records
     from doudizhu.records.record import Record
     from doudizhu.records.writer import write_records
-    from doudizhu.roster import load_agent
+    from doudizhu.roster import load_agent, load_bidder
 
 __all__ = [
     "Agent",
     "Auction",
+    "Bidder",
     "Category",
     "Deal",
     "DoudizhuError",
@@ -45,13 +46,14 @@ __all__ = [
     "ViewBatch",
     "duplicate_match",
     "load_agent",
+    "load_bidder",
     "read_records",
     "write_records",
 ]
 
 # Loaded on first use, so that importing the package does not load numba.
 _NAMES_BY_MODULE = {
-    "agents.protocol": ("Agent",),
+    "agents.protocol": ("Agent", "Bidder"),
     "arena.duplicate": ("duplicate_match",),
     "arena.result": ("MatchResult",),
     "errors": ("DoudizhuError", "IllegalMoveError", "InvalidCardsError", "InvalidMoveError"),
@@ -68,7 +70,7 @@ _NAMES_BY_MODULE = {
     "records.reader": ("read_records",),
     "records.record": ("Record",),
     "records.writer": ("write_records",),
-    "roster": ("load_agent",),
+    "roster": ("load_agent", "load_bidder"),
 }
 
 

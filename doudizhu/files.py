@@ -5,13 +5,16 @@ import os
 import secrets
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
+
+from filelock import FileLock, Timeout
 
 from doudizhu.errors import DoudizhuError
 
 _PARTIAL_SUFFIX = ".partial"
+_LOCK = ".lock"
 
 
 def user_path(text: str | os.PathLike[str]) -> Path:
@@ -68,6 +71,22 @@ def output_folder(out: str | None, kind: str, names: Iterable[str]) -> Iterator[
     finally:
         if is_ours and not any(folder.iterdir()):
             folder.rmdir()
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """The system releases the lock when a process dies, so a folder is never stuck."""
+    lock = FileLock(folder / _LOCK, blocking=False)
+    try:
+        lock.acquire()
+    except Timeout:
+        raise DoudizhuError(f"another process is at work in {folder}") from None
+    try:
+        yield
+    finally:
+        lock.release()
+        with suppress(OSError):
+            (folder / _LOCK).unlink()
 
 
 def _new_folder(kind: str) -> Path:

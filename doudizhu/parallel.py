@@ -15,13 +15,12 @@ MAX_WORKERS = 256
 
 
 def worker_count(workers: int | None) -> int:
-    """`workers` itself, or by default one for each core."""
+    """`workers` itself, or by default one for each core that no other rank has."""
     if workers is None:
         # Unlike cpu_count, the affinity respects `taskset` and a container's set of cores.
         has_affinity = hasattr(os, "sched_getaffinity")
-        return min(
-            len(os.sched_getaffinity(0)) if has_affinity else os.cpu_count() or 1, MAX_WORKERS
-        )
+        cores = len(os.sched_getaffinity(0)) if has_affinity else os.cpu_count() or 1
+        return min(max(cores // int(os.environ.get("LOCAL_WORLD_SIZE", "1")), 1), MAX_WORKERS)
     if not 1 <= workers <= MAX_WORKERS:
         raise DoudizhuError(f"workers must be between 1 and {MAX_WORKERS}, not {workers}")
     return workers

@@ -1,33 +1,50 @@
-"""From a name to an agent."""
+"""From a name to an agent or a bidder.
+
+Whatever needs torch is imported late, because that takes seconds and the bots don't need it.
+"""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from doudizhu.agents.baselines import GreedyAgent, RandomAgent
-from doudizhu.agents.protocol import Agent, Team
+from doudizhu.agents.bidding import LogicBidder
+from doudizhu.agents.protocol import Agent, Bidder, Team
 from doudizhu.agents.rule_bot import RuleBot
 from doudizhu.errors import DoudizhuError, excerpt
 from doudizhu.files import user_path
 from doudizhu.game.engine import NUM_SEATS
+from doudizhu.interop.botzone_agent import BotzoneAgent
+from doudizhu.interop.douzero_agents import DouZeroAgent, RLCardAgent
+
+if TYPE_CHECKING:
+    from doudizhu.agents.search import SearchAgent
+    from doudizhu.models.weights import Model
 
 WEIGHTS_FILE = "weights.safetensors"
 """The model that a run's folder stands for."""
+BUNDLED = ("random", "greedy", "rules", "deeprocket", "selfplay", "search")
+"""From the weakest up."""
+DEFAULT_SEARCH_EFFORT = 64
+MAX_SEARCH_EFFORT = 10_000
 
 _BOTS: dict[str, Callable[[], Agent]] = {
     "random": RandomAgent,
     "greedy": GreedyAgent,
     "rules": RuleBot,
+    "rlcard": RLCardAgent,
 }
 _SHIPPED = {
     name: Path(__file__).parent / "weights" / f"{name}.safetensors"
-    for name in ("deeprocket", "selfplay")
+    for name in ("deeprocket", "selfplay", "bidnet")
 }
-BUNDLED = (*_BOTS, *_SHIPPED)
+RESERVED_NAMES = (*_BOTS, *_SHIPPED, "search", "logic", "auto")
+_BOTZONE, _DOUZERO = "botzone:", "douzero:"
 
 
 def load_agent(spec: str | os.PathLike[str], *, device: str = "cpu") -> Agent:
-    """A bundled agent by name, a run's folder, a weights file, or `A+B+C` with one for each seat.
+    """An agent by name, a run's folder, a weights file, or `A+B+C` with one for each seat.
 
     Networks run on `device`: auto, cpu, cuda, cuda:N or mps.
     """
@@ -40,9 +57,67 @@ def load_agent(spec: str | os.PathLike[str], *, device: str = "cpu") -> Agent:
     return agents[names[0]] if len(agents) == 1 else Team([agents[name] for name in names])
 
 
+def load_bidder(spec: str | os.PathLike[str], *, device: str = "cpu") -> Bidder:
+    """`logic`, `bidnet`, or the folder or weights of a run with method=bidding."""
+    if spec == "logic":
+        return LogicBidder()
+    if spec not in _SHIPPED and not os.path.exists(user_path(spec)):  # noqa: PTH110
+        raise DoudizhuError(
+            f"unknown bidder {excerpt(spec, 120)}; choose from logic, bidnet,"
+            " a run's folder or a weights file"
+        )
+    from doudizhu.agents.network_bidder import NetworkBidder
+    from doudizhu.models.bidding import BidNetwork
+
+    model = load_model(os.fspath(spec), device)
+    if not isinstance(model, BidNetwork):
+        raise DoudizhuError(f"{spec} plays cards, and is no bidding network")
+    return NetworkBidder(model)
+
+
+def usual_bidder(agent: Agent, *, device: str = "cpu") -> Bidder:
+    """An outside program bids for itself, a bot by logic, and any other agent with `bidnet`."""
+    if isinstance(agent, Bidder):
+        return agent
+    return load_bidder("logic" if type(agent) in _BOTS.values() else "bidnet", device=device)
+
+
+def load_search(spec: str, effort: int, *, device: str = "cpu") -> "SearchAgent":
+    """From `search[:win|score][:EFFORT][:WEIGHTS]`. `effort` is for a spec that names none."""
+    from doudizhu.agents.search import SearchAgent
+    from doudizhu.models.selfplay import SelfPlayModel
+
+    if not _is_search(spec):
+        raise DoudizhuError(f"{excerpt(spec)} does not search; write search, or search:WEIGHTS")
+    options, weights = _split_search(spec)
+    objective = "score" if "score" in options else "win"
+    effort = next((int(option) for option in options if option.isdecimal()), effort)
+    if not 1 <= effort <= MAX_SEARCH_EFFORT:
+        raise DoudizhuError(f"the search effort must be 1 to {MAX_SEARCH_EFFORT:,}, not {effort}")
+    if weights and weights not in _SHIPPED and not os.path.exists(user_path(weights)):  # noqa: PTH110
+        raise DoudizhuError(
+            f"cannot read {excerpt(spec, 120)}; write search[:win|score][:EFFORT][:WEIGHTS]"
+        )
+    model = load_model(weights or "selfplay", device)
+    if not isinstance(model, SelfPlayModel):
+        raise DoudizhuError(f"search needs the weights of a self-play run, and {weights} is none")
+    return SearchAgent(model, objective, effort)
+
+
+def load_model(name: str, device: str = "cpu") -> "Model":
+    """The networks of a shipped name, a run's folder or a weights file."""
+    path = weights_path(name)
+
+    from doudizhu.models.device import pick_device
+    from doudizhu.models.weights import load_weights
+
+    return load_weights(path)[0].to(pick_device(device))
+
+
 def seat_names(spec: str) -> tuple[str, ...]:
     """The agent's name for each seat."""
-    if "+" not in spec or os.path.exists(spec):  # noqa: PTH110 - Path.exists raises on long names
+    is_one = "+" not in spec or spec.startswith(_BOTZONE)  # a command may hold a +, as in c++
+    if is_one or os.path.exists(spec):  # noqa: PTH110 - Path.exists raises on long names
         return (spec,) * NUM_SEATS
     names = tuple(spec.split("+"))
     if len(names) != NUM_SEATS:
@@ -50,18 +125,23 @@ def seat_names(spec: str) -> tuple[str, ...]:
     return names
 
 
+def rules_for(specs: Iterable[str], preset: str = "standard") -> str:
+    """The preset that these agents play under: a Botzone program knows only its own."""
+    names = (name for spec in specs for name in seat_names(spec))
+    return "botzone" if any(name.startswith(_BOTZONE) for name in names) else preset
+
+
 def absolute_spec(spec: str) -> str:
     """The same agent, from any working directory."""
-    names = [
-        name if name in BUNDLED else str(user_path(name).absolute()) for name in seat_names(spec)
-    ]
+    names = list(map(_absolute_name, seat_names(spec)))
     return names[0] if len(set(names)) == 1 else "+".join(names)
 
 
 def weights_path(name: str) -> Path:
-    """The weights file of a network agent."""
-    if name in _BOTS:
+    if name in _BOTS or name == "logic":
         raise DoudizhuError(f"{name} is a bot and has no weights")
+    if _is_search(name):
+        raise DoudizhuError("search has no weights of its own; it plays with those of selfplay")
     path = _SHIPPED.get(name) or user_path(name)
     if name and os.path.isdir(path):  # noqa: PTH112
         if not (path / WEIGHTS_FILE).is_file():
@@ -70,7 +150,7 @@ def weights_path(name: str) -> Path:
     if not os.path.isfile(path):  # noqa: PTH113
         raise DoudizhuError(
             f"unknown agent {excerpt(name, 120)}; choose from {', '.join(BUNDLED)},"
-            " a run's folder or a weights file"
+            " a run's folder, a weights file, rlcard, douzero:DIR or botzone:COMMAND"
         )
     return path
 
@@ -78,12 +158,38 @@ def weights_path(name: str) -> Path:
 def _load_one(name: str, device: str) -> Agent:
     if name in _BOTS:
         return _BOTS[name]()
-    path = weights_path(name)
+    if _is_search(name):
+        return load_search(name, DEFAULT_SEARCH_EFFORT, device=device)
+    if name.startswith(_BOTZONE):
+        return BotzoneAgent(name.removeprefix(_BOTZONE))
+    if name.startswith(_DOUZERO):
+        return DouZeroAgent(user_path(name.removeprefix(_DOUZERO)), device)
+    model = load_model(name, device)
 
-    # Imported here because torch takes seconds to load, and the bots don't need it.
     from doudizhu.agents.trained import agent_of
-    from doudizhu.models.device import pick_device
-    from doudizhu.models.weights import load_weights
 
-    model, _ = load_weights(path)
-    return agent_of(model.to(pick_device(device)))
+    return agent_of(model)
+
+
+def _is_search(name: str) -> bool:
+    return name.partition(":")[0] == "search"
+
+
+def _split_search(spec: str) -> tuple[list[str], str]:
+    """The options, and the weights: all that is left, since a Windows path holds a colon too."""
+    options, rest = [], spec.split(":")[1:]
+    if rest and rest[0] in ("win", "score"):
+        options.append(rest.pop(0))
+    if rest and rest[0].isdecimal() and len(rest[0]) < 20:
+        options.append(rest.pop(0))
+    return options, ":".join(rest)
+
+
+def _absolute_name(name: str) -> str:
+    if name in RESERVED_NAMES or name.startswith(_BOTZONE):
+        return name
+    if _is_search(name):
+        options, weights = _split_search(name)
+        return ":".join(["search", *options, _absolute_name(weights)]) if weights else name
+    prefix = _DOUZERO if name.startswith(_DOUZERO) else ""
+    return prefix + str(user_path(name.removeprefix(prefix)).absolute())

@@ -1,1 +1,1 @@
-"""Players: the `Agent` protocol, the bots, network agents and the bidder."""
+"""Players: their protocols, the bots, network agents, search, bidders and the solver."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from doudizhu.agents.protocol import Bidder
 from doudizhu.game.auction import Auction
 from doudizhu.game.hand import Hand
 from doudizhu.game.splitting import fewest_plays
@@ -25,6 +26,11 @@ def logic_bid(hand: Hand, auction: Auction) -> int:
     strength = hand_strength(hand)
     worth = max((bid for bid, needed in _STRENGTH_FOR_BID.items() if strength >= needed), default=0)
     return worth if worth in auction.legal_bids() else 0
+
+
+class LogicBidder(Bidder):
+    def bid_batch(self, hands: Sequence[Hand], auctions: Sequence[Auction]) -> list[int]:
+        return list(map(logic_bid, hands, auctions))
 
 
 def logic_auction(hands: Sequence[Hand]) -> Auction:

@@ -2,10 +2,13 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 import numpy as np
 
+from doudizhu.errors import DoudizhuError
+from doudizhu.game.auction import Auction
+from doudizhu.game.hand import Hand
 from doudizhu.game.move import Move
 from doudizhu.game.view import View, ViewBatch
 from doudizhu.jit import Ints
@@ -13,6 +16,9 @@ from doudizhu.jit import Ints
 
 class Agent(Protocol):
     """Chooses moves from views. Subclass it and write `act_batch`; `act` comes with it."""
+
+    deals_per_batch: int = 500
+    """The most games that the arena plays at once with this agent. Slow agents ask for fewer."""
 
     @abstractmethod
     def act_batch(self, views: ViewBatch, rng: np.random.Generator) -> Ints:
@@ -29,11 +35,28 @@ class Agent(Protocol):
         return Move.from_packed(int(cards[0]))
 
 
+@runtime_checkable
+class Bidder(Protocol):
+    """Chooses bids. Subclass it and write `bid_batch`; `bid` comes with it."""
+
+    @abstractmethod
+    def bid_batch(self, hands: Sequence[Hand], auctions: Sequence[Auction]) -> list[int]:
+        """One legal bid for each hand of 17 cards, whose turn it is in its auction."""
+
+    def bid(self, hand: Hand, auction: Auction) -> int:
+        return self.bid_batch([hand], [auction])[0]
+
+
+class ForfeitError(DoudizhuError):
+    """An outside program hung, crashed or cheated. In a match that costs it one game."""
+
+
 class Team(Agent):
     """One agent for each seat."""
 
     def __init__(self, agents: Sequence[Agent]) -> None:
         self.agents = tuple(agents)
+        self.deals_per_batch = min(agent.deals_per_batch for agent in agents)
 
     def act_batch(self, views: ViewBatch, rng: np.random.Generator) -> Ints:
         moves = np.zeros(len(views), np.int64)

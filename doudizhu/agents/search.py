@@ -42,6 +42,8 @@ class Trial(NamedTuple):
 class SearchAgent(Agent):
     """`effort` is the number of deals in which each move is tried."""
 
+    deals_per_batch = 10
+
     def __init__(self, model: SelfPlayModel, objective: str, effort: int) -> None:
         self.policy = SelfPlayAgent(model)
         self._model, self._worth, self._effort = model, np.array(_WORTH[objective]), effort

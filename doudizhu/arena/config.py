@@ -1,26 +1,49 @@
-"""The settings of a match. `configs/evaluate.yaml` gives their defaults and meanings."""
+"""The settings of an evaluation. `configs/evaluate.yaml` gives their defaults and meanings."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from doudizhu.arena.duplicate import check_deals
 from doudizhu.cards.shuffle import check_seed
+from doudizhu.errors import DoudizhuError
 from doudizhu.game.rules import Rules
 from doudizhu.parallel import worker_count
+
+MAX_AGENTS = 20
 
 
 @dataclass
 class EvaluateConfig:
     agent: str
     opponent: str
-    deals: int
+    deals: int | None
     seed: int
-    rules: str
     workers: int | None
     device: str
-    out: str | None
+    rules: str = "standard"
+    agents: Any = None
+    deal_file: str | None = None
+    auction: bool = False
+    bidder: str = "auto"
+    opponent_bidder: str = "auto"
+    out: str | None = None
 
     def __post_init__(self) -> None:
-        check_deals("deals", self.deals)
+        if self.deals is not None:
+            check_deals("deals", self.deals)
         check_seed(self.seed)
         Rules.preset(self.rules)
         worker_count(self.workers)
+        self.auction |= (self.bidder, self.opponent_bidder) != ("auto", "auto")
+        if self.agents is not None:
+            names = self.agents if isinstance(self.agents, list) else []
+            self.agents = list(dict.fromkeys(map(str, names)))
+            if not 2 <= len(names) == len(self.agents) <= MAX_AGENTS:
+                raise DoudizhuError(f"agents takes 2 to {MAX_AGENTS} different agents, as [a,b,c]")
+            if self.auction:
+                raise DoudizhuError("a round robin is played without an auction")
+
+    @property
+    def specs(self) -> list[str]:
+        """All who play."""
+        return self.agents or [self.agent, self.opponent]

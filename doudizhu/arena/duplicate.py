@@ -1,16 +1,12 @@
-"""Duplicate mode: every deal is played twice, with the sides swapped and no auction."""
-
-from collections.abc import Callable
-from dataclasses import replace
+"""Duplicate mode: the agent plays every deal from each side, so that luck cancels."""
 
 import numpy as np
 
-from doudizhu.agents.protocol import Agent
-from doudizhu.arena.play import map_batches, play_deals
+from doudizhu.agents.protocol import Agent, Bidder
+from doudizhu.arena.match import Match, Side
+from doudizhu.arena.play import map_batches
 from doudizhu.arena.result import MatchResult
 from doudizhu.errors import DoudizhuError
-from doudizhu.game.batch import GameBatch
-from doudizhu.game.deal import Stream
 from doudizhu.game.rules import STANDARD, Rules
 
 MIN_DEALS = 2
@@ -31,25 +27,18 @@ def duplicate_match(
     seed: int = 0,
     rules: Rules = STANDARD,
     workers: int | None = None,
-    stream: Stream = Stream.EVALUATION,
-    on_batch: Callable[[GameBatch, GameBatch], None] | None = None,
+    bidders: tuple[Bidder, Bidder] | None = None,
 ) -> MatchResult:
     """Play a match, without springs. The result does not depend on `workers`.
 
-    `on_batch` is shown the finished games in order: the agent's as landlord, then as peasants.
+    With `bidders`, the agent's and the opponent's, each game begins with an auction.
     """
+    ours, theirs = bidders or (None, None)
+    return play_match(Match((Side(agent, ours), Side(opponent, theirs)), seed, rules), deals, workers)
+
+
+def play_match(match: Match, deals: int, workers: int | None) -> MatchResult:
     check_deals("deals", deals)
-    rules = replace(rules, springs=False)
-
-    def play_both_tables(indices: range) -> tuple[GameBatch, GameBatch]:
-        return (
-            play_deals((agent, opponent, opponent), rules, stream, seed, indices),
-            play_deals((opponent, agent, agent), rules, stream, seed, indices),
-        )
-
-    points = []
-    for as_landlord, as_peasants in map_batches(play_both_tables, deals, workers):
-        points.append(np.stack([as_landlord.landlord_scores(), -as_peasants.landlord_scores()], 1))
-        if on_batch:
-            on_batch(as_landlord, as_peasants)
-    return MatchResult(np.concatenate(points))
+    batches = map_batches(match.play, range(deals), match.batch_size, workers)
+    outcomes = np.concatenate([batch.outcomes for batch in batches])
+    return MatchResult(outcomes["points"], outcomes["as_landlord"])

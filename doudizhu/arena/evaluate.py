@@ -1,72 +1,155 @@
-"""A duplicate match between named agents, written to a folder."""
+"""A match or a round robin between named agents, written to a folder."""
 
+import itertools
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, replace
 from pathlib import Path
+from typing import Any
 
 from rich.console import Console
 
-from doudizhu.agents.protocol import Agent
+from doudizhu.arena import cross_table, report
 from doudizhu.arena.config import EvaluateConfig
-from doudizhu.arena.duplicate import duplicate_match
-from doudizhu.arena.play import records_of
-from doudizhu.arena.report import match_table, write_games_csv, write_score_plot
+from doudizhu.arena.duplicate import check_deals
+from doudizhu.arena.journal import JOURNAL_FILE, Journal
+from doudizhu.arena.match import Match, Played, Side
+from doudizhu.arena.ratings import ratings
 from doudizhu.arena.result import MatchResult
-from doudizhu.files import atomic_write, output_folder, write_bytes
-from doudizhu.game.batch import GameBatch
-from doudizhu.game.rules import Rules
-from doudizhu.progress import progress_bar
-from doudizhu.records.jsonl import format_json
-from doudizhu.roster import load_agent, seat_names
+from doudizhu.distributed import is_leader
+from doudizhu.errors import DoudizhuError
+from doudizhu.files import atomic_write, locked, output_folder, user_path, write_bytes
+from doudizhu.game.rules import PRESETS
+from doudizhu.interop.deal_file import read_deal_file
+from doudizhu.jit import Rows
+from doudizhu.progress import console, progress_bar
+from doudizhu.roster import rules_for, load_agent, load_bidder, seat_names, usual_bidder
 
 RESULT_VERSION = 1
-_RESULT, _CSV, _RECORDS, _PLOT = _FILES = "result.json", "games.csv", "games.jsonl", "score.png"
+_USUAL_DEALS = 2000
+_RESULT, _CSV, _RECORDS, _PLOT = "result.json", "games.csv", "games.jsonl", "score.png"
+_CROSS_TABLE, _HEAT_MAP = "cross_table.csv", "heat_map.png"
 
 
-def evaluate(config: EvaluateConfig) -> MatchResult:
-    with output_folder(config.out, "match", _FILES) as folder:
-        result = play_and_report(config, folder)
-    print(f"Result, games and plot are in {folder}")
-    return result
+def evaluate(config: EvaluateConfig) -> None:
+    with _folder(config.out) as folder:
+        try:
+            play_and_report(config, folder)
+        except KeyboardInterrupt:
+            if (folder / JOURNAL_FILE).exists():
+                console.print(f"Interrupted. To carry on, repeat the command with out={folder}")
+            raise
+    print(f"The result and its files are in {folder}")
 
 
-def play_and_report(config: EvaluateConfig, folder: Path) -> MatchResult:
-    """Play the match, write its files into `folder` and print its table."""
-    agent = load_agent(config.agent, device=config.device)
-    opponent = load_agent(config.opponent, device=config.device)
-    result = _play_and_record(config, agent, opponent, folder / _RECORDS)
-
-    title = f"{config.agent} against {config.opponent}: {config.deals:,} deals, seed {config.seed}"
-    write_games_csv(result, folder / _CSV)
-    write_score_plot(result, title, folder / _PLOT)
-    setup = {name: getattr(config, name) for name in ("agent", "opponent", "seed", "rules")}
-    summary = {"version": RESULT_VERSION, **setup, **result.summary()}
-    write_bytes(folder / _RESULT, json.dumps(summary, indent=2).encode() + b"\n")
-    Console().print(match_table(result, title))
-    return result
+@contextmanager
+def _folder(out: str | None) -> Iterator[Path]:
+    if not is_leader():
+        yield Path()  # never written to
+        return
+    is_unfinished = out and (user_path(out) / JOURNAL_FILE).is_file()
+    taken = () if is_unfinished else (_RESULT, _CSV, _RECORDS, _PLOT, _CROSS_TABLE, _HEAT_MAP)
+    with output_folder(out, "match", taken) as folder, locked(folder):
+        if is_unfinished:
+            console.print(f"Carrying on the unfinished evaluation in {folder}")
+        yield folder
 
 
-def _play_and_record(
-    config: EvaluateConfig, agent: Agent, opponent: Agent, path: Path
-) -> MatchResult:
-    ours, theirs = seat_names(config.agent), seat_names(config.opponent)
-    done = 0
-    with atomic_write(path) as file, progress_bar("Playing", config.deals) as update:
+def play_and_report(config: EvaluateConfig, folder: Path) -> None:
+    """Play, write the files into `folder` and print the table."""
+    config = replace(config, rules=rules_for(config.specs, config.rules))
+    given_deals = read_deal_file(user_path(config.deal_file)) if config.deal_file else None
+    deals = _deal_count(config, given_deals)
+    sides = _sides(config)
+    setup = _setup(config) | {"deals": deals}
+    journal = Journal(folder, setup)
 
-        def record(as_landlord: GameBatch, as_peasants: GameBatch) -> None:
-            nonlocal done
-            first = records_of(as_landlord, (ours[0], *theirs[1:]))
-            second = records_of(as_peasants, (theirs[0], *ours[1:]))
-            for games in zip(first, second, strict=True):
-                file.write("".join(map(format_json, games)).encode())
-                done += 1
-            update(done, f"{done:,} deals")
+    pairs = list(itertools.combinations(range(len(sides)), 2))
+    played: dict[tuple[int, int], Played] = {}
+    with progress_bar("Playing", deals * len(pairs)) as update:
 
-        return duplicate_match(
-            agent,
-            opponent,
-            deals=config.deals,
-            seed=config.seed,
-            rules=Rules.preset(config.rules),
-            workers=config.workers,
-            on_batch=record,
-        )
+        def show(done: int) -> None:
+            update(len(played) * deals + done, f"{len(played) * deals + done:,} deals")
+
+        for one, other in pairs:
+            rules = PRESETS[config.rules]
+            match = Match((sides[one], sides[other]), config.seed, rules, given_deals=given_deals)
+            played[one, other] = journal.play(match, deals, config.workers, show)
+
+    if is_leader():
+        dealt = f"{deals:,} deals of {config.deal_file or f'seed {config.seed}'}"
+        if config.agents:
+            figures = _report_round_robin(config.agents, played, dealt, folder)
+        else:
+            figures = _report_match(config, played[0, 1], journal, dealt, folder)
+        summary = {"version": RESULT_VERSION, **setup, **figures}
+        write_bytes(folder / _RESULT, json.dumps(summary, indent=2).encode() + b"\n")
+        journal.remove()
+
+
+def _deal_count(config: EvaluateConfig, given_deals: Rows | None) -> int:
+    if given_deals is None:
+        return config.deals or _USUAL_DEALS
+    deals = config.deals or len(given_deals)
+    if deals > len(given_deals):
+        raise DoudizhuError(f"{config.deal_file} holds only {len(given_deals):,} deals")
+    check_deals(f"the number of deals in {config.deal_file}", deals)
+    return deals
+
+
+def _sides(config: EvaluateConfig) -> list[Side]:
+    agents = [load_agent(spec, device=config.device) for spec in config.specs]
+    if config.agents:
+        return list(map(Side, agents))
+    sides = []
+    for agent, spec, name in zip(
+        agents, config.specs, (config.bidder, config.opponent_bidder), strict=True
+    ):
+        bidder = None
+        if config.auction:
+            bidder = usual_bidder(agent) if name == "auto" else load_bidder(name)
+        sides.append(Side(agent, bidder, seat_names(spec)))
+    return sides
+
+
+def _setup(config: EvaluateConfig) -> dict[str, Any]:
+    """The settings that the result depends on."""
+    names = ["agents"] if config.agents else ["agent", "opponent", "auction"]
+    names += ["bidder", "opponent_bidder"] if config.auction else []
+    return {name: asdict(config)[name] for name in (*names, "seed", "rules", "deal_file")}
+
+
+def _report_match(
+    config: EvaluateConfig, played: Played, journal: Journal, dealt: str, folder: Path
+) -> dict[str, Any]:
+    result = _result(played)
+    title = f"{config.agent} against {config.opponent}: {dealt}"
+    if config.auction:
+        title += f", bidding {config.bidder} against {config.opponent_bidder}"
+    with atomic_write(folder / _RECORDS) as file:
+        file.writelines(batch.records.encode() for batch in journal.batches())
+    report.write_games_csv(played, folder / _CSV)
+    report.write_score_plot(result, title, folder / _PLOT)
+    Console().print(report.match_table(result, title))
+    return result.summary() | {"forfeits": report.list_forfeits(played, config.specs)}
+
+
+def _report_round_robin(
+    names: list[str], played: dict[tuple[int, int], Played], dealt: str, folder: Path
+) -> dict[str, Any]:
+    results = {pair: _result(games) for pair, games in played.items()}
+    table = cross_table.CrossTable(names, results, ratings(results))
+    table.write_csv(folder / _CROSS_TABLE)
+    table.write_heat_map(f"WP of the row against the column: {dealt}", folder / _HEAT_MAP)
+    Console().print(table.for_terminal(f"Round robin: {dealt}"))
+    matches = [
+        {"agent": names[one], "opponent": names[other], **results[one, other].summary()}
+        | {"forfeits": report.list_forfeits(games, [names[one], names[other]])}
+        for (one, other), games in played.items()
+    ]
+    return {"ratings": table.ranking(), "matches": matches}
+
+
+def _result(played: Played) -> MatchResult:
+    return MatchResult(played.outcomes["points"], played.outcomes["as_landlord"])

@@ -3,22 +3,33 @@
 import functools
 from collections.abc import Iterator
 
-from doudizhu.arena.play import map_batches, play_deals, records_of
+from doudizhu.arena.play import map_batches, play_deals, record_of
+from doudizhu.cards.shuffle import check_seed
+from doudizhu.distributed import is_leader
 from doudizhu.game.deal import Stream
 from doudizhu.game.engine import NUM_SEATS
-from doudizhu.game.rules import STANDARD
+from doudizhu.game.rules import PRESETS
 from doudizhu.progress import track_games
 from doudizhu.records.record import Record
-from doudizhu.roster import load_agent, seat_names
+from doudizhu.roster import load_agent, rules_for, seat_names
 
 
 def generate_games(
     spec: str, games: int, seed: int, *, workers: int | None = None, device: str = "cpu"
 ) -> Iterator[Record]:
-    """The landlord is whoever is dealt the first hand: there is no auction."""
-    seats = [load_agent(spec, device=device)] * NUM_SEATS
-    play = functools.partial(play_deals, seats, STANDARD, Stream.GENERATION, seed)
-    names = seat_names(spec)
-    batches = map_batches(play, games, workers)
-    records = (record for batch in batches for record in records_of(batch, names))
-    return track_games(records, "Generating", games)
+    """The landlord is whoever is dealt the first hand: there is no auction.
+
+    Under torchrun the leader gets the records. Other ranks play their part here, and get none.
+    """
+    check_seed(seed)
+    agent, names = load_agent(spec, device=device), seat_names(spec)
+    rules = PRESETS[rules_for([spec])]
+    play = functools.partial(play_deals, [agent] * NUM_SEATS, rules, Stream.GENERATION, seed)
+    batches = map_batches(play, range(games), agent.deals_per_batch, workers)
+    records = (
+        record_of(batch, game, names)
+        for batch in batches
+        if is_leader()
+        for game in range(len(batch.deals))
+    )
+    return track_games(records, "Generating", games) if is_leader() else iter(list(records))

@@ -1,21 +1,33 @@
-"""Playing games out in fixed batches, so that results do not depend on the number of workers."""
+"""Playing games out in fixed batches, so that results do not depend on workers or ranks."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import TypeVar
 
 import numpy as np
 
-from doudizhu.agents.protocol import Agent
+from doudizhu.agents.protocol import Agent, Bidder, ForfeitError
+from doudizhu.distributed import gather, rank, ranks
 from doudizhu.errors import DoudizhuError, IllegalMoveError
+from doudizhu.game.auction import Auction
 from doudizhu.game.batch import GameBatch
 from doudizhu.game.deal import Deal, Stream, shuffled_deals
+from doudizhu.game.engine import NUM_SEATS
+from doudizhu.game.hand import Hand
 from doudizhu.game.rules import Rules
+from doudizhu.jit import Rows
 from doudizhu.parallel import map_ahead, worker_count
 from doudizhu.records.record import Record
 
 Result = TypeVar("Result")
 
-DEALS_PER_BATCH = 500
+
+class PlayerForfeitError(ForfeitError):
+    """Players are numbered in the order of bidding; without an auction, by seat."""
+
+    def __init__(self, player: int, reason: ForfeitError) -> None:
+        super().__init__(str(reason))
+        self.player = player
 
 
 def play_deals(
@@ -23,26 +35,58 @@ def play_deals(
 ) -> GameBatch:
     """Play these deals to the end, with one agent for each seat."""
     games = GameBatch(shuffled_deals(stream, seed, indices), rules)
-    rng = np.random.default_rng([stream, seed, indices.start])
-    while not games.is_over:
-        agent = seats[games.views().rows['seat'][0]]
-        moves = agent.act_batch(games.views(), rng)
-        try:
-            games.play(moves)
-        except DoudizhuError as error:
-            raise IllegalMoveError(f"{type(agent).__name__} broke the rules: {error}") from None
+    play_out(games, seats, np.random.default_rng([stream, seed, indices.start]))
     return games
 
 
-def records_of(games: GameBatch, agents: tuple[str, ...]) -> Iterator[Record]:
-    for game, deal in enumerate(games.deals):
-        yield Record(Deal.from_row(deal), games.moves(game), games.rules, agents=agents)
+def hold_auctions(deals: Rows, bidders: Sequence[Bidder]) -> list[Auction]:
+    auctions = [Auction()] * len(deals)
+    for player, bidder in enumerate(bidders):
+        if open_ := [game for game, auction in enumerate(auctions) if not auction.is_over]:
+            hands = list(map(Hand, deals["hands"][open_, player].tolist()))
+            with _blaming(player):
+                bids = bidder.bid_batch(hands, [auctions[game] for game in open_])
+            for game, bid in zip(open_, bids, strict=True):
+                auctions[game] = auctions[game].bid(int(bid))
+    return auctions
+
+
+def play_out(games: GameBatch, players: Sequence[Agent], rng: np.random.Generator) -> None:
+    while not games.is_over:
+        views = games.views()
+        movers = (views.rows["seat"] + views.rows["bids"].argmax(axis=1)) % NUM_SEATS
+        moves = np.zeros(len(views), np.int64)
+        for player, agent in enumerate(players):
+            if len(theirs := np.flatnonzero(movers == player)):
+                with _blaming(player):
+                    own_views = views if len(theirs) == len(views) else views.take(theirs)
+                    moves[theirs] = agent.act_batch(own_views, rng)
+        try:
+            games.play(moves)
+        except DoudizhuError as error:
+            movers_names = sorted({type(players[player]).__name__ for player in movers})
+            raise IllegalMoveError(f"{' or '.join(movers_names)} broke the rules: {error}") from None
+
+
+@contextmanager
+def _blaming(player: int) -> Iterator[None]:
+    try:
+        yield
+    except ForfeitError as error:
+        raise PlayerForfeitError(player, error) from None
+
+
+def record_of(games: GameBatch, game: int, agents: tuple[str, ...]) -> Record:
+    bids = games.auctions[game].bids if games.auctions else ()
+    return Record(Deal.from_row(games.deals[game]), games.moves(game), games.rules, bids, agents)
 
 
 def map_batches(
-    play: Callable[[range], Result], deals: int, workers: int | None
+    play: Callable[[range], Result], deals: range, batch_size: int, workers: int | None
 ) -> Iterator[Result]:
-    """`play` of each batch of deal indices, in order."""
-    firsts = range(0, deals, DEALS_PER_BATCH)
-    batches = (range(first, min(first + DEALS_PER_BATCH, deals)) for first in firsts)
-    return map_ahead(play, batches, worker_count(workers))
+    """`play` of each batch of deal indices, in order. Ranks split the work, and all get it all."""
+    firsts = deals[::batch_size]
+    batches = (range(first, min(first + batch_size, deals.stop)) for first in firsts[rank() :: ranks()])
+    mine = map_ahead(play, batches, worker_count(workers))
+    for _ in firsts[:: ranks()]:
+        yield from (result for result in gather(next(mine, None)) if result is not None)

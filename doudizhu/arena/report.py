@@ -1,5 +1,7 @@
 """A match as a table for the terminal, a CSV file and a plot."""
 
+import math
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +12,7 @@ from rich.console import Group
 from rich.table import Table
 from rich.text import Text
 
+from doudizhu.arena.match import Played
 from doudizhu.arena.result import MATCH_STAKE, Z_95, MatchResult
 from doudizhu.files import atomic_write
 
@@ -20,6 +23,8 @@ def match_table(result: MatchResult, title: str) -> Group:
     table = Table("Role", "WP", "95% interval", "ADP", "95% interval", box=box.SIMPLE_HEAD)
     for role in ("landlord", "peasants", None):
         wp, adp = result.wp(role), result.adp(role)
+        if math.isnan(wp.value):  # it never had that role
+            continue
         table.add_row(
             role or "overall",
             f"{wp.value:.3f}",
@@ -28,6 +33,8 @@ def match_table(result: MatchResult, title: str) -> Group:
             f"{adp.low:+.2f} to {adp.high:+.2f}",
             style=None if role else "bold",
         )
+    if result.has_auction:
+        return Group(Text(title, style="bold"), table)
     ours, theirs = result.match_score()
     lead = result.match_lead()
     score = (
@@ -37,16 +44,32 @@ def match_table(result: MatchResult, title: str) -> Group:
     return Group(Text(title, style="bold"), table, Text(score))
 
 
-def write_games_csv(result: MatchResult, path: Path) -> None:
+def list_forfeits(played: Played, names: Sequence[str]) -> list[dict[str, object]]:
+    """Print a line for each side that forfeited, and return every case for JSON."""
+    for side, name in enumerate(names):
+        if own := [forfeit for forfeit in played.forfeits if forfeit.side == side]:
+            first = f"deal {own[0].deal}: {own[0].reason}"
+            print(f"{name} forfeited {len(own):,} of {played.outcomes.size:,} games; first in {first}")
+    return [
+        {"deal": deal, "game": game, "agent": names[side], "reason": reason}
+        for deal, game, side, reason in played.forfeits
+    ]
+
+
+def write_games_csv(played: Played, path: Path) -> None:
     """One row a game, in the order of the match's records."""
-    points = result.points.ravel()
+    outcomes, forfeited = played.outcomes.ravel(), np.full(played.outcomes.shape, "", object)
+    for forfeit in played.forfeits:
+        forfeited[forfeit.deal, forfeit.game] = ("agent", "opponent")[forfeit.side]
+    roles = np.where(outcomes["as_landlord"], "landlord", "peasants")
     games = pd.DataFrame(
         {
-            "deal": np.arange(len(points)) // 2,
-            "agent_role": np.tile(["landlord", "peasants"], result.deals),
-            "agent_won": (points > 0).astype(int),
-            "agent_points": points,
-            "bombs": np.log2(np.abs(points) // 2).astype(int),
+            "deal": np.arange(len(outcomes)) // played.outcomes.shape[1],
+            "agent_role": np.where(outcomes["points"] == 0, "all passed", roles),
+            "agent_won": (outcomes["points"] > 0).astype(int),
+            "agent_points": outcomes["points"],
+            "bombs": outcomes["bombs"],
+            "forfeited_by": forfeited.ravel(),
         }
     )
     with atomic_write(path) as file:
@@ -55,7 +78,8 @@ def write_games_csv(result: MatchResult, path: Path) -> None:
 
 def write_score_plot(result: MatchResult, title: str, path: Path) -> None:
     """The running lead in match score, over the band that equal agents would stay in."""
-    leads = MATCH_STAKE * result.points.sum(axis=1)
+    stake, label = (1, "points") if result.has_auction else (MATCH_STAKE, "match score")
+    leads = stake * result.points.sum(axis=1)
     deals = np.unique(np.linspace(0, result.deals, _PLOTTED_POINTS).astype(int))
     luck = Z_95 * leads.std(ddof=1) * np.sqrt(deals)
     figure = Figure(figsize=(8, 4.5), dpi=120, layout="constrained")
@@ -63,9 +87,13 @@ def write_score_plot(result: MatchResult, title: str, path: Path) -> None:
     axes.fill_between(deals, -luck, luck, color="0.88", label="luck alone (95%)")
     axes.axhline(0, color="0.5", linewidth=0.8)
     axes.plot(deals, np.append(0, leads.cumsum())[deals], label="the agent's lead")
-    axes.set(xlabel="deals", ylabel="match score, agent less opponent", xlim=(0, result.deals))
-    # The bundled font has no Chinese, and a $ in a path must not start a formula.
-    axes.set_title(title.encode("ascii", "replace").decode(), parse_math=False, wrap=False)
+    axes.set(xlabel="deals", ylabel=f"{label}, agent less opponent", xlim=(0, result.deals))
+    axes.set_title(plot_text(title))
     axes.legend(frameon=False)
     with atomic_write(path) as file:
         figure.savefig(file, format="png")
+
+
+def plot_text(text: str) -> str:
+    """The bundled font has no Chinese, and a $ in a path must not start a formula."""
+    return text.encode("ascii", "replace").decode().replace("$", r"\$")

@@ -17,6 +17,7 @@ from omegaconf.errors import ConfigKeyError, OmegaConfBaseException
 
 from doudizhu.arena.config import EvaluateConfig
 from doudizhu.cli.failures import plain_failures
+from doudizhu.distributed import process_group
 from doudizhu.errors import DoudizhuError, excerpt
 from doudizhu.training.config import TrainConfig
 
@@ -27,7 +28,10 @@ _PACKAGE = Path(__file__).parents[1]
 CONFIGS = _PACKAGE / "configs" if (_PACKAGE / "configs").is_dir() else _PACKAGE.parent / "configs"
 
 _SWEEP = re.compile(r"(choice|range|sort|shuffle)\(")
-_PATH_SETTINGS = {"records", "out", "resume", "init", "agent", "opponent", "teacher"}
+_PATH_SETTINGS = {
+    *("records", "out", "resume", "init", "deal_file", "bidding.critic"),
+    *("agent", "agents", "opponent", "teacher", "bidder", "opponent_bidder"),
+}
 
 ConfigStore.instance().store("train_schema", TrainConfig)
 ConfigStore.instance().store("evaluate_schema", EvaluateConfig)
@@ -41,7 +45,8 @@ def run_training(config: DictConfig) -> None:
 
     from doudizhu.training.train import train  # loads torch, so only once the settings are good
 
-    train(settings, overridden)
+    with process_group():
+        train(settings, overridden)
 
 
 @plain_failures()
@@ -50,7 +55,8 @@ def run_evaluation(config: DictConfig) -> None:
 
     from doudizhu.arena.evaluate import evaluate
 
-    evaluate(settings)
+    with process_group():
+        evaluate(settings)
 
 
 def run_command(name: str, task: Callable[[DictConfig], None], arguments: Sequence[str]) -> None:
@@ -82,7 +88,8 @@ def quote_paths(override: str) -> str:
     if _SWEEP.match(value):
         return override
     is_list = value.startswith("[") and value.endswith("]")
-    parts = (value[1:-1] if is_list else value).split(",")
+    is_command = value.startswith("botzone:")
+    parts = [value] if is_command else (value[1:-1] if is_list else value).split(",")
     quoted = ",".join(QuotedString(part.strip(), Quote.single).with_quotes() for part in parts)
     return f"{name}=[{quoted}]" if is_list else f"{name}={quoted}"
 

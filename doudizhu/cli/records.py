@@ -90,10 +90,13 @@ def generate(
 ) -> None:
     """Have an agent play against itself, and write the games."""
     from doudizhu.arena.generate import generate_games
+    from doudizhu.distributed import is_leader, process_group
     from doudizhu.records.writer import write_records
 
-    records = generate_games(agent, games, seed, workers=workers, device=device)
-    print(f"Wrote {write_records(records, out):,} games to {out}")
+    with process_group():
+        records = generate_games(agent, games, seed, workers=workers, device=device)
+        if is_leader():
+            print(f"Wrote {write_records(records, out):,} games to {out}")
 
 
 @contextmanager

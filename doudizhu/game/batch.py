@@ -22,9 +22,8 @@ class GameBatch:
         self.deals = deals
         self.rules = rules
         self.auctions = auctions
-        self._states = np.zeros(len(deals), engine.STATE)
+        self._states = first_states(deals, rules)
         self._running = np.arange(len(deals))
-        _start_all(self._states, deals, rules.kicker_flags)
         for bids, auction in zip(self._states["visible"]["bids"], auctions, strict=False):
             bids[: len(auction.bids)] = auction.bids
 
@@ -59,6 +58,13 @@ class GameBatch:
 
     def moves(self, game: int) -> tuple[Move, ...]:
         return View(self._states[game]["visible"]).moves
+
+
+def first_states(deals: Rows, rules: Rules) -> Rows:
+    """An array of dtype STATE, each at the landlord's first turn."""
+    states = np.zeros(len(deals), engine.STATE)
+    _start_all(states, deals, rules.kicker_flags)
+    return states
 
 
 def views_of(states: Rows, games: Ints | None = None) -> ViewBatch:

@@ -9,6 +9,7 @@ from doudizhu.cards.card import Rank
 from doudizhu.cards.counts import contains, size
 from doudizhu.cards.order import DOUDIZHU_ORDER
 from doudizhu.errors import InvalidCardsError, excerpt
+from doudizhu.game.display import cards_html
 from doudizhu.game.engine import FULL_DECK, is_cards
 
 _ONE_CARD = {letter: DOUDIZHU_ORDER.pack([Rank(letter)]) for letter in DOUDIZHU_ORDER.letters}
@@ -81,3 +82,6 @@ class Hand:
 
     def __repr__(self) -> str:
         return f"Hand('{self}')"
+
+    def _repr_html_(self) -> str:
+        return cards_html(str(self))

@@ -6,7 +6,9 @@ from dataclasses import dataclass, field
 from doudizhu.cards.counts import at_least, contains, exactly, lowest, run, size
 from doudizhu.errors import InvalidMoveError
 from doudizhu.game.actions import ACE, ACTIONS, NO_ACTION, PASS, ROCKET, SHAPES, Category
-from doudizhu.game.combinations import action_of, beats
+from doudizhu.game.combinations import action_of, beats, next_kickers
+from doudizhu.game.display import cards_html
+from doudizhu.game.engine import FULL_DECK
 from doudizhu.game.hand import Hand
 from doudizhu.game.rules import ANY_KICKERS, JOKER_KICKERS, STANDARD, Rules
 
@@ -68,6 +70,23 @@ class Move:
 
     def __repr__(self) -> str:
         return f"Move('{self}')"
+
+    def _repr_html_(self) -> str:
+        return cards_html(str(self.cards)) or "pass"
+
+
+@functools.cache
+def all_moves(rules: Rules) -> tuple[Move, ...]:
+    """Every move that the rules have, in the order of the actions."""
+    moves = []
+    for action, main_group in enumerate(ACTIONS.main_group.tolist()):
+        if not ACTIONS[action].kicker_count:
+            moves.append(Move.from_packed(main_group))
+            continue
+        kickers = 0
+        while kickers := next_kickers(FULL_DECK, action, rules.kicker_flags, kickers):
+            moves.append(Move.from_packed(main_group + kickers))
+    return tuple(moves)
 
 
 def _action(cards: Hand, flags: int) -> int:

@@ -8,6 +8,7 @@ import numpy as np
 from doudizhu.errors import DoudizhuError, IllegalMoveError
 from doudizhu.game import engine
 from doudizhu.game.deal import Deal
+from doudizhu.game.display import rows_html
 from doudizhu.game.hand import Hand
 from doudizhu.game.move import Move
 from doudizhu.game.rules import STANDARD, Rules
@@ -82,6 +83,16 @@ class State:
 
     def __repr__(self) -> str:
         return f"<State {';'.join(map(str, self.hands))} after {len(self.moves)} turns>"
+
+    def _repr_html_(self) -> str:
+        marked, mark = (self.winner, "out") if self.is_over else (self.seat, "to move")
+        rows = {
+            f"{seat.label}, {mark}" if seat == marked else seat.label: str(self.hands[seat])
+            for seat in Seat
+        }
+        if (to_beat := self.view().to_beat) and not self.is_over:
+            rows["to beat"] = str(to_beat)
+        return rows_html(rows)
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from doudizhu.errors import CardsNotHeldError, IllegalMoveError
 from doudizhu.game import engine
 from doudizhu.game.actions import NO_ACTION, PASS, Category
 from doudizhu.game.combinations import MAX_MOVES, MOVE, legal_moves
+from doudizhu.game.display import rows_html
 from doudizhu.game.hand import Hand
 from doudizhu.game.move import Move
 from doudizhu.game.rules import Rules
@@ -92,6 +93,13 @@ class View:
         if self.to_beat is None:
             raise IllegalMoveError(f"the {self.seat.label} has the lead and cannot pass")
         raise IllegalMoveError(f"{move} does not beat {self.to_beat}: {_what_beats(self.to_beat)}")
+
+    def __repr__(self) -> str:
+        return f"<View of the {self.seat.label}: {self.hand} after {self.row['turn']} turns>"
+
+    def _repr_html_(self) -> str:
+        to_beat = {"to beat": str(self.to_beat)} if self.to_beat else {}
+        return rows_html({self.seat.label: str(self.hand), "unseen": str(self.unseen), **to_beat})
 
 
 def _what_beats(move: Move) -> str:

@@ -1,5 +1,18 @@
 """Other people's engines and protocols."""
 
-from doudizhu.interop.douzero import DouZeroPlayer
+from typing import Any
 
-__all__ = ["DouZeroPlayer"]
+from doudizhu.game.rules import STANDARD, Rules
+from doudizhu.interop.douzero import DouZeroPlayer
+from doudizhu.interop.extras import import_extra
+
+__all__ = ["DouZeroPlayer", "pettingzoo_env"]
+
+
+def pettingzoo_env(*, rules: Rules = STANDARD, render_mode: str | None = None) -> Any:
+    """A PettingZoo AEC environment. It needs the extra `pettingzoo`."""
+    wrappers = import_extra("pettingzoo.utils.wrappers", "pettingzoo")
+
+    from doudizhu.interop.environment import DoudizhuEnv
+
+    return wrappers.OrderEnforcingWrapper(DoudizhuEnv(rules, render_mode))

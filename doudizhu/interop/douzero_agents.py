@@ -1,11 +1,9 @@
 """DouZero's agents in our arena: RLCard's rule agent, and DouZero's own checkpoints."""
 
-import importlib
 import pickle
 import random
 import threading
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
 import numpy as np
@@ -13,6 +11,7 @@ import numpy as np
 from doudizhu.agents.protocol import Agent
 from doudizhu.errors import DoudizhuError
 from doudizhu.game.view import View, ViewBatch
+from doudizhu.interop.extras import import_extra
 from doudizhu.interop.infoset import POSITIONS, hand_of, infoset_of
 from doudizhu.jit import Ints
 
@@ -24,7 +23,7 @@ class RLCardAgent(Agent):
     """The rule agent of DouZero's published tables."""
 
     def __init__(self) -> None:
-        agent = _import("douzero.evaluation.rlcard_agent").RLCardAgent
+        agent = import_extra("douzero.evaluation.rlcard_agent", "douzero").RLCardAgent
         self._by_seat = [agent(position) for position in POSITIONS]
 
     def act_batch(self, views: ViewBatch, rng: np.random.Generator) -> Ints:
@@ -44,11 +43,13 @@ class RLCardAgent(Agent):
 class DouZeroAgent(Agent):
     """Plays the networks in a folder of landlord.ckpt, landlord_down.ckpt and landlord_up.ckpt."""
 
+    deals_per_batch = 50
+
     def __init__(self, folder: Path, device: str) -> None:
         from doudizhu.models.device import pick_device
 
         self._device = pick_device(device)
-        self._observe = _import("douzero.env.env").get_obs
+        self._observe = import_extra("douzero.env.env", "douzero").get_obs
         self._by_seat = [_load_network(folder, name).to(self._device) for name in POSITIONS]
 
     def act_batch(self, views: ViewBatch, rng: np.random.Generator) -> Ints:
@@ -76,20 +77,10 @@ def _load_network(folder: Path, position: str) -> Any:
     if path.stat().st_size > MAX_CHECKPOINT_BYTES:
         raise DoudizhuError(f"{path} is larger than {MAX_CHECKPOINT_BYTES >> 20} MiB")
     with torch.random.fork_rng(devices=[]):
-        network = _import("douzero.dmc.models").model_dict[position]()
+        network = import_extra("douzero.dmc.models", "douzero").model_dict[position]()
     try:
         saved = torch.load(path, map_location="cpu", weights_only=True)
         network.load_state_dict({name: saved[name] for name in network.state_dict()})
     except (pickle.UnpicklingError, EOFError, RuntimeError, LookupError, TypeError, ValueError):
         raise DoudizhuError(f"{path} is not the plain weights of DouZero's {position}") from None
     return network.eval()
-
-
-def _import(module: str) -> ModuleType:
-    try:
-        return importlib.import_module(module)
-    except ModuleNotFoundError as error:
-        raise DoudizhuError(
-            f"this agent needs the package {error.name}; in a clone of this project, run"
-            ' pip install ".[douzero]"'
-        ) from None

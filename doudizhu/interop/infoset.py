@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from types import SimpleNamespace
 from typing import Any
 
-import numpy as np
-
 from doudizhu.cards.counts import at_least, cards_in
 from doudizhu.cards.order import DOUDIZHU_ORDER
+from doudizhu.errors import InvalidCardsError
 from doudizhu.game import engine
+from doudizhu.game.position import ForeignPlay, view_after
 from doudizhu.game.hand import Hand
 from doudizhu.game.move import Move
 from doudizhu.game.rules import PRESETS
@@ -25,22 +25,25 @@ def numbers_of(cards: Hand) -> list[int]:
 
 
 def hand_of(numbers: Iterable[int]) -> Hand:
-    return Hand.from_letters("".join(_LETTERS[number] for number in numbers))
+    try:
+        return Hand.from_letters("".join(_LETTERS[number] for number in numbers))
+    except KeyError as error:
+        raise InvalidCardsError(f"{error} is not one of DouZero's card numbers") from None
 
 
 def view_of(infoset: Any) -> View:
-    """The moves are not checked, because DouZero allows a few that no preset does."""
-    view = np.zeros(1, engine.VIEW)[0]
-    engine.begin(view, PRESETS["douzero"].kicker_flags)
-    for cards in infoset.card_play_action_seq:
-        move = Move(hand_of(cards))
-        engine.announce(view, move.cards.packed, move.action)
-    view["hand"] = hand_of(infoset.player_hand_cards).packed
+    """Which move beats which is not checked, because DouZero allows a few that no preset does."""
+    moves = [Move(hand_of(cards)) for cards in infoset.card_play_action_seq]
     # DouZero tells only which public cards are still held. All played cards of those ranks were
     # public too.
     held = hand_of(infoset.three_landlord_cards).packed
-    view["public"] = held + cards_in(view["played"][engine.LANDLORD], at_least(held, 1))
-    return View(view)
+    played = sum(move.cards.packed for move in moves[:: engine.NUM_SEATS])
+    return view_after(
+        [ForeignPlay(move.cards, move.action) for move in moves],
+        hand_of(infoset.player_hand_cards),
+        Hand(held + cards_in(played, at_least(held, 1))),
+        PRESETS["douzero"],
+    )
 
 
 def infoset_of(view: View) -> SimpleNamespace:

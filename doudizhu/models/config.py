@@ -1,6 +1,7 @@
 """The shapes of the networks."""
 
 from dataclasses import dataclass
+from typing import TypeAlias
 
 from doudizhu.errors import DoudizhuError, excerpt
 
@@ -42,7 +43,21 @@ class SelfPlayShape:
         _check_sizes(self, "selfplay.shape")
 
 
-def _check_sizes(config: ModelConfig | SelfPlayShape, prefix: str) -> None:
+@dataclass
+class BidderShape:
+    """See `bidding.shape` in `configs/train.yaml`."""
+
+    width: int
+    depth: int
+
+    def __post_init__(self) -> None:
+        _check_sizes(self, "bidding.shape")
+
+
+Shape: TypeAlias = ModelConfig | SelfPlayShape | BidderShape
+
+
+def _check_sizes(config: Shape, prefix: str) -> None:
     for name, value in vars(config).items():
         limit = (
             MAX_WIDTH if name.endswith("width") else MAX_DEPTH if name.endswith("depth") else None

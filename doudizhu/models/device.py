@@ -11,13 +11,16 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
+from doudizhu.distributed import local_rank, ranks
 from doudizhu.errors import DoudizhuError, excerpt
 
 _MPS_LOCK = threading.Lock()  # MPS takes work from one thread at a time
 
 
 def pick_device(name: str) -> torch.device:
-    """`auto` takes CUDA, else Apple's MPS, else the CPU."""
+    """`auto` takes CUDA, else Apple's MPS, else the CPU. Under torchrun each rank has its GPU."""
+    if name in ("auto", "cuda") and ranks() > 1:
+        name = f"cuda:{local_rank()}" if name == "cuda" or torch.cuda.is_available() else "cpu"
     if name == "auto":
         has_mps = torch.backends.mps.is_available()
         return torch.device("cuda" if torch.cuda.is_available() else "mps" if has_mps else "cpu")

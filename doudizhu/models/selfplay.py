@@ -6,6 +6,7 @@ from doudizhu.features.open_hands import OPEN_HANDS
 from doudizhu.features.options import OPTION, POSITION
 from doudizhu.models.config import SelfPlayShape
 from doudizhu.models.device import as_floats
+from doudizhu.models.mlp import residual_mlp
 
 # CPU kernels are compiled for each new shape, so long lists of options are padded to a few sizes.
 _PADDING = 512
@@ -26,7 +27,7 @@ class MoveScorer(nn.Module):
         super().__init__()
         width = config.move_width
         self.trunk = nn.Sequential(
-            *_residual_mlp(POSITION.size, config.width, config.depth),
+            *residual_mlp(POSITION.size, config.width, config.depth),
             nn.Linear(config.width, width),
         )
         self.option = nn.Linear(OPTION.size, width, bias=False)
@@ -50,7 +51,7 @@ class Critic(nn.Module):
     def __init__(self, config: SelfPlayShape) -> None:
         super().__init__()
         self.trunk = nn.Sequential(
-            *_residual_mlp(OPEN_HANDS.size, config.critic_width, config.depth)
+            *residual_mlp(OPEN_HANDS.size, config.critic_width, config.depth)
         )
         self.head = nn.Linear(config.critic_width, 2)
 
@@ -58,23 +59,3 @@ class Critic(nn.Module):
         """The logit of the landlord's win, and the landlord's expected score at stake 1."""
         win, score = self.head(self.trunk(as_floats(open_hands))).float().unbind(dim=1)
         return win, score * at_stake
-
-
-def _residual_mlp(inputs: int, width: int, depth: int) -> list[nn.Module]:
-    blocks = [_Block(width) for _ in range(depth)]
-    return [nn.Linear(inputs, width), *blocks, nn.LayerNorm(width), nn.ReLU()]
-
-
-class _Block(nn.Module):
-    def __init__(self, width: int) -> None:
-        super().__init__()
-        self.layers = nn.Sequential(
-            nn.LayerNorm(width),
-            nn.Linear(width, width),
-            nn.ReLU(inplace=True),
-            nn.Linear(width, width),
-        )
-
-    def forward(self, hidden: Tensor) -> Tensor:
-        update: Tensor = self.layers(hidden)
-        return hidden + update

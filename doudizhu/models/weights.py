@@ -8,20 +8,24 @@ import torch
 
 from doudizhu.errors import DoudizhuError, excerpt
 from doudizhu.features import FEATURES_VERSION
-from doudizhu.models.config import ModelConfig, SelfPlayShape
+from doudizhu.models.config import BidderShape, ModelConfig, SelfPlayShape, Shape
+from doudizhu.models.bidding import BidNetwork
 from doudizhu.models.deeprocket import DeepRocket
 from doudizhu.models.selfplay import SelfPlayModel
 from doudizhu.models.tensor_file import load_tensors, save_tensors
 
-Model: TypeAlias = DeepRocket | SelfPlayModel
+Model: TypeAlias = DeepRocket | SelfPlayModel | BidNetwork
 
-_CONFIGS: dict[str, type[ModelConfig | SelfPlayShape]] = {
+_CONFIGS: dict[str, type[Shape]] = {
     "deeprocket": ModelConfig,
     "selfplay": SelfPlayShape,
+    "bidder": BidderShape,
 }
 
 
-def build_model(config: ModelConfig | SelfPlayShape) -> Model:
+def build_model(config: Shape) -> Model:
+    if isinstance(config, BidderShape):
+        return BidNetwork(config)
     return DeepRocket(config) if isinstance(config, ModelConfig) else SelfPlayModel(config)
 
 

@@ -1,6 +1,7 @@
 """Match logs of Botzone's FightTheLandlord (no auction) and FightTheLandlord2."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -26,6 +27,21 @@ def hand_of_ids(ids: object, name: str = "cards") -> Hand:
     if not all(0 <= card < len(_LETTER_OF_ID) for card in cards):
         raise InvalidCardsError(f"'{name}' has a card id outside 0 to {len(_LETTER_OF_ID) - 1}")
     return Hand.from_letters("".join(_LETTER_OF_ID[card] for card in cards))
+
+
+def pick_ids(cards: Hand, pool: Iterable[int]) -> list[int]:
+    """The first ids in `pool` that make up `cards`."""
+    wanted, ids = list(str(cards)), []
+    for card in pool:
+        if _LETTER_OF_ID[card] in wanted:
+            wanted.remove(_LETTER_OF_ID[card])
+            ids.append(card)
+    return ids
+
+
+def is_shuttle(cards: Hand) -> bool:
+    """Consecutive fours, which Botzone alone has."""
+    return bool(run_starts(exactly(cards.packed, 4) & run(0, ACE + 1), 2))
 
 
 def read_match(match: dict[str, Any]) -> Record:
@@ -62,6 +78,6 @@ def _initial_data(match: dict[str, Any]) -> dict[str, Any]:
 
 def _move_of_ids(ids: object) -> Move:
     cards = hand_of_ids(ids, "action")
-    if run_starts(exactly(cards.packed, 4) & run(0, ACE + 1), 2):
+    if is_shuttle(cards):
         raise BadGameError(Cause.UNSUPPORTED, f"{cards} is a shuttle, which only Botzone allows")
     return Move(cards)

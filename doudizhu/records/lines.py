@@ -16,12 +16,11 @@ Line: TypeAlias = tuple[int, str]
 
 MAX_LINE_LENGTH = 1 << 20
 MAX_EXPANSIONS = {1 << 20: 500, 32 << 20: 100}
-"""Past each unpacked size, how far gzip data may grow. Real records grow about four times."""
+"""Past each unpacked size, how far packed data may grow. Real records grow about four times."""
 
 _MAX_SKIPPED_LENGTH = 32 << 20
 _SNIFFED_BYTES = 4096
 _GZIP_MAGIC = b"\x1f\x8b"
-_ZIP_MAGIC = b"PK\x03\x04"
 _DAMAGED_GZIP = (EOFError, zlib.error, gzip.BadGzipFile)
 _CONTROL_BYTES = bytes(set(range(32)) - set(b"\t\n\r\f\x1a"))
 
@@ -37,9 +36,13 @@ def read_lines(path: Path) -> Iterator[Line | Fault]:
             return
         try:
             with gzip.open(raw) if is_gzip else raw as stream:
-                yield from _decode(str(path), cast(IO[bytes], stream))
+                yield from decode_lines(str(path), cast(IO[bytes], stream))
         except _DAMAGED_GZIP:
             yield Fault(str(path), 0, Cause.UNREADABLE, "the gzip data is damaged or cut short")
+
+
+def grows_like_a_bomb(packed: int, unpacked: int) -> bool:
+    return any(unpacked > max(past, most * packed) for past, most in MAX_EXPANSIONS.items())
 
 
 def _is_bomb(raw: IO[bytes]) -> bool:
@@ -47,23 +50,19 @@ def _is_bomb(raw: IO[bytes]) -> bool:
     try:
         with suppress(*_DAMAGED_GZIP), gzip.open(raw) as unpacked:
             while unpacked.read(min(MAX_EXPANSIONS)):
-                size, growth = unpacked.tell(), unpacked.tell() / raw.tell()
-                if any(size > past and growth > most for past, most in MAX_EXPANSIONS.items()):
+                if grows_like_a_bomb(raw.tell(), unpacked.tell()):
                     return True
         return False
     finally:
         raw.seek(0)
 
 
-def _decode(file: str, stream: IO[bytes]) -> Iterator[Line | Fault]:
+def decode_lines(file: str, stream: IO[bytes]) -> Iterator[Line | Fault]:
     head = stream.read(_SNIFFED_BYTES)
     stream.seek(0)
     encoding = _encoding(head)
     if encoding is None:
-        problem = "this is a binary file, not game records"
-        if head.startswith(_ZIP_MAGIC):
-            problem = "this is a ZIP archive or a workbook; unpack it, or save it as CSV"
-        yield Fault(file, 0, Cause.UNREADABLE, problem)
+        yield Fault(file, 0, Cause.UNREADABLE, "this is a binary file, not game records")
         return
     # Bytes that are not UTF-8 are kept, to be tried as GBK line by line.
     errors = "surrogateescape" if encoding == "utf-8" else "replace"
@@ -93,7 +92,7 @@ def _encoding(head: bytes) -> str | None:
     if max(even, odd) > len(head) / 4 > 10 * min(even, odd):
         return "utf-16-be" if even > odd else "utf-16-le"
     controls = len(head) - len(head.translate(None, _CONTROL_BYTES))
-    return None if controls > len(head) / 50 or head.startswith(_ZIP_MAGIC) else "utf-8"
+    return None if controls > len(head) / 50 else "utf-8"
 
 
 def _repaired(line: str) -> str:

@@ -12,7 +12,8 @@ from doudizhu.errors import DoudizhuError
 from doudizhu.files import user_path
 from doudizhu.records.faults import Cause, Fault
 from doudizhu.records.jsonl import read_json_lines
-from doudizhu.records.lines import read_lines
+from doudizhu.records.lines import Line, read_lines
+from doudizhu.records.archive import is_archive, is_skipped, read_archive
 from doudizhu.records.record import Record
 from doudizhu.records.store import is_store, read_store
 from doudizhu.records.text import read_text
@@ -54,16 +55,14 @@ def _files_in(path: Path) -> list[Path]:
     return sorted(
         file
         for file in path.rglob("*")
-        if file.is_file()
-        and file.suffix.lower() != ".md"
-        and not any(part.startswith(".") for part in file.relative_to(path).parts)
+        if file.is_file() and not is_skipped(file.relative_to(path))
     )
 
 
 def _read_file(path: Path) -> Iterator[Record | Fault]:
     is_empty = True
     try:
-        for game in read_store(path) if is_store(path) else _read_by_content(path):
+        for game in _read_by_content(path):
             is_empty = False
             yield game
         if is_empty:
@@ -74,13 +73,22 @@ def _read_file(path: Path) -> Iterator[Record | Fault]:
 
 
 def _read_by_content(path: Path) -> Iterator[Record | Fault]:
-    lines = read_lines(path)
+    if is_store(path):
+        yield from read_store(path)
+    elif is_archive(path):
+        for name, lines in read_archive(path):
+            yield from _read_games(name, lines)
+    else:
+        yield from _read_games(str(path), read_lines(path))
+
+
+def _read_games(file: str, lines: Iterator[Line | Fault]) -> Iterator[Record | Fault]:
     head = list(itertools.islice(lines, _SNIFFED_LINES))
     objects = sum(
         not isinstance(line, Fault) and bool(_JSON_OBJECT.match(line[1])) for line in head
     )
     is_json = objects >= max(len(head) // 4, 1)
-    return (read_json_lines if is_json else read_text)(str(path), itertools.chain(head, lines))
+    return (read_json_lines if is_json else read_text)(file, itertools.chain(head, lines))
 
 
 class Skipped:

@@ -1,1 +1,1 @@
-"""Training the networks from game records."""
+"""Training the networks from game records and by self-play."""

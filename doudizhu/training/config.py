@@ -7,10 +7,11 @@ from typing import Any
 from doudizhu.arena.duplicate import check_deals
 from doudizhu.cards.shuffle import check_seed
 from doudizhu.errors import DoudizhuError, excerpt
-from doudizhu.models.config import ModelConfig, SelfPlayShape
+from doudizhu.models.config import BidderShape, ModelConfig, SelfPlayShape
 from doudizhu.parallel import worker_count
+from doudizhu.roster import rules_for
 
-METHODS = ("supervised", "selfplay")
+METHODS = ("supervised", "selfplay", "bidding")
 OPTIMIZERS = ("adamw", "muon")
 ROLES = ("all", "landlord", "down", "up")
 _MAX_BATCH = 1 << 16
@@ -44,10 +45,17 @@ class SelfPlayConfig:
 
 
 @dataclass
+class BiddingConfig:
+    critic: str
+    shape: BidderShape
+
+
+@dataclass
 class TrainConfig:
     method: str
     model: ModelConfig
     selfplay: SelfPlayConfig
+    bidding: BiddingConfig
     init: str | None
     out: str | None
     resume: str | None
@@ -96,8 +104,10 @@ class TrainConfig:
         for name in ("check_deals", "final_deals"):
             if (deals := getattr(self, name)) is not None:
                 check_deals(name, deals)
-        if self.method == "selfplay" and (self.records or self.role != "all" or self.winners_only):
+        if self.method != "supervised" and (self.records or self.role != "all" or self.winners_only):
             raise DoudizhuError("records, role and winners_only are for method=supervised")
+        if rules_for([self.teacher, self.opponent]) == "botzone":  # resuming would run its command
+            raise DoudizhuError("a Botzone program cannot take part in a run; generate records first")
         check_seed(self.seed)
         worker_count(self.workers)
 

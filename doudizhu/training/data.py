@@ -11,6 +11,7 @@ from torch import Tensor
 
 from doudizhu.arena.generate import generate_games
 from doudizhu.cards.shuffle import draw
+from doudizhu.distributed import is_leader, my_part, share, wait_for_all
 from doudizhu.errors import DoudizhuError
 from doudizhu.features.policy import policy_input
 from doudizhu.files import atomic_write
@@ -59,30 +60,37 @@ def selection_of(config: TrainConfig, *, skip_held_out: bool = False) -> Selecti
 def load_games(run: Run) -> Rows:
     """The run's games, mapped into memory; read or generated into its folder on the first call."""
     config = run.config
-    if not run.games.exists():
+    if not share(run.games.exists()):
         if not config.record_paths:
-            records = generate_games(
-                config.teacher,
-                config.games,
-                config.seed,
-                workers=config.workers,
-                device=config.device,
-            )
-            console.print(
-                f"No records given: generating {config.games:,} games of {config.teacher}."
-            )
-            write_store(records, run.games)
-        elif store := _sound_store(config.record_paths):
-            with store.open("rb") as source, atomic_write(run.games) as copy:
-                shutil.copyfileobj(source, copy)
-        else:
-            skipped = Skipped()
-            records = skipped.valid(track_games(read_records(*config.record_paths), "Reading"))
-            console.print(f"Read {write_store(records, run.games):,} games. {skipped}")
+            _generate(run)
+        elif is_leader():
+            _read(run)
+        wait_for_all()
     games = map_store(run.games)
     if not all_valid(games):
         raise DoudizhuError(f"{run.games} is damaged; delete it, and resuming will build it again")
     return games
+
+
+def _generate(run: Run) -> None:
+    config = run.config
+    records = generate_games(
+        config.teacher, config.games, config.seed, workers=config.workers, device=config.device
+    )
+    if is_leader():
+        console.print(f"No records given: generating {config.games:,} games of {config.teacher}.")
+        write_store(records, run.games)
+
+
+def _read(run: Run) -> None:
+    paths = run.config.record_paths
+    if store := _sound_store(paths):
+        with store.open("rb") as source, atomic_write(run.games) as copy:
+            shutil.copyfileobj(source, copy)
+    else:
+        skipped = Skipped()
+        records = skipped.valid(track_games(read_records(*paths), "Reading"))
+        console.print(f"Read {write_store(records, run.games):,} games. {skipped}")
 
 
 def _sound_store(paths: list[str]) -> Path | None:
@@ -111,19 +119,17 @@ class Batches:
         self._has_kickers = has_decisions(games, self._selection, with_kickers=True)
 
     def at(self, step: int) -> Batch:
-        key = draw(self._config.seed, step)
-        turns = random_decisions(
-            self._games, self._selection, draw(key, 0), self._config.batch_size, with_kickers=False
-        )
+        """This rank's part of it."""
+        key, mine = draw(self._config.seed, step), my_part(self._config.batch_size)
+        turns = random_decisions(self._games, self._selection, draw(key, 0), mine, with_kickers=False)
         policy = self._samples(*policy_input(turns.views), turns.actions)
         if not self._has_kickers:
             return Batch(policy, None)
-        size = self._config.kicker_batch_size
-        turns = random_decisions(
-            self._games, self._selection, draw(key, 1), size, with_kickers=True
-        )
+        places = range(self._config.kicker_batch_size)
+        turns = random_decisions(self._games, self._selection, draw(key, 1), places, with_kickers=True)
         inputs, outputs, _ = turns.kicker_samples()
-        return Batch(policy, self._samples(*(array[:size] for array in (*inputs, outputs))))
+        mine = my_part(len(places))
+        return Batch(policy, self._samples(*(array[mine.start : mine.stop] for array in (*inputs, outputs))))
 
     def starting_at(self, first_step: int) -> Generator[Batch, None, None]:
         """For a GPU, threads build batches ahead. On a CPU they would only slow the network."""

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 import torch
 from torch import Tensor, nn
 
+from doudizhu.distributed import add_up
 from doudizhu.errors import DoudizhuError
 from doudizhu.models.device import device_of, mixed_precision_dtype
 from doudizhu.models.tensor_file import load_tensors, save_tensors
@@ -63,6 +64,7 @@ class Learner:
     def step(self, loss: Tensor) -> None:
         self.networks.zero_grad()
         torch.autograd.backward(self._scaler.scale(loss))
+        add_up([weight.grad for weight in self.networks.parameters() if weight.grad is not None])
         for optimizer in self._optimizers:
             self._scaler.unscale_(optimizer)
         for network in self.networks.values():

@@ -2,11 +2,12 @@
 
 import math
 import time
-from contextlib import closing
+from contextlib import AbstractContextManager, closing, nullcontext
 
 from torch import Tensor
 from torch.utils.tensorboard import SummaryWriter
 
+from doudizhu.distributed import gather, is_leader, wait_for_all
 from doudizhu.errors import DoudizhuError
 from doudizhu.progress import console, progress_bar
 from doudizhu.training.interrupts import stop_requests
@@ -25,37 +26,46 @@ def optimise(run: Run, method: Method, learner: Learner, selector: Selector) -> 
     saved_at = logged_at = learner.seconds
     logged_steps = learner.steps
     with (
-        # Events that a killed process wrote after its last checkpoint are dropped.
-        SummaryWriter(run.folder / "tensorboard", purge_step=learner.steps + 1) as board,
+        _board(run, learner.steps) as board,
         closing(method.lessons(learner)) as lessons,
         stop_requests() as stop,
         progress_bar("Training", 1.0) as update,
     ):
         if learner.share_done == 1:
             console.print("The run has had all its time or steps; raise them to train on.")
-            _check(board, learner.steps, method, selector, config.opponent)
+            _check(board, learner.steps, method, selector)
         while checks_done < config.checks:
             started = time.perf_counter()
             loss, metrics = next(lessons)
             learner.step(loss)
-            learner.seconds += time.perf_counter() - started
+            # All ranks must keep one clock, and stop at one step.
+            times, stops = zip(*gather((time.perf_counter() - started, stop.is_set())), strict=True)
+            learner.seconds += max(times)
 
             checks_due = int(learner.share_done * config.checks)
             is_check = checks_due > checks_done
             must_save = is_check or learner.seconds - saved_at >= config.checkpoint_seconds
-            if must_save or learner.seconds - logged_at >= _SECONDS_BETWEEN_LOGS:
+            if board and (must_save or learner.seconds - logged_at >= _SECONDS_BETWEEN_LOGS):
                 samples = (learner.steps - logged_steps) * config.batch_size
                 status = _log(board, learner, metrics, samples / (learner.seconds - logged_at))
                 update(learner.share_done, status)
                 logged_at, logged_steps = learner.seconds, learner.steps
             if is_check:
-                _check(board, learner.steps, method, selector, config.opponent)
+                _check(board, learner.steps, method, selector)
                 checks_done = checks_due
-            if must_save or stop.is_set():
+            if (must_save or any(stops)) and is_leader():
                 learner.save(run.checkpoint)
                 saved_at = learner.seconds
-            if stop.is_set():
+            if any(stops):
+                wait_for_all()  # torchrun ends every rank once one has gone
                 raise KeyboardInterrupt
+
+
+def _board(run: Run, step: int) -> AbstractContextManager[SummaryWriter | None]:
+    """Events that a killed process wrote after its last checkpoint are dropped."""
+    if not is_leader():
+        return nullcontext()
+    return closing(SummaryWriter(run.folder / "tensorboard", purge_step=step + 1))
 
 
 def _log(board: SummaryWriter, learner: Learner, metrics: dict[str, Tensor], speed: float) -> str:
@@ -69,18 +79,16 @@ def _log(board: SummaryWriter, learner: Learner, metrics: dict[str, Tensor], spe
     return f"step {step:,}, {headline} {scalars[headline]:.3f}, {speed:,.0f} samples/s"
 
 
-def _check(
-    board: SummaryWriter, step: int, method: Method, selector: Selector, opponent: str
-) -> None:
+def _check(board: SummaryWriter | None, step: int, method: Method, selector: Selector) -> None:
     """Measure the model, in the arena too, and keep it if it is the best yet."""
-    scalars, phrases = method.measure()
     result = selector.consider(method.model, step)
-    _add_scalars(
-        board, step, scalars | {"arena/wp": result.wp().value, "arena/adp": result.adp().value}
-    )
-    phrases.append(f"WP {result.wp().value:.3f} against {opponent}")
-    is_best = selector.best is not None and selector.best.step == step
-    console.print(f"Step {step:,}: {', '.join(phrases)}{' (best yet)' if is_best else ''}")
+    if board:
+        scalars, phrases = method.measure()
+        scalars |= {"arena/wp": result.wp().value, "arena/adp": result.adp().value}
+        _add_scalars(board, step, scalars)
+        is_best = selector.best is not None and selector.best.step == step
+        figures = ", ".join([*phrases, selector.describe(result)])
+        console.print(f"Step {step:,}: {figures}{' (best yet)' if is_best else ''}")
 
 
 def _add_scalars(board: SummaryWriter, step: int, scalars: dict[str, float]) -> None:

@@ -10,7 +10,10 @@ from doudizhu.training.learner import Learner
 
 
 class Lesson(NamedTuple):
-    """One step's loss, and its figures for TensorBoard, the most telling one first."""
+    """One step's loss, and its figures for TensorBoard, the most telling one first.
+
+    The loss is this rank's part: the ranks' losses add up to that of the whole batch.
+    """
 
     loss: Tensor
     metrics: dict[str, Tensor]
@@ -29,6 +32,8 @@ class Method(Protocol):
 
     def measure(self) -> tuple[dict[str, float], list[str]]:
         """At a check: figures for TensorBoard, and phrases for the progress line."""
+        return {}, []
 
     def report(self, best: Model) -> dict[str, object]:
         """At the end: print what there is to say of the kept weights, and return it for JSON."""
+        return {}

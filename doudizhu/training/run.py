@@ -6,17 +6,17 @@ from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
-from filelock import FileLock, Timeout
 from omegaconf import OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
+from doudizhu.distributed import is_leader, rank, share
 from doudizhu.errors import DoudizhuError, excerpt
-from doudizhu.files import output_folder, remove_partial_files, user_path, write_bytes
+from doudizhu.files import locked, output_folder, remove_partial_files, user_path, write_bytes
 from doudizhu.roster import WEIGHTS_FILE, absolute_spec
 from doudizhu.training.config import TrainConfig
 
 VERSION = 1
-_SETTINGS, _LOCK, _GAMES, _CHECKPOINT = "run.json", ".lock", "games.ddz", "checkpoint.safetensors"
+_SETTINGS, _GAMES, _CHECKPOINT = "run.json", "games.ddz", "checkpoint.safetensors"
 _MAX_SETTINGS_BYTES = 1 << 20
 _MAY_CHANGE_ON_RESUME = (
     "minutes",
@@ -61,13 +61,27 @@ def _absolute(config: TrainConfig) -> TrainConfig:
         config,
         records=[str(user_path(path).absolute()) for path in config.record_paths] or None,
         init=config.init and absolute_spec(config.init),
+        bidding=replace(config.bidding, critic=absolute_spec(config.bidding.critic)),
         teacher=absolute_spec(config.teacher),
         opponent=absolute_spec(config.opponent),
     )
 
 
 @contextmanager
-def new_run(config: TrainConfig) -> Iterator[Run]:
+def open_run(config: TrainConfig, overridden: Collection[str]) -> Iterator[Run]:
+    """The leader starts or resumes the run, and tells the other ranks where it is."""
+    if is_leader():
+        with _resumed_run(config, overridden) if config.resume else _new_run(config) as run:
+            yield share(run)
+        return
+    run = share(None)
+    if not (run.folder / _SETTINGS).exists():
+        raise DoudizhuError(f"rank {rank()} cannot see {run.folder}; use a folder that all share")
+    yield run
+
+
+@contextmanager
+def _new_run(config: TrainConfig) -> Iterator[Run]:
     """If its input is refused before it has learned anything, the run leaves nothing behind."""
     if config.out and (user_path(config.out) / _SETTINGS).exists():
         raise DoudizhuError(
@@ -75,7 +89,7 @@ def new_run(config: TrainConfig) -> Iterator[Run]:
             " or choose another out= folder"
         )
     names = (_SETTINGS, _GAMES, _CHECKPOINT, WEIGHTS_FILE, "report.json", "match")
-    with output_folder(config.out, "train", names) as folder, _locked(folder):
+    with output_folder(config.out, "train", names) as folder, locked(folder):
         run = Run(folder, config)
         run.save_settings()
         try:
@@ -89,7 +103,7 @@ def new_run(config: TrainConfig) -> Iterator[Run]:
 
 
 @contextmanager
-def resumed_run(config: TrainConfig, overridden: Collection[str]) -> Iterator[Run]:
+def _resumed_run(config: TrainConfig, overridden: Collection[str]) -> Iterator[Run]:
     """The run in `config.resume` with its own settings, but for the `overridden` ones."""
     folder = user_path(str(config.resume))
     saved = _read_settings(folder)
@@ -103,7 +117,7 @@ def resumed_run(config: TrainConfig, overridden: Collection[str]) -> Iterator[Ru
             raise DoudizhuError(
                 f"{name} cannot change on resume; start a new run with init={folder}"
             )
-    with _locked(folder):
+    with locked(folder):
         remove_partial_files(folder)
         yield Run(folder, replace(saved, **changes))
 
@@ -123,19 +137,3 @@ def _read_settings(folder: Path) -> TrainConfig:
         raise DoudizhuError(f"cannot read {path}: {str(error).splitlines()[0]}") from None
     assert isinstance(config, TrainConfig)
     return config
-
-
-@contextmanager
-def _locked(folder: Path) -> Iterator[None]:
-    """The system releases the lock when a process dies, so a killed run is never stuck."""
-    lock = FileLock(folder / _LOCK, blocking=False)
-    try:
-        lock.acquire()
-    except Timeout:
-        raise DoudizhuError(f"another process is training in {folder}") from None
-    try:
-        yield
-    finally:
-        lock.release()
-        if not (folder / _SETTINGS).exists():
-            (folder / _LOCK).unlink(missing_ok=True)

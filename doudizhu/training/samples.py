@@ -63,14 +63,15 @@ def all_decisions(games: Rows, selection: Selection) -> Decisions:
 
 
 def random_decisions(
-    games: Rows, selection: Selection, key: int, count: int, *, with_kickers: bool
+    games: Rows, selection: Selection, key: int, places: range, *, with_kickers: bool
 ) -> Decisions:
     """Selected turns that had a choice of action, or else kickers, drawn evenly with replacement.
 
-    The draw depends on `key` alone, and needs no index of the store. Check `has_decisions` first.
+    Each place of a batch depends on `key` alone, and needs no index of the store. Check
+    `has_decisions` first.
     """
-    game_of, turn_of = np.empty((2, count), np.int64)
-    _draw_turns(games, selection, with_kickers, key, game_of, turn_of)
+    game_of, turn_of = np.empty((2, len(places)), np.int64)
+    _draw_turns(games, selection, with_kickers, key, places.start, game_of, turn_of)
     return _replay_to(games, game_of, turn_of)
 
 
@@ -141,19 +142,20 @@ def _any_turn(games: Rows, selection: Selection, with_kickers: bool) -> bool:
 
 @kernel
 def _draw_turns(
-    games: Rows, selection: Selection, with_kickers: bool, key: int, game_of: Ints, turn_of: Ints
+    games: Rows, selection: Selection, with_kickers: bool, key: int, first: int, game_of: Ints, turn_of: Ints
 ) -> None:
     cards, states, moves = _scratch()
     found = attempt = 0
     while found < len(game_of):
-        game = draw(key, 2 * attempt) % len(games)
-        turn = draw_below(key, 2 * attempt + 1, MAX_TURNS)
+        own_key = draw(key, first + found)
+        game = draw(own_key, 2 * attempt) % len(games)
+        turn = draw_below(own_key, 2 * attempt + 1, MAX_TURNS)
         attempt += 1
         if _is_selected(games[game], turn, selection) and _is_instructive(
             games[game], turn, with_kickers, cards, states[0], moves
         ):
             game_of[found], turn_of[found] = game, turn
-            found += 1
+            found, attempt = found + 1, 0
 
 
 @kernel

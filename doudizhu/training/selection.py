@@ -2,51 +2,66 @@
 
 from typing import NamedTuple
 
+from doudizhu.agents.bidding import LogicBidder
+from doudizhu.agents.network_bidder import NetworkBidder
 from doudizhu.agents.protocol import Agent, Team
 from doudizhu.agents.trained import agent_of
-from doudizhu.arena.duplicate import duplicate_match
+from doudizhu.arena.duplicate import play_match
+from doudizhu.arena.match import Match, Side
 from doudizhu.arena.result import MatchResult
+from doudizhu.distributed import is_leader
 from doudizhu.game.deal import Stream
 from doudizhu.game.seat import Seat
+from doudizhu.models.bidding import BidNetwork
 from doudizhu.models.weights import Model, load_weights, save_weights
 from doudizhu.training.run import Run
 
 
 class Best(NamedTuple):
     step: int
-    wp: float
+    merit: float
 
 
 class Selector:
-    """Plays every candidate on the same deals, which no other match or generated game uses."""
+    """Plays every candidate on the same deals, which no other match or generated game uses.
+
+    Card play is judged by WP. Bidding is judged by ADP against the logic module, since a bid
+    sets the stake; the opponent then plays the cards of both sides.
+    """
 
     def __init__(self, run: Run, opponent: Agent, deals: int) -> None:
         self._run, self._opponent, self._deals = run, opponent, deals
+        self._is_bidding = run.config.method == "bidding"
+        self._note = "selection_adp" if self._is_bidding else "selection_wp"
         # The best score lives in the weights file itself, so a kill cannot part the two.
         self.best: Best | None = None
         if run.weights.exists():
             _, notes = load_weights(run.weights)
-            self.best = Best(notes.get("step", 0), notes.get("selection_wp", 0.0))
+            self.best = Best(notes.get("step", 0), notes.get(self._note, 0.0))
 
     def consider(self, model: Model, step: int) -> MatchResult:
         config = self._run.config
-        candidate = agent_of(model)
-        team = Team([candidate if plays(config.role, seat) else self._opponent for seat in Seat])
-        result = duplicate_match(
-            team,
-            self._opponent,
-            deals=self._deals,
-            seed=config.seed,
-            workers=config.workers,
-            stream=Stream.SELECTION,
-        )
-        wp = result.wp().value
-        if self.best is None or wp >= self.best.wp:
-            self.best = Best(step, wp)
-            save_weights(
-                self._run.weights, model, {"role": config.role, "step": step, "selection_wp": wp}
-            )
+        match = Match(self._sides(model), config.seed, stream=Stream.SELECTION)
+        result = play_match(match, self._deals, config.workers)
+        merit = (result.adp() if self._is_bidding else result.wp()).value
+        if self.best is None or merit >= self.best.merit:
+            self.best = Best(step, merit)
+            if is_leader():
+                notes = {"role": config.role, "step": step, self._note: merit}
+                save_weights(self._run.weights, model, notes)
         return result
+
+    def describe(self, result: MatchResult) -> str:
+        if self._is_bidding:
+            return f"ADP {result.adp().value:+.2f} against the logic module"
+        return f"WP {result.wp().value:.3f} against {self._run.config.opponent}"
+
+    def _sides(self, model: Model) -> tuple[Side, Side]:
+        if isinstance(model, BidNetwork):
+            return Side(self._opponent, NetworkBidder(model)), Side(self._opponent, LogicBidder())
+        candidate, role = agent_of(model), self._run.config.role
+        team = Team([candidate if plays(role, seat) else self._opponent for seat in Seat])
+        return Side(team), Side(self._opponent)
 
 
 def plays(role: str, seat: Seat) -> bool:

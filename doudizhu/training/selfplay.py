@@ -13,6 +13,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from doudizhu.cards.shuffle import draw
+from doudizhu.distributed import my_part, rank, ranks
 from doudizhu.features.open_hands import open_hands_input, plain_scores
 from doudizhu.game.batch import views_of
 from doudizhu.game.engine import LANDLORD
@@ -20,7 +22,7 @@ from doudizhu.jit import Rows
 from doudizhu.models import ragged
 from doudizhu.models.device import device_of
 from doudizhu.models.selfplay import Critic, SelfPlayModel
-from doudizhu.models.weights import Model
+from doudizhu.models.deeprocket import DeepRocket
 from doudizhu.sampling import Floats
 from doudizhu.training.actors import ActionActor, MoveActor, Options
 from doudizhu.training.config import TrainConfig
@@ -34,7 +36,7 @@ _NEGATIVE_CLIP = 3.0  # bounds the push against a move that has become much like
 
 
 class SelfPlay(Method):
-    def __init__(self, model: Model, critic: Critic, config: TrainConfig) -> None:
+    def __init__(self, model: SelfPlayModel | DeepRocket, critic: Critic, config: TrainConfig) -> None:
         self.model = model
         self.networks = {"policy": model.policy, "critic": critic}
         self.source = "its own games"
@@ -47,11 +49,12 @@ class SelfPlay(Method):
 
     def lessons(self, learner: Learner) -> Generator[Lesson, None, None]:
         config, settings = self._config, self._config.selfplay
-        decisions = np.zeros((settings.horizon, settings.tables), DECISION)
+        seed, count = draw(config.seed, rank()), max(len(my_part(settings.tables)), 1)
+        decisions = np.zeros((settings.horizon, count), DECISION)
         # A round ends fewer games than it has decisions, so a resumed run goes on to new deals.
-        first_deal = learner.steps * decisions.size
-        tables = Tables(settings.tables, config.seed, first_deal, settings.auction_share)
-        rng = np.random.default_rng([config.seed, learner.steps])
+        first_deal = learner.steps * settings.horizon * settings.tables
+        tables = Tables(count, seed, first_deal, settings.auction_share)
+        rng = np.random.default_rng([seed, learner.steps])
         while True:
             with torch.no_grad():
                 for turn in decisions:
@@ -59,12 +62,6 @@ class SelfPlay(Method):
                 last_value = self._value(learner, tables.states)
             returns = lambda_returns(decisions, last_value, settings.trace)
             yield from self._learn_round(learner, decisions.ravel(), returns.reshape(-1, 2), rng)
-
-    def measure(self) -> tuple[dict[str, float], list[str]]:
-        return {}, []
-
-    def report(self, best: Model) -> dict[str, object]:
-        return {}
 
     def _play_turn(
         self, learner: Learner, tables: Tables, turn: Rows, rng: np.random.Generator
@@ -95,7 +92,7 @@ class SelfPlay(Method):
         doubt = 1 - np.exp(decisions["log_probability"])
         policy_pull = np.abs(advantages) * doubt + bonus * decisions["entropy"]
         critic_pull = np.hypot(win_gain, score_gain / plain_scores(views) / 2)
-        size = settings.steps_per_round, self._config.batch_size
+        size = settings.steps_per_round, max(len(my_part(self._config.batch_size)), 1)
         draws = draw_batches(policy_pull, *size, rng), draw_batches(critic_pull, *size, rng)
         for (acted, acted_weights), (valued, valued_weights) in zip(*draws, strict=True):
             policy = self._policy_terms(learner, decisions.take(acted), advantages[acted])
@@ -107,7 +104,7 @@ class SelfPlay(Method):
             }
             loss = means["loss/policy"] - bonus * means["policy/entropy"]
             loss = loss + means["loss/win"] + means["loss/score"] / 4
-            yield Lesson(loss, {name: mean.detach() for name, mean in means.items()})
+            yield Lesson(loss / ranks(), {name: mean.detach() for name, mean in means.items()})
 
     def _policy_terms(
         self, learner: Learner, decisions: Rows, advantages: Floats

@@ -43,12 +43,16 @@ class Supervised(Method):
 
     def lesson(self, learner: Learner, batch: Batch) -> Lesson:
         losses, metrics = [], {}
-        for name, samples in (("policy", batch.policy), ("kicker", batch.kicker)):
+        for name, samples, size in (
+            ("policy", batch.policy, self._config.batch_size),
+            ("kicker", batch.kicker, self._config.kicker_batch_size),
+        ):
             if samples is not None:
                 inputs, labels = samples.to(learner.device)
                 logits = learner.forward(self._logits[name], *inputs)
-                losses.append(nn.functional.cross_entropy(logits, labels))
-                metrics[f"loss/{name}"] = losses[-1].detach()
+                errors = nn.functional.cross_entropy(logits, labels, reduction="none")
+                losses.append(errors.sum() / size)
+                metrics[f"loss/{name}"] = errors.detach().mean()
                 metrics[f"accuracy/{name}"] = (logits.argmax(dim=1) == labels).float().mean()
         return Lesson(torch.stack(losses).sum(), metrics)
 

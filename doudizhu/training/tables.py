@@ -4,10 +4,10 @@ import numpy as np
 
 from doudizhu.agents.bidding import logic_auction
 from doudizhu.game import engine
-from doudizhu.game.batch import play_to_next_choice
+from doudizhu.game.batch import first_states, play_to_next_choice
 from doudizhu.game.deal import Deal, Stream, shuffled_deals
 from doudizhu.game.rules import STANDARD
-from doudizhu.jit import Ints, Rows, kernel
+from doudizhu.jit import Ints
 
 
 class Tables:
@@ -32,10 +32,4 @@ class Tables:
         for index in np.flatnonzero(self._rng.random(len(deals)) < self._auction_share):
             landlord = logic_auction(Deal.from_row(deals[index]).hands).landlord
             deals["hands"][index] = np.roll(deals["hands"][index], -(landlord or 0))
-        _start(self.states, tables, deals, STANDARD.kicker_flags)
-
-
-@kernel
-def _start(states: Rows, tables: Ints, deals: Rows, kicker_flags: int) -> None:
-    for index, table in enumerate(tables):
-        engine.start(states[table], deals[index], kicker_flags)
+        self.states[tables] = first_states(deals, STANDARD)

@@ -13,19 +13,23 @@ from doudizhu.arena.evaluate import play_and_report
 from doudizhu.errors import DoudizhuError
 from doudizhu.files import write_bytes
 from doudizhu.game.seat import Seat
-from doudizhu.models.config import ModelConfig
+from doudizhu.models.config import BidderShape, ModelConfig
+from doudizhu.models.bidding import BidNetwork
+from doudizhu.training.bidding import Bidding
+from doudizhu.arena.journal import JOURNAL_FILE
+from doudizhu.distributed import is_leader, ranks, wait_for_all
 from doudizhu.models.device import device_of, pick_device
 from doudizhu.models.selfplay import Critic, SelfPlayModel
 from doudizhu.models.weights import Model, build_model, load_weights
 from doudizhu.progress import console
-from doudizhu.roster import BUNDLED, load_agent, seat_names, weights_path
+from doudizhu.roster import RESERVED_NAMES, load_agent, load_model, seat_names, weights_path
 from doudizhu.shell import command_line
 from doudizhu.training.config import TrainConfig
 from doudizhu.training.data import load_games
 from doudizhu.training.learner import Learner
 from doudizhu.training.loop import optimise
 from doudizhu.training.method import Method
-from doudizhu.training.run import Run, new_run, resumed_run
+from doudizhu.training.run import Run, open_run
 from doudizhu.training.selection import Selector, plays
 from doudizhu.training.selfplay import SelfPlay
 from doudizhu.training.supervised import Supervised
@@ -50,7 +54,7 @@ def train(config: TrainConfig, overridden: Collection[str] = ()) -> Path:
     """
     if config.init and not config.resume:
         config = _shaped_like_init(config, overridden)
-    with resumed_run(config, overridden) if config.resume else new_run(config) as run:
+    with open_run(config, overridden) as run:
         try:
             _train(run)
         except KeyboardInterrupt:
@@ -61,7 +65,13 @@ def train(config: TrainConfig, overridden: Collection[str] = ()) -> Path:
 
 
 def _shaped_like_init(config: TrainConfig, overridden: Collection[str]) -> TrainConfig:
-    shape = load_weights(weights_path(str(config.init)))[0].config
+    shape = load_model(str(config.init)).config
+    if isinstance(shape, BidderShape):
+        if config.method != "bidding":
+            raise DoudizhuError(f"init={config.init} is a bidding network; add method=bidding")
+        return replace(config, bidding=replace(config.bidding, shape=shape))
+    if config.method == "bidding":
+        raise DoudizhuError(f"init={config.init} is no bidding network")
     if isinstance(shape, ModelConfig):
         if "model" in overridden and config.model != shape:
             raise DoudizhuError(
@@ -88,11 +98,13 @@ def _train(run: Run) -> None:
     if run.checkpoint.exists():
         learner.restore(run.checkpoint)
         console.print(f"Resuming at step {learner.steps:,}.")
-    run.save_settings()  # a resumed run's new settings are now known to work
+    if is_leader():
+        run.save_settings()  # a resumed run's new settings are now known to work
     precision = str(learner.dtype or torch.float32).removeprefix("torch.")
     console.print(
         f"Training {size:,} weights on {method.source},"
-        f" on {device} in {precision}, into {run.folder}"
+        f" on {f'{ranks()} × {device.type}' if ranks() > 1 else device} in {precision},"
+        f" into {run.folder}"
     )
     optimise(run, method, learner, Selector(run, opponent, effort.check_deals))
     _report(run, method, effort)
@@ -104,7 +116,9 @@ def _first_model(run: Run) -> Model:
     if run.weights.exists():
         return load_weights(run.weights)[0]
     if config.init:
-        return load_weights(weights_path(config.init))[0]
+        return load_model(config.init)
+    if config.method == "bidding":
+        return build_model(config.bidding.shape)
     scores_moves = config.method == "selfplay" and config.selfplay.policy == "moves"
     return build_model(config.selfplay.shape if scores_moves else config.model)
 
@@ -119,6 +133,11 @@ def _effort(config: TrainConfig, size: int, device: torch.device) -> _Effort:
 
 def _method(run: Run, model: Model, effort: _Effort) -> Method:
     config = run.config
+    if isinstance(model, BidNetwork):
+        players = load_model(config.bidding.critic, config.device)
+        if not isinstance(players, SelfPlayModel):
+            raise DoudizhuError(f"bidding.critic={config.bidding.critic} is no self-play model")
+        return Bidding(model, players.critic, config)
     if isinstance(model, SelfPlayModel):
         return SelfPlay(model, model.critic, config)
     if config.method == "selfplay":
@@ -128,30 +147,29 @@ def _method(run: Run, model: Model, effort: _Effort) -> Method:
 
 def _report(run: Run, method: Method, effort: _Effort) -> None:
     """Measure the chosen weights as a user would load them, on fresh deals."""
-    config = run.config
-    best, notes = load_weights(weights_path(str(run.folder.absolute())))
-    console.print(f"Measuring the weights of step {notes.get('step', 0):,}, which did best.")
-    report = {"version": 1, **notes, **method.report(best.to(device_of(method.model)))}
-    write_bytes(run.folder / "report.json", json.dumps(report, indent=2).encode() + b"\n")
+    config, folder = run.config, run.folder / "match"
+    if is_leader():
+        best, notes = load_weights(weights_path(str(run.folder.absolute())))
+        console.print(f"Measuring the weights of step {notes.get('step', 0):,}, which did best.")
+        report = {"version": 1, **notes, **method.report(best.to(device_of(method.model)))}
+        write_bytes(run.folder / "report.json", json.dumps(report, indent=2).encode() + b"\n")
+        (folder / JOURNAL_FILE).unlink(missing_ok=True)  # other weights may have begun it
+    wait_for_all()
 
     spec = _agent_spec(run)
     match = EvaluateConfig(
-        agent=spec,
-        opponent=config.opponent,
-        deals=effort.final_deals,
-        seed=config.seed,
-        rules="standard",
-        workers=config.workers,
-        device=config.device,
-        out=None,
+        spec, config.opponent, effort.final_deals, config.seed, config.workers, config.device
     )
-    play_and_report(match, run.folder / "match")
-    print("\nPlay against it: ", command_line("doudizhu", "play", "--terminal", "--agent", spec))
+    if config.method == "bidding":
+        match = replace(match, agent=config.opponent, bidder=spec, opponent_bidder="logic")
+    play_and_report(match, folder)
+    option = "--bidder" if config.method == "bidding" else "--agent"
+    print("\nPlay against it: ", command_line("doudizhu", "play", option, spec))
     print("See its curves:  ", command_line("tensorboard", "--logdir", str(run.folder)))
 
 
 def _agent_spec(run: Run) -> str:
-    ours = str(run.weights if str(run.folder) in BUNDLED else run.folder)
+    ours = str(run.weights if str(run.folder) in RESERVED_NAMES else run.folder)
     if run.config.role == "all":
         return ours
     others = seat_names(run.config.opponent)

@@ -1,0 +1,87 @@
+"""A round robin as a table for the terminal, a CSV file and a heat map."""
+
+import itertools
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+from rich import box
+from rich.console import Group
+from rich.table import Column, Table
+from rich.text import Text
+
+from doudizhu.arena.report import plot_text
+from doudizhu.arena.result import Estimate, MatchResult
+from doudizhu.files import atomic_write
+
+
+class CrossTable:
+    """Agents stand from the highest rating down."""
+
+    def __init__(
+        self,
+        names: Sequence[str],
+        results: Mapping[tuple[int, int], MatchResult],
+        ratings: Sequence[Estimate],
+    ) -> None:
+        self._names, self._ratings = names, ratings
+        self._order = sorted(range(len(names)), key=lambda agent: -ratings[agent].value)
+        self._wp, self._adp = {}, {}
+        for (one, other), result in results.items():
+            reverse = MatchResult(-result.points, ~result.as_landlord)
+            for pair, side in (((one, other), result), ((other, one), reverse)):
+                self._wp[pair], self._adp[pair] = side.wp(), side.adp()
+
+    def ranking(self) -> list[dict[str, Any]]:
+        ratings = ((self._names[agent], self._ratings[agent]) for agent in self._order)
+        return [
+            {"agent": name, "rating": rating.value, "rating_ci": rating[1:]}
+            for name, rating in ratings
+        ]
+
+    def for_terminal(self, title: str) -> Group:
+        places = [str(place) for place in range(1, len(self._order) + 1)]
+        columns = "", Column("Agent", overflow="fold"), "Rating", "95% interval", *places
+        table = Table(*columns, box=box.SIMPLE_HEAD, collapse_padding=True)
+        for place, agent in zip(places, self._order, strict=True):
+            rating, low, high = self._ratings[agent]
+            shares = (self._wp.get((agent, other)) for other in self._order)
+            table.add_row(
+                place,
+                Text(self._names[agent]),
+                f"{rating:+.0f}",
+                f"{low:+.0f} to {high:+.0f}",
+                *(f"{wp.value:.3f}" if wp else "" for wp in shares),
+            )
+        return Group(Text(title, style="bold"), table, Text("WP is the row's, against the column."))
+
+    def write_csv(self, path: Path) -> None:
+        # A spreadsheet would take a name like =1+1 for a formula.
+        names = ["'" * name.startswith(tuple("=+-@\t\r")) + name for name in self._names]
+        rows = [
+            (names[one], names[other], *self._wp[one, other], *self._adp[one, other])
+            for one, other in itertools.permutations(self._order, 2)
+        ]
+        columns = ["agent", "opponent", "wp", "wp_low", "wp_high", "adp", "adp_low", "adp_high"]
+        with atomic_write(path) as file:
+            pd.DataFrame(rows, columns=columns).to_csv(file, index=False, lineterminator="\n")
+
+    def write_heat_map(self, title: str, path: Path) -> None:
+        count = len(self._order)
+        shares = np.full((count, count), np.nan)
+        figure = Figure(figsize=(4 + 0.7 * count, 2 + 0.6 * count), dpi=120, layout="constrained")
+        axes = figure.subplots()
+        for (row, one), (column, other) in itertools.permutations(enumerate(self._order), 2):
+            share = shares[row, column] = self._wp[one, other].value
+            colour = "white" if abs(share - 0.5) > 0.3 else "black"
+            axes.text(column, row, f"{share:.3f}", ha="center", va="center", color=colour)
+        figure.colorbar(axes.imshow(shares, cmap="RdBu", vmin=0, vmax=1, aspect="auto"))
+        labels = [plot_text(self._names[agent][-24:]) for agent in self._order]
+        axes.set_xticks(range(count), labels, rotation=30, ha="right")
+        axes.set_yticks(range(count), labels)
+        figure.suptitle(plot_text(title))
+        with atomic_write(path) as file:
+            figure.savefig(file, format="png")

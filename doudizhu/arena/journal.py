@@ -1,0 +1,91 @@
+"""The finished batches of an evaluation, kept on disk so that an interrupted one can carry on."""
+
+import itertools
+import json
+import zlib
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from doudizhu.arena.match import OUTCOME, Forfeit, Match, Played
+from doudizhu.arena.play import map_batches
+from doudizhu.distributed import is_leader, share
+from doudizhu.errors import DoudizhuError
+from doudizhu.files import write_bytes
+
+JOURNAL_FILE = "unfinished.journal"
+VERSION = 1
+_MAX_LINE_BYTES = 16 << 20
+
+
+class Journal:
+    """Lines are only ever added, each behind a checksum. A torn one ends what is recalled.
+
+    Only the leader touches the file.
+    """
+
+    def __init__(self, folder: Path, settings: dict[str, Any]) -> None:
+        self._path, self._header = folder / JOURNAL_FILE, {"version": VERSION, **settings}
+        self._kept: Iterator[Played] = iter(())
+        if is_leader() and self._path.exists():
+            self._check_and_trim()
+            self._kept = iter([batch._replace(records="") for batch in self.batches()])
+
+    def play(
+        self, match: Match, deals: int, workers: int | None, on_progress: Callable[[int], None]
+    ) -> Played:
+        """The whole match but for its records, playing only what has not been played yet."""
+        batches = share(list(itertools.islice(self._kept, -(-deals // match.batch_size))))
+        done = sum(len(batch.outcomes) for batch in batches)
+        for batch in map_batches(match.play, range(done, deals), match.batch_size, workers):
+            if is_leader():
+                self._add(batch)
+            batches.append(batch._replace(records=""))
+            done += len(batch.outcomes)
+            on_progress(done)
+        forfeits = [forfeit for batch in batches for forfeit in batch.forfeits]
+        return Played(np.concatenate([batch.outcomes for batch in batches]), forfeits, "")
+
+    def batches(self) -> Iterator[Played]:
+        for entry, _ in itertools.islice(self._entries(), 1, None):
+            outcomes = np.array([list(map(tuple, deal)) for deal in entry["outcomes"]], OUTCOME)
+            yield Played(outcomes, list(map(Forfeit._make, entry["forfeits"])), entry["records"])
+
+    def remove(self) -> None:
+        self._path.unlink()
+
+    def _add(self, batch: Played) -> None:
+        if not self._path.exists():
+            write_bytes(self._path, _line(self._header))
+        with self._path.open("ab") as file:
+            file.write(_line(batch._asdict() | {"outcomes": batch.outcomes.tolist()}))
+
+    def _check_and_trim(self) -> None:
+        header, _ = next(self._entries(), (None, 0))
+        if header is None:
+            raise DoudizhuError(f"{self._path} is damaged; delete it to start again")
+        for name, value in self._header.items():
+            if header.get(name) != value:
+                raise DoudizhuError(
+                    f"{self._path.parent} holds an unfinished evaluation with"
+                    f" {name}={header.get(name)!r}; repeat its settings, or choose another out="
+                )
+        sound_bytes = max(end for _, end in self._entries())
+        with self._path.open("r+b") as file:
+            file.truncate(sound_bytes)
+
+    def _entries(self) -> Iterator[tuple[dict[str, Any], int]]:
+        """Each sound line, and where it ends."""
+        with self._path.open("rb") as file:
+            while (line := file.readline(_MAX_LINE_BYTES)).endswith(b"\n"):
+                checksum, _, content = line.partition(b" ")
+                if checksum != b"%d" % zlib.crc32(content):
+                    return
+                yield json.loads(content), file.tell()
+
+
+def _line(entry: dict[str, Any]) -> bytes:
+    content = json.dumps(entry, separators=(",", ":")).encode() + b"\n"
+    return b"%d %s" % (zlib.crc32(content), content)

@@ -1,0 +1,23 @@
+"""The residual stack of dense layers that the self-play and bidding networks are built on."""
+
+from torch import Tensor, nn
+
+
+def residual_mlp(inputs: int, width: int, depth: int) -> list[nn.Module]:
+    blocks = [_Block(width) for _ in range(depth)]
+    return [nn.Linear(inputs, width), *blocks, nn.LayerNorm(width), nn.ReLU()]
+
+
+class _Block(nn.Module):
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.layers = nn.Sequential(
+            nn.LayerNorm(width),
+            nn.Linear(width, width),
+            nn.ReLU(inplace=True),
+            nn.Linear(width, width),
+        )
+
+    def forward(self, hidden: Tensor) -> Tensor:
+        update: Tensor = self.layers(hidden)
+        return hidden + update

@@ -1,0 +1,59 @@
+"""The text files in a ZIP archive, such as Botzone's monthly packs of matches."""
+
+import zipfile
+import zlib
+from collections.abc import Iterator
+from pathlib import Path, PurePosixPath
+
+from doudizhu.records.faults import Cause, Fault
+from doudizhu.records.lines import Line, decode_lines, grows_like_a_bomb
+
+_MAGIC = b"PK\x03\x04"
+# Python unpacks the other methods without any bound on the size.
+_METHODS = zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED
+_DAMAGED = zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError
+
+
+def is_archive(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(len(_MAGIC)) == _MAGIC
+
+
+def is_skipped(inside: PurePosixPath | Path) -> bool:
+    """Whether a file in a folder or an archive is notes, or hidden."""
+    is_hidden = any(part.startswith((".", "__MACOSX")) for part in inside.parts)
+    return is_hidden or inside.suffix.lower() == ".md"
+
+
+def read_archive(path: Path) -> Iterator[tuple[str, Iterator[Line | Fault]]]:
+    """The name and the lines of each file."""
+    problem = None
+    try:
+        with zipfile.ZipFile(path) as archive:
+            members = archive.infolist()
+            if {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):
+                problem = "this is a workbook or a document; save it as CSV or plain text"
+            elif grows_like_a_bomb(path.stat().st_size, sum(one.file_size for one in members)):
+                problem = "it unpacks to hundreds of times its size, like a ZIP bomb"
+            for member in [] if problem else members:
+                inside = PurePosixPath(member.filename)
+                if inside.name and not member.is_dir() and not is_skipped(inside):
+                    shown = "".join(c if c.isprintable() else "?" for c in member.filename)
+                    yield f"{path}/{shown}", _read_member(f"{path}/{shown}", archive, member)
+    except _DAMAGED:
+        problem = "the ZIP archive is damaged or cut short"
+    if problem:
+        yield str(path), iter([Fault(str(path), 0, Cause.UNREADABLE, problem)])
+
+
+def _read_member(
+    name: str, archive: zipfile.ZipFile, member: zipfile.ZipInfo
+) -> Iterator[Line | Fault]:
+    if member.flag_bits & 1 or member.compress_type not in _METHODS:
+        yield Fault(name, 0, Cause.UNREADABLE, "it is encrypted or packed unusually; unpack it")
+        return
+    try:
+        with archive.open(member) as stream:
+            yield from decode_lines(name, stream)
+    except _DAMAGED:
+        yield Fault(name, 0, Cause.UNREADABLE, "the packed data is damaged")

@@ -1,0 +1,95 @@
+"""Learning to bid by self-play, with one network in all three seats.
+
+The self-play critic, which has learned what games lead to, says what each player would make as
+landlord. An auction has few enough branches to follow them all, so the gradient is exact for a deal.
+"""
+
+import itertools
+from collections.abc import Generator
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from doudizhu.distributed import my_part
+from doudizhu.features.bids import OPEN_AUCTIONS, dealt_hand_input
+from doudizhu.features.open_hands import open_hands_input
+from doudizhu.game.auction import Auction
+from doudizhu.game.batch import first_states
+from doudizhu.game.deal import Stream, shuffled_deals
+from doudizhu.game.engine import NUM_SEATS
+from doudizhu.game.rules import STANDARD
+from doudizhu.jit import Rows
+from doudizhu.models.bidding import BidNetwork
+from doudizhu.models.device import device_of
+from doudizhu.models.selfplay import Critic
+from doudizhu.training.config import TrainConfig
+from doudizhu.training.learner import Learner
+from doudizhu.training.method import Lesson, Method
+
+_FIRST_ENTROPY, _LAST_ENTROPY = 0.2, 0.01
+_STRAY_BIDS = 0.1  # so that it also learns to answer bids that it would not make itself
+
+
+class Bidding(Method):
+    def __init__(self, model: BidNetwork, critic: Critic, config: TrainConfig) -> None:
+        self.model = model
+        self.networks = {"bidder": model}
+        self.source = f"the results of {config.bidding.critic}"
+        self._critic, self._config, self._device = critic, config, device_of(model)
+        self._inputs(range(1))  # compiling the kernels must not count against `minutes`
+
+    def lessons(self, learner: Learner) -> Generator[Lesson, None, None]:
+        size, mine = self._config.batch_size, my_part(self._config.batch_size)
+        for first in itertools.count(learner.steps * size, size):
+            hands, open_hands, at_stake = self._inputs(range(first + mine.start, first + mine.stop))
+            with torch.no_grad():
+                _, scores = learner.forward(self._critic, open_hands, at_stake)
+            answers = learner.forward(self.model, hands).unflatten(0, (NUM_SEATS, len(mine)))
+            gain, entropy = expected_gain(answers, scores.view(NUM_SEATS, len(mine)))
+            done = learner.share_done
+            bonus = _FIRST_ENTROPY * (1 - done) + _LAST_ENTROPY * done
+            loss = -(gain + bonus * entropy).sum() / size
+            yield Lesson(loss, {"bidder/entropy": entropy.detach().mean()})
+
+    def _inputs(self, indices: range) -> list[Tensor]:
+        """Each player's hand, and the game with that player as landlord: player by player."""
+        deals = np.tile(shuffled_deals(Stream.BIDDING, self._config.seed, indices), (NUM_SEATS, 1))
+        for player, rotated in enumerate(deals):
+            rotated["hands"] = np.roll(rotated["hands"], -player, axis=1)
+        flat = deals.ravel()
+        arrays: tuple[Rows, ...] = (
+            dealt_hand_input(flat["hands"][:, 0]),
+            *open_hands_input(first_states(flat, STANDARD)),
+        )
+        return [torch.from_numpy(array).to(self._device) for array in arrays]
+
+
+def expected_gain(answers: Tensor, landlord_scores: Tensor) -> tuple[Tensor, Tensor]:
+    """For each deal, summed over the bids made in it: what the bidder expects, and its entropy.
+
+    `answers` is [player, deal, open auction, bid] and `landlord_scores` is [player, deal]. A bid's
+    gradient comes from its own player's score alone.
+    """
+    gains, entropies = [], []
+    players = torch.arange(NUM_SEATS, device=answers.device)[:, None]
+
+    def scores_after(auction: Auction, reach: Tensor) -> Tensor:
+        """[player, deal]"""
+        if auction.is_over:
+            landlord = auction.landlord or 0
+            shares = torch.where(players == landlord, 1.0, -0.5)
+            return shares * auction.stake * landlord_scores[landlord]
+        bids = list(auction.legal_bids())
+        log_chances = answers[auction.bidder, :, OPEN_AUCTIONS[auction]][:, bids].T
+        chances = log_chances.exp()
+        tried = (1 - _STRAY_BIDS) * chances.detach() + _STRAY_BIDS / len(bids)
+        outcomes = torch.stack(
+            [scores_after(auction.bid(bid), reach * tried[place]) for place, bid in enumerate(bids)]
+        )
+        gains.append(reach * (chances * outcomes[:, auction.bidder]).sum(dim=0))
+        entropies.append(reach * -(chances * log_chances).sum(dim=0))
+        return (chances.detach()[:, None] * outcomes).sum(dim=0)
+
+    scores_after(Auction(), torch.ones_like(landlord_scores[0]))
+    return torch.stack(gains).sum(dim=0), torch.stack(entropies).sum(dim=0)
