@@ -10,7 +10,7 @@ train: .venv/has-package
 	$(BIN)/python train.py $(ARGS)
 
 play: .venv/has-package
-	$(BIN)/doudizhu play --terminal $(ARGS)
+	$(BIN)/doudizhu play $(ARGS)
 
 test: .venv/has-test
 	$(BIN)/python -m pytest $(ARGS)

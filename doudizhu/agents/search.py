@@ -65,6 +65,8 @@ class SearchAgent(Agent):
         if view.seat != Seat.LANDLORD:
             values = np.array([1, 0]) - values
         merits = log_probabilities + values @ self._worth @ worlds.weights
+        if not self._worth[SCORE]:
+            merits[cards == view.hand.packed] = np.inf
         return Trial(cards, worlds, values, merits)
 
     def landlord_values(self, states: Rows) -> Floats:

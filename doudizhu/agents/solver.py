@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from doudizhu.agents.minimax import LANDLORD_WINS, POSITION, UNDECIDED, advance, solve_position
-from doudizhu.errors import DoudizhuError
+from doudizhu.errors import DoudizhuError, InvalidCardsError
 from doudizhu.game.actions import PASS
 from doudizhu.game.combinations import MAX_MOVES, MOVE, legal_moves
 from doudizhu.game.engine import MAX_HAND, NUM_SEATS
@@ -18,7 +18,6 @@ from doudizhu.game.seat import Seat
 from doudizhu.game.state import State
 from doudizhu.jit import Rows
 
-DEFAULT_EFFORT = 20_000_000
 MAX_EFFORT = 10**10
 _MAX_TABLE = 1 << 22  # 128 MiB
 _FIRST_SLICE = 1_000
@@ -43,7 +42,10 @@ class Puzzle:
                 raise DoudizhuError(
                     f"the {seat.label} must hold 1 to {MAX_HAND} cards, not {len(hand)}"
                 )
-        sum(self.hands, self.to_beat.cards if self.to_beat else Hand())  # raises unless one deck
+        try:
+            sum(self.hands, self.to_beat.cards if self.to_beat else Hand())
+        except InvalidCardsError as error:
+            raise InvalidCardsError(f"the puzzle's cards are not from one deck: {error}") from None
         if max(self.turn, self.played_by or 0) >= len(self.hands):
             raise DoudizhuError("a puzzle for two has no up peasant")
         if self.to_beat is None and self.played_by is not None:
@@ -75,7 +77,7 @@ class Solution:
         return "win" if self.winning_moves else "undecided" if self.undecided_moves else "loss"
 
 
-def solve(puzzle: Puzzle, effort: int = DEFAULT_EFFORT) -> Solution:
+def solve(puzzle: Puzzle, effort: int) -> Solution:
     """Look at up to `effort` positions to judge the moves, and as many again for the line."""
     if not 1 <= effort <= MAX_EFFORT:
         raise DoudizhuError(f"effort must be between 1 and {MAX_EFFORT:,}, not {effort}")

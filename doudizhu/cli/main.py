@@ -4,7 +4,8 @@ from typing import Annotated
 
 import typer
 
-from doudizhu.cli import records
+from doudizhu.cli import analysis, records
+from doudizhu.errors import DoudizhuError
 from doudizhu.cli.failures import plain_failures
 
 app = typer.Typer(
@@ -15,6 +16,9 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.add_typer(records.app, name="records")
+app.add_typer(analysis.app)
+
+Bidder = Annotated[str | None, typer.Option(help="logic, bidnet or a run; by default as suits the agent.")]
 
 # Hydra parses these commands' arguments itself, --help included.
 _PASS_THROUGH = {"allow_extra_args": True, "ignore_unknown_options": True, "help_option_names": []}
@@ -22,7 +26,7 @@ _PASS_THROUGH = {"allow_extra_args": True, "ignore_unknown_options": True, "help
 
 @app.command(context_settings=_PASS_THROUGH)
 def train(context: typer.Context) -> None:
-    """Train the networks from game records, or from generated games."""
+    """Train the networks from game records, or by self-play."""
     from doudizhu.cli.hydra_apps import run_command, run_training
 
     run_command("train", run_training, context.args)
@@ -30,7 +34,7 @@ def train(context: typer.Context) -> None:
 
 @app.command(context_settings=_PASS_THROUGH)
 def evaluate(context: typer.Context) -> None:
-    """Play a duplicate match between two agents."""
+    """Play a duplicate match between two agents, or a round robin."""
     from doudizhu.cli.hydra_apps import run_command, run_evaluation
 
     run_command("evaluate", run_evaluation, context.args)
@@ -38,22 +42,43 @@ def evaluate(context: typer.Context) -> None:
 
 @app.command()
 def play(
-    terminal: Annotated[
-        bool, typer.Option("--terminal", help="Play in the terminal, the only table so far.")
-    ] = False,
-    agent: Annotated[
-        str, typer.Option(help="The other seats: a bundled agent, a run's folder or weights.")
-    ] = "deeprocket",
-    role: Annotated[
-        str | None, typer.Option(help="Skip the auction and play as landlord, down or up.")
-    ] = None,
-    rules: Annotated[str, typer.Option(help="standard, douzero or botzone.")] = "standard",
-    seed: Annotated[int | None, typer.Option(help="Repeat the deals of an earlier game.")] = None,
+    terminal: Annotated[bool, typer.Option("--terminal", help="Play here, not in a browser.")] = False,
+    agent: Annotated[str, typer.Option(help="The other seats: a bundled agent, a run's folder or weights.")] = "search",
+    bidder: Bidder = None,
+    rules: analysis.Preset = "standard",
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free one.")] = 8054,
+    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
+    browser: Annotated[bool, typer.Option(help="Open the table in your browser.")] = True,
+    role: Annotated[str | None, typer.Option(help="In the terminal: skip the auction, as landlord, down or up.")] = None,
+    seed: Annotated[int | None, typer.Option(help="In the terminal: repeat earlier deals.")] = None,
 ) -> None:
-    """Play against an agent."""
-    from doudizhu.cli.terminal import play_in_terminal
+    """Play against an agent, at a table in your browser or in the terminal."""
+    from doudizhu.game.rules import Rules
+    from doudizhu.roster import rules_for
 
-    play_in_terminal(agent, role, rules, seed)
+    table_rules = Rules.preset(rules_for([agent], rules))
+    if terminal:
+        from doudizhu.cli.terminal import play_in_terminal
+
+        play_in_terminal(agent, bidder, role, table_rules, seed)
+    elif role is not None or seed is not None:
+        raise DoudizhuError("--role and --seed go with --terminal; the page has its own choices")
+    else:
+        from doudizhu.web.server import serve
+
+        serve(agent, bidder, table_rules, host, port, opens_browser=browser)
+
+
+@app.command()
+def bot(
+    agent: Annotated[str, typer.Option(help="Who plays.")] = "search",
+    bidder: Bidder = None,
+    one_shot: Annotated[bool, typer.Option("--one-shot", help="Answer once; never ask to keep running.")] = False,
+) -> None:
+    """Be a Botzone bot: read a judge's requests from standard input, and answer them."""
+    from doudizhu.cli.bot import run_bot
+
+    run_bot(agent, bidder, one_shot=one_shot)
 
 
 def main() -> None:

@@ -12,8 +12,6 @@ from rich.console import Console
 from rich.text import Text
 
 from doudizhu.agents.baselines import GreedyAgent, RandomAgent
-from doudizhu.agents.bidding import logic_bid
-from doudizhu.agents.protocol import Agent
 from doudizhu.agents.rule_bot import RuleBot
 from doudizhu.cards.shuffle import check_seed
 from doudizhu.errors import DoudizhuError, excerpt
@@ -26,7 +24,9 @@ from doudizhu.game.rules import Rules
 from doudizhu.game.seat import Seat
 from doudizhu.game.state import State
 from doudizhu.game.view import View
-from doudizhu.roster import load_agent
+from doudizhu.roster import load_agent, load_bidder, usual_bidder
+from doudizhu.records.history import add_to_history
+from doudizhu.records.record import Record
 
 Answer = TypeVar("Answer")
 
@@ -41,12 +41,13 @@ class _QuitError(Exception):
     pass
 
 
-def play_in_terminal(agent: str, role: str | None, rules: str, seed: int | None) -> None:
+def play_in_terminal(
+    agent: str, bidder: str | None, role: str | None, rules: Rules, seed: int | None
+) -> None:
     seat = None if role is None else Seat.parse(role)
-    table_rules = replace(Rules.preset(rules), springs=True)
     seed = secrets.randbelow(1_000_000) if seed is None else seed
     check_seed(seed)
-    table = Table(load_agent(agent), table_rules, seed)
+    table = Table(agent, bidder, replace(rules, springs=True), seed)
     table.say(f"Dou Dizhu against {agent}. Play goes from you to Right, then to Left.\n{_HELP}")
     with suppress(_QuitError):
         table.play_games(seat)
@@ -56,9 +57,11 @@ def play_in_terminal(agent: str, role: str | None, rules: str, seed: int | None)
 class Table:
     """Players are numbered in the order of bidding, and `_you` is the person's number."""
 
-    def __init__(self, agent: Agent, rules: Rules, seed: int) -> None:
+    def __init__(self, spec: str, bidder: str | None, rules: Rules, seed: int) -> None:
         self.total = 0
-        self._agent, self._rules = agent, rules
+        self._spec, self._rules = spec, rules
+        self._agent = agent = load_agent(spec)
+        self._bidder = load_bidder(bidder) if bidder else usual_bidder(agent)
         self._adviser = RuleBot() if isinstance(agent, RandomAgent | GreedyAgent) else agent
         self._deals: Iterator[Deal] = (Deal.shuffled(seed, index) for index in itertools.count())
         self._rng = np.random.default_rng(seed)
@@ -75,12 +78,12 @@ class Table:
                 self._play_game(*self._hold_auction())
             else:
                 self._you = int(seat)
-                self._play_game(next(self._deals), landlord=0, stake=1)
+                self._play_game(next(self._deals), Auction())
             if not self._ask("Another game? [Y/n]", _parse_yes):
                 return
 
-    def _hold_auction(self) -> tuple[Deal, int, int]:
-        """Deal until somebody bids. Returns the deal, the landlord and the stake."""
+    def _hold_auction(self) -> tuple[Deal, Auction]:
+        """Deal until somebody bids."""
         while True:
             self._you = (self._you + 1) % NUM_SEATS  # so the first bid goes round the table
             deal, auction = next(self._deals), Auction()
@@ -90,15 +93,16 @@ class Table:
                 bid = (
                     self._ask_bid(hand, auction)
                     if bidder == self._you
-                    else logic_bid(hand, auction)
+                    else self._bidder.bid(hand, auction)
                 )
                 auction = auction.bid(bid)
                 self.say(f"  {self._name(bidder):<6}", f"bid {bid}" if bid else "pass")
             if auction.landlord is not None:
-                return deal, auction.landlord, auction.stake
+                return deal, auction
             self.say("Nobody bids, so the cards are dealt again.\n")
 
-    def _play_game(self, deal: Deal, landlord: int, stake: int) -> None:
+    def _play_game(self, deal: Deal, auction: Auction) -> None:
+        landlord, stake = auction.landlord or 0, auction.stake or 1
         state = State(deal.rotated(landlord), rules=self._rules)
         yours = Seat((self._you - landlord) % NUM_SEATS)
         names = [self._name(landlord + seat) for seat in Seat]
@@ -123,11 +127,16 @@ class Table:
         for name, hand in zip(names, state.hands, strict=True):
             if hand:
                 self.say(f"  {name} still held", _cards(hand))
+        agents = tuple("you" if seat == yours else self._spec for seat in Seat)
+        try:
+            add_to_history(Record(state.deal, state.moves, self._rules, auction.bids, agents))
+        except OSError as error:
+            self.say(f"The game could not be saved: {error}", style="yellow")
 
     def _ask_bid(self, hand: Hand, auction: Auction) -> int:
         def parse(answer: str) -> int | None:
             if answer == "hint":
-                self.say(f"Hint: {logic_bid(hand, auction) or 'pass'}")
+                self.say(f"Hint: {self._bidder.bid(hand, auction) or 'pass'}")
                 return None
             if answer not in ("pass", *"0123456789"):
                 raise DoudizhuError(f"{excerpt(answer)} is not a bid")

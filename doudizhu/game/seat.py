@@ -12,6 +12,8 @@ class Seat(IntEnum):
 
     @classmethod
     def parse(cls, name: str) -> "Seat":
+        if name in ("0", "1", "2"):
+            return cls(int(name))
         if name.upper() not in cls.__members__:
             raise DoudizhuError(f"unknown role {excerpt(name)}; choose from landlord, down, up")
         return cls[name.upper()]

@@ -1,6 +1,7 @@
 """The one reader: from files, folders and globs in any known format to records and faults."""
 
 import glob
+import io
 import itertools
 import os
 import re
@@ -12,7 +13,7 @@ from doudizhu.errors import DoudizhuError
 from doudizhu.files import user_path
 from doudizhu.records.faults import Cause, Fault
 from doudizhu.records.jsonl import read_json_lines
-from doudizhu.records.lines import Line, read_lines
+from doudizhu.records.lines import Line, decode_lines, read_lines
 from doudizhu.records.archive import is_archive, is_skipped, read_archive
 from doudizhu.records.record import Record
 from doudizhu.records.store import is_store, read_store
@@ -28,6 +29,11 @@ def read_records(*paths: str | os.PathLike[str]) -> Iterator[Record | Fault]:
     A path that does not exist raises DoudizhuError at once.
     """
     return itertools.chain.from_iterable(map(_read_file, find_files(paths)))
+
+
+def parse_records(text: str) -> Iterator[Record | Fault]:
+    """The games in pasted text."""
+    return _read_games("text", decode_lines("text", io.BytesIO(text.encode(errors="replace"))))
 
 
 def find_files(paths: Iterable[str | os.PathLike[str]]) -> list[Path]:

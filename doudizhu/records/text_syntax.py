@@ -160,3 +160,17 @@ def parse_turns(token: str, seat_to_move: int) -> tuple[Move, ...]:
     seat, letters = seat_and_letters(token)
     skipped = 0 if seat is None else (seat - seat_to_move) % NUM_SEATS
     return *[Move(Hand())] * skipped, Move(Hand.from_letters(letters))
+
+
+def parse_move_list(text: str) -> list[Move]:
+    """Every turn of a game's beginning, written like `0,33;1,55`. The jokers are S and B, or X and D."""
+    moves: list[Move] = []
+    tokens = split_moves(respell_jokers(_plain(";".join(text.splitlines())), "XD"))
+    if len(tokens) > MAX_TURNS:
+        raise DoudizhuError(f"no game has {len(tokens):,} moves")
+    for number, token in enumerate(tokens, 1):
+        try:
+            moves += parse_turns(token, len(moves) % NUM_SEATS)
+        except DoudizhuError as error:
+            raise DoudizhuError(f"move {number}, {excerpt(token)}: {error}") from None
+    return moves

@@ -1,0 +1,65 @@
+"""Advice for a position that a player types in."""
+
+from typing import Any
+
+import numpy as np
+
+from doudizhu.agents.beliefs import Worlds
+from doudizhu.agents.search import SearchAgent
+from doudizhu.analysis.weighing import Weighing
+from doudizhu.cards.order import DOUDIZHU_ORDER
+from doudizhu.errors import DoudizhuError
+from doudizhu.features.layout import COUNT_ROWS
+from doudizhu.game.engine import NUM_SEATS, PUBLIC_CARDS
+from doudizhu.game.hand import Hand
+from doudizhu.game.move import Move
+from doudizhu.game.position import view_after
+from doudizhu.game.rules import Rules
+from doudizhu.game.seat import Seat
+from doudizhu.game.view import View
+from doudizhu.records.text_syntax import parse_move_list
+
+_MOVES_SHOWN = 5
+_HANDS_SHOWN = 3
+_LEAST_HAND_CHANCE = 0.05
+
+
+def typed_view(seat: str, hand: str, moves: str, public: str, rules: Rules) -> View:
+    """`hand` is what the seat holds now. Seats between the last move and this one have passed."""
+    mover, turns, shown = Seat.parse(seat), parse_move_list(moves), Hand.parse(public)
+    if len(shown) not in (0, PUBLIC_CARDS):
+        raise DoudizhuError(f"there are three public cards, not {len(shown)}")
+    turns += [Move(Hand())] * ((mover - len(turns)) % NUM_SEATS)
+    return view_after(turns, Hand.parse(hand), shown, rules)
+
+
+def advise(view: View, searcher: SearchAgent) -> dict[str, Any]:
+    """The object that `doudizhu advise --json` prints."""
+    weighing = Weighing(searcher, view, _MOVES_SHOWN)
+    return {
+        "seat": view.seat.name.lower(),
+        "to_beat": str(view.to_beat) if view.to_beat else None,
+        "moves": weighing.summary(),
+        "holdings": [_holding(view, seat, weighing.worlds) for seat in Seat if seat != view.seat],
+    }
+
+
+def _holding(view: View, seat: Seat, worlds: Worlds) -> dict[str, Any]:
+    hands = [str(Hand(packed)) for packed in worlds.states["hands"][:, seat].tolist()]
+
+    def chances(letter: str) -> list[float]:
+        counts = np.array([hand.count(letter) for hand in hands])
+        at_least = counts > np.arange(COUNT_ROWS)[:, None]
+        return [round(chance, 3) for chance in (at_least @ worlds.weights).tolist()]
+
+    likeliest = sorted(zip(worlds.weights.tolist(), hands, strict=True), reverse=True)
+    return {
+        "seat": seat.name.lower(),
+        "cards_left": view.cards_left[seat],
+        "ranks": {letter: chances(letter) for letter in DOUDIZHU_ORDER.letters},
+        "hands": [
+            {"hand": hand, "chance": round(chance, 3)}
+            for chance, hand in likeliest[:_HANDS_SHOWN]
+            if chance >= _LEAST_HAND_CHANCE
+        ],
+    }

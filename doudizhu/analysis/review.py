@@ -1,0 +1,103 @@
+"""Reviewing a finished game. Grades use only what each player could know."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import numpy as np
+
+from doudizhu.agents.search import WIN, SearchAgent
+from doudizhu.agents.solver import Puzzle, solve
+from doudizhu.analysis.weighing import Figure, Weighing
+from doudizhu.errors import DoudizhuError
+from doudizhu.game.move import Move
+from doudizhu.game.state import State
+from doudizhu.records.faults import Fault
+from doudizhu.records.record import Record
+
+_ALTERNATIVES = 3
+# The networks err too, so even a loss that is clear of the sampling noise must be this large.
+_LEAST_LOSS = {"blunder": 0.2, "mistake": 0.05}
+_HINDSIGHT_EFFORT = 200_000
+_HINDSIGHT_TRIES = 3
+
+FLAGGED = tuple(_LEAST_LOSS)
+
+
+def pick_game(games: Iterable[Record | Fault], number: int) -> Record:
+    """The game of this number, counting from 1; or the last one, for -1."""
+    chosen, count = None, 0
+    for count, game in enumerate(games, 1):
+        chosen = game
+        if count == number:
+            break
+    if chosen is None or number not in (count, -1):
+        raise DoudizhuError(f"there is no game number {number}; found {count:,} game(s)")
+    if isinstance(chosen, Fault):
+        raise DoudizhuError(str(chosen))
+    return chosen
+
+
+class Review:
+    """Run `steps` to its end, then take `summary`."""
+
+    def __init__(self, record: Record, searcher: SearchAgent) -> None:
+        self._record, self._searcher = record, searcher
+        self._states = [record.state(turn) for turn in range(len(record.moves))]
+        self._turns: list[dict[str, Any]] = []
+
+    def steps(self) -> Iterator[float]:
+        """Does the work a little at a time, and yields the share that is done."""
+        for state, move in zip(self._states, self._record.moves, strict=True):
+            self._turns.append(grade_turn(state, move, self._searcher))
+            yield len(self._turns) / (len(self._states) + 1)
+        self._add_hindsight()
+        yield 1.0
+
+    def summary(self) -> dict[str, Any]:
+        """The object that `doudizhu review --json` prints."""
+        record = self._record
+        values = self._searcher.landlord_values(np.array([state.row for state in self._states]))
+        chances = [round(chance, 4) for chance in values[:, WIN].tolist()]
+        return {
+            "deal": str(record.deal),
+            "agents": record.agents,
+            "score": record.score,
+            "landlord_win_chances": [*chances, float(record.score > 0)],
+            "turns": self._turns,
+        }
+
+    def _add_hindsight(self) -> None:
+        """From the end backwards, until the positions grow too hard."""
+        tries_left = _HINDSIGHT_TRIES
+        for state, turn in zip(reversed(self._states), reversed(self._turns), strict=True):
+            solution = solve(Puzzle.of(state), _HINDSIGHT_EFFORT)
+            if not solution.undecided_moves:
+                turn["hindsight"] = {"winning_moves": list(map(str, solution.winning_moves))}
+            elif (tries_left := tries_left - 1) == 0:
+                return
+
+
+def grade_turn(state: State, move: Move, searcher: SearchAgent) -> dict[str, Any]:
+    turn: dict[str, Any] = {
+        "seat": state.seat.name.lower(),
+        "hands": list(map(str, state.hands)),
+        "move": str(move),
+        "grade": "forced",
+        "hindsight": None,
+    }
+    view = state.view()
+    if len(view.legal_moves()) > 1:
+        weighing = Weighing(searcher, view, _ALTERNATIVES, [move])
+        loss = weighing.loss(move)
+        turn |= {
+            "grade": "best" if move == weighing.moves[0] else _grade(loss),
+            "loss": round(loss.value, 4),
+            "loss_margin": round(loss.margin, 4),
+            "moves": weighing.summary(),
+        }
+    return turn
+
+
+def _grade(loss: Figure) -> str:
+    grades = (grade for grade, least in _LEAST_LOSS.items() if loss.value >= least)
+    return next(grades, "good") if loss.value > loss.margin else "good"

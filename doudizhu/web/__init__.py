@@ -1,0 +1,1 @@
+"""The table in the browser. The page holds no rules and no hidden cards: it shows snapshots."""

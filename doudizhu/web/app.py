@@ -1,0 +1,151 @@
+"""The routes."""
+
+import json
+import mimetypes
+from collections.abc import AsyncIterator, Callable
+from http import HTTPStatus
+from typing import Any, TypeVar
+
+import anyio
+from fastapi import APIRouter, FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse, StreamingResponse
+from fastapi.staticfiles import StaticFiles
+from pydantic import BaseModel
+
+from doudizhu.analysis.advice import advise, typed_view
+from doudizhu.analysis.review import Review, pick_game
+from doudizhu.errors import DoudizhuError
+from doudizhu.game.rules import Rules
+from doudizhu.parallel import worker_count
+from doudizhu.records.reader import parse_records
+from doudizhu.web.chinese import in_chinese
+from doudizhu.web.guard import Guard
+from doudizhu.web.house import House
+from doudizhu.web.lobby import Lobby, RefusalError
+from doudizhu.web.review_page import STATIC
+from doudizhu.web.table import Setup, Table
+
+Result = TypeVar("Result")
+
+
+class Change(BaseModel):
+    version: int
+
+
+class Bid(Change):
+    bid: int
+
+
+class Play(Change):
+    cards: list[str]
+
+
+class Position(BaseModel):
+    seat: str
+    hand: str
+    moves: str = ""
+    public: str = ""
+    rules: str = "standard"
+
+
+class Pasted(BaseModel):
+    record: str
+
+
+class _Thinkers:
+    """Slow work waits its turn for a core, so that pages and quick requests never wait for it."""
+
+    def __init__(self) -> None:
+        self._limiter = anyio.CapacityLimiter(worker_count(None))
+
+    async def run(self, work: Callable[..., Result], *arguments: Any) -> Result:
+        return await anyio.to_thread.run_sync(work, *arguments, limiter=self._limiter)
+
+
+def create_app(house: House, host: str) -> FastAPI:
+    mimetypes.add_type("text/javascript", ".js")  # the Windows registry may say text/plain
+    app, thinkers = FastAPI(openapi_url=None), _Thinkers()
+    app.add_middleware(Guard, host=host)
+    app.add_exception_handler(DoudizhuError, _refusal)
+    app.add_exception_handler(RequestValidationError, _refusal)
+    app.include_router(_table_routes(house, thinkers), prefix="/api")
+    app.include_router(_analysis_routes(house, thinkers), prefix="/api")
+    app.mount("/", StaticFiles(directory=STATIC, html=True))
+    return app
+
+
+def _table_routes(house: House, thinkers: _Thinkers) -> APIRouter:
+    routes, lobby = APIRouter(), Lobby()
+
+    @routes.get("/levels")
+    def levels() -> dict[str, Any]:
+        return {"levels": house.levels, "default": house.default_level}
+
+    @routes.post("/tables")
+    def open_table(setup: Setup) -> dict[str, Any]:
+        return lobby.open(Table(house, setup), setup.replaces)
+
+    @routes.get("/tables/{name}")
+    def look(name: str) -> dict[str, Any]:
+        return lobby.look(name)
+
+    @routes.post("/tables/{name}/bid")
+    def bid(name: str, change: Bid) -> dict[str, Any]:
+        return lobby.change(name, change.version, lambda table: table.bid(change.bid))
+
+    @routes.post("/tables/{name}/play")
+    def play(name: str, change: Play) -> dict[str, Any]:
+        return lobby.change(name, change.version, lambda table: table.play(change.cards))
+
+    @routes.post("/tables/{name}/undo")
+    def undo(name: str, change: Change) -> dict[str, Any]:
+        return lobby.change(name, change.version, Table.undo)
+
+    @routes.post("/tables/{name}/deal")
+    def deal(name: str, change: Change) -> dict[str, Any]:
+        return lobby.change(name, change.version, Table.deal_again)
+
+    @routes.post("/tables/{name}/step")
+    async def step(name: str, change: Change) -> dict[str, Any]:
+        return await thinkers.run(lobby.change, name, change.version, Table.step)
+
+    @routes.post("/tables/{name}/hint")
+    async def hint(name: str) -> dict[str, Any]:
+        return await thinkers.run(lobby.look, name, Table.hint)
+
+    return routes
+
+
+def _analysis_routes(house: House, thinkers: _Thinkers) -> APIRouter:
+    routes = APIRouter()
+
+    @routes.post("/advise")
+    async def advice(asked: Position) -> dict[str, Any]:
+        rules = Rules.preset(asked.rules)
+        view = typed_view(asked.seat, asked.hand, asked.moves, asked.public, rules)
+        return await thinkers.run(advise, view, house.judge)
+
+    @routes.post("/review")
+    def review(pasted: Pasted) -> StreamingResponse:
+        work = Review(pick_game(parse_records(pasted.record), 1), house.judge)
+
+        async def lines() -> AsyncIterator[str]:
+            steps = work.steps()
+            while (share := await thinkers.run(next, steps, None)) is not None:
+                yield json.dumps({"progress": share}) + "\n"
+            yield json.dumps({"review": await thinkers.run(work.summary)}) + "\n"
+
+        return StreamingResponse(lines(), media_type="application/x-ndjson")
+
+    return routes
+
+
+def _refusal(request: Request, error: Exception) -> JSONResponse:
+    reason = str(error)
+    if isinstance(error, RequestValidationError):
+        first = error.errors()[0]
+        reason = f"{'.'.join(map(str, first['loc']))}: {first['msg']}"
+    reason = reason.encode(errors="backslashreplace").decode()
+    status = error.status if isinstance(error, RefusalError) else HTTPStatus.BAD_REQUEST
+    return JSONResponse({"error": reason, "error_zh": in_chinese(reason)}, status)

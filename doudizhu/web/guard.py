@@ -1,0 +1,84 @@
+"""What every request must pass: no other site may use the table, and no body may be large."""
+
+import ipaddress
+import re
+import socket
+from http import HTTPStatus
+
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.responses import JSONResponse
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+MAX_BODY_BYTES = 64 << 10
+
+_HOST = re.compile(r"(?:\[([0-9a-f:.]+)\]|([\w.-]+))(?::\d+)?")
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; frame-ancestors 'none'; base-uri 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-cache",
+}
+
+
+def is_loopback(host: str) -> bool:
+    address = _address(host)
+    return address.is_loopback if address else host == "localhost"
+
+
+def _address(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
+    try:
+        return ipaddress.ip_address(host)
+    except ValueError:
+        return None
+
+
+class Guard:
+    def __init__(self, app: ASGIApp, host: str) -> None:
+        self._app, self._is_private = app, is_loopback(host)
+        self._names = {host.lower(), socket.gethostname().lower()}
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return
+
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).update(_HEADERS)
+            await send(message)
+
+        async def refuse(status: HTTPStatus, reason: str) -> None:
+            await JSONResponse({"error": reason}, status)(scope, receive, send_with_headers)
+
+        headers = Headers(scope=scope)
+        host = headers.get("host", "").lower()
+        if not self._is_ours(host):
+            return await refuse(HTTPStatus.FORBIDDEN, "this server does not answer to that Host")
+        if headers.get("origin", f"http://{host}").lower() != f"http://{host}":
+            return await refuse(HTTPStatus.FORBIDDEN, "requests from other sites are refused")
+        if (body := await _read_body(receive)) is None:
+            reason = f"a request may hold at most {MAX_BODY_BYTES:,} bytes"
+            return await refuse(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, reason)
+        unread: list[Message] = [{"type": "http.request", "body": body}]
+
+        async def replay() -> Message:
+            return unread.pop() if unread else await receive()
+
+        return await self._app(scope, replay, send_with_headers)
+
+    def _is_ours(self, host: str) -> bool:
+        """A foreign name that resolves to this machine is how DNS rebinding works."""
+        if not (match := _HOST.fullmatch(host)):
+            return False
+        name = match[1] or match[2]
+        is_public_name = name in self._names or _address(name) is not None
+        return is_loopback(name) or (not self._is_private and is_public_name)
+
+
+async def _read_body(receive: Receive) -> bytes | None:
+    """None if it is too large."""
+    body = b""
+    while len(body) <= MAX_BODY_BYTES:
+        message = await receive()
+        body += message.get("body", b"")
+        if not message.get("more_body"):
+            break
+    return body if len(body) <= MAX_BODY_BYTES else None

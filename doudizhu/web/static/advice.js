@@ -1,0 +1,57 @@
+// The advice page.
+import { ask } from "./api.js";
+import { shortName, tiles } from "./cards.js";
+import { fill, html } from "./dom.js";
+import { movesTable, percent } from "./figures.js";
+import { t } from "./language.js";
+
+// The cooperation example of the DeepRocket paper.
+const EXAMPLE = {
+  seat: "down",
+  hand: "339TJ2",
+  public: "33Q",
+  moves: "0,33;1,55;2,66;0,77;1,AA;1,6;2,T;0,J;1,K;0,2;2,S;2,44;0,KK;2,22;2,89TJQK;2,QQ;0,AA;0,56789;1,789TJ",
+};
+
+const form = document.querySelector("#advice form");
+let advice = null;
+
+export function drawAdvice() {
+  const sheet = (title, ...children) => html("section", { class: "sheet" }, html("h2", {}, t(title)), children);
+  const note = (key) => html("p", { class: "small" }, t(key));
+  fill(
+    document.querySelector("#advice .output"),
+    advice && [
+      sheet("bestMoves", movesTable(advice.moves), note("aboutMargins")),
+      sheet("holdings", advice.holdings.map(holding), note("aboutHoldings")),
+    ],
+  );
+}
+
+function holding({ seat, cards_left, ranks, hands }) {
+  const cell = (rank) => {
+    const count = ranks[rank].reduce((sum, chance) => sum + chance);
+    return html("span", { vars: { share: count / 3 } }, html("b", {}, shortName(rank)), count ? count.toFixed(1) : "·");
+  };
+  return html(
+    "div",
+    { class: "holding" },
+    html("b", {}, t(seat), " ", html("span", { class: "small" }, t("cardsLeft", cards_left))),
+    html("div", { class: "ranks" }, [..."BS2AKQJT9876543"].map(cell)),
+    html("div", { class: "buttons" }, hands.map((one) => html("span", {}, tiles(one.hand), ` ${percent(one.chance)}%`))),
+  );
+}
+
+form.addEventListener("submit", async (event) => {
+  event.preventDefault();
+  const problem = form.querySelector(".problem");
+  problem.textContent = "";
+  advice = await ask("advise", Object.fromEntries(new FormData(form))).catch((refusal) => {
+    problem.textContent = refusal.message;
+  });
+  drawAdvice();
+});
+
+form.querySelector("#example").addEventListener("click", () => {
+  for (const [name, value] of Object.entries(EXAMPLE)) form.elements[name].value = value;
+});

@@ -1,0 +1,24 @@
+import { html } from "./dom.js";
+import { t } from "./language.js";
+import { tiles } from "./cards.js";
+
+export const percent = (share) => Math.round(100 * share);
+
+export function signed(number, digits = 0) {
+  return (number < 0 ? "−" : number > 0 ? "+" : "") + Math.abs(number).toFixed(digits);
+}
+
+/** Moves with their win chances and scores, the best first. */
+export function movesTable(moves, played) {
+  const margin = (text) => html("span", { class: "small" }, ` ± ${text}`);
+  const row = (one) =>
+    html(
+      "tr",
+      {},
+      html("td", {}, tiles(one.move), one.move === played && html("span", { class: "tag" }, t("played"))),
+      html("td", { class: "chance", vars: { share: one.win } }, `${percent(one.win)}%`, margin(percent(one.win_margin))),
+      html("td", {}, signed(one.score, 1), margin(one.score_margin.toFixed(1))),
+    );
+  const heads = ["move", "winChance", "score"].map((key) => html("th", {}, t(key)));
+  return html("table", { class: "moves" }, html("tr", {}, heads), moves.map(row));
+}

@@ -1,0 +1,73 @@
+// Your hand, and selecting from it by click, drag or keyboard.
+import { cardFace, cardName } from "./cards.js";
+import { fill, html, keepingFocus } from "./dom.js";
+
+const ONE_ROW_ON_A_PHONE = 11;
+
+const root = document.querySelector("#hand");
+let cards = [];
+let selected = new Set();
+let drag = null;
+
+export const selection = () => cards.filter((card) => selected.has(card));
+
+export function select(chosen) {
+  selected = new Set(chosen);
+  for (const button of root.children) button.ariaPressed = selected.has(button.dataset.key);
+}
+
+export function showHand(hand) {
+  if (hand.join() !== cards.join()) {
+    cards = hand;
+    const count = cards.length;
+    root.style.setProperty("--count", count);
+    root.style.setProperty("--phone-count", count > ONE_ROW_ON_A_PHONE ? Math.ceil(count / 2) : count);
+    keepingFocus(() => fill(root, cards.map(cardButton)));
+  }
+  for (const button of root.children) button.ariaLabel = cardName(button.dataset.key);
+  select(selection());
+}
+
+function cardButton(card, index) {
+  const vars = { offset: index - (cards.length - 1) / 2 };
+  return html("button", { "data-key": card, tabindex: index ? -1 : 0, vars }, cardFace(card));
+}
+
+/** Select one more card of this rank; or none of them, once all are selected. */
+export function cycleRank(rank) {
+  const ofRank = cards.filter((card) => card[0] === rank);
+  const next = ofRank.find((card) => !selected.has(card));
+  select(next ? [...selected, next] : selection().filter((card) => !ofRank.includes(card)));
+}
+
+export function moveFocus(step) {
+  const index = cards.indexOf(document.activeElement.dataset.key);
+  const next = index < 0 ? Math.min(step, 0) : (index + step) % cards.length;
+  [...root.children].at(next)?.focus();
+}
+
+function indexAt({ clientX, clientY }) {
+  return cards.indexOf(document.elementFromPoint(clientX, clientY)?.closest("#hand button")?.dataset.key);
+}
+
+/** All cards from the first one touched to this one take the state that the first one took. */
+function dragTo(index) {
+  const swept = cards.slice(Math.min(drag.first, index), Math.max(drag.first, index) + 1);
+  const selects = !drag.before.includes(cards[drag.first]);
+  select(selects ? [...drag.before, ...swept] : drag.before.filter((card) => !swept.includes(card)));
+}
+
+root.addEventListener("pointerdown", (event) => {
+  if (event.button !== 0 || indexAt(event) < 0) return;
+  drag = { first: indexAt(event), before: selection() };
+  dragTo(drag.first);
+});
+root.addEventListener("pointermove", (event) => drag && indexAt(event) >= 0 && dragTo(indexAt(event)));
+for (const end of ["pointerup", "pointercancel"]) window.addEventListener(end, () => (drag = null));
+
+// A click with no pointer comes from the space bar or a screen reader.
+root.addEventListener("click", (event) => {
+  const card = event.target.closest("button")?.dataset.key;
+  if (event.detail > 0 || !card) return;
+  select(selected.has(card) ? selection().filter((other) => other !== card) : [...selected, card]);
+});

@@ -1,0 +1,29 @@
+// Playing by keyboard. Keys press the buttons on the page, so they can do no more than those.
+import { cycleRank, moveFocus, select } from "./hand.js";
+
+const BUTTONS = { P: ["pass", "bid0"], H: ["hint"], U: ["undo"], R: ["review"], 1: ["bid1"], 2: ["bid2"], 3: ["bid3"] };
+const RANKS = { 0: "T", 1: "T", X: "S", D: "B" };
+
+function press(selector) {
+  const button = document.querySelector(`#actions ${selector}:enabled`);
+  button?.click();
+  return Boolean(button);
+}
+
+export function onTableKey(event) {
+  if (event.ctrlKey || event.metaKey || event.altKey || event.target.closest("dialog")) return;
+  const key = event.key.toUpperCase();
+  if (key === "ENTER") {
+    if (event.target.closest("button, a") && !event.target.closest("#hand, nav")) return;
+    if (event.target.closest("nav button:not([aria-current])")) return;
+    if (!event.repeat) press('.primary:not([data-key^="bid"])');
+  } else if (key === "ARROWLEFT" || key === "ARROWRIGHT") moveFocus(key === "ARROWLEFT" ? -1 : 1);
+  else if (key === "ESCAPE" || key === "BACKSPACE") select([]);
+  else if (key.length > 1 || key === " " || event.repeat) return;
+  else {
+    if (!BUTTONS[key]?.some((name) => press(`[data-key="${name}"]`))) cycleRank(RANKS[key] ?? key);
+    // Or Enter would press whichever button was clicked last, and not play the cards.
+    if (!event.target.closest("#hand")) document.activeElement.blur();
+  }
+  event.preventDefault();
+}

@@ -1,0 +1,25 @@
+import { STRINGS } from "./strings.js";
+
+let language = localStorage.getItem("language") ?? (navigator.language.startsWith("zh") ? "zh" : "en");
+
+/** The text for `key`, with each {} replaced by the next value. */
+export function t(key, ...values) {
+  return STRINGS[key][language === "zh" ? 1 : 0].replaceAll("{}", () => values.shift());
+}
+
+export function reasonOf(refusal) {
+  return (language === "zh" && refusal.error_zh) || refusal.error;
+}
+
+export function translatePage() {
+  document.documentElement.lang = language === "zh" ? "zh-Hans" : "en";
+  for (const element of document.querySelectorAll("[data-text]")) {
+    element.textContent = t(element.dataset.text);
+  }
+}
+
+export function switchLanguage() {
+  language = language === "zh" ? "en" : "zh";
+  localStorage.setItem("language", language);
+  translatePage();
+}

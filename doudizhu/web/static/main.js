@@ -1,0 +1,82 @@
+// The three pages, and the ways from one to another.
+import { drawAdvice } from "./advice.js";
+import { askLines } from "./api.js";
+import { onTableKey } from "./keys.js";
+import { switchLanguage, translatePage } from "./language.js";
+import { showReview } from "./review.js";
+import { askForSetup, chosenSetup, loadLevels, preferences } from "./setup.js";
+import { currentTable, does, openTable, redraw, resumeTable } from "./table.js";
+
+const $ = (selector) => document.querySelector(selector);
+const reviewForm = $("#review form");
+let redrawReview = () => {};
+
+function showPage(name) {
+  for (const button of document.querySelectorAll("nav button")) {
+    const isShown = button.dataset.page === name;
+    $(`#${button.dataset.page}`).hidden = !isShown;
+    button.ariaCurrent = isShown ? "page" : null;
+  }
+}
+
+async function review(record) {
+  const [output, progress, problem] = ["#review .output", "#review progress", "#review .problem"].map($);
+  if (!progress.hidden) return;
+  const tryAgain = (turn) => {
+    showPage("table");
+    openTable({ record, turn, role: preferences.role, level: preferences.level });
+  };
+  showPage("review");
+  reviewForm.elements.record.value = record;
+  output.replaceChildren();
+  problem.textContent = "";
+  redrawReview = () => {};
+  Object.assign(progress, { hidden: false, value: 0 });
+  try {
+    for await (const line of askLines("review", { record })) {
+      if (line.review) redrawReview = showReview(output, line.review, tryAgain);
+      else progress.value = line.progress;
+    }
+  } catch (refusal) {
+    problem.textContent = refusal.message;
+  }
+  progress.hidden = true;
+}
+
+/** Whether the address held a deal. It is then cleared, so that a reload keeps the game. */
+async function followLink() {
+  const { deal, role, player, level } = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+  if (!deal) return false;
+  history.replaceState(null, "", location.pathname);
+  showPage("table");
+  await openTable({ deal, role, player, level: level === "custom" ? undefined : level });
+  return true;
+}
+
+does.review = () => review(currentTable().result.record);
+does.newTable = async () => {
+  if (!(await askForSetup())) return;
+  document.activeElement.blur();
+  showPage("table");
+  await openTable(chosenSetup());
+};
+
+$("nav").addEventListener("click", ({ target }) => target.dataset.page && showPage(target.dataset.page));
+$("#new-table").addEventListener("click", does.newTable);
+$("#language").addEventListener("click", () => {
+  switchLanguage();
+  redraw();
+  drawAdvice();
+  redrawReview();
+});
+reviewForm.addEventListener("submit", (event) => {
+  event.preventDefault();
+  review(reviewForm.elements.record.value);
+});
+window.addEventListener("keydown", (event) => $("#table").hidden || onTableKey(event));
+window.addEventListener("hashchange", followLink);
+
+showPage("table");
+await loadLevels();
+translatePage();
+if (!(await followLink()) && !(await resumeTable())) await openTable(chosenSetup());

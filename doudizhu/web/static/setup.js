@@ -1,0 +1,56 @@
+// The dialog for a new table, and the choices that it remembers.
+import { ask } from "./api.js";
+import { fill, html } from "./dom.js";
+
+const dialog = document.querySelector("#setup");
+const fields = dialog.querySelector("form").elements;
+
+export const preferences = {
+  challenge: "0",
+  role: "bid",
+  open_hands: false,
+  counter: true,
+  quick: false,
+  ...JSON.parse(localStorage.getItem("preferences")),
+};
+
+export async function loadLevels() {
+  const { levels, default: usual } = await ask("levels");
+  fill(fields.level, levels.map((level) => html("option", { value: level, "data-text": level })));
+  // A level named on the command line comes before one remembered from another day.
+  if (preferences.usual !== usual || !levels.includes(preferences.level)) preferences.level = usual;
+  preferences.usual = usual;
+}
+
+export function chosenSetup() {
+  const { role, level, open_hands } = preferences;
+  const challenge = Number(preferences.challenge);
+  return challenge ? { level, challenge } : { role, level, open_hands };
+}
+
+const valueName = (field) => (field.type === "checkbox" ? "checked" : "value");
+const named = () => [...fields].filter((field) => field.name);
+
+function fitToMode() {
+  const isChallenge = fields.challenge.value !== "0";
+  fields.role.disabled = fields.open_hands.disabled = isChallenge;
+  dialog.querySelector("#about-challenge").hidden = !isChallenge;
+}
+
+/** Resolves to whether the person asked for a deal. */
+export function askForSetup() {
+  for (const field of named()) field[valueName(field)] = preferences[field.name];
+  fitToMode();
+  dialog.returnValue = "";
+  dialog.showModal();
+  return new Promise((resolve) => {
+    dialog.onclose = () => {
+      const starts = dialog.returnValue === "start";
+      if (starts) for (const field of named()) preferences[field.name] = field[valueName(field)];
+      localStorage.setItem("preferences", JSON.stringify(preferences));
+      resolve(starts);
+    };
+  });
+}
+
+fields.challenge.addEventListener("change", fitToMode);
