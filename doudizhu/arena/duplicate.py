@@ -34,7 +34,9 @@ def duplicate_match(
     With `bidders`, the agent's and the opponent's, each game begins with an auction.
     """
     ours, theirs = bidders or (None, None)
-    return play_match(Match((Side(agent, ours), Side(opponent, theirs)), seed, rules), deals, workers)
+    return play_match(
+        Match((Side(agent, ours), Side(opponent, theirs)), seed, rules), deals, workers
+    )
 
 
 def play_match(match: Match, deals: int, workers: int | None) -> MatchResult:

@@ -24,7 +24,7 @@ from doudizhu.game.rules import PRESETS
 from doudizhu.interop.deal_file import read_deal_file
 from doudizhu.jit import Rows
 from doudizhu.progress import console, progress_bar
-from doudizhu.roster import rules_for, load_agent, load_bidder, seat_names, usual_bidder
+from doudizhu.roster import load_agent, load_bidder, rules_for, seat_names, usual_bidder
 
 RESULT_VERSION = 1
 _USUAL_DEALS = 2000

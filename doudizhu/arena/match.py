@@ -88,7 +88,10 @@ class _Table:
         self._players = [match.sides[side] for side in seating]
         self._seating, self._deals, self._outcomes = np.array(seating), deals, outcomes
         self._rules = replace(match.rules, springs=False)
-        self._landlords, self._stakes = np.zeros(len(deals), np.int64), np.ones(len(deals), np.int64)
+        self._landlords, self._stakes = (
+            np.zeros(len(deals), np.int64),
+            np.ones(len(deals), np.int64),
+        )
         self._contested = np.arange(len(deals))
         self._games = GameBatch(deals, self._rules)
 
@@ -106,7 +109,9 @@ class _Table:
     def write_records(self, records: Rows) -> None:
         for game, deal in enumerate(self._contested):
             first = self._landlords[deal]
-            names = (self._players[(first + seat) % NUM_SEATS].names[seat] for seat in range(NUM_SEATS))
+            names = (
+                self._players[(first + seat) % NUM_SEATS].names[seat] for seat in range(NUM_SEATS)
+            )
             records[deal] = format_json(record_of(self._games, game, tuple(names)))
 
     def _hold_auctions(self, bidders: list[Bidder]) -> None:

@@ -65,7 +65,9 @@ def play_out(games: GameBatch, players: Sequence[Agent], rng: np.random.Generato
             games.play(moves)
         except DoudizhuError as error:
             movers_names = sorted({type(players[player]).__name__ for player in movers})
-            raise IllegalMoveError(f"{' or '.join(movers_names)} broke the rules: {error}") from None
+            raise IllegalMoveError(
+                f"{' or '.join(movers_names)} broke the rules: {error}"
+            ) from None
 
 
 @contextmanager
@@ -86,7 +88,9 @@ def map_batches(
 ) -> Iterator[Result]:
     """`play` of each batch of deal indices, in order. Ranks split the work, and all get it all."""
     firsts = deals[::batch_size]
-    batches = (range(first, min(first + batch_size, deals.stop)) for first in firsts[rank() :: ranks()])
+    batches = (
+        range(first, min(first + batch_size, deals.stop)) for first in firsts[rank() :: ranks()]
+    )
     mine = map_ahead(play, batches, worker_count(workers))
     for _ in firsts[:: ranks()]:
         yield from (result for result in gather(next(mine, None)) if result is not None)

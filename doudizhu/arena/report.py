@@ -49,7 +49,9 @@ def list_forfeits(played: Played, names: Sequence[str]) -> list[dict[str, object
     for side, name in enumerate(names):
         if own := [forfeit for forfeit in played.forfeits if forfeit.side == side]:
             first = f"deal {own[0].deal}: {own[0].reason}"
-            print(f"{name} forfeited {len(own):,} of {played.outcomes.size:,} games; first in {first}")
+            print(
+                f"{name} forfeited {len(own):,} of {played.outcomes.size:,} games; first in {first}"
+            )
     return [
         {"deal": deal, "game": game, "agent": names[side], "reason": reason}
         for deal, game, side, reason in played.forfeits

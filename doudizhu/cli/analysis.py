@@ -152,5 +152,7 @@ def _turns_table(turns: list[dict[str, Any]], flagged: tuple[str, ...]) -> Table
             gain = f"{100 * turn['loss']:.0f} ± {100 * turn['loss_margin']:.0f}"
             better = f"{turn['moves'][0]['move']}, by {gain} points"
         style = "bold red" if better else None if options else "dim"
-        table.add_row(str(number), turn["seat"], turn["move"], win, turn["grade"], better, style=style)
+        table.add_row(
+            str(number), turn["seat"], turn["move"], win, turn["grade"], better, style=style
+        )
     return table

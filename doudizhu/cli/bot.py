@@ -17,7 +17,7 @@ def run_bot(spec: str, bidder: str | None, *, one_shot: bool) -> None:
 
     def read() -> None:
         # A reader of its own, because Python cannot exit while a thread is inside sys.stdin.
-        with open(sys.stdin.fileno(), "rb", closefd=False) as stream:  # noqa: PTH123
+        with open(sys.stdin.fileno(), "rb", closefd=False) as stream:
             while line := stream.readline(MAX_LINE_BYTES + 1):
                 lines.put(line)
         has_ended.set()

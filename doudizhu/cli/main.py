@@ -5,8 +5,8 @@ from typing import Annotated
 import typer
 
 from doudizhu.cli import analysis, records
-from doudizhu.errors import DoudizhuError
 from doudizhu.cli.failures import plain_failures
+from doudizhu.errors import DoudizhuError
 
 app = typer.Typer(
     help="A deep-learning Dou Dizhu agent: train it, evaluate it, play against it.",
@@ -18,7 +18,9 @@ app = typer.Typer(
 app.add_typer(records.app, name="records")
 app.add_typer(analysis.app)
 
-Bidder = Annotated[str | None, typer.Option(help="logic, bidnet or a run; by default as suits the agent.")]
+Bidder = Annotated[
+    str | None, typer.Option(help="logic, bidnet or a run; by default as suits the agent.")
+]
 
 # Hydra parses these commands' arguments itself, --help included.
 _PASS_THROUGH = {"allow_extra_args": True, "ignore_unknown_options": True, "help_option_names": []}
@@ -42,14 +44,20 @@ def evaluate(context: typer.Context) -> None:
 
 @app.command()
 def play(
-    terminal: Annotated[bool, typer.Option("--terminal", help="Play here, not in a browser.")] = False,
-    agent: Annotated[str, typer.Option(help="The other seats: a bundled agent, a run's folder or weights.")] = "search",
+    terminal: Annotated[
+        bool, typer.Option("--terminal", help="Play here, not in a browser.")
+    ] = False,
+    agent: Annotated[
+        str, typer.Option(help="The other seats: a bundled agent, a run's folder or weights.")
+    ] = "search",
     bidder: Bidder = None,
     rules: analysis.Preset = "standard",
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free one.")] = 8054,
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
     browser: Annotated[bool, typer.Option(help="Open the table in your browser.")] = True,
-    role: Annotated[str | None, typer.Option(help="In the terminal: skip the auction, as landlord, down or up.")] = None,
+    role: Annotated[
+        str | None, typer.Option(help="In the terminal: skip the auction, as landlord, down or up.")
+    ] = None,
     seed: Annotated[int | None, typer.Option(help="In the terminal: repeat earlier deals.")] = None,
 ) -> None:
     """Play against an agent, at a table in your browser or in the terminal."""
@@ -73,7 +81,9 @@ def play(
 def bot(
     agent: Annotated[str, typer.Option(help="Who plays.")] = "search",
     bidder: Bidder = None,
-    one_shot: Annotated[bool, typer.Option("--one-shot", help="Answer once; never ask to keep running.")] = False,
+    one_shot: Annotated[
+        bool, typer.Option("--one-shot", help="Answer once; never ask to keep running.")
+    ] = False,
 ) -> None:
     """Be a Botzone bot: read a judge's requests from standard input, and answer them."""
     from doudizhu.cli.bot import run_bot

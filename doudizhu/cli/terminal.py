@@ -24,9 +24,9 @@ from doudizhu.game.rules import Rules
 from doudizhu.game.seat import Seat
 from doudizhu.game.state import State
 from doudizhu.game.view import View
-from doudizhu.roster import load_agent, load_bidder, usual_bidder
 from doudizhu.records.history import add_to_history
 from doudizhu.records.record import Record
+from doudizhu.roster import load_agent, load_bidder, usual_bidder
 
 Answer = TypeVar("Answer")
 

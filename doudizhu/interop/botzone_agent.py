@@ -159,4 +159,6 @@ def _time_limit() -> float:
             return float(text)
     except ValueError:
         pass
-    raise DoudizhuError(f"DOUDIZHU_BOT_SECONDS must be above 0 and at most 3600, not {excerpt(text)}")
+    raise DoudizhuError(
+        f"DOUDIZHU_BOT_SECONDS must be above 0 and at most 3600, not {excerpt(text)}"
+    )

@@ -38,7 +38,14 @@ def read_deal_file(path: Path) -> Rows:
         raise DoudizhuError(f"{path} is larger than {MAX_BYTES >> 20} MiB, the limit for deals")
     try:
         games = expect(_unpickle(path.read_bytes()), list, "deals")
-    except (pickle.UnpicklingError, ValueError, TypeError, AttributeError, LookupError, EOFError) as error:
+    except (
+        pickle.UnpicklingError,
+        ValueError,
+        TypeError,
+        AttributeError,
+        LookupError,
+        EOFError,
+    ) as error:
         raise DoudizhuError(f"{path} is not a DouZero deal file: {str(error)[:100]}") from None
     deals = np.empty(len(games), DEAL)
     for index, game in enumerate(games):

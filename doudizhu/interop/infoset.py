@@ -8,9 +8,9 @@ from doudizhu.cards.counts import at_least, cards_in
 from doudizhu.cards.order import DOUDIZHU_ORDER
 from doudizhu.errors import InvalidCardsError
 from doudizhu.game import engine
-from doudizhu.game.position import ForeignPlay, view_after
 from doudizhu.game.hand import Hand
 from doudizhu.game.move import Move
+from doudizhu.game.position import ForeignPlay, view_after
 from doudizhu.game.rules import PRESETS
 from doudizhu.game.view import View
 

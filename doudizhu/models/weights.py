@@ -8,8 +8,8 @@ import torch
 
 from doudizhu.errors import DoudizhuError, excerpt
 from doudizhu.features import FEATURES_VERSION
-from doudizhu.models.config import BidderShape, ModelConfig, SelfPlayShape, Shape
 from doudizhu.models.bidding import BidNetwork
+from doudizhu.models.config import BidderShape, ModelConfig, SelfPlayShape, Shape
 from doudizhu.models.deeprocket import DeepRocket
 from doudizhu.models.selfplay import SelfPlayModel
 from doudizhu.models.tensor_file import load_tensors, save_tensors

@@ -6,9 +6,9 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-from doudizhu.errors import InvalidCardsError, excerpt
+from doudizhu.errors import DoudizhuError, InvalidCardsError, excerpt
 from doudizhu.game.deal import Deal
-from doudizhu.game.engine import DEALT_CARDS, NUM_SEATS
+from doudizhu.game.engine import DEALT_CARDS, MAX_TURNS, NUM_SEATS
 from doudizhu.game.hand import Hand
 from doudizhu.game.move import Move
 from doudizhu.records.faults import BadGameError, Cause
@@ -163,9 +163,11 @@ def parse_turns(token: str, seat_to_move: int) -> tuple[Move, ...]:
 
 
 def parse_move_list(text: str) -> list[Move]:
-    """Every turn of a game's beginning, written like `0,33;1,55`. The jokers are S and B, or X and D."""
+    """Every turn of a game's beginning, like `0,33;1,55`. Jokers are S and B, or X and D."""
     moves: list[Move] = []
-    tokens = split_moves(respell_jokers(_plain(";".join(text.splitlines())), "XD"))
+    text = unicodedata.normalize("NFKC", ";".join(text.splitlines()))
+    plain = _plain(text.encode(errors="replace").decode())
+    tokens = split_moves(respell_jokers(plain, "XD"))
     if len(tokens) > MAX_TURNS:
         raise DoudizhuError(f"no game has {len(tokens):,} moves")
     for number, token in enumerate(tokens, 1):

@@ -1,7 +1,7 @@
 """Learning to bid by self-play, with one network in all three seats.
 
 The self-play critic, which has learned what games lead to, says what each player would make as
-landlord. An auction has few enough branches to follow them all, so the gradient is exact for a deal.
+landlord. An auction has so few branches that all are followed, so a deal's gradient is exact.
 """
 
 import itertools

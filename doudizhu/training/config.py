@@ -104,10 +104,14 @@ class TrainConfig:
         for name in ("check_deals", "final_deals"):
             if (deals := getattr(self, name)) is not None:
                 check_deals(name, deals)
-        if self.method != "supervised" and (self.records or self.role != "all" or self.winners_only):
+        if self.method != "supervised" and (
+            self.records or self.role != "all" or self.winners_only
+        ):
             raise DoudizhuError("records, role and winners_only are for method=supervised")
         if rules_for([self.teacher, self.opponent]) == "botzone":  # resuming would run its command
-            raise DoudizhuError("a Botzone program cannot take part in a run; generate records first")
+            raise DoudizhuError(
+                "a Botzone program cannot take part in a run; generate records first"
+            )
         check_seed(self.seed)
         worker_count(self.workers)
 

@@ -121,15 +121,21 @@ class Batches:
     def at(self, step: int) -> Batch:
         """This rank's part of it."""
         key, mine = draw(self._config.seed, step), my_part(self._config.batch_size)
-        turns = random_decisions(self._games, self._selection, draw(key, 0), mine, with_kickers=False)
+        turns = random_decisions(
+            self._games, self._selection, draw(key, 0), mine, with_kickers=False
+        )
         policy = self._samples(*policy_input(turns.views), turns.actions)
         if not self._has_kickers:
             return Batch(policy, None)
         places = range(self._config.kicker_batch_size)
-        turns = random_decisions(self._games, self._selection, draw(key, 1), places, with_kickers=True)
+        turns = random_decisions(
+            self._games, self._selection, draw(key, 1), places, with_kickers=True
+        )
         inputs, outputs, _ = turns.kicker_samples()
         mine = my_part(len(places))
-        return Batch(policy, self._samples(*(array[mine.start : mine.stop] for array in (*inputs, outputs))))
+        return Batch(
+            policy, self._samples(*(array[mine.start : mine.stop] for array in (*inputs, outputs)))
+        )
 
     def starting_at(self, first_step: int) -> Generator[Batch, None, None]:
         """For a GPU, threads build batches ahead. On a CPU they would only slow the network."""

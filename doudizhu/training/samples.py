@@ -142,7 +142,13 @@ def _any_turn(games: Rows, selection: Selection, with_kickers: bool) -> bool:
 
 @kernel
 def _draw_turns(
-    games: Rows, selection: Selection, with_kickers: bool, key: int, first: int, game_of: Ints, turn_of: Ints
+    games: Rows,
+    selection: Selection,
+    with_kickers: bool,
+    key: int,
+    first: int,
+    game_of: Ints,
+    turn_of: Ints,
 ) -> None:
     cards, states, moves = _scratch()
     found = attempt = 0

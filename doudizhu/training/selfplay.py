@@ -20,9 +20,9 @@ from doudizhu.game.batch import views_of
 from doudizhu.game.engine import LANDLORD
 from doudizhu.jit import Rows
 from doudizhu.models import ragged
+from doudizhu.models.deeprocket import DeepRocket
 from doudizhu.models.device import device_of
 from doudizhu.models.selfplay import Critic, SelfPlayModel
-from doudizhu.models.deeprocket import DeepRocket
 from doudizhu.sampling import Floats
 from doudizhu.training.actors import ActionActor, MoveActor, Options
 from doudizhu.training.config import TrainConfig
@@ -36,7 +36,9 @@ _NEGATIVE_CLIP = 3.0  # bounds the push against a move that has become much like
 
 
 class SelfPlay(Method):
-    def __init__(self, model: SelfPlayModel | DeepRocket, critic: Critic, config: TrainConfig) -> None:
+    def __init__(
+        self, model: SelfPlayModel | DeepRocket, critic: Critic, config: TrainConfig
+    ) -> None:
         self.model = model
         self.networks = {"policy": model.policy, "critic": critic}
         self.source = "its own games"

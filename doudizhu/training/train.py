@@ -10,20 +10,20 @@ import torch
 
 from doudizhu.arena.config import EvaluateConfig
 from doudizhu.arena.evaluate import play_and_report
+from doudizhu.arena.journal import JOURNAL_FILE
+from doudizhu.distributed import is_leader, ranks, wait_for_all
 from doudizhu.errors import DoudizhuError
 from doudizhu.files import write_bytes
 from doudizhu.game.seat import Seat
-from doudizhu.models.config import BidderShape, ModelConfig
 from doudizhu.models.bidding import BidNetwork
-from doudizhu.training.bidding import Bidding
-from doudizhu.arena.journal import JOURNAL_FILE
-from doudizhu.distributed import is_leader, ranks, wait_for_all
+from doudizhu.models.config import BidderShape, ModelConfig
 from doudizhu.models.device import device_of, pick_device
 from doudizhu.models.selfplay import Critic, SelfPlayModel
 from doudizhu.models.weights import Model, build_model, load_weights
 from doudizhu.progress import console
 from doudizhu.roster import RESERVED_NAMES, load_agent, load_model, seat_names, weights_path
 from doudizhu.shell import command_line
+from doudizhu.training.bidding import Bidding
 from doudizhu.training.config import TrainConfig
 from doudizhu.training.data import load_games
 from doudizhu.training.learner import Learner

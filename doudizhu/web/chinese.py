@@ -4,7 +4,9 @@ import re
 
 from doudizhu.game.actions import Category
 
-_CATEGORIES = "单张 顺子 对子 连对 三张 飞机 三带一 飞机带单 三带二 飞机带对 四带二 四带两对 炸弹 王炸 不出"
+_CATEGORIES = (
+    "单张 顺子 对子 连对 三张 飞机 三带一 飞机带单 三带二 飞机带对 四带二 四带两对 炸弹 王炸 不出"
+)
 _WORDS = {
     **dict(zip((category.label for category in Category), _CATEGORIES.split(), strict=True)),
     "landlord": "地主",
@@ -29,7 +31,9 @@ _SENTENCES = {
     "{} does not beat {}: {}": "{} 管不上 {}：{}",
     "nothing beats the rocket": "王炸最大",
     "that takes a higher bomb or the rocket": "要出更大的炸弹或王炸",
-    "that takes a higher {} of {} cards, a bomb or the rocket": "要出更大的{}，同为 {} 张，或炸弹、王炸",
+    "that takes a higher {} of {} cards, a bomb or the rocket": (
+        "要出更大的{}，同为 {} 张，或炸弹、王炸"
+    ),
     "that takes a higher {}, a bomb or the rocket": "要出更大的{}，或炸弹、王炸",
     "the {} has the lead and cannot pass": "轮到{}先出，不能不出",
     "move {}, {}: {}": "第 {} 手 {}：{}",
@@ -40,7 +44,9 @@ _SENTENCES = {
     " than the deck has": "{}不可能出过 {}：加上手牌和之前的出牌，超过了一副牌",
     "the {} had only {} cards left to play {} from": "{}只剩 {} 张牌，出不了 {}",
     "the game is over: the {} went out with {}": "牌局已结束：{}打出 {} 后已出完",
-    "after these moves the {} holds {} cards, but the hand has {}": "此时{}应有 {} 张牌，手牌却是 {} 张",
+    "after these moves the {} holds {} cards, but the hand has {}": (
+        "此时{}应有 {} 张牌，手牌却是 {} 张"
+    ),
     "there are three public cards, not {}": "底牌是三张，不是 {} 张",
     "the landlord has not played the public {}, and cannot be holding it either": (
         "底牌 {} 地主既没有出过，也不可能还在手里"

@@ -38,7 +38,7 @@ class Guard:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
-            return
+            return None
 
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":

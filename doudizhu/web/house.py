@@ -42,7 +42,9 @@ class House:
 
     def player(self, level: str | None) -> Player:
         if (level := level or self.default_level) not in self.players:
-            raise DoudizhuError(f"unknown level {excerpt(level)}; choose from {', '.join(self.levels)}")
+            raise DoudizhuError(
+                f"unknown level {excerpt(level)}; choose from {', '.join(self.levels)}"
+            )
         return self.players[level]
 
     def warm_up(self) -> None:

@@ -43,7 +43,9 @@ class Lobby:
             self._entries[name] = _Entry(table)
         return self.look(name)
 
-    def look(self, name: str, at: Callable[[Table], dict[str, Any]] = Table.snapshot) -> dict[str, Any]:
+    def look(
+        self, name: str, at: Callable[[Table], dict[str, Any]] = Table.snapshot
+    ) -> dict[str, Any]:
         entry = self._entry(name)
         with entry.lock:
             return {"id": name, "version": entry.version, **at(entry.table)}
@@ -67,5 +69,7 @@ class Lobby:
     def _close_abandoned(self) -> None:
         name, oldest = min(self._entries.items(), key=lambda item: item[1].used_at)
         if time.monotonic() - oldest.used_at < _ABANDONED_AFTER_SECONDS:
-            raise RefusalError(HTTPStatus.TOO_MANY_REQUESTS, "every table is in use; try again later")
+            raise RefusalError(
+                HTTPStatus.TOO_MANY_REQUESTS, "every table is in use; try again later"
+            )
         del self._entries[name]

@@ -7,7 +7,15 @@ from typing import Any
 
 STATIC = Path(__file__).parent / "static"
 
-_MODULES = ("dom.js", "strings.js", "language.js", "cards.js", "figures.js", "graph.js", "review.js")
+_MODULES = (
+    "dom.js",
+    "strings.js",
+    "language.js",
+    "cards.js",
+    "figures.js",
+    "graph.js",
+    "review.js",
+)
 _MODULE_SYNTAX = re.compile(r"^import .*\n|^export ", re.MULTILINE)
 
 

@@ -63,7 +63,9 @@ class Table:
         self._refuse_in_challenge()
         sitting, expert = self._yours(), self._house.expert
         if sitting.state is None:
-            return {"bid": expert.bidder.bid(sitting.deal.hands[sitting.you], sitting.open_auction())}
+            return {
+                "bid": expert.bidder.bid(sitting.deal.hands[sitting.you], sitting.open_auction())
+            }
         return {"cards": sitting.suited(expert.agent.act(sitting.state.view()))}
 
     def step(self) -> None:
@@ -94,7 +96,9 @@ class Table:
             "has_step": self._has_step,
             "can_undo": not setup.challenge and sitting.last_choice() is not None,
             "can_deal": self._can_deal,
-            "challenge": {"deals": setup.challenge, "games": self._challenge} if setup.challenge else None,
+            "challenge": {"deals": setup.challenge, "games": self._challenge}
+            if setup.challenge
+            else None,
             "result": self._result() if sitting.is_over else None,
         }
 
@@ -147,7 +151,9 @@ class Table:
             self._totals[place] += sitting.points(sitting.you + place)
         if self._setup.challenge:
             role = sitting.seat_of(sitting.you).name.lower()
-            self._challenge.append({"role": role, "you": sitting.points(sitting.you), "agent": None})
+            self._challenge.append(
+                {"role": role, "you": sitting.points(sitting.you), "agent": None}
+            )
         try:
             add_to_history(sitting.record(self._others.name))
             self._save_failure = None
