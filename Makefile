@@ -25,6 +25,7 @@ benchmark: .venv/has-dev
 	$(BIN)/python benchmarks/speed.py
 	$(BIN)/python benchmarks/memory.py
 	$(BIN)/python benchmarks/startup.py
+	$(BIN)/python benchmarks/poker.py
 
 .venv/has-package: pyproject.toml
 	$(PYTHON) -m venv .venv

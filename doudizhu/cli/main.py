@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from doudizhu.cli import records
+from doudizhu.cli import poker, records
 from doudizhu.cli.failures import plain_failures
 
 app = typer.Typer(
@@ -15,6 +15,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.add_typer(records.app, name="records")
+app.add_typer(poker.app, name="poker")
 
 # Hydra parses these commands' arguments itself, --help included.
 _PASS_THROUGH = {"allow_extra_args": True, "ignore_unknown_options": True, "help_option_names": []}

@@ -1,0 +1,1 @@
+"""The poker variants, on the same card core as Dou Dizhu."""
