@@ -1,0 +1,123 @@
+"""A round told step by step, in lines for people and as JSON."""
+
+import itertools
+from collections.abc import Collection, Iterator
+from typing import Any
+
+from doudizhu.poker.holdem.action import Verb
+from doudizhu.poker.holdem.betting import Betting, Street, blind_seats
+from doudizhu.poker.holdem.pots import Settlement
+from doudizhu.poker.holdem.round import BOARD_SIZES, Round, Step
+from doudizhu.poker.notation import spell
+
+
+def transcript(
+    state: Round, names: list[str] | None = None, shown: Collection[int] | None = None
+) -> Iterator[str]:
+    """The round so far, with the hole cards of the seats in `shown`, by default of all.
+
+    A later state's transcript begins with the same lines.
+    """
+    names = names or _numbered(state)
+    small, big = blind_seats(len(names))
+    for seat, name in enumerate(names):
+        roles = {"button": len(names) - 1, "small blind": small, "big blind": big}
+        role = ", ".join(role for role, holder in roles.items() if holder == seat)
+        hole = spell(state.deal.holes[seat], " ") if shown is None or seat in shown else "?? ??"
+        yield f"{name:<16}{hole}  {state.starting_stacks[seat]:>6} chips  {role}".rstrip()
+    for street in Street:
+        if street > state.betting.street:
+            break
+        steps = [step for step in state.steps if step.before.street is street]
+        board = spell(state.deal.board[: BOARD_SIZES[street]], " ")
+        pot = steps[0].before.pot if steps else state.betting.pot
+        yield f"{street.name.title():<8}{board:<16}pot {pot}"
+        for step in steps:
+            yield f"  {names[step.before.seat]} {_deed(step)}"
+    if state.is_over:
+        yield from _ending(state, names)
+
+
+def outline(state: Round) -> Iterator[str]:
+    """A finished round in brief: a line for each street's actions, and the pots."""
+    for street, steps in itertools.groupby(state.steps, lambda step: step.before.street):
+        deeds = ", ".join(f"P{step.before.seat + 1} {_deed(step)}" for step in steps)
+        yield f"  {street.name.title():<9}{deeds}"
+    for line in _awards(state.settle(), _numbered(state)):
+        yield f"  {line}"
+
+
+def _numbered(state: Round) -> list[str]:
+    return [f"Player {seat + 1}" for seat in range(len(state.deal.holes))]
+
+
+def _deed(step: Step) -> str:
+    betting, action = step
+    player = betting.players[betting.seat]
+    if action.amount:
+        deed = f"{'bets' if action.verb is Verb.BET else 'raises to'} {action.amount}"
+        chips = action.amount - player.bet
+    elif action.verb is Verb.CALL:
+        deed, chips = f"calls {betting.to_call}", betting.to_call
+    else:
+        deed, chips = f"{action}s", 0
+    return deed + (", all-in" if chips == player.stack else "")
+
+
+def _ending(state: Round, names: list[str]) -> Iterator[str]:
+    settlement = state.settle()
+    if state.is_showdown:
+        yield "Showdown"
+        for seat in state.betting.live_seats:
+            hole, rank = spell(state.deal.holes[seat], " "), state.deal.ranks[seat]
+            yield f"  {names[seat]} shows {hole}: {rank} ({spell(rank.cards, ' ')})"
+    for name, chips in zip(names, settlement.returned, strict=True):
+        if chips:
+            yield f"{name} takes back {chips} uncalled"
+    yield from _awards(settlement, names)
+    stacks = (f"{name} {stack}" for name, stack in zip(names, settlement.stacks, strict=True))
+    yield f"Stacks: {', '.join(stacks)}"
+
+
+def _awards(settlement: Settlement, names: list[str]) -> Iterator[str]:
+    for number, pot in enumerate(settlement.pots):
+        title = f"side pot {number}" if number else "the main pot"
+        title = title if settlement.pots[1:] else "the pot"
+        if len(pot.winners) == 1:
+            yield f"{names[pot.winners[0]]} wins {title} of {pot.chips}"
+        else:
+            shares = ", ".join(f"{names[seat]} {chips}" for seat, chips in pot.shares.items())
+            yield f"{title.capitalize()} of {pot.chips} is split: {shares}"
+
+
+def choices(betting: Betting) -> str:
+    """The legal actions, as a prompt lists them."""
+    words = [
+        f"call {betting.to_call}" if action.verb is Verb.CALL else str(action)
+        for action in betting.legal_actions()
+    ]
+    amounts = betting.raise_range()
+    return ", ".join(words) + (f"..{amounts[-1]}" if amounts[1:] else "")
+
+
+def deal_summary(state: Round) -> dict[str, Any]:
+    return {"hands": list(map(spell, state.deal.holes)), "board": spell(state.deal.board)}
+
+
+def outcome_summary(state: Round) -> dict[str, Any]:
+    """The actions and the result of a finished round. Players count from 1."""
+    settlement = state.settle()
+    return {
+        "actions": [
+            {"street": before.street.name.lower(), "player": before.seat + 1, "action": str(action)}
+            for before, action in state.steps
+        ],
+        "showdown": state.is_showdown,
+        "winners": [seat + 1 for seat in settlement.winners],
+        "pot": settlement.pot,
+        "pots": [
+            {"chips": pot.chips, "winners": [seat + 1 for seat in pot.winners]}
+            for pot in settlement.pots
+        ],
+        "stacks": settlement.stacks,
+    }
