@@ -3,6 +3,7 @@ import pytest
 
 from doudizhu import InvalidCardsError
 from doudizhu.cards.card import Card, Rank, Suit
+from doudizhu.cards.codes import decode, encode, rank_of, suit_of
 from doudizhu.cards.counts import run_starts
 from doudizhu.cards.deck import Deck
 from doudizhu.cards.order import ACE_HIGH, ACE_HIGH_OR_LOW, DOUDIZHU_ORDER
@@ -31,6 +32,14 @@ def test_decks():
     assert str(deck.cut(12)).endswith("QcKc")
     assert deck.shuffled(1) == deck.shuffled(1) != deck.shuffled(2)
     assert set(deck.shuffled(1).cards) == set(deck.cards)
+
+
+def test_codes_run_by_rank_and_then_by_suit():
+    cards = decode(range(52))
+    assert list(map(str, cards)) == [rank + suit for rank in "23456789TJQKA" for suit in "cdhs"]
+    assert encode(cards).tolist() == list(range(52))
+    [code] = encode(Card.parse_all("Th"))
+    assert (rank_of(code), suit_of(code)) == (8, 2)
 
 
 def test_rank_orders_decide_what_is_a_run():

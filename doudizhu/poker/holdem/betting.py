@@ -87,6 +87,11 @@ class Betting:
         return [min(each, second_most) for each in chips]
 
     @property
+    def matched_pot(self) -> int:
+        """The pot without an uncalled bet. It never shrinks."""
+        return self.dead_chips + sum(self.matched)
+
+    @property
     def price(self) -> int:
         """The bet to match. A big blind who is all-in for less does not lower it."""
         highest = max(player.bet for player in self.players)

@@ -36,8 +36,7 @@ class Condition:
         """Whether the betting so far shows that no ending can meet the condition."""
         if self.winner is not None and betting.players[self.winner].folded:
             return True
-        least_pot = betting.dead_chips + sum(betting.matched)
-        return self.pot_under is not None and least_pot >= self.pot_under
+        return self.pot_under is not None and betting.matched_pot >= self.pot_under
 
     def holds(self, state: Round) -> bool:
         settlement = state.settle()

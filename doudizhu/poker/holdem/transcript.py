@@ -30,7 +30,8 @@ def transcript(
             break
         steps = [step for step in state.steps if step.before.street is street]
         board = spell(state.deal.board[: BOARD_SIZES[street]], " ")
-        pot = steps[0].before.pot if steps else state.betting.pot
+        opening = steps[0].before if steps else state.betting
+        pot = opening.matched_pot if opening.is_over else opening.pot
         yield f"{street.name.title():<8}{board:<16}pot {pot}"
         for step in steps:
             yield f"  {names[step.before.seat]} {_deed(step)}"

@@ -1,0 +1,90 @@
+"""The poker kernels beside phevaluator and plain steepest ascent, as ratios within one run.
+
+Everything runs on one thread and is timed by CPU time. The contestants take turns, so that a busy
+moment on the machine does not count against one side. Exits with 1 if a target is missed.
+"""
+
+import sys
+import time
+from collections import Counter
+
+import numpy as np
+from phevaluator import evaluate_cards
+
+from doudizhu.cards.codes import NUM_CARDS
+from doudizhu.cards.shuffle import draw
+from doudizhu.poker import evaluate
+from doudizhu.poker.intervals import rate_interval
+from doudizhu.poker.lookup import lookup_tables
+from doudizhu.poker.stacking import METHODS
+from doudizhu.poker.trial_deck import new_trial
+
+TURNS = 5
+HANDS, PEER_HANDS, PASSES = 1_000_000, 100_000, 20
+SHUFFLES = {"anneal": 2000, "ascent": 300}
+
+
+def our_hands(hands):
+    return sum(len(evaluate(hands)) for _ in range(PASSES))
+
+
+def peer_hands(hands):
+    for hand in hands:
+        evaluate_cards(*hand)
+    return len(hands)
+
+
+def stackings(method, seed):
+    """How many fresh shuffles the method turns into two-player stackings."""
+    tables, found = lookup_tables(), 0
+    for attempt in range(SHUFFLES[method]):
+        key = draw(seed, attempt)
+        trial = new_trial(tables, 2, 0, draw(key, 0))
+        list(METHODS[method](tables, trial, draw(key, 1)))
+        found += int(trial["best_wins"] == NUM_CARDS)
+    return found
+
+
+def main():
+    decks = np.tile(np.arange(NUM_CARDS, dtype=np.uint8), (HANDS, 1))
+    hands = np.random.default_rng(0).permuted(decks, axis=1)[:, :7].copy()
+    # Integer ids are phevaluator's fastest input, and the same numbers as our codes.
+    listed = hands[:PEER_HANDS].tolist()
+    jobs = {
+        "hands, ours": lambda _: our_hands(hands),
+        "hands, phevaluator": lambda _: peer_hands(listed),
+        "stackings, anneal": lambda seed: stackings("anneal", seed),
+        "stackings, ascent": lambda seed: stackings("ascent", seed),
+    }
+    for job in jobs.values():
+        job(TURNS)  # compiles the kernels
+    done, seconds = Counter(), Counter()
+    for turn in range(TURNS):
+        for name, job in jobs.items():
+            started = time.process_time()
+            done[name] += job(turn)
+            seconds[name] += time.process_time() - started
+    rates = {name: done[name] / seconds[name] for name in jobs}
+
+    for name, rate in rates.items():
+        print(f"{name:<20}{rate:>14,.0f} a second")
+    print()
+    for method, shuffles in SHUFFLES.items():
+        found, attempts = done[f"stackings, {method}"], TURNS * shuffles
+        low, high = rate_interval(found, attempts)
+        share = f"{found / attempts:.1%} ({low:.1%} to {high:.1%})"
+        print(f"{method} succeeds from {found:,} of {attempts:,} shuffles: {share}")
+    print()
+    missed = False
+    for ours, theirs, target in (
+        ("hands, ours", "hands, phevaluator", 300),
+        ("stackings, anneal", "stackings, ascent", 50),
+    ):
+        ratio = rates[ours] / rates[theirs]
+        missed |= ratio < target
+        print(f"{ours:<20}/ {theirs:<20}{ratio:>8,.1f} times (target {target})")
+    return int(missed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
