@@ -19,7 +19,7 @@ DEFAULT_SAMPLES = 1_000_000
 MAX_SAMPLES = 100_000_000
 UNKNOWN_HAND = "random"
 
-_KEY, _BITS = 0, 1
+_TALLY, _MASK = 0, 1
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ def showdown_equities(
     check_seed(seed)
     tables = lookup_tables()
     groups = [encode(cards) for cards in (*holes, board)]
-    sums = np.array([[tables[name][codes].sum() for name in ("keys", "bits")] for codes in groups])
+    sums = np.array([[tables["tallies"][codes].sum(), (1 << codes).sum()] for codes in groups])
     missing = np.array([HOLE_CARDS - len(hole) for hole in holes] + [BOARD_CARDS - len(board)])
     unseen = np.setdiff1d(np.arange(NUM_CARDS), np.concatenate(groups))
     splits = np.zeros((len(holes), len(holes) + 1), np.int64)
@@ -130,25 +130,25 @@ def _sample_deals(
 
 @kernel
 def _reset(sums: Ints, known: Ints, group: int) -> None:
-    sums[group, _KEY], sums[group, _BITS] = known[group, _KEY], known[group, _BITS]
+    sums[group, _TALLY], sums[group, _MASK] = known[group, _TALLY], known[group, _MASK]
 
 
 @kernel
 def _add(tables: Row, sums: Ints, group: int, card: int) -> None:
-    sums[group, _KEY] += tables.keys[card]
-    sums[group, _BITS] += tables.bits[card]
+    sums[group, _TALLY] += tables.tallies[card]
+    sums[group, _MASK] += 1 << card
 
 
 @kernel
 def _tally(tables: Row, sums: Ints, strengths: Ints, splits: Ints) -> None:
     """Count one showdown in `splits[hand, ways]`, where a loser's `ways` is 0.
 
-    `sums` has the key and the bits of each hand, and last those of the board.
+    `sums` has the tally and the mask of each hand, and last those of the board.
     """
     best = ways = 0
     for hand in range(len(strengths)):
-        key, bits = sums[hand, _KEY] + sums[-1, _KEY], sums[hand, _BITS] + sums[-1, _BITS]
-        strengths[hand] = strength_of(tables, key, bits)
+        tally, mask = sums[hand, _TALLY] + sums[-1, _TALLY], sums[hand, _MASK] + sums[-1, _MASK]
+        strengths[hand] = strength_of(tables, tally, mask)
         best = max(best, strengths[hand])
     for hand in range(len(strengths)):
         ways += strengths[hand] == best

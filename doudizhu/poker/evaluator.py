@@ -6,9 +6,17 @@ from numpy.typing import ArrayLike, NDArray
 from doudizhu.cards.card import Card
 from doudizhu.cards.codes import NUM_CARDS, decode, encode
 from doudizhu.errors import InvalidCardsError
-from doudizhu.jit import Bits, Row, kernel
-from doudizhu.poker.lookup import NO_CARD, lookup_tables, strength_of
+from doudizhu.jit import Bits, Ints, Row, kernel, widen
+from doudizhu.poker.lookup import bit_count, key_of, lookup_tables, strength_at
 from doudizhu.poker.patterns import HAND_SIZE, MAX_CARDS
+
+# Few enough hands that their keys stay in the fastest cache.
+_BLOCK = 1024
+_DECK_MASK = (1 << NUM_CARDS) - 1
+_NO_KEY = -1
+
+_Places = tuple[int, ...]
+"""A hand's places, from 0. A tuple's length is a constant to the compiler, as vector code needs."""
 
 
 def card_codes(text: str) -> Bits:
@@ -32,7 +40,7 @@ def evaluate(hands: ArrayLike) -> NDArray[np.int16]:
     # Clipping keeps a wrong code from wrapping round to a right one.
     narrow = codes if codes.dtype == np.uint8 else codes.clip(-1, NUM_CARDS).astype(np.uint8)
     strengths = np.empty(len(codes), np.int16)
-    done = _evaluate(lookup_tables(), np.ascontiguousarray(narrow), strengths)
+    done = _evaluate(lookup_tables(), narrow.ravel(), tuple(range(codes.shape[1])), strengths)
     if done < len(codes):
         raise InvalidCardsError(f"in row {done}, {_fault(codes[done].tolist())}")
     return strengths
@@ -46,25 +54,30 @@ def _fault(codes: list[int]) -> str:
 
 
 @kernel
-def _evaluate(tables: Row, hands: Bits, strengths: NDArray[np.int16]) -> int:
-    """Fills `strengths` up to the first bad row, and returns how many it filled."""
-    # A constant size lets the compiler unroll the loop over the cards.
-    if hands.shape[1] == MAX_CARDS:
-        return _evaluate_rows(tables, hands, MAX_CARDS, strengths)
-    return _evaluate_rows(tables, hands, hands.shape[1], strengths)
+def _evaluate(tables: Row, codes: Bits, places: _Places, strengths: NDArray[np.int16]) -> int:
+    """Reads the hands end to end. Returns the first bad row, or else the number of rows."""
+    buffer = np.empty(_BLOCK, np.int64)
+    for start in range(0, len(strengths), _BLOCK):
+        block = strengths[start : start + _BLOCK]
+        keys = buffer[: len(block)]
+        if not _fill_keys(codes[start * len(places) :], places, keys):
+            return start + list(keys).index(_NO_KEY)
+        for row in range(len(block)):
+            block[row] = strength_at(tables, keys[row])
+    return len(strengths)
 
 
 @kernel
-def _evaluate_rows(tables: Row, hands: Bits, size: int, strengths: NDArray[np.int16]) -> int:
-    for row in range(len(hands)):
-        key = bits = seen = 0
-        for place in range(size):
-            code = hands[row, place]
-            key += tables.keys[code]
-            bits += tables.bits[code]
-            seen |= tables.bits[code]
-        # A repeated card carries in the sum, and a wrong code sets a bit that is dropped here.
-        if bits != seen & ~NO_CARD:
-            return row
-        strengths[row] = strength_of(tables, key, bits)
-    return len(hands)
+def _fill_keys(codes: Bits, places: _Places, keys: Ints) -> bool:
+    """Whether every hand is valid. Those that are not get `_NO_KEY`."""
+    all_valid = True
+    for row in range(len(keys)):
+        mask = 0
+        for place in range(len(places)):
+            code = codes[np.uint64(row * len(places) + place)]
+            mask |= 1 << min(widen(code), NUM_CARDS)
+        # A repeated card or a wrong code leaves the deck's part of the mask a bit short.
+        valid = bit_count(mask & _DECK_MASK) == len(places)
+        keys[row] = key_of(mask) if valid else _NO_KEY
+        all_valid &= valid
+    return all_valid

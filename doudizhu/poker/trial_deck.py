@@ -13,9 +13,9 @@ TRIAL = np.dtype(
         ("players", np.int64),
         ("seat", np.int64),
         ("cards", np.int64, NUM_CARDS),
-        # Each place's key and bit, laid out twice so that a deal never wraps round.
-        ("keys", np.int64, 2 * NUM_CARDS),
-        ("bits", np.int64, 2 * NUM_CARDS),
+        # Each place's tally and mask, laid out twice so that a deal never wraps round.
+        ("tallies", np.int64, 2 * NUM_CARDS),
+        ("masks", np.int64, 2 * NUM_CARDS),
         # The order that has won most cuts so far.
         ("best_cards", np.int64, NUM_CARDS),
         ("best_wins", np.int64),
@@ -44,8 +44,8 @@ def _start(tables: Row, trial: Row, players: int, seat: int, key: int) -> None:
 @kernel
 def _put(tables: Row, trial: Row, place: int, card: int) -> None:
     trial.cards[place] = card
-    trial.keys[place] = trial.keys[place + NUM_CARDS] = tables.keys[card]
-    trial.bits[place] = trial.bits[place + NUM_CARDS] = tables.bits[card]
+    trial.tallies[place] = trial.tallies[place + NUM_CARDS] = tables.tallies[card]
+    trial.masks[place] = trial.masks[place + NUM_CARDS] = 1 << card
 
 
 @kernel
@@ -58,26 +58,26 @@ def swap(tables: Row, trial: Row, first: int, second: int) -> None:
 @kernel
 def rivals_at(tables: Row, trial: Row, cut: int) -> int:
     """How many opponents beat or tie the seat at `cut`."""
-    key = bits = 0
+    tally = mask = 0
     for offset in BOARD_OFFSETS:
         place = np.uint64(cut + HOLE_CARDS * trial.players + offset)
-        key += trial.keys[place]
-        bits += trial.bits[place]
-    ours = _strength(tables, trial, cut + trial.seat, key, bits)
+        tally += trial.tallies[place]
+        mask += trial.masks[place]
+    ours = _strength(tables, trial, cut + trial.seat, tally, mask)
     rivals = 0
     for opponent in range(trial.players - 1):
         seat = opponent + (opponent >= trial.seat)
-        rivals += _strength(tables, trial, cut + seat, key, bits) >= ours
+        rivals += _strength(tables, trial, cut + seat, tally, mask) >= ours
     return rivals
 
 
 @kernel
-def _strength(tables: Row, trial: Row, place: int, board_key: int, board_bits: int) -> int:
+def _strength(tables: Row, trial: Row, place: int, board_tally: int, board_mask: int) -> int:
     """The strength of the player whose first card lies at `place`."""
     # Unsigned indices spare numba's test for negative ones.
     first, second = np.uint64(place), np.uint64(place + trial.players)
-    key = board_key + trial.keys[first] + trial.keys[second]
-    return strength_of(tables, key, board_bits + trial.bits[first] + trial.bits[second])
+    tally = board_tally + trial.tallies[first] + trial.tallies[second]
+    return strength_of(tables, tally, board_mask + trial.masks[first] + trial.masks[second])
 
 
 @kernel

@@ -1,3 +1,4 @@
+import itertools
 import math
 import random
 import re
@@ -53,6 +54,15 @@ def test_strengths_agree_with_phevaluator(size, count):
     assert np.array_equal(evaluate(hands), [peer_strength(hand.tolist()) for hand in hands])
 
 
+@pytest.mark.parametrize("size", [5, 6, 7])
+def test_every_choice_of_ranks_agrees_with_phevaluator(size):
+    choices = itertools.combinations_with_replacement(range(13), size)
+    ranks = np.array([each for each in choices if max(map(each.count, each)) <= 4])
+    flushes = 4 * np.array(list(itertools.combinations(range(13), size)))
+    hands = np.vstack([4 * ranks + np.arange(size) % 4, flushes])
+    assert evaluate(hands).tolist() == [peer_strength(hand) for hand in hands.tolist()]
+
+
 def test_the_best_five_are_held_and_as_strong_as_the_whole_hand():
     rng = random.Random(0)
     # Narrow decks make flushes, straights and full houses common.
@@ -76,6 +86,7 @@ def test_any_integer_array_will_do():
     ("hands", "message"),
     [
         ([[0, 1, 2, 3, 4], [0, 9, 2, 9, 4]], "in row 1, 4d appears twice"),
+        ([[0, 1, 2, 3, 4, 5]] * 2500 + [[0, 1, 2, 3, 4, 64]], "in row 2500, 64 is not"),
         ([[51] * 7], "As appears twice"),
         ([[0, 1, 2, 3, 52]], "52 is not a card code"),
         ([[0, 1, 2, 3, -1]], "-1 is not a card code"),
