@@ -21,7 +21,7 @@ def flush(
     workers: Workers = None,
     as_json: AsJson = False,
 ) -> None:
-    """Three Card Flush: one game's transcript, the statistics of many, or a hand's analysis."""
+    """Three Card Flush: show a game, count many, or analyse a hand."""
     from doudizhu.poker.flush_game import FlushGame, analyse, read_strategies
     from doudizhu.poker.flush_stats import FlushStats
     from doudizhu.poker.notation import read_deck, spell

@@ -83,7 +83,7 @@ def equity(
     seed: Seed = 0,
     as_json: AsJson = False,
 ) -> None:
-    """Each Hold'em hand's share of the pot: exact, or sampled if a hand is random."""
+    """Each Hold'em hand's share of the pot. Exact, unless a hand is random or with --samples."""
     from doudizhu.poker.equity import UNKNOWN_HAND, hand_equities, read_hands
     from doudizhu.poker.notation import counted, spell
 

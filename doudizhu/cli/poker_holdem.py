@@ -68,7 +68,7 @@ def holdem(
     max_states: Annotated[int, typer.Option(help="search: up to a million.")] = 100_000,
     as_json: AsJson = False,
 ) -> None:
-    """Texas Hold'em: watch a round, play against the bot, or search a round's states.
+    """Texas Hold'em: watch a round, play the bot, or search states.
 
     round shows the bot playing every seat. play seats you against it. search lists the ways in
     which a fixed-limit round can end under a condition, and exits with 1 if it finds none.
@@ -77,14 +77,14 @@ def holdem(
     from doudizhu.poker.holdem.deal import Deal
     from doudizhu.poker.holdem.round import Round
     from doudizhu.poker.holdem.search import Condition, search
-    from doudizhu.poker.holdem.stakes import Stakes, read_amounts
+    from doudizhu.poker.holdem.stakes import MAX_CHIPS, Stakes, read_amounts
 
     _refuse_stray_options(context, mode)
     if len(amounts := read_amounts(blinds)) != 2:
         raise DoudizhuError(f"give two blinds, as in 5,10, not {excerpt(blinds)}")
     fixed_limit = mode is Mode.SEARCH if betting is None else betting is Structure.FIXED_LIMIT
     stakes = Stakes(amounts[0], amounts[1], ante, big_blind_ante, fixed_limit)
-    default = (_DEFAULT_STACK_IN_BIG_BLINDS * stakes.big_blind,)
+    default = (min(_DEFAULT_STACK_IN_BIG_BLINDS * stakes.big_blind, MAX_CHIPS),)
     chips = _fill_table(default if stacks is None else read_amounts(stacks), players)
     if mode is Mode.PLAY:
         seed = secrets.randbelow(1_000_000) if seed is None else seed
