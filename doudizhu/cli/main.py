@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from doudizhu.cli import analysis, records
+from doudizhu.cli import analysis, poker, records
 from doudizhu.cli.failures import plain_failures
 from doudizhu.errors import DoudizhuError
 
@@ -16,6 +16,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.add_typer(records.app, name="records")
+app.add_typer(poker.app, name="poker")
 app.add_typer(analysis.app)
 
 Bidder = Annotated[
