@@ -16,6 +16,14 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+@pytest.fixture(autouse=True)
+def history(tmp_path_factory, monkeypatch):
+    """Where finished games go, in place of the real data folder."""
+    folder = tmp_path_factory.mktemp("data")
+    monkeypatch.setenv("DOUDIZHU_DATA", str(folder))
+    return folder / "games.jsonl"
+
+
 @pytest.fixture
 def corpus():
     """Outside data sets, which the project may test against but not include."""

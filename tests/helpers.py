@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from doudizhu import Deal, Game, Hand, Move, Record, Rules, State, View, load_agent
+from doudizhu import Deal, Game, Hand, MatchResult, Move, Record, Rules, State, View, load_agent
 from doudizhu.game.actions import PASS
 from doudizhu.game.engine import VIEW
 from doudizhu.game.rules import ANY_PRESET, STANDARD
@@ -26,6 +26,7 @@ EXAMPLE_TURNS = (
     "33 55 66 77 AA pass pass 6 T J K pass 2 pass S pass pass 44 KK pass 22 pass pass 89TJQK pass"
     " pass QQ AA pass pass 56789 789TJ pass pass 3 5"
 )
+COOPERATION = EXAMPLE_MOVES.removesuffix(";1,3;2,5")
 TINY_MODEL = ModelConfig("compact", width=4, depth=1, kicker_width=4, kicker_depth=1, context=True)
 
 
@@ -35,6 +36,11 @@ def moves_of(text):
 
 def example_record():
     return Record(Deal.parse(EXAMPLE_DEAL), moves_of(EXAMPLE_TURNS))
+
+
+def swapped_sides(points):
+    """The result of a match without an auction."""
+    return MatchResult(points, np.tile([True, False], (len(points), 1)))
 
 
 def deal_with(landlord="", down="", up="", public=""):

@@ -45,9 +45,10 @@ def sample_worlds(view: View, policy: SelfPlayAgent, count: int) -> Worlds:
         if budget < 0 or len(hands) == 1 or _sample_size(weights, copies) < count / 2:
             break
         weights = weights * _likelihoods(views, turn, hands, policy)
-        rising = weights.argsort(kind="stable")
-        kept = np.sort(rising[weights[rising].cumsum() > _NEGLIGIBLE_SHARE * weights.sum()])
-        hands, copies, weights = hands[kept], copies[kept], weights[kept]
+        if len(hands) > count:  # unlikely hands would use up the budget
+            rising = weights.argsort(kind="stable")
+            kept = np.sort(rising[weights[rising].cumsum() > _NEGLIGIBLE_SHARE * weights.sum()])
+            hands, copies, weights = hands[kept], copies[kept], weights[kept]
 
     sample_size = _sample_size(weights, copies)
     if len(hands) > count:

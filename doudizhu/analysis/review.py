@@ -57,12 +57,18 @@ class Review:
         """The object that `doudizhu review --json` prints."""
         record = self._record
         values = self._searcher.landlord_values(np.array([state.row for state in self._states]))
-        chances = [round(chance, 4) for chance in values[:, WIN].tolist()]
+        chances = [
+            *(round(chance, 4) for chance in values[:, WIN].tolist()),
+            float(record.score > 0),
+        ]
+        for turn in reversed(range(len(self._turns))):
+            if self._turns[turn]["grade"] == "forced":  # the critic never meets such positions
+                chances[turn] = chances[turn + 1]
         return {
             "deal": str(record.deal),
             "agents": record.agents,
             "score": record.score,
-            "landlord_win_chances": [*chances, float(record.score > 0)],
+            "landlord_win_chances": chances,
             "turns": self._turns,
         }
 

@@ -44,8 +44,10 @@ class CrossTable:
 
     def for_terminal(self, title: str) -> Group:
         places = [str(place) for place in range(1, len(self._order) + 1)]
-        columns = "", Column("Agent", overflow="fold"), "Rating", "95% interval", *places
-        table = Table(*columns, box=box.SIMPLE_HEAD, collapse_padding=True)
+        names = Column("Agent", overflow="fold")
+        table = Table(
+            "", names, "Rating", "95% interval", *places, box=box.SIMPLE_HEAD, collapse_padding=True
+        )
         for place, agent in zip(places, self._order, strict=True):
             rating, low, high = self._ratings[agent]
             shares = (self._wp.get((agent, other)) for other in self._order)

@@ -69,7 +69,8 @@ class BotzoneBot:
     def _play(self, requests: list[dict[str, Any]], responses: list[Any]) -> list[int]:
         seat, held = _seat_and_cards(requests[0])
         turns: list[Any] = []
-        for request, response in zip(requests, [*responses, []], strict=True):
+        own_moves: list[Any] = [*responses, []]
+        for request, response in zip(requests, own_moves, strict=True):
             turns += [*_history(request), expect_list(response, int, "responses")]
             held -= set(response)
         # The first history is padded to two turns, and the last response is the one to find.

@@ -28,7 +28,7 @@ from doudizhu.training.learner import Learner
 from doudizhu.training.method import Lesson, Method
 
 _FIRST_ENTROPY, _LAST_ENTROPY = 0.2, 0.01
-_STRAY_BIDS = 0.1  # so that it also learns to answer bids that it would not make itself
+_STRAY_BIDS = 0.02  # so that it also learns to answer bids that it would not make itself
 
 
 class Bidding(Method):

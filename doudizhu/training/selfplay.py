@@ -132,8 +132,7 @@ class SelfPlay(Method):
     def _critic_terms(
         self, learner: Learner, decisions: Rows, returns: Floats
     ) -> dict[str, Tensor]:
-        open_hands, at_stake = map(self._tensor, open_hands_input(decisions["state"]))
-        win_logit, score = learner.forward(self._critic, open_hands, at_stake)
+        win_logit, score, at_stake = self._criticise(learner, decisions["state"])
         true_win, true_score = self._tensor(returns).unbind(dim=1)
         return {
             "loss/win": nn.functional.binary_cross_entropy_with_logits(
@@ -147,9 +146,14 @@ class SelfPlay(Method):
         return ragged.log_softmax(logits, self._tensor(options.owners), options.owners[-1] + 1)
 
     def _value(self, learner: Learner, states: Rows) -> Floats:
-        inputs = map(self._tensor, open_hands_input(states))
-        win_logit, score = learner.forward(self._critic, *inputs)
+        win_logit, score, _ = self._criticise(learner, states)
         return torch.stack([win_logit.sigmoid(), score], dim=1).cpu().numpy()
+
+    def _criticise(self, learner: Learner, states: Rows) -> tuple[Tensor, Tensor, Tensor]:
+        """The win logit, the score, and what is at stake."""
+        inputs = open_hands_input(states)
+        at_stake = self._tensor(inputs.at_stake)
+        return *learner.forward(self._critic, self._tensor(inputs.cells), at_stake), at_stake
 
     def _tensor(self, array: Rows) -> Tensor:
         return torch.from_numpy(np.ascontiguousarray(array)).to(self._device)

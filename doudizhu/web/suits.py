@@ -15,7 +15,7 @@ def suited_deal(deal: Deal) -> list[list[str]]:
     deck = list(map(str, Deck.standard(jokers=True).shuffled(secrets.randbelow(MAX_SEED)).cards))
     parts = []
     for part in (*deal.hands, deal.public):
-        parts.append(pick(part, deck))
+        parts.append(sorted(pick(part, deck)))
         deck = [card for card in deck if card not in parts[-1]]
     return parts
 

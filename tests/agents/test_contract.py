@@ -13,7 +13,10 @@ from tests.helpers import FIXTURES, endgame, example_record, random_states, resh
 UNTRAINED = str(FIXTURES / "v1.safetensors")
 
 
-@pytest.mark.parametrize("name", BUNDLED)
+AGENTS = [name.replace("search", "search:8") for name in BUNDLED]
+
+
+@pytest.mark.parametrize("name", AGENTS)
 def test_reshuffling_hidden_cards_changes_no_move(name):
     agent, rng = load_agent(name), random.Random(0)
     for seed, state in enumerate(random_states(6)):
@@ -22,11 +25,13 @@ def test_reshuffling_hidden_cards_changes_no_move(name):
         assert first == second
 
 
-@pytest.mark.parametrize("name", [*BUNDLED, pytest.param(UNTRAINED, id="untrained")])
+@pytest.mark.parametrize("name", [*AGENTS, pytest.param(UNTRAINED, id="untrained")])
 @pytest.mark.parametrize("preset", PRESETS)
 def test_moves_are_legal_under_every_preset(name, preset):
     rules = PRESETS[preset]
-    views = [state.view() for state in random_states(15, rules=rules)]
+    views = [
+        state.view() for state in random_states(3 if name.startswith("search") else 15, rules=rules)
+    ]
     rich_hands = ["33344455", "666777SB", "3333SB", "333444555666777889SB", "33334444555566667777"]
     views += [endgame([hand, "A", "2"], 0, rules=rules) for hand in rich_hands]
     views += [endgame(["44455566SB", "A", "2"], 0, "33344478", 2, rules)]
@@ -35,7 +40,7 @@ def test_moves_are_legal_under_every_preset(name, preset):
         assert Move.from_packed(cards) in view.legal_moves()
 
 
-@pytest.mark.parametrize("name", ["greedy", "rules", "deeprocket", "selfplay"])
+@pytest.mark.parametrize("name", ["greedy", "rules", "deeprocket", "selfplay", "search:8"])
 def test_a_batch_moves_as_single_views_do(name):
     agent, views = load_agent(name), [state.view() for state in random_states(2)]
     moves = agent.act_batch(ViewBatch.of(*views), np.random.default_rng(0))
@@ -78,6 +83,13 @@ def test_a_team_seats_one_agent_for_each_role():
         ("rule", "unknown agent 'rule'; choose from random, greedy, rules, deeprocket"),
         ("", "unknown agent ''"),
         ("x" * 5000, "unknown agent"),
+        ("search:fast", r"write search\[:win\|score\]"),
+        ("search:0", "effort must be 1 to 10,000"),
+        ("search:deeprocket", "needs the weights of a self-play run"),
+        ("bidnet", "plays no cards"),
+        ("douzero:nowhere", "holds no landlord.ckpt"),
+        ("botzone:no-such-program --fast", "no program that can run"),
+        ("botzone:'unclosed", "cannot read the command"),
         ("rules+greedy", "must name three agents"),
         (FIXTURES, "holds no weights.safetensors"),
     ],

@@ -11,14 +11,16 @@ from doudizhu import (
     Rules,
     duplicate_match,
     load_agent,
+    load_bidder,
     read_records,
 )
 from doudizhu.arena.generate import generate_games
+from tests.helpers import swapped_sides
 from tests.records.test_published import TABLE_7_DEEPROCKET, TABLE_7_HUMANS
 
 
 def test_statistics_of_the_papers_match():
-    result = MatchResult(np.array([TABLE_7_DEEPROCKET, np.negative(TABLE_7_HUMANS)]).T // 3)
+    result = swapped_sides(np.array([TABLE_7_DEEPROCKET, np.negative(TABLE_7_HUMANS)]).T // 3)
     assert result.match_score() == (30, 24)
     assert (result.wp("landlord").value, result.wp("peasants").value) == (0.6, 0.4)
     # Per deal the agent won both games once and neither once: a standard deviation of sqrt(1/18).
@@ -28,6 +30,29 @@ def test_statistics_of_the_papers_match():
     # The leads per deal are 6, -18, 18 and seven zeros.
     margin = 1.96 * ((684 - 3.6) / 9 * 10) ** 0.5
     assert result.match_lead() == pytest.approx((6, 6 - margin, 6 + margin), abs=1e-2)
+
+
+def test_intervals_cover_the_truth_95_times_in_100():
+    """Matches of 300 deals, drawn from one long match whose figures are then the truth."""
+    bidders = load_bidder("logic"), load_bidder("logic")
+    agents = load_agent("rules"), load_agent("rules+greedy+rules")
+    figures = [
+        lambda r: r.wp(),
+        lambda r: r.adp(),
+        lambda r: r.wp("landlord"),
+        lambda r: r.adp("peasants"),
+    ]
+    rng = np.random.default_rng(0)
+    for auction in (None, bidders):
+        whole = duplicate_match(*agents, deals=5000, bidders=auction)
+        samples = [
+            MatchResult(whole.points[deals], whole.as_landlord[deals])
+            for deals in rng.integers(whole.deals, size=(2000, 300))
+        ]
+        for figure in figures:
+            truth = figure(whole).value
+            covered = [low <= truth <= high for _, low, high in map(figure, samples)]
+            assert 0.93 < np.mean(covered) < 0.97
 
 
 def test_an_agent_draws_with_itself_on_every_deal():

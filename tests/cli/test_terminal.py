@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from doudizhu import Deal
+from doudizhu import Deal, read_records
 
 
 def play_by_hints(cli, capsys, monkeypatch, *options, games=1, bid=None):
@@ -27,11 +27,12 @@ def play_by_hints(cli, capsys, monkeypatch, *options, games=1, bid=None):
 
 
 @pytest.mark.parametrize("agent", ["random", "deeprocket"])
-def test_whole_games_with_an_auction(cli, capsys, monkeypatch, agent):
+def test_whole_games_with_an_auction(cli, capsys, monkeypatch, history, agent):
     screen = play_by_hints(cli, capsys, monkeypatch, "--agent", agent, "--seed", 1, games=6)
     results = re.findall(r"You (win|lose) (\d+)", screen)
     total = sum(int(points) * (1 if word == "win" else -1) for word, points in results)
     assert len(results) == 6
+    assert [game.agents.count("you") for game in read_records(history)] == [1] * 6
     assert f"Your total: {total:+}. To replay" in screen
     assert "Your bid" in screen
     assert "Refused" not in screen
@@ -48,7 +49,9 @@ def test_three_passes_deal_again(cli, capsys, monkeypatch):
 
 def test_each_refusal_has_its_reason(cli):
     typed = "pass\n55\n34\n3Z\n[/]\nunseen\n3\nquit\n"  # the hand is 34667888TTJQQKKAA22S
-    screen = cli("play", "--agent", "greedy", "--role", "landlord", "--seed", 7, typed=typed).out
+    screen = cli(
+        "play", "--terminal", "--agent", "greedy", "--role", "landlord", "--seed", 7, typed=typed
+    ).out
     for expected in (
         "Refused: the landlord has the lead and cannot pass",
         "and no 55",
@@ -62,14 +65,16 @@ def test_each_refusal_has_its_reason(cli):
 
 
 def test_bad_bids_are_refused_and_the_end_of_input_quits(cli):
-    outcome = cli("play", "--agent", "rules", "--seed", 0, typed="4\nyes\n")
+    outcome = cli("play", "--terminal", "--agent", "rules", "--seed", 0, typed="4\nyes\n")
     assert "'4' is not a legal bid" in outcome.out
     assert "'yes' is not a bid" in outcome.out
     assert outcome.code == 0
 
 
 def test_the_other_hands_stay_hidden(cli):
-    screen = cli("play", "--agent", "rules", "--role", "landlord", "--seed", 7).out.replace(" ", "")
+    screen = cli(
+        "play", "--terminal", "--agent", "rules", "--role", "landlord", "--seed", 7
+    ).out.replace(" ", "")
     own, *others = Deal.shuffled(7).hands
     assert str(own + Deal.shuffled(7).public) in screen
     assert not any(str(hand) in screen for hand in others)

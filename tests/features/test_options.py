@@ -65,7 +65,7 @@ def test_the_options():
 
 
 def test_the_critic_sees_all_hands():
-    seen = fields(OPEN_HANDS, open_hands_input(np.array([example_record().state(34).row]))[0])
+    seen = fields(OPEN_HANDS, open_hands_input(np.array([example_record().state(34).row])).cells[0])
     assert hands(seen["hands"]) == ["448QB", "339TJ2", "5"]
     assert seen["plays"].reshape(3, -1).sum(axis=1).tolist() == [4, 5, 1]
     assert seen["beatable_plays"].reshape(3, -1).sum(axis=1).tolist() == [2, 5, 1]

@@ -1,9 +1,11 @@
 import json
+import zipfile
 
 import pytest
 
 from doudizhu import read_records
 from doudizhu.records.faults import Cause
+from doudizhu.records.jsonl import format_json
 from tests import reference
 from tests.helpers import deal_with, example_record
 
@@ -75,3 +77,31 @@ def test_all_bot_games_replay(corpus, tmp_path):
     games = list(read_records(tmp_path / "games"))
     assert len(games) == 2273
     assert all(game.state().is_over and game.rules.joker_kickers for game in games)
+
+
+def test_a_monthly_zip_is_read_file_by_file(tmp_path):
+    game = format_json(example_record())
+    with zipfile.ZipFile(tmp_path / "month.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("month/1-100.matches", game * 2)
+        archive.writestr("__MACOSX/month/._1-100.matches", b"\0\5\26\7")
+        archive.writestr("month/101-200.matches", '{"log": 1}\n' + game)
+    *valid, fault, last = read_records(tmp_path / "month.zip")
+    assert [*valid, last] == [example_record()] * 3
+    assert (fault.file, fault.line) == (f"{tmp_path / 'month.zip'}/month/101-200.matches", 1)
+
+
+@pytest.mark.parametrize(
+    ("name", "size", "kept", "message"),
+    [
+        ("a.txt", 4 << 20, None, "like a ZIP bomb"),
+        ("a.txt", 10, 60, "damaged or cut short"),
+        ("[Content_Types].xml", 10, None, "save it as CSV"),
+    ],
+)
+def test_unusable_archives_are_refused(tmp_path, name, size, kept, message):
+    path = tmp_path / "a.zip"
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr(name, "\n" * size)
+    path.write_bytes(path.read_bytes()[:kept])
+    (fault,) = read_records(path)
+    assert message in fault.message

@@ -7,12 +7,12 @@ import sys
 import pytest
 import safetensors.torch
 import torch
-from filelock import FileLock
 from hydra import compose, initialize_config_dir
 from omegaconf import OmegaConf
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 from doudizhu.cli.hydra_apps import CONFIGS
+from doudizhu.files import locked
 from doudizhu.models.deeprocket import DeepRocket
 from doudizhu.models.weights import load_weights
 from doudizhu.records.store import map_store
@@ -158,7 +158,7 @@ def test_a_run_never_overwrites_another(cli, tmp_path, store):
     assert "already holds a run" in cli("train", *QUICK, f"out={first}").err
     assert "seed cannot change" in cli("train", f"resume={first}", "seed=5").err
     assert "records cannot change" in cli("train", f"resume={first}", f"records={PAPER_GAMES}").err
-    with FileLock(first / ".lock"):
+    with locked(first):
         assert "another process" in cli("train", f"resume={first}").err
     assert all(path.read_bytes() == content for path, content in before.items())
 

@@ -6,16 +6,18 @@ import torch
 
 from doudizhu import Hand
 from doudizhu.agents.bidding import hand_strength
+from doudizhu.game.batch import views_of
 from doudizhu.models import ragged
 from doudizhu.models.weights import load_weights
 from doudizhu.roster import weights_path
-from doudizhu.training.selfplay import Turn, lambda_returns
+from doudizhu.training.rollout import DECISION, draw_batches, lambda_returns
 from doudizhu.training.tables import Tables
 from tests.training.test_runs import curves
 
 QUICK = [
     "method=selfplay",
     "steps=4",
+    "selfplay.tables=32",
     "batch_size=32",
     "checks=1",
     "check_deals=4",
@@ -33,18 +35,26 @@ def test_ragged_softmax_and_argmax_match_each_list_alone():
 
 
 def test_returns_stop_at_the_end_of_a_game():
-    def turn(value, final_score):
-        return Turn(*[None] * 6, torch.tensor([value]), torch.tensor([final_score]))
+    decisions = np.zeros((3, 1), DECISION)
+    decisions["value"][:, 0] = [0.5, 0.0], [0.2, -2.0], [0.6, 1.0]
+    decisions["final_score"][1] = -4
+    returns = lambda_returns(decisions, np.array([[0.9, 3.0]]), trace=0.75)
+    assert returns.ravel().tolist() == pytest.approx([0.05, -3.5, 0, -4, 0.9, 3])
 
-    turns = [turn([0.5, 0.0], 0.0), turn([0.2, -2.0], -4.0), turn([0.6, 1.0], 0.0)]
-    returns = lambda_returns(turns, torch.tensor([[0.9, 3.0]]), trace=0.75)
-    assert torch.cat(returns).flatten().tolist() == pytest.approx([0.05, -3.5, 0, -4, 0.9, 3])
+
+def test_a_draw_by_importance_still_estimates_the_plain_mean():
+    rng = np.random.default_rng(0)
+    values = rng.normal(1, 1, 4000)
+    importance = np.where(values > 1.5, 10.0, 0.1)
+    ((indices, weights),) = draw_batches(importance, 1, 20_000, rng)
+    assert values[indices].mean() > 1.9
+    assert (values[indices] * weights).mean() == pytest.approx(values.mean(), abs=0.03)
 
 
 def test_tables_always_wait_at_a_choice_and_deal_again():
     tables, finished = Tables(20, seed=0, first_deal=0, auction_share=0.5), []
     for _ in range(80):
-        legal = [view.legal_moves() for view in tables.views()]
+        legal = [view.legal_moves() for view in views_of(tables.states)]
         assert min(map(len, legal)) > 1
         scores = tables.play(np.array([moves[0].cards.packed for moves in legal]))
         assert ((tables.states["visible"]["turn"] == 0) == (scores != 0)).all()

@@ -33,11 +33,11 @@ export function cardFace(card) {
   const marks = "SB".includes(rank)
     ? [
         [..."JOKER"].map((letter, row) => svg("text", { x: 17, y: 26 + 22 * row, class: "joker" }, letter)),
-        pip("joker", 38, 74, 52),
+        pip("joker", 48, 88, 45),
       ]
     : [
         svg("text", { x: 19, y: 35, ...(rank === "T" && { textLength: 30, lengthAdjust: "spacingAndGlyphs" }) }, rankName(rank)),
-        suit && [pip(suit, 7, 43, 24), pip(suit, 40, 76, 52)],
+        suit && [pip(suit, 7, 43, 24), pip(suit, 48, 88, 45)],
       ];
   return svg(
     "svg",

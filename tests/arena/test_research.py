@@ -1,0 +1,132 @@
+"""Round robins, ratings, deal files, and carrying on after an interruption."""
+
+import itertools
+import json
+import os
+import pickle
+import shutil
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from doudizhu import Deal, DoudizhuError, State, duplicate_match, load_agent, read_records
+from doudizhu.arena.match import Match
+from doudizhu.arena.ratings import ratings
+from doudizhu.interop.deal_file import read_deal_file
+from tests.helpers import FIXTURES, swapped_sides
+from tests.interop.test_douzero import SEATS, numbers
+
+
+def test_a_round_robin_holds_each_pairs_own_match(cli, tmp_path):
+    shutil.copy(FIXTURES / "v1.safetensors", tmp_path / "=odd$")
+    outcome = cli("evaluate", "agents=[random,rules,=odd$,greedy]", "deals=200", "out=r")
+    result = json.loads((tmp_path / "r" / "result.json").read_text())
+    assert (outcome.code, len(result["matches"]), result["ratings"][0]["agent"]) == (0, 6, "rules")
+    table = pd.read_csv(tmp_path / "r" / "cross_table.csv", index_col=["agent", "opponent"])
+    alone = duplicate_match(load_agent("greedy"), load_agent("rules"), deals=200)
+    assert table.loc["greedy", "rules"].tolist() == pytest.approx([*alone.wp(), *alone.adp()])
+    assert "'=odd$" in table.index
+    assert (tmp_path / "r" / "heat_map.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_rating_intervals_cover_the_true_ratings_95_times_in_100():
+    truth, rng, covered = np.array([-200, 50, 150]), np.random.default_rng(0), []
+    for _ in range(200):
+        luck = rng.random((400, 2))  # shared, as deals are
+        results = {}
+        for one, other in itertools.combinations(range(3), 2):
+            draws = np.where(rng.random(luck.shape) < 0.7, luck, rng.random(luck.shape))
+            wins = draws < 1 / (1 + 10 ** ((truth[other] - truth[one]) / 400))
+            results[one, other] = swapped_sides(np.where(wins, 2, -2))
+        covered += [
+            low < true < high for true, (_, low, high) in zip(truth, ratings(results), strict=True)
+        ]
+    assert 0.92 < np.mean(covered) < 0.98
+
+
+def test_an_agent_that_never_loses_has_a_finite_rating():
+    always = swapped_sides(np.full((1000, 2), 2))
+    first, second, third = (
+        rating.value for rating in ratings(dict.fromkeys([(0, 1), (0, 2), (1, 2)], always))
+    )
+    assert 3000 > first > second > third > -3000
+
+
+@pytest.mark.parametrize("players", ["agent=random", "agents=[random,greedy,rules]"])
+def test_an_interrupted_evaluation_carries_on_to_the_same_files(
+    cli, tmp_path, monkeypatch, players
+):
+    def play_or_stop(match, indices):
+        calls.append(indices)
+        if len(calls) == stop_at:
+            raise KeyboardInterrupt
+        return play(match, indices)
+
+    command, play, calls, stop_at = (
+        ["evaluate", players, "deals=1100", "workers=1"],
+        Match.play,
+        [],
+        0,
+    )
+    monkeypatch.setattr(Match, "play", play_or_stop)
+    cli(*command, "out=whole")
+    batches, calls, stop_at = len(calls), [], len(calls)
+    assert "repeat the command with out=cut" in cli(*command, "out=cut").err
+    with (tmp_path / "cut" / "unfinished.journal").open("ab") as file:
+        file.write(b'123 {"outcomes":[[')
+    assert "with seed=0" in cli(*command, "seed=1", "out=cut").err
+
+    calls, stop_at = [], 0
+    assert (cli(*command, "out=cut").code, len(calls), batches > 1) == (0, 1, True)
+    whole, cut = (
+        {f.name: f.read_bytes() for f in (tmp_path / d).iterdir()} for d in ("whole", "cut")
+    )
+    assert whole == cut
+
+
+def test_a_version_1_journal_is_carried_on(cli, tmp_path):
+    (tmp_path / "m").mkdir()
+    shutil.copy(FIXTURES / "v1.journal", tmp_path / "m" / "unfinished.journal")
+    outcome = cli("evaluate", "agent=rules", "opponent=greedy", "deals=3", "out=m")
+    assert (outcome.code, "Carrying on" in outcome.err) == (0, True)
+    assert len(list(read_records(tmp_path / "m" / "games.jsonl"))) == 6
+
+
+def douzero_deal(deal):
+    hands = dict(zip(SEATS, map(numbers, State(deal).hands), strict=True))
+    return hands | {"three_landlord_cards": numbers(deal.public)}
+
+
+@pytest.mark.parametrize("protocol", [0, 3, 5])
+def test_douzeros_deal_file_gives_the_deals(cli, tmp_path, protocol):
+    deals = [Deal.shuffled(9, index) for index in range(7)]
+    (tmp_path / "eval_data.pkl").write_bytes(pickle.dumps(list(map(douzero_deal, deals)), protocol))
+    assert cli("evaluate", "agent=greedy", "deal_file=eval_data.pkl", "out=m").code == 0
+    assert [game.deal for game in read_records(tmp_path / "m" / "games.jsonl")][::2] == deals
+    assert "holds only 7 deals" in cli("evaluate", "deal_file=eval_data.pkl", "deals=8").err
+
+
+class MakesFolder:
+    def __reduce__(self):
+        return os.mkdir, ("made",)
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (pickle.dumps([MakesFolder()]), "more than plain lists"),
+        (b"\x80\x04]r\xff\xff\xff\x7f.", "more than plain lists"),
+        (pickle.dumps([douzero_deal(Deal.shuffled(0))])[:-9], "not a DouZero deal file"),
+        (b"", "not a DouZero deal file"),
+        (pickle.dumps([{"landlord": [3]}]), "deal 1: 'landlord_down' is missing"),
+        (pickle.dumps([{"landlord": [99]}]), "deal 1: 99 is not one of DouZero's"),
+    ],
+    ids=range(6),
+)
+def test_other_pickles_are_refused_and_never_run(tmp_path, monkeypatch, content, message):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "deals.pkl").write_bytes(content)
+    with pytest.raises(DoudizhuError, match=message):
+        read_deal_file(tmp_path / "deals.pkl")
+    assert not (tmp_path / "made").exists()

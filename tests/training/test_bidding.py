@@ -1,0 +1,38 @@
+import json
+
+import pytest
+import torch
+
+from doudizhu import Auction, Hand, duplicate_match, load_agent, load_bidder
+from doudizhu.features.bids import OPEN_AUCTIONS
+from doudizhu.models.bidding import BidNetwork
+from doudizhu.models.config import BidderShape
+from doudizhu.training.bidding import expected_gain
+
+STRONG, WEAK = Hand.parse("3456789JJJAA222SB"), Hand.parse("334456688899JJQQK")
+
+
+def test_a_bid_is_pushed_by_its_own_players_score():
+    logits = torch.zeros(3, 1, len(OPEN_AUCTIONS), 4, requires_grad=True)
+    answers = logits.masked_fill(BidNetwork(BidderShape(1, 1)).is_illegal, -1e4).log_softmax(3)
+    gain, _ = expected_gain(answers, torch.tensor([[-2.0], [0.0], [0.5]]))
+    gain.backward()
+    # After 1, 0 the last player gets +1 by passing, +1 by bidding 2 and +1.5 by bidding 3. That
+    # point is reached a quarter of a third of the time, and each of its bids has a third.
+    pushes = logits.grad[2, 0, OPEN_AUCTIONS[Auction((1, 0))]] * 12 * 3
+    assert pushes.tolist() == pytest.approx([-1 / 6, 0, -1 / 6, 1 / 3], abs=1e-5)
+
+
+def test_a_run_learns_to_bid_and_resumes(cli, tmp_path):
+    options = "steps=120 batch_size=128 checks=1 check_deals=10 final_deals=10 opponent=rules out=r"
+    assert "play --bidder r" in cli("train", "method=bidding", *options.split()).out
+    bidder = load_bidder(tmp_path / "r")
+    assert [bidder.bid(hand, Auction()) for hand in (STRONG, WEAK)] == [3, 0]
+    result = json.loads((tmp_path / "r" / "match" / "result.json").read_text())
+    assert (result["bidder"], result["opponent_bidder"]) == ("r", "logic")
+    assert "Resuming at step 120." in cli("train", "resume=r", "steps=122").err
+
+
+def test_the_shipped_network_outbids_the_logic_module():
+    player, bidders = load_agent("selfplay"), (load_bidder("bidnet"), load_bidder("logic"))
+    assert duplicate_match(player, player, deals=1000, bidders=bidders).adp().value > 0

@@ -1,0 +1,91 @@
+"""Two gloo processes on loopback, against one."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+import safetensors.torch
+import torch
+
+from tests.helpers import ROOT
+from tests.training.test_runs import QUICK
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="names Linux's loopback interface")
+
+# Runs several commands in one pair of processes, which are slow to start.
+COMMANDS = """
+import os, signal, sys
+from contextlib import suppress
+from doudizhu.cli.main import main
+from doudizhu.training.learner import Learner
+
+def step_or_die(learner, loss, step=Learner.step):
+    if learner.steps == 5 and os.environ["RANK"] == "1":
+        os.kill(os.getpid(), signal.SIGKILL)
+    step(learner, loss)
+
+Learner.step = step_or_die
+for command in sys.argv[1:]:
+    sys.argv[1:] = command.split()
+    with suppress(SystemExit):
+        main()
+"""
+EXACT = " ".join([*QUICK[2:], "games=1100", "mixed_precision=false", "optimizer=adamw", "checks=1"])
+EXACT = EXACT.replace("batch_size=16", "batch_size=17")
+JOBS = {
+    "supervised": f"train {EXACT} steps=1",
+    "bidding": f"train {EXACT} steps=1 method=bidding",
+    "selfplay": f"train {EXACT} steps=3 method=selfplay selfplay.tables=8",
+    "match": "evaluate agent=random deals=1100",
+    "killed": f"train {EXACT} steps=8 checkpoint_seconds=0",
+}
+
+
+def torchrun(folder, *arguments):
+    launcher = "-m torch.distributed.run --standalone --local-addr=127.0.0.1 --nproc-per-node=2"
+    return subprocess.run(
+        [sys.executable, *launcher.split(), *arguments],
+        cwd=folder,
+        env=os.environ | {"GLOO_SOCKET_IFNAME": "lo"},
+        capture_output=True,
+        text=True,
+        timeout=600,
+        check=False,
+    )
+
+
+def checkpoint(run):
+    return safetensors.torch.load_file(run / "checkpoint.safetensors")
+
+
+def test_two_ranks_do_what_one_does_and_resume_after_a_kill(cli, tmp_path):
+    (tmp_path / "commands.py").write_text(COMMANDS)
+    generate = "records generate --agent random --games 1100 --out"
+    commands = [f"{generate} two.txt", *(f"{job} out=two/{name}" for name, job in JOBS.items())]
+    pair = torchrun(tmp_path, "commands.py", *commands)
+    assert pair.returncode != 0
+    assert pair.stdout.count("random against rules") == 1, pair.stderr
+    for command in [
+        f"{generate} one.txt",
+        *(f"{job} out=one/{name}" for name, job in JOBS.items()),
+    ]:
+        assert cli(*command.split()).code == 0
+
+    one, two = tmp_path / "one", tmp_path / "two"
+    assert (tmp_path / "one.txt").read_bytes() == (tmp_path / "two.txt").read_bytes()
+    for file in ("match/result.json", "match/games.jsonl", "supervised/games.ddz"):
+        assert (one / file).read_bytes() == (two / file).read_bytes()
+    for run in ("supervised", "bidding"):  # after one step, Adam's first moment is the gradient
+        alone, together = checkpoint(one / run), checkpoint(two / run)
+        gradients = [name for name in alone if name.endswith("/exp_avg")]
+        assert max(alone[name].abs().max() for name in gradients) > 1e-3
+        assert all(torch.allclose(alone[name], together[name], atol=1e-6) for name in gradients)
+    assert len(list((two / "selfplay" / "tensorboard").iterdir())) == 1
+    assert (two / "selfplay" / "match" / "result.json").exists()
+
+    assert "Resuming at step 5." in cli("train", "resume=two/killed").err
+    alone, resumed = checkpoint(one / "killed"), checkpoint(two / "killed")
+    assert all(torch.allclose(alone[name], resumed[name], atol=1e-4) for name in alone)
+    longer = torchrun(tmp_path, ROOT / "train.py", "resume=one/selfplay", "steps=5")
+    assert (longer.returncode, longer.stderr.count("Resuming at step 3.")) == (0, 1), longer.stderr

@@ -1,0 +1,14 @@
+import pytest
+
+from doudizhu import Rules
+from doudizhu.roster import load_search
+from doudizhu.web.house import House
+
+
+@pytest.fixture(scope="session")
+def house():
+    """With less effort than the real one, to be quick."""
+    house = House("rules", None, Rules())
+    house.judge = load_search("search", 16)
+    house.expert = house.expert._replace(agent=load_search("search", 4))
+    return house

@@ -1,0 +1,218 @@
+"""The page itself, in Chromium."""
+
+import shutil
+import socket
+import threading
+from dataclasses import replace
+
+import pytest
+import uvicorn
+from playwright.sync_api import expect, sync_playwright
+
+from doudizhu import read_records, write_records
+from doudizhu.arena.generate import generate_games
+from doudizhu.records.jsonl import format_json
+from doudizhu.web.app import create_app
+from tests.helpers import EXAMPLE_DEAL, example_record
+
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs Chromium on the PATH")
+
+HAND, SELECTED = "#hand button", "#hand [aria-pressed=true]"
+MARKUP = "</script><img src=x onerror=alert(1)>"
+
+
+@pytest.fixture(scope="module")
+def url(house):
+    house.warm_up()
+    config = uvicorn.Config(create_app(house, "127.0.0.1"), log_level="warning", lifespan="off")
+    server = uvicorn.Server(config)
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        address = f"http://127.0.0.1:{listener.getsockname()[1]}/"
+        thread = threading.Thread(target=server.run, args=[[listener]])
+        thread.start()
+        yield address
+        server.should_exit = True
+        thread.join()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    expect.set_options(timeout=30_000)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-gpu"])
+
+
+@pytest.fixture
+def page(browser, url):
+    """Any script error, or any request to another place, fails the test."""
+    context, problems = browser.new_context(locale="en-US", reduced_motion="reduce"), []
+    context.add_init_script("localStorage.preferences ??= JSON.stringify({quick: true})")
+    context.on("weberror", lambda error: problems.append(error.error))
+    context.on("request", lambda r: r.url.startswith((url, "file:")) or problems.append(r.url))
+    yield context.new_page()
+    context.close()
+    assert not problems
+
+
+def sit(page, url, role):
+    page.goto(f"{url}#deal={EXAMPLE_DEAL}&role={role}&player=0&level=rules")
+    wait_for_turn(page)
+
+
+def wait_for_turn(page):
+    """Returns whether the game is still on."""
+    page.wait_for_selector("#seat-0.moving, .result")
+    return not page.locator(".result").count()
+
+
+def press_and_wait(page, key):
+    version = page.get_attribute("#table", "data-version")
+    page.keyboard.press(key)
+    page.wait_for_selector(f'#table:not([data-version="{version}"])')
+
+
+def follow_hints(page):
+    while wait_for_turn(page):
+        page.keyboard.press("h")
+        page.wait_for_selector("#notice:has-text('Hint')")
+        press_and_wait(page, "Enter" if page.locator(SELECTED).count() else "p")
+
+
+def ranks(page, selector):
+    return page.locator(selector).evaluate_all("all => all.map(one => one.dataset.key[0]).join('')")
+
+
+@pytest.mark.parametrize(("role", "seat"), [("landlord", 0), ("up", 2)])
+def test_a_whole_game_by_keyboard_and_its_review(page, url, history, role, seat):
+    sit(page, url, role)
+    follow_hints(page)
+    (record,) = read_records(history)
+    points = record.state().scores()[seat]
+    expect(page.locator(".result h2")).to_have_text(
+        f"You win +{points}" if points > 0 else f"You lose −{-points}"
+    )
+    page.keyboard.press("r")
+    expect(page.locator(".score-sheet button")).to_have_count(len(record.moves))
+    page.keyboard.press("ArrowRight")
+    expect(page.locator(".verdict h2")).to_contain_text("Turn 2: Down peasant")
+    page.get_by_text("Try it again from here").click()
+    expect(page.locator("#table")).to_have_attribute("data-version", "0")
+    assert sorted(ranks(page, HAND)) == sorted(str(record.deal.hands[1]))
+
+
+def test_the_auction_gives_the_landlord_the_public_cards(page, url):
+    sit(page, url, "bid")
+    expect(page.locator(".public .back")).to_have_count(3)
+    page.get_by_role("button", name="Bid 3").dblclick()
+    expect(page.locator(HAND)).to_have_count(20)
+    expect(page.locator("#notice")).to_have_text("Your lead")
+    expect(page.locator(".figure b").first).to_have_text("3")
+
+
+def test_selecting_refusal_reload_and_undo(page, url):
+    sit(page, url, "landlord")
+    first, last = (page.locator(HAND).nth(index).bounding_box() for index in (2, 5))
+    page.mouse.move(first["x"] + 20, first["y"] + 60)
+    page.mouse.down()
+    page.mouse.move(last["x"] + 20, last["y"] + 60, steps=2)
+    page.mouse.up()
+    assert ranks(page, SELECTED) == "AAKK"
+    page.keyboard.press("Enter")
+    expect(page.locator("#notice")).to_contain_text("a pair chain needs at least 3 ranks")
+
+    for key in ("Escape", "3", "3", "7", "7", "7"):
+        page.keyboard.press(key)
+    page.get_by_role("button", name="Play").dblclick()
+    expect(page.locator(HAND)).to_have_count(15)
+    wait_for_turn(page)
+    table = page.inner_text("#table")
+    page.reload()
+    wait_for_turn(page)
+    assert page.inner_text("#table") == table
+    page.get_by_role("button", name="Undo").click()
+    expect(page.locator(HAND)).to_have_count(20)
+    for key in ("ArrowLeft", " "):
+        page.keyboard.press(key)
+    assert ranks(page, SELECTED) == "3"
+
+
+def test_a_duplicated_tab_gets_a_table_of_its_own(page, url):
+    sit(page, url, "landlord")
+    with page.expect_popup() as opened:
+        page.evaluate("window.open(location.href)")
+    wait_for_turn(opened.value)
+    assert opened.value.evaluate("sessionStorage.table") != page.evaluate("sessionStorage.table")
+    page.keyboard.press("3")
+    press_and_wait(page, "Enter")
+    expect(page.locator(HAND)).to_have_count(19)
+
+
+def test_the_challenge_sets_the_scores_side_by_side(page, url, history):
+    sit(page, url, "landlord")
+    page.click("#new-table")
+    page.select_option("[name=challenge]", "3")
+    page.get_by_role("button", name="Deal").click()
+    for deal in range(1, 4):
+        expect(page.locator(".stakes .tag")).to_have_text(f"Deal {deal} of 3")
+        while wait_for_turn(page):
+            leads = page.is_disabled("[data-key=pass]")
+            if leads:
+                page.keyboard.press(ranks(page, HAND)[-1])
+            press_and_wait(page, "Enter" if leads else "p")
+        page.wait_for_selector("[data-key=deal]:enabled, [data-key=again]")
+        if deal < 3:
+            press_and_wait(page, "Enter")
+    rows = [
+        row.replace("−", "-").split("\t")
+        for row in page.locator(".result tr").all_inner_texts()[1:]
+    ]
+    yours = [game.state().scores()[seat] for seat, game in enumerate(read_records(history))]
+    assert [int(row[1]) for row in rows] == [*yours, sum(yours)]
+    assert int(rows[3][2]) == sum(int(row[2]) for row in rows[:3])
+    assert all(int(row[2]) for row in rows[:3])
+
+
+def test_a_phone_in_chinese(page, url):
+    page.set_viewport_size({"width": 390, "height": 800})
+    sit(page, url, "landlord")
+    page.click("#language")
+    for index in (0, 19):
+        page.locator(HAND).nth(index).click(position={"x": 12, "y": 20})
+    page.get_by_role("button", name="出牌").click()
+    expect(page.locator("#notice")).to_contain_text("3B 不成牌型")
+    assert page.evaluate("document.documentElement.scrollWidth") == 390
+    assert page.locator(HAND).last.bounding_box()["y"] < 700
+
+
+def test_advice_on_the_page(page, url):
+    sit(page, url, "landlord")
+    page.click("[data-page=advice]")
+    page.click("#example")
+    page.get_by_role("button", name="Advise me").click()
+    expect(page.locator("#advice .moves td").first).to_have_text("3")
+    page.fill("[name=hand]", "33")
+    page.keyboard.press("Enter")
+    expect(page.locator("#advice .problem")).to_contain_text("holds 6 cards")
+
+
+def test_a_pasted_record_is_shown_as_text_and_jumps_to_a_mistake(page, url):
+    sit(page, url, "landlord")
+    record = replace(next(generate_games("random", 1, seed=0)), agents=(MARKUP,) * 3)
+    page.click("[data-page=review]")
+    page.fill("[name=record]", format_json(record))
+    page.click("#review form .primary")
+    page.get_by_role("button", name="Next mistake").click()
+    expect(page.locator(".verdict")).to_contain_text("Better by")
+    expect(page.locator(".holding").first).to_contain_text(MARKUP)
+
+
+def test_the_review_file_stands_alone(page, cli, tmp_path):
+    write_records([replace(example_record(), agents=(MARKUP,) * 3)], tmp_path / "game.jsonl")
+    assert cli("review", "game.jsonl", "--html", "review.html", "--agent", "search:8").code == 0
+    page.goto((tmp_path / "review.html").as_uri())
+    page.click("[data-key=turn34]")
+    page.click("summary")
+    expect(page.locator("details .tiles")).to_have_text("3")
+    expect(page.locator(".holding").first).to_contain_text(MARKUP)

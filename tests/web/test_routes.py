@@ -1,0 +1,232 @@
+import json
+import re
+import socket
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from fastapi.testclient import TestClient
+
+from doudizhu import Auction, DoudizhuError, Hand, Move, read_records
+from doudizhu.records.jsonl import format_json
+from doudizhu.web import lobby
+from doudizhu.web.app import create_app
+from doudizhu.web.chinese import in_chinese
+from tests.analysis.test_advice import IMPOSSIBLE
+from tests.helpers import COOPERATION, EXAMPLE_DEAL, endgame, example_record
+
+CARD = re.compile(r'"([2-9TJQKA][cdhs]|[SB])"[,\]]')
+
+
+@pytest.fixture
+def client(house):
+    with TestClient(create_app(house, "127.0.0.1"), base_url="http://127.0.0.1:8054") as client:
+        yield client
+
+
+class Visitor:
+    def __init__(self, client, **setup):
+        self.client, self.responses = client, []
+        self.table = self.post("/api/tables", setup).json()
+
+    def post(self, path, body):
+        self.responses.append(self.client.post(path, json=body))
+        return self.responses[-1]
+
+    def send(self, action, **details):
+        body = {"version": self.table["version"], **details}
+        return self.post(f"/api/tables/{self.table['id']}/{action}", body)
+
+    def do(self, action, **details):
+        response = self.send(action, **details)
+        assert response.status_code == 200, response.text
+        self.table = response.json()
+
+    def take_turn(self):
+        if self.table["has_step"]:
+            self.do("step")
+        else:
+            hint = self.send("hint").json()
+            self.do("bid", bid=hint["bid"]) if "bid" in hint else self.do(
+                "play", cards=hint["cards"]
+            )
+
+    def finish(self):
+        while self.table["phase"] != "over":
+            self.take_turn()
+
+
+def test_games_are_scored_saved_and_linked(client, history):
+    visitor, total = Visitor(client), 0
+    for number in range(4):
+        visitor.finish()
+        record, result = list(read_records(history))[number], visitor.table["result"]
+        scores = record.state().scores(Auction(record.bids).stake)
+        total += scores[record.agents.index("you")]
+        assert (visitor.table["totals"][0], sum(visitor.table["totals"])) == (total, 0)
+        assert abs(scores[0]) == 2 * visitor.table["stake"] * visitor.table["multiplier"]
+        again = Visitor(client, **result["link"])
+        hand = "".join(card[0] for card in again.table["seats"][0]["hand"])
+        assert Hand.parse(hand) == record.deal.hands[record.agents.index("you")]
+        visitor.do("deal")
+
+
+@pytest.mark.parametrize("role", ["bid", "landlord", "up"])
+def test_no_response_shows_a_hidden_card_before_the_end(client, role):
+    visitor = Visitor(client, role=role)
+    while visitor.table["phase"] == "bidding":
+        if visitor.table["turn"] is None:
+            visitor.responses.clear()  # they were of another deal
+        visitor.take_turn()
+    public = set(visitor.table["public"])
+    visitor.finish()
+    _, *others = visitor.table["seats"]
+    never_played = {card for seat in others for card in seat["hand"]} - public
+    assert never_played or not any(set(seat["hand"]) - public for seat in others)
+    for response in visitor.responses[:-1]:
+        assert not never_played & set(CARD.findall(response.text))
+        assert not re.search(r"seed|record|[2-9TJQKASB]{17}", response.text)
+        assert all(seat["hand"] is None for seat in response.json().get("seats", [])[1:])
+        assert response.json().get("phase") != "bidding" or response.json()["public"] is None
+    assert never_played <= set(CARD.findall(visitor.responses[-1].text))
+
+
+def test_open_hands_show_every_hand(client):
+    seats = Visitor(client, role="down", open_hands=True).table["seats"]
+    assert [len(seat["hand"]) for seat in seats] == [17, 17, 20]
+
+
+def test_a_double_click_plays_once(client):
+    visitor = Visitor(client, role="landlord")
+    card = visitor.table["seats"][0]["hand"][-1]
+    with ThreadPoolExecutor(2) as pool:
+        responses = list(pool.map(lambda _: visitor.send("play", cards=[card]), range(2)))
+    assert sorted(response.status_code for response in responses) == [200, 409]
+
+
+def test_a_refused_move_says_why_and_changes_nothing(client):
+    visitor = Visitor(client, role="landlord", deal=EXAMPLE_DEAL)
+    hand = visitor.table["seats"][0]["hand"]
+    for cards, reason in (
+        ([], "cannot pass"),
+        (hand[:2], "not a combination"),
+        (["S"], "not in your hand"),
+        (hand[-1:] * 2, "not in your hand"),
+    ):
+        assert reason in visitor.send("play", cards=cards).json()["error"]
+    for action, reason in (
+        ("step", "it is your turn"),
+        ("undo", "no move of yours"),
+        ("deal", "no next deal"),
+    ):
+        assert reason in visitor.send(action).json()["error"]
+    assert client.get(f"/api/tables/{visitor.table['id']}").json() == visitor.table
+
+
+def test_undo_goes_back_to_your_last_choice(client):
+    visitor = Visitor(client, role="landlord")
+    before = visitor.table
+    for _ in range(3):
+        visitor.take_turn()
+    visitor.do("undo")
+    assert visitor.table == before | {"version": 4}
+
+
+def test_trying_again_takes_the_seat_to_move(client):
+    table = Visitor(client, record=format_json(example_record()), turn=34).table
+    assert ([card[0] for card in table["seats"][0]["hand"]], table["turn"]) == (list("2JT933"), 0)
+
+
+def test_advice_and_review(client):
+    position = {"seat": "down", "hand": "339TJ2", "moves": COOPERATION}
+    assert client.post("/api/advise", json=position).json()["moves"][0]["move"] == "3"
+    lines = client.post("/api/review", json={"record": format_json(example_record())}).text
+    *progress, last = map(json.loads, lines.splitlines())
+    assert (progress[-1], len(last["review"]["turns"])) == ({"progress": 1}, 36)
+    assert "no deal" in client.post("/api/review", json={"record": "0,33;1,44"}).json()["error"]
+
+
+def is_chinese(text):
+    return not re.search("[a-z]{2}", text)
+
+
+@pytest.mark.parametrize(("seat", "hand", "moves", "public", "reason"), IMPOSSIBLE)
+def test_impossible_positions_are_refused_in_both_languages(
+    client, seat, hand, moves, public, reason
+):
+    position = {"seat": seat, "hand": hand, "moves": moves, "public": public}
+    refusal = client.post("/api/advise", json=position).json()
+    assert reason in refusal["error"]
+    assert is_chinese(refusal["error_zh"])
+
+
+@pytest.mark.parametrize("to_beat", [None, "2", "TJQKA", "2222", "SB"])
+def test_every_refusal_of_a_move_has_a_translation(to_beat):
+    refusals = []
+    for cards in ["pass", "3", "34", "35", "KA2", "334", "33345", "33334", "3334445", "333444SB"]:
+        try:
+            move = Move.parse(cards)
+            endgame(["345", "7", "8"], 0, to_beat, played_by=2).check(move)
+        except DoudizhuError as error:
+            refusals.append(in_chinese(str(error)))
+    assert len(refusals) == 9
+    assert all(map(is_chinese, refusals)), refusals
+
+
+@pytest.mark.parametrize(
+    ("headers", "status"),
+    [
+        ({}, 200),
+        ({"Host": "localhost:8054", "Origin": "http://localhost:8054"}, 200),
+        ({"Host": "[::1]:8054"}, 200),
+        ({"Host": "elsewhere.example"}, 403),
+        ({"Host": "localhost.example"}, 403),
+        ({"Host": "192.0.2.1:8054"}, 403),
+        ({"Origin": "http://elsewhere.example"}, 403),
+        ({"Origin": "http://127.0.0.1:9"}, 403),
+        ({"Origin": "null"}, 403),
+    ],
+)
+def test_foreign_hosts_and_origins_are_refused(client, headers, status):
+    assert client.post("/api/tables", json={}, headers=headers).status_code == status
+
+
+@pytest.mark.parametrize(
+    ("setup", "status"),
+    [
+        ({"record": "x" * 70_000}, 413),
+        ({"level": "search:10000"}, 400),
+        ({"level": "botzone:true"}, 400),
+        ({"level": "doudizhu/weights/selfplay.safetensors"}, 400),
+        ({"record": "data/deeprocket.txt"}, 400),
+        ({"challenge": 1000}, 400),
+        ({"challenge": 3, "open_hands": True}, 400),
+        ({"deal": "\ud800"}, 400),
+    ],
+)
+def test_requests_cannot_reach_files_commands_or_more_effort(client, setup, status):
+    headers = {"Content-Type": "application/json"}
+    response = client.post("/api/tables", content=json.dumps(setup), headers=headers)
+    assert (response.status_code, len(response.json()["error"]) < 200) == (status, True)
+
+
+def test_open_tables_are_capped_and_none_in_use_is_closed(client, monkeypatch):
+    monkeypatch.setattr(lobby, "MAX_TABLES", 2)
+    first, second = Visitor(client), Visitor(client)
+    assert client.post("/api/tables", json={}).status_code == 429
+    assert "id" in Visitor(client, replaces=second.table["id"]).table
+    assert client.get(f"/api/tables/{first.table['id']}").status_code == 200
+    monkeypatch.setattr(lobby, "_ABANDONED_AFTER_SECONDS", 0)
+    assert "id" in Visitor(client).table
+
+
+def test_a_game_that_cannot_be_saved_still_ends_and_says_so(client, history):
+    history.mkdir()
+    visitor = Visitor(client, role="down")
+    visitor.finish()
+    assert visitor.table["result"]["save_failure"]
+
+
+def test_a_busy_port_gets_a_clear_message(cli):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        outcome = cli("play", "--no-browser", "--port", taken.getsockname()[1])
+    assert (outcome.code, "is in use; choose another with --port" in outcome.err) == (1, True)
