@@ -12,8 +12,8 @@ seed: 0
 
 # What method=supervised learns from
 records: null           # a file, folder or glob, or a [list] of them; by default, generate games
-teacher: rules          # the agent that plays the generated games
-games: 200_000          # how many to generate
+teacher: selfplay       # the agent that plays the generated games
+games: 50_000           # how many to generate
 role: all               # or landlord, down, up
 winners_only: false     # learn only the moves of the side that won
 
@@ -42,7 +42,7 @@ bidding:
     depth: 2
 
 # Optimisation. The model's or the method's file sets optimizer, batch_size and learning_rate.
-minutes: 3.5            # preparing data, the checks and the closing match come on top
+minutes: 3              # preparing data, the checks and the closing match come on top
 steps: null             # stop by steps instead, which repeats exactly
 kicker_batch_size: 32
 weight_decay: 0.02

@@ -32,9 +32,7 @@ def serve(
         if opens_browser:  # a text browser would not return
             threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
         app = create_app(house, host)
-        config = uvicorn.Config(
-            app, log_level="warning", lifespan="off", timeout_graceful_shutdown=2
-        )
+        config = uvicorn.Config(app, log_level="warning", ws="none", timeout_graceful_shutdown=2)
         uvicorn.Server(config).run([listener])
 
 

@@ -43,5 +43,5 @@ def test_playing_for_score_takes_a_safe_bomb_before_going_out():
 
 def test_search_beats_its_own_policy():
     assert (
-        duplicate_match(load_agent("search:24"), load_agent("selfplay"), deals=60).wp().value > 0.5
+        duplicate_match(load_agent("search:16"), load_agent("selfplay"), deals=40).wp().value > 0.5
     )

@@ -35,7 +35,7 @@ def test_a_typed_position_is_the_view_of_the_real_game(moves):
         typed_view("down", "3 3 9 10 j 2", moves, "q33", Rules()),
         example_record().state(34).view(),
     )
-    assert typed.row.tobytes() == true.row.tobytes()
+    assert typed.row == true.row
 
 
 IMPOSSIBLE = [

@@ -23,7 +23,8 @@ def answer(requests, responses):
     if "history" not in requests[-1]:
         return 1 if not any(requests[-1]["bid"]) else 0
     first = next(request for request in requests if "history" in request)
-    held = set(first["own"]) | set(first["publiccard"] if first.get("pos", 0) == first.get("landlord") else [])
+    takes_public = first.get("pos", 0) == first.get("landlord")
+    held = set(first["own"] + first["publiccard"] * takes_public)
     shown = [card for request in requests for move in request.get("history", []) for card in move]
     assert len(shown) == len(set(shown)) and not held & set(shown)
     held -= {card for move in responses if isinstance(move, list) for card in move}

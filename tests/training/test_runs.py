@@ -70,9 +70,16 @@ def test_a_run_learns_and_keeps_the_weights_that_did_best(cli, tmp_path):
     options = (
         "games=2000 steps=240 checks=4 check_deals=100 final_deals=20 model.width=24 model.depth=1"
     )
-    outcome = cli("train", *options.split(), "batch_size=128", "learning_rate=0.01", "out=run")
+    outcome = cli(
+        "train",
+        *options.split(),
+        "teacher=rules",
+        "batch_size=128",
+        "learning_rate=0.01",
+        "out=run",
+    )
     assert "generating 2,000 games of rules" in outcome.err
-    assert "play --terminal --agent run" in outcome.out
+    assert "play --agent run" in outcome.out
 
     accuracy = json.loads((tmp_path / "run" / "report.json").read_text())["accuracy"]
     for role in ("landlord", "down", "up"):

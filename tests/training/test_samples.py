@@ -46,7 +46,9 @@ def test_random_decisions_cover_the_instructive_turns_evenly(store, generated, w
         if (move.kickers if with_kickers else len({m.action for m in view.legal_moves()}) > 1)
     }
     count = 100 * len(expected)
-    drawn = random_decisions(map_store(store)[:5], Selection(), 1, count, with_kickers=with_kickers)
+    drawn = random_decisions(
+        map_store(store)[:5], Selection(), 1, range(count), with_kickers=with_kickers
+    )
     counts = Counter(keys(drawn))
     assert counts.keys() == expected
     assert all(60 < times < 140 for times in counts.values())
@@ -56,7 +58,9 @@ def test_a_tenth_of_the_deals_is_held_out_and_never_drawn(store):
     games = map_store(store)
     held_out = held_out_games(games, 1000)
     assert 40 < len(held_out) < 80
-    drawn = random_decisions(games, Selection(skip_held_out=True), 0, 5000, with_kickers=False)
+    drawn = random_decisions(
+        games, Selection(skip_held_out=True), 0, range(5000), with_kickers=False
+    )
     assert not set(keys(drawn)) & set(keys(all_decisions(held_out, Selection())))
 
 

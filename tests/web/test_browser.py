@@ -25,7 +25,7 @@ MARKUP = "</script><img src=x onerror=alert(1)>"
 @pytest.fixture(scope="module")
 def url(house):
     house.warm_up()
-    config = uvicorn.Config(create_app(house, "127.0.0.1"), log_level="warning", lifespan="off")
+    config = uvicorn.Config(create_app(house, "127.0.0.1"), log_level="warning")
     server = uvicorn.Server(config)
     with socket.create_server(("127.0.0.1", 0)) as listener:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
@@ -48,7 +48,7 @@ def browser():
 def page(browser, url):
     """Any script error, or any request to another place, fails the test."""
     context, problems = browser.new_context(locale="en-US", reduced_motion="reduce"), []
-    context.add_init_script("localStorage.preferences ??= JSON.stringify({quick: true})")
+    context.add_init_script("if (location.port) localStorage.preferences ??= '{\"quick\": true}'")
     context.on("weberror", lambda error: problems.append(error.error))
     context.on("request", lambda r: r.url.startswith((url, "file:")) or problems.append(r.url))
     yield context.new_page()
