@@ -4,7 +4,7 @@ TORCH ?= torch==2.13.0
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 INSTALL := $(BIN)/python -m pip install --disable-pip-version-check
 
-.PHONY: train play test lint benchmark
+.PHONY: train play test lint notebooks benchmark
 
 train: .venv/has-package
 	$(BIN)/python train.py $(ARGS)
@@ -21,10 +21,15 @@ lint: .venv/has-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 
+notebooks: .venv/has-dev
+	PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/python -m pytest --nbmake notebooks $(ARGS)
+
 benchmark: .venv/has-dev
 	$(BIN)/python benchmarks/speed.py
 	$(BIN)/python benchmarks/memory.py
 	$(BIN)/python benchmarks/startup.py
+	$(BIN)/python benchmarks/table.py
+	$(BIN)/python benchmarks/judgement.py
 	$(BIN)/python benchmarks/poker.py
 
 .venv/has-package: pyproject.toml

@@ -18,6 +18,7 @@ from tests.helpers import EXAMPLE_DEAL, example_record
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs Chromium on the PATH")
 
+OFFLINE = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 HAND, SELECTED = "#hand button", "#hand [aria-pressed=true]"
 MARKUP = "</script><img src=x onerror=alert(1)>"
 
@@ -41,7 +42,7 @@ def url(house):
 def browser():
     expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-gpu"])
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-gpu", OFFLINE])
 
 
 @pytest.fixture

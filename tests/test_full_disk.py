@@ -1,0 +1,54 @@
+"""A limit on file size makes writes fail part of the way through, as a full disk does."""
+
+from contextlib import contextmanager
+
+import pytest
+
+from doudizhu.records.history import add_to_history
+from tests.helpers import example_record
+from tests.training.test_runs import QUICK
+
+resource = pytest.importorskip("resource")
+
+
+@contextmanager
+def room_for(size):
+    before = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (size, before[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, before)
+
+
+def files_in(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir() if path.is_file()}
+
+
+@pytest.mark.parametrize("name", ["games.txt", "games.jsonl.gz", "games.ddz"])
+def test_records_keep_the_last_good_file(cli, tmp_path, name):
+    cli("records", "generate", "--games", 5, "--out", name)
+    before = files_in(tmp_path)
+    with room_for(10_000):
+        outcome = cli("records", "generate", "--games", 500, "--out", name)
+    assert (outcome.code, name in outcome.err, files_in(tmp_path)) == (1, True, before)
+
+
+def test_a_run_keeps_its_checkpoint_and_resumes(cli, tmp_path, store):
+    cli("train", f"records={store}", *QUICK, "out=run")
+    before = files_in(tmp_path / "run")
+    with room_for(len(before["checkpoint.safetensors"]) // 2):
+        outcome = cli("train", "resume=run", "steps=14")
+    assert (outcome.code, "checkpoint.safetensors" in outcome.err) == (1, True)
+    after = files_in(tmp_path / "run")
+    assert after.keys() == before.keys()
+    assert after["checkpoint.safetensors"] == before["checkpoint.safetensors"]
+    assert "Resuming at step 12." in cli("train", "resume=run").err
+
+
+def test_the_history_gets_no_half_game(history):
+    add_to_history(example_record())
+    before = history.read_bytes()
+    with room_for(len(before) + 50), pytest.raises(OSError, match="too large"):
+        add_to_history(example_record())
+    assert history.read_bytes() == before
