@@ -11,11 +11,10 @@ import numpy as np
 import pandas as pd
 
 from doudizhu.analysis.review import FLAGGED, grade_turn
-from doudizhu.analysis.weighing import ANALYSIS_EFFORT, Weighing
+from doudizhu.analysis.weighing import Weighing, load_judge
 from doudizhu.arena.generate import generate_games
 from doudizhu.parallel import map_ahead, worker_count
 from doudizhu.progress import track_games
-from doudizhu.roster import load_search
 
 SEED = 2026
 MAX_ERROR = 0.05
@@ -54,7 +53,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--positions", type=int, default=10_000)
     parser.add_argument("--games", type=int, default=20)
-    options, judge = parser.parse_args(), load_search("search", ANALYSIS_EFFORT)
+    options, judge = parser.parse_args(), load_judge()
     shares = {}
     for agent in ("random", "search"):
         count, choices = flagged(judge, agent, options.games)

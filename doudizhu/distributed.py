@@ -10,6 +10,7 @@ from datetime import timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from doudizhu.errors import DoudizhuError, excerpt
 from doudizhu.progress import console
 
 if TYPE_CHECKING:
@@ -77,7 +78,8 @@ def gather(value: Value) -> list[Value]:
     import torch.distributed as dist
 
     values: list[Any] = [None] * _ranks
-    dist.all_gather_object(values, value)
+    with _all_present():
+        dist.all_gather_object(values, value)
     return values
 
 
@@ -100,7 +102,16 @@ def add_up(tensors: Sequence["Tensor"]) -> None:
     import torch.distributed as dist
 
     flat = torch.cat([tensor.flatten() for tensor in tensors])
-    dist.all_reduce(flat)
+    with _all_present():
+        dist.all_reduce(flat)
     sums = flat.split_with_sizes([tensor.numel() for tensor in tensors])
     for tensor, total in zip(tensors, sums, strict=True):
         tensor.copy_(total.view(tensor.shape))
+
+
+@contextmanager
+def _all_present() -> Iterator[None]:
+    try:
+        yield
+    except RuntimeError as error:
+        raise DoudizhuError(f"rank {_rank} has lost another rank: {excerpt(error, 150)}") from None

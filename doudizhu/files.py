@@ -48,6 +48,11 @@ def write_bytes(path: Path, content: bytes) -> None:
         file.write(content)
 
 
+def refuse_to_overwrite(inputs: Iterable[Path], out: Path | None) -> None:
+    if out and user_path(out).exists() and any(map(user_path(out).samefile, inputs)):
+        raise DoudizhuError(f"{out} is one of the inputs; write to another file")
+
+
 def remove_partial_files(folder: Path) -> None:
     """Delete what killed writers left behind. The caller must own the folder."""
     for path in folder.glob(f".*{_PARTIAL_SUFFIX}"):

@@ -75,11 +75,13 @@ def load_bidder(spec: str | os.PathLike[str], *, device: str = "cpu") -> Bidder:
     return NetworkBidder(model)
 
 
-def usual_bidder(agent: Agent, *, device: str = "cpu") -> Bidder:
-    """An outside program bids for itself, a bot by logic, and any other agent with `bidnet`."""
+def bidder_for(agent: Agent, spec: str) -> Bidder:
+    """With `auto`, an outside program bids for itself, a bot by logic, and others by `bidnet`."""
+    if spec != "auto":
+        return load_bidder(spec)
     if isinstance(agent, Bidder):
         return agent
-    return load_bidder("logic" if type(agent) in _BOTS.values() else "bidnet", device=device)
+    return load_bidder("logic" if type(agent) in _BOTS.values() else "bidnet")
 
 
 def load_search(spec: str, effort: int, *, device: str = "cpu") -> "SearchAgent":

@@ -30,7 +30,7 @@ PIECES = [
     *(bytes([byte]) for byte in b"0123TSBXDR,;:\"'\t\r\n []{}-.#\\\0\xff"),
     *(
         text.encode()
-        for text in ("10", "pass", "；", "３", "ß", "♥", "\ufeff", "\\ud800", "9" * 5000)
+        for text in ("10", "pass", "；", "\uff13", "ß", "♥", "\ufeff", "\\ud800", "9" * 5000)
     ),
     *(b"null", b"true", b"1e999", b"NaN", b"[]", b"{}", b"[" * 3000, b"-1", b"Cards:"),
 ]

@@ -46,7 +46,7 @@ class SearchAgent(Agent):
 
     def __init__(self, model: SelfPlayModel, objective: str, effort: int) -> None:
         self.policy = SelfPlayAgent(model)
-        self._model, self._worth, self._effort = model, np.array(_WORTH[objective]), effort
+        self._model, self._worth, self.effort = model, np.array(_WORTH[objective]), effort
 
     def act_batch(self, views: ViewBatch, rng: np.random.Generator) -> Ints:
         return np.array([self._choose(view) for view in views], np.int64)
@@ -58,7 +58,7 @@ class SearchAgent(Agent):
         return cards[order], log_probabilities[order]
 
     def try_moves(self, view: View, cards: Ints, log_probabilities: Floats) -> Trial:
-        worlds = sample_worlds(view, self.policy, self._effort)
+        worlds = sample_worlds(view, self.policy, self.effort)
         count = len(worlds.states)
         states = worlds.states.take(np.tile(np.arange(count), len(cards)))
         values = self._look_ahead(states, cards.repeat(count)).reshape(len(cards), count, 2)

@@ -29,6 +29,8 @@ def typed_view(seat: str, hand: str, moves: str, public: str, rules: Rules) -> V
     mover, turns, shown = Seat.parse(seat), parse_move_list(moves), Hand.parse(public)
     if len(shown) not in (0, PUBLIC_CARDS):
         raise DoudizhuError(f"there are three public cards, not {len(shown)}")
+    for move in turns:
+        move.check_kickers(rules)
     turns += [Move(Hand())] * ((mover - len(turns)) % NUM_SEATS)
     return view_after(turns, Hand.parse(hand), shown, rules)
 
@@ -37,7 +39,7 @@ def advise(view: View, searcher: SearchAgent) -> dict[str, Any]:
     """The object that `doudizhu advise --json` prints."""
     weighing = Weighing(searcher, view, _MOVES_SHOWN)
     return {
-        "seat": view.seat.name.lower(),
+        "seat": view.seat.role,
         "to_beat": str(view.to_beat) if view.to_beat else None,
         "moves": weighing.summary(),
         "holdings": [_holding(view, seat, weighing.worlds) for seat in Seat if seat != view.seat],
@@ -54,7 +56,7 @@ def _holding(view: View, seat: Seat, worlds: Worlds) -> dict[str, Any]:
 
     likeliest = sorted(zip(worlds.weights.tolist(), hands, strict=True), reverse=True)
     return {
-        "seat": seat.name.lower(),
+        "seat": seat.role,
         "cards_left": view.cards_left[seat],
         "ranks": {letter: chances(letter) for letter in DOUDIZHU_ORDER.letters},
         "hands": [

@@ -30,7 +30,9 @@ def pick_game(games: Iterable[Record | Fault], number: int) -> Record:
         chosen = game
         if count == number:
             break
-    if chosen is None or number not in (count, -1):
+    if chosen is None:
+        raise DoudizhuError("no game was found in this text")
+    if number not in (count, -1):
         raise DoudizhuError(f"there is no game number {number}; found {count:,} game(s)")
     if isinstance(chosen, Fault):
         raise DoudizhuError(str(chosen))
@@ -85,7 +87,7 @@ class Review:
 
 def grade_turn(state: State, move: Move, searcher: SearchAgent) -> dict[str, Any]:
     turn: dict[str, Any] = {
-        "seat": state.seat.name.lower(),
+        "seat": state.seat.role,
         "hands": list(map(str, state.hands)),
         "move": str(move),
         "grade": "forced",

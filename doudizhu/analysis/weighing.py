@@ -7,12 +7,22 @@ import numpy as np
 
 from doudizhu.agents.search import SCORE, WIN, SearchAgent
 from doudizhu.arena.result import Z_95
+from doudizhu.errors import DoudizhuError
 from doudizhu.game.move import Move
 from doudizhu.game.seat import Seat
 from doudizhu.game.view import View
+from doudizhu.roster import load_search
 from doudizhu.sampling import Floats
 
-ANALYSIS_EFFORT = 160
+_USUAL_EFFORT = 160
+_LEAST_EFFORT = 16  # with fewer deals, the margins themselves are guesses
+
+
+def load_judge(spec: str = "search") -> SearchAgent:
+    judge = load_search(spec, _USUAL_EFFORT)
+    if judge.effort < _LEAST_EFFORT:
+        raise DoudizhuError(f"advice and review need a search effort of {_LEAST_EFFORT} or more")
+    return judge
 
 
 class Figure(NamedTuple):
@@ -42,7 +52,7 @@ class Weighing:
         return self._mean(self._values[move][:, WIN])
 
     def loss(self, move: Move) -> Figure:
-        """The win chance that it gives up against the best move, deal by deal."""
+        """The win chance that it gives up against the advised move, deal by deal."""
         return self._mean((self._values[self.moves[0]] - self._values[move])[:, WIN])
 
     def summary(self) -> list[dict[str, Any]]:

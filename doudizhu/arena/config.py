@@ -31,6 +31,8 @@ class EvaluateConfig:
     def __post_init__(self) -> None:
         if self.deals is not None:
             check_deals("deals", self.deals)
+        if self.deal_file == "":
+            raise DoudizhuError("deal_file= names no file")
         check_seed(self.seed)
         Rules.preset(self.rules)
         worker_count(self.workers)

@@ -42,5 +42,4 @@ def duplicate_match(
 def play_match(match: Match, deals: int, workers: int | None) -> MatchResult:
     check_deals("deals", deals)
     batches = map_batches(match.play, range(deals), match.batch_size, workers)
-    outcomes = np.concatenate([batch.outcomes for batch in batches])
-    return MatchResult(outcomes["points"], outcomes["as_landlord"])
+    return MatchResult.of(np.concatenate([batch.outcomes for batch in batches]))

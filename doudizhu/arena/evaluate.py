@@ -24,7 +24,7 @@ from doudizhu.game.rules import PRESETS
 from doudizhu.interop.deal_file import read_deal_file
 from doudizhu.jit import Rows
 from doudizhu.progress import console, progress_bar
-from doudizhu.roster import load_agent, load_bidder, rules_for, seat_names, usual_bidder
+from doudizhu.roster import bidder_for, load_agent, rules_for, seat_names
 
 RESULT_VERSION = 1
 _USUAL_DEALS = 2000
@@ -102,15 +102,11 @@ def _sides(config: EvaluateConfig) -> list[Side]:
     agents = [load_agent(spec, device=config.device) for spec in config.specs]
     if config.agents:
         return list(map(Side, agents))
-    sides = []
-    for agent, spec, name in zip(
-        agents, config.specs, (config.bidder, config.opponent_bidder), strict=True
-    ):
-        bidder = None
-        if config.auction:
-            bidder = usual_bidder(agent) if name == "auto" else load_bidder(name)
-        sides.append(Side(agent, bidder, seat_names(spec)))
-    return sides
+    bidders = config.bidder, config.opponent_bidder
+    return [
+        Side(agent, bidder_for(agent, bidder) if config.auction else None, seat_names(spec))
+        for agent, spec, bidder in zip(agents, config.specs, bidders, strict=True)
+    ]
 
 
 def _setup(config: EvaluateConfig) -> dict[str, Any]:
@@ -123,7 +119,7 @@ def _setup(config: EvaluateConfig) -> dict[str, Any]:
 def _report_match(
     config: EvaluateConfig, played: Played, journal: Journal, dealt: str, folder: Path
 ) -> dict[str, Any]:
-    result = _result(played)
+    result = MatchResult.of(played.outcomes)
     title = f"{config.agent} against {config.opponent}: {dealt}"
     if config.auction:
         title += f", bidding {config.bidder} against {config.opponent_bidder}"
@@ -138,7 +134,7 @@ def _report_match(
 def _report_round_robin(
     names: list[str], played: dict[tuple[int, int], Played], dealt: str, folder: Path
 ) -> dict[str, Any]:
-    results = {pair: _result(games) for pair, games in played.items()}
+    results = {pair: MatchResult.of(games.outcomes) for pair, games in played.items()}
     table = cross_table.CrossTable(names, results, ratings(results))
     table.write_csv(folder / _CROSS_TABLE)
     table.write_heat_map(f"WP of the row against the column: {dealt}", folder / _HEAT_MAP)
@@ -149,7 +145,3 @@ def _report_round_robin(
         for (one, other), games in played.items()
     ]
     return {"ratings": table.ranking(), "matches": matches}
-
-
-def _result(played: Played) -> MatchResult:
-    return MatchResult(played.outcomes["points"], played.outcomes["as_landlord"])

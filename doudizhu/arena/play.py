@@ -15,7 +15,8 @@ from doudizhu.game.deal import Deal, Stream, shuffled_deals
 from doudizhu.game.engine import NUM_SEATS
 from doudizhu.game.hand import Hand
 from doudizhu.game.rules import Rules
-from doudizhu.jit import Rows
+from doudizhu.game.view import ViewBatch
+from doudizhu.jit import Ints, Rows
 from doudizhu.parallel import map_ahead, worker_count
 from doudizhu.records.record import Record
 
@@ -54,20 +55,25 @@ def hold_auctions(deals: Rows, bidders: Sequence[Bidder]) -> list[Auction]:
 def play_out(games: GameBatch, players: Sequence[Agent], rng: np.random.Generator) -> None:
     while not games.is_over:
         views = games.views()
-        movers = (views.rows["seat"] + views.rows["bids"].argmax(axis=1)) % NUM_SEATS
-        moves = np.zeros(len(views), np.int64)
-        for player, agent in enumerate(players):
-            if len(theirs := np.flatnonzero(movers == player)):
-                with _blaming(player):
-                    own_views = views if len(theirs) == len(views) else views.take(theirs)
-                    moves[theirs] = agent.act_batch(own_views, rng)
+        if games.auctions:
+            movers = (views.rows["seat"] + views.rows["bids"].argmax(axis=1)) % NUM_SEATS
+            asked, moves = np.unique(movers).tolist(), np.zeros(len(views), np.int64)
+            for player in asked:
+                (theirs,) = np.nonzero(movers == player)
+                moves[theirs] = _ask(players, player, views.take(theirs), rng)
+        else:
+            asked = [int(views.rows["seat"][0])]
+            moves = _ask(players, asked[0], views, rng)
         try:
             games.play(moves)
         except DoudizhuError as error:
-            movers_names = sorted({type(players[player]).__name__ for player in movers})
-            raise IllegalMoveError(
-                f"{' or '.join(movers_names)} broke the rules: {error}"
-            ) from None
+            names = " or ".join(sorted({type(players[player]).__name__ for player in asked}))
+            raise IllegalMoveError(f"{names} broke the rules: {error}") from None
+
+
+def _ask(players: Sequence[Agent], player: int, views: ViewBatch, rng: np.random.Generator) -> Ints:
+    with _blaming(player):
+        return players[player].act_batch(views, rng)
 
 
 @contextmanager

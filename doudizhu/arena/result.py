@@ -3,14 +3,14 @@
 import math
 from dataclasses import dataclass
 from statistics import NormalDist
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from doudizhu.errors import DoudizhuError, excerpt
 from doudizhu.game.engine import NUM_SEATS
-from doudizhu.jit import Ints
+from doudizhu.jit import Ints, Rows
 
 MATCH_STAKE = 3
 """The stake of the paper's match score."""
@@ -43,6 +43,10 @@ class MatchResult:
     """[deals, 2]: what it won as landlord and as peasants. With an auction: [deals, 3], by seat."""
     as_landlord: NDArray[np.bool_]
     """Shaped like `points`."""
+
+    @classmethod
+    def of(cls, outcomes: Rows) -> Self:
+        return cls(outcomes["points"], outcomes["as_landlord"])
 
     @property
     def deals(self) -> int:

@@ -10,8 +10,7 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
-from doudizhu.errors import DoudizhuError
-from doudizhu.files import user_path, write_bytes
+from doudizhu.files import refuse_to_overwrite, user_path, write_bytes
 
 app = typer.Typer()
 
@@ -32,12 +31,11 @@ def advise(
 ) -> None:
     """Show the best moves in a position, and what the others are likely to hold."""
     from doudizhu.analysis import advice
-    from doudizhu.analysis.weighing import ANALYSIS_EFFORT
+    from doudizhu.analysis.weighing import load_judge
     from doudizhu.game.rules import Rules
-    from doudizhu.roster import load_search
 
     view = advice.typed_view(seat, hand, moves, public, Rules.preset(rules))
-    result = advice.advise(view, load_search(agent, ANALYSIS_EFFORT))
+    result = advice.advise(view, load_judge(agent))
     if as_json:
         print(json.dumps(result))
         return
@@ -59,17 +57,15 @@ def review(
 ) -> None:
     """Grade every decision of a game, on what its player could know."""
     from doudizhu.analysis.review import FLAGGED, Review, pick_game
-    from doudizhu.analysis.weighing import ANALYSIS_EFFORT
+    from doudizhu.analysis.weighing import load_judge
     from doudizhu.progress import console, progress_bar
     from doudizhu.records.reader import find_files, read_records
-    from doudizhu.roster import load_search
     from doudizhu.web.review_page import review_page
 
     files = find_files([file])
-    if html and user_path(html).exists() and any(map(user_path(html).samefile, files)):
-        raise DoudizhuError(f"{html} holds the game; write to another file")
+    refuse_to_overwrite(files, html)
     record = pick_game(read_records(*files), game)
-    work = Review(record, load_search(agent, ANALYSIS_EFFORT))
+    work = Review(record, load_judge(agent))
     with progress_bar("Reviewing", 1.0) as update:
         for share in work.steps():
             update(share, "")

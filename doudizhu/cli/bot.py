@@ -7,10 +7,10 @@ import threading
 
 from doudizhu.errors import DoudizhuError
 from doudizhu.interop.botzone_bot import KEEP_RUNNING, MAX_LINE_BYTES, BotzoneBot
-from doudizhu.roster import load_agent, load_bidder, usual_bidder
+from doudizhu.roster import bidder_for, load_agent
 
 
-def run_bot(spec: str, bidder: str | None, *, one_shot: bool) -> None:
+def run_bot(spec: str, bidder: str, *, one_shot: bool) -> None:
     """A judge that has closed our input wants one answer. Any other is offered to keep running."""
     lines: queue.Queue[bytes] = queue.Queue(maxsize=1)
     has_ended = threading.Event()
@@ -25,7 +25,7 @@ def run_bot(spec: str, bidder: str | None, *, one_shot: bool) -> None:
 
     threading.Thread(target=read, daemon=True).start()
     agent = load_agent(spec)
-    bot = BotzoneBot(agent, load_bidder(bidder) if bidder else usual_bidder(agent))
+    bot = BotzoneBot(agent, bidder_for(agent, bidder))
     answer = None
     for answer in itertools.islice(bot.answers(iter(lines.get, b"")), 1 if one_shot else None):
         stays = not (one_shot or has_ended.is_set())

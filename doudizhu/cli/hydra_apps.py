@@ -27,6 +27,9 @@ _PACKAGE = Path(__file__).parents[1]
 # A wheel carries the configs inside the package; a checkout has them beside it.
 CONFIGS = _PACKAGE / "configs" if (_PACKAGE / "configs").is_dir() else _PACKAGE.parent / "configs"
 
+_HYDRA_FLAG = re.compile(
+    r"--(help|hydra-|version|cfg|resolve|package|run|multirun|shell-|config-|info)"
+)
 _SWEEP = re.compile(r"(choice|range|sort|shuffle)\(")
 _PATH_SETTINGS = {
     *("records", "out", "resume", "init", "deal_file", "bidding.critic"),
@@ -41,7 +44,7 @@ ConfigStore.instance().store("evaluate_schema", EvaluateConfig)
 def run_training(config: DictConfig) -> None:
     settings = _checked(config, TrainConfig)
     overrides = HydraConfig.get().overrides.task
-    overridden = {re.split(r"[.=]", override.lstrip("+~"))[0] for override in overrides}
+    overridden = {override.lstrip("+~").partition("=")[0] for override in overrides}
 
     from doudizhu.training.train import train  # loads torch, so only once the settings are good
 
@@ -70,6 +73,11 @@ def launch(app: Callable[[], None]) -> None:
     sys.argv[1:] = map(quote_paths, sys.argv[1:])
     os.environ["HYDRA_FULL_ERROR"] = "1"  # raise them to us, rather than print them
     with plain_failures():
+        for argument in sys.argv[1:]:
+            if argument.startswith("--") and not _HYDRA_FLAG.match(argument):
+                raise DoudizhuError(
+                    f"unknown option {excerpt(argument)}; write settings as name=value"
+                )
         try:
             app()
         except (HydraException, OmegaConfBaseException) as error:
@@ -113,6 +121,8 @@ def _complaint(error: BaseException) -> str:
         return f"{first_line}; choose from {', '.join(error.options)}"
     if match := re.match(r"Could not override '(.*?)'", first_line):
         return f"unknown setting {excerpt(match[1])}; --help lists them"
+    if first_line.startswith("Ambiguous value"):
+        return f"{first_line}; put a list in [brackets], or add --multirun"
     if error.__cause__ is not None:
         return (
             f"{first_line.removeprefix('Error merging override ')}: {_complaint(error.__cause__)}"

@@ -1,5 +1,6 @@
 """The `doudizhu` command."""
 
+import sys
 from typing import Annotated
 
 import typer
@@ -19,9 +20,7 @@ app.add_typer(records.app, name="records")
 app.add_typer(poker.app, name="poker")
 app.add_typer(analysis.app)
 
-Bidder = Annotated[
-    str | None, typer.Option(help="logic, bidnet or a run; by default as suits the agent.")
-]
+Bidder = Annotated[str, typer.Option(help="logic, bidnet, a run, or auto: as suits the agent.")]
 
 # Hydra parses these commands' arguments itself, --help included.
 _PASS_THROUGH = {"allow_extra_args": True, "ignore_unknown_options": True, "help_option_names": []}
@@ -51,7 +50,7 @@ def play(
     agent: Annotated[
         str, typer.Option(help="The other seats: a bundled agent, a run's folder or weights.")
     ] = "search",
-    bidder: Bidder = None,
+    bidder: Bidder = "auto",
     rules: analysis.Preset = "standard",
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free one.")] = 8054,
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
@@ -81,7 +80,7 @@ def play(
 @app.command()
 def bot(
     agent: Annotated[str, typer.Option(help="Who plays.")] = "search",
-    bidder: Bidder = None,
+    bidder: Bidder = "auto",
     one_shot: Annotated[
         bool, typer.Option("--one-shot", help="Answer once; never ask to keep running.")
     ] = False,
@@ -94,4 +93,10 @@ def bot(
 
 def main() -> None:
     with plain_failures():
-        app(prog_name="doudizhu")
+        try:
+            sys.exit(app(prog_name="doudizhu", standalone_mode=False) or 0)
+        except typer.TyperException as error:
+            message = error.format_message()
+            if message.startswith("Usage:"):  # no command was given
+                sys.exit(message)
+            raise DoudizhuError(message) from None

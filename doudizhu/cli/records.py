@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from doudizhu.errors import DoudizhuError
-from doudizhu.files import user_path
+from doudizhu.files import refuse_to_overwrite, user_path
 
 if TYPE_CHECKING:
     from doudizhu.records.record import Record
@@ -106,8 +105,7 @@ def _valid_games(paths: list[str], out: Path | None = None) -> Iterator[Iterator
     from doudizhu.records.reader import Skipped, find_files, read_records
 
     files = find_files(paths)
-    if out and user_path(out).exists() and any(map(user_path(out).samefile, files)):
-        raise DoudizhuError(f"{out} is one of the inputs; write to another file")
+    refuse_to_overwrite(files, out)
     skipped = Skipped()
     yield skipped.valid(track_games(read_records(*files), "Reading"))
     if skipped.first:

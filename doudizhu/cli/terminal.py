@@ -26,7 +26,7 @@ from doudizhu.game.state import State
 from doudizhu.game.view import View
 from doudizhu.records.history import add_to_history
 from doudizhu.records.record import Record
-from doudizhu.roster import load_agent, load_bidder, usual_bidder
+from doudizhu.roster import bidder_for, load_agent
 
 Answer = TypeVar("Answer")
 
@@ -42,7 +42,7 @@ class _QuitError(Exception):
 
 
 def play_in_terminal(
-    agent: str, bidder: str | None, role: str | None, rules: Rules, seed: int | None
+    agent: str, bidder: str, role: str | None, rules: Rules, seed: int | None
 ) -> None:
     seat = None if role is None else Seat.parse(role)
     seed = secrets.randbelow(1_000_000) if seed is None else seed
@@ -57,11 +57,11 @@ def play_in_terminal(
 class Table:
     """Players are numbered in the order of bidding, and `_you` is the person's number."""
 
-    def __init__(self, spec: str, bidder: str | None, rules: Rules, seed: int) -> None:
+    def __init__(self, spec: str, bidder: str, rules: Rules, seed: int) -> None:
         self.total = 0
         self._spec, self._rules = spec, rules
         self._agent = agent = load_agent(spec)
-        self._bidder = load_bidder(bidder) if bidder else usual_bidder(agent)
+        self._bidder = bidder_for(agent, bidder)
         self._adviser = RuleBot() if isinstance(agent, RandomAgent | GreedyAgent) else agent
         self._deals: Iterator[Deal] = (Deal.shuffled(seed, index) for index in itertools.count())
         self._rng = np.random.default_rng(seed)

@@ -19,5 +19,10 @@ class Seat(IntEnum):
         return cls[name.upper()]
 
     @property
+    def role(self) -> str:
+        """Its name in commands and JSON."""
+        return self.name.lower()
+
+    @property
     def label(self) -> str:
         return ("landlord", "down peasant", "up peasant")[self]

@@ -9,7 +9,8 @@ import sys
 import threading
 import time
 import weakref
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import IO, Any
 
@@ -52,9 +53,10 @@ class Program:
     def _answer(self, process: "_Process") -> dict[str, Any]:
         line = process.read(self._seconds)
         if line is None:
-            raise ForfeitError(f"no answer within {self._seconds:g} seconds")
+            raise ForfeitError(f"the program gave no answer within {self._seconds:g} seconds")
         if not line:
-            raise ForfeitError("it ended without an answer")
+            saying = f", saying {excerpt(words, 200)}" if (words := process.last_words()) else ""
+            raise ForfeitError(f"the program ended without an answer{saying}")
         with suppress(ValueError, RecursionError):
             if isinstance(answer := json.loads(line), dict) and "response" in answer:
                 return answer
@@ -68,13 +70,20 @@ class _Process:
         pipe = subprocess.PIPE
         try:
             self._popen = subprocess.Popen(
-                command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, start_new_session=True
+                command, stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=True
             )
         except OSError as error:
             raise ForfeitError(f"it could not be started: {error.strerror}") from None
         self._lines: queue.Queue[str] = queue.Queue()
         self.stop = weakref.finalize(self, _stop, self._popen)
+        self._complaints: deque[bytes] = deque(maxlen=1)
+        self._listener = _in_background(_keep_last_line, self._popen.stderr, self._complaints)
         _in_background(_pass_lines, self._popen.stdout, self._lines)
+
+    def last_words(self) -> str:
+        """The end of its standard error."""
+        self._listener.join(_SECONDS_TO_ASK_TO_STAY)
+        return b"".join(self._complaints.copy()).decode(errors="replace").strip()
 
     @property
     def has_ended(self) -> bool:
@@ -94,8 +103,15 @@ class _Process:
         return None
 
 
-def _in_background(function: Any, *arguments: object) -> None:
-    threading.Thread(target=function, args=arguments, daemon=True).start()
+def _in_background(function: Callable[..., None], *arguments: object) -> threading.Thread:
+    thread = threading.Thread(target=function, args=arguments, daemon=True)
+    thread.start()
+    return thread
+
+
+def _keep_last_line(stream: IO[bytes], last: deque[bytes]) -> None:
+    with stream:
+        last.extend(filter(bytes.strip, iter(lambda: stream.readline(MAX_LINE_BYTES), b"")))
 
 
 def _write(stream: IO[bytes], line: str) -> None:

@@ -6,13 +6,14 @@ from pathlib import Path
 import platformdirs
 from filelock import FileLock
 
+from doudizhu.files import user_path
 from doudizhu.records.jsonl import format_json
 from doudizhu.records.record import Record
 
 
 def history_path() -> Path:
     folder = os.environ.get("DOUDIZHU_DATA") or platformdirs.user_data_dir("doudizhu")
-    return Path(folder, "games.jsonl")
+    return user_path(folder) / "games.jsonl"
 
 
 def add_to_history(record: Record) -> None:

@@ -46,7 +46,7 @@ MOVES_BUFFER = _NEVER + 1
 
 _CARD_AT = np.sort(engine.DECK)
 _FIRST_PLACE = np.unique(_CARD_AT, return_index=True)[1]
-_GAMES_PER_WRITE = 512
+_GAMES_PER_WRITE = 64  # so few that they are gone before the garbage collector looks
 
 
 def write_store(records: Iterable[Record], path: Path) -> int:

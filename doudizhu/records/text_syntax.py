@@ -30,8 +30,6 @@ _SPACE_BETWEEN_MOVES = re.compile(r'(,[^ ;,"]+) (?=[012] ?,)')
 _MOVE_START = re.compile(r"(?<![^;,])[012],(?![^;,]{15,};[^;,]{15,})")
 _CLEAN_MOVE = re.compile(r"(?<![^;,])[012],(?:[2-9TJQKASBXDR]*|PASS)(?![^;,])")
 _MOVE = re.compile(r"([012]),([^,]*),*")
-_TOKEN = re.compile(r"[^;,][^;]*")
-_FIELD = re.compile(r"[^;,]+")
 _PASS_WORDS = frozenset({"", "PASS", "P", "-", "过", "不出", "不要"})
 
 
@@ -120,7 +118,7 @@ def _is_mostly(letters: bytes, text: str, fewest: int) -> bool:
 
 def parse_deal(text: str) -> tuple[Deal, str]:
     """The deal, and its letters for the small and the big joker."""
-    fields = _FIELD.findall(text)
+    fields = list(filter(None, text.replace(",", ";").split(";")))
     while len(fields) > 4 and not _is_mostly(_CARD_LETTERS, fields[0], DEALT_CARDS // 2):
         del fields[0]  # a row number or a label
     if len(fields) != 4:
@@ -141,7 +139,10 @@ def respell_jokers(text: str, jokers: str) -> str:
 
 
 def split_moves(text: str) -> list[str]:
-    return _TOKEN.findall(text)
+    tokens = text.split(";")
+    if ";," in f";{text}":
+        tokens = [token.lstrip(",") for token in tokens]
+    return list(filter(None, tokens))
 
 
 @functools.lru_cache(maxsize=1 << 16)

@@ -20,7 +20,7 @@ _COLUMNS = {
     "kicker": "Kickers, all",
     "kicker_with_choice": "with a choice",
 }
-_ROLES = {seat.name.lower(): [int(seat)] for seat in Seat} | {"all": list(map(int, Seat))}
+_ROLES = {seat.role: [int(seat)] for seat in Seat} | {"all": list(map(int, Seat))}
 
 
 def _counters() -> dict[str, Ints]:

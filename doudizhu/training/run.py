@@ -106,13 +106,13 @@ def _new_run(config: TrainConfig) -> Iterator[Run]:
 def _resumed_run(config: TrainConfig, overridden: Collection[str]) -> Iterator[Run]:
     """The run in `config.resume` with its own settings, but for the `overridden` ones."""
     folder = user_path(str(config.resume))
-    saved = _read_settings(folder)
+    saved, overridden = _read_settings(folder), {name.partition(".")[0] for name in overridden}
     if config.out and user_path(config.out).resolve() != folder.resolve():
         raise DoudizhuError("resume= continues a run in its own folder; for a new one use init=")
     changes = {name: getattr(config, name) for name in overridden if name in _MAY_CHANGE_ON_RESUME}
     if "minutes" in changes:
         changes.setdefault("steps", None)
-    for name in set(overridden) - set(changes) - {"resume", "out"}:
+    for name in overridden - set(changes) - {"resume", "out"}:
         if getattr(_absolute(config), name) != getattr(saved, name):
             raise DoudizhuError(
                 f"{name} cannot change on resume; start a new run with init={folder}"

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Collection
 from dataclasses import replace
+from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -66,21 +67,25 @@ def train(config: TrainConfig, overridden: Collection[str] = ()) -> Path:
 
 def _shaped_like_init(config: TrainConfig, overridden: Collection[str]) -> TrainConfig:
     shape = load_model(str(config.init)).config
-    if isinstance(shape, BidderShape):
-        if config.method != "bidding":
-            raise DoudizhuError(f"init={config.init} is a bidding network; add method=bidding")
-        return replace(config, bidding=replace(config.bidding, shape=shape))
-    if config.method == "bidding":
-        raise DoudizhuError(f"init={config.init} is no bidding network")
     if isinstance(shape, ModelConfig):
-        if "model" in overridden and config.model != shape:
-            raise DoudizhuError(
-                f"init={config.init} has another shape; leave out the model settings"
-            )
-        return replace(config, model=shape, selfplay=replace(config.selfplay, policy="cnn"))
-    if config.method != "selfplay":
-        raise DoudizhuError(f"init={config.init} is a self-play model; add method=selfplay")
-    return replace(config, selfplay=replace(config.selfplay, policy="moves", shape=shape))
+        setting, methods = "model", ["supervised", "selfplay"]
+        shaped = replace(config, model=shape, selfplay=replace(config.selfplay, policy="cnn"))
+    elif isinstance(shape, BidderShape):
+        setting, methods = "bidding.shape", ["bidding"]
+        shaped = replace(config, bidding=replace(config.bidding, shape=shape))
+    else:
+        setting, methods = "selfplay.shape", ["selfplay"]
+        shaped = replace(config, selfplay=replace(config.selfplay, policy="moves", shape=shape))
+    if config.method not in methods:
+        raise DoudizhuError(f"init={config.init} is trained with method={' or '.join(methods)}")
+    if (
+        any(name.startswith(setting) for name in overridden)
+        and attrgetter(setting)(config) != shape
+    ):
+        raise DoudizhuError(
+            f"init={config.init} has another shape; leave out the {setting} settings"
+        )
+    return shaped
 
 
 def _train(run: Run) -> None:

@@ -12,6 +12,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse, StreamingResponse
 from fastapi.staticfiles import StaticFiles
 from pydantic import BaseModel
+from starlette.exceptions import HTTPException
 
 from doudizhu.analysis.advice import advise, typed_view
 from doudizhu.analysis.review import Review, pick_game
@@ -19,8 +20,7 @@ from doudizhu.errors import DoudizhuError
 from doudizhu.game.rules import Rules
 from doudizhu.parallel import worker_count
 from doudizhu.records.reader import parse_records
-from doudizhu.web.chinese import in_chinese
-from doudizhu.web.guard import Guard
+from doudizhu.web.guard import Guard, refusal
 from doudizhu.web.house import House
 from doudizhu.web.lobby import Lobby, RefusalError
 from doudizhu.web.review_page import STATIC
@@ -67,8 +67,8 @@ def create_app(house: House, host: str) -> FastAPI:
     mimetypes.add_type("text/javascript", ".js")  # the Windows registry may say text/plain
     app, thinkers = FastAPI(openapi_url=None), _Thinkers()
     app.add_middleware(Guard, host=host)
-    app.add_exception_handler(DoudizhuError, _refusal)
-    app.add_exception_handler(RequestValidationError, _refusal)
+    for kind in (DoudizhuError, RequestValidationError, HTTPException):
+        app.add_exception_handler(kind, _refusal)
     app.include_router(_table_routes(house, thinkers), prefix="/api")
     app.include_router(_analysis_routes(house, thinkers), prefix="/api")
     app.mount("/", StaticFiles(directory=STATIC, html=True))
@@ -142,10 +142,12 @@ def _analysis_routes(house: House, thinkers: _Thinkers) -> APIRouter:
 
 
 def _refusal(request: Request, error: Exception) -> JSONResponse:
-    reason = str(error)
+    if isinstance(error, HTTPException):
+        return refusal(error.status_code, error.detail)
     if isinstance(error, RequestValidationError):
         first = error.errors()[0]
-        reason = f"{'.'.join(map(str, first['loc']))}: {first['msg']}"
-    reason = reason.encode(errors="backslashreplace").decode()
+        return refusal(
+            HTTPStatus.BAD_REQUEST, f"{'.'.join(map(str, first['loc']))}: {first['msg']}"
+        )
     status = error.status if isinstance(error, RefusalError) else HTTPStatus.BAD_REQUEST
-    return JSONResponse({"error": reason, "error_zh": in_chinese(reason)}, status)
+    return refusal(status, str(error))

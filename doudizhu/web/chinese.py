@@ -51,6 +51,8 @@ _SENTENCES = {
     "the landlord has not played the public {}, and cannot be holding it either": (
         "底牌 {} 地主既没有出过，也不可能还在手里"
     ),
+    "no game was found in this text": "这段文字里没有牌局",
+    "a request may hold at most {} bytes": "一次最多提交 {} 字节",
     "it is not your turn": "还没轮到你",
     "this table is closed": "这张牌桌已关闭",
     "every table is in use; try again later": "牌桌已满，请稍后再试",

@@ -9,6 +9,8 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from doudizhu.web.chinese import in_chinese
+
 MAX_BODY_BYTES = 64 << 10
 
 _HOST = re.compile(r"(?:\[([0-9a-f:.]+)\]|([\w.-]+))(?::\d+)?")
@@ -17,6 +19,11 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-cache",
 }
+
+
+def refusal(status: int, reason: str) -> JSONResponse:
+    reason = reason.encode(errors="backslashreplace").decode()
+    return JSONResponse({"error": reason, "error_zh": in_chinese(reason)}, status)
 
 
 def is_loopback(host: str) -> bool:
@@ -46,7 +53,7 @@ class Guard:
             await send(message)
 
         async def refuse(status: HTTPStatus, reason: str) -> None:
-            await JSONResponse({"error": reason}, status)(scope, receive, send_with_headers)
+            await refusal(status, reason)(scope, receive, send_with_headers)
 
         headers = Headers(scope=scope)
         host = headers.get("host", "").lower()

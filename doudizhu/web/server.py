@@ -14,7 +14,7 @@ from doudizhu.web.guard import is_loopback
 
 
 def serve(
-    agent: str, bidder: str | None, rules: Rules, host: str, port: int, *, opens_browser: bool
+    agent: str, bidder: str, rules: Rules, host: str, port: int, *, opens_browser: bool
 ) -> None:
     with _listen(host, port) as listener:
         # These load torch, so a busy port is refused first.

@@ -136,7 +136,7 @@ class Sitting:
         held, bids = self._held(player), self.auction.bids if self.auction else ()
         turns = self._turns[self.seat_of(player) :: NUM_SEATS]
         return {
-            "role": self.seat_of(player).name.lower() if self.state else None,
+            "role": self.seat_of(player).role if self.state else None,
             "cards_left": len(held),
             "hand": high_first(held) if is_open or player == self.you else None,
             "bid": bids[player] if player < len(bids) and not self._turns else None,

@@ -11,11 +11,14 @@ from doudizhu.game.hand import Hand
 
 
 def suited_deal(deal: Deal) -> list[list[str]]:
-    """The three hands and then the public cards, each card written like `Th` or `B`."""
+    """The three hands and then the public cards, each card written like `Th` or `B`.
+
+    Suits stay in random order: an agent plays the first that fits, and that must tell nothing.
+    """
     deck = list(map(str, Deck.standard(jokers=True).shuffled(secrets.randbelow(MAX_SEED)).cards))
     parts = []
     for part in (*deal.hands, deal.public):
-        parts.append(sorted(pick(part, deck)))
+        parts.append(pick(part, deck))
         deck = [card for card in deck if card not in parts[-1]]
     return parts
 

@@ -48,6 +48,7 @@ class Table:
         self._challenge: list[dict[str, Any]] = []
         self._save_failure: str | None = None
         self._sitting = self._first_sitting()
+        self._taken_over = self._sitting if setup.record else None
 
     def bid(self, amount: int) -> None:
         self._yours().bid(amount)
@@ -150,10 +151,12 @@ class Table:
         for place in range(NUM_SEATS):
             self._totals[place] += sitting.points(sitting.you + place)
         if self._setup.challenge:
-            role = sitting.seat_of(sitting.you).name.lower()
+            role = sitting.seat_of(sitting.you).role
             self._challenge.append(
                 {"role": role, "you": sitting.points(sitting.you), "agent": None}
             )
+        if sitting is self._taken_over:  # most of its moves were made by others
+            return
         try:
             add_to_history(sitting.record(self._others.name))
             self._save_failure = None
@@ -169,7 +172,7 @@ class Table:
 
     def _result(self) -> dict[str, Any]:
         sitting = self._sitting
-        role = "bid" if sitting.auction else sitting.seat_of(sitting.you).name.lower()
+        role = "bid" if sitting.auction else sitting.seat_of(sitting.you).role
         return {
             "points": sitting.points(sitting.you),
             "record": format_json(sitting.record(self._setup.level or self._house.default_level)),

@@ -49,6 +49,7 @@ IMPOSSIBLE = [
     ("landlord", FIRST_HAND, "", "33", "three public cards, not 2"),
     ("down", "2", "0,3456789TJQKA;0,3456789T", "", "the game is over"),
     ("down", "2", "0,3456789TJQKA;0,3456789TJ", "", "had only 8 cards left"),
+    ("down", "335567899TTJJKAA2", "0,4444SB", "", "cannot both be kickers"),
     ("down", "33333", "", "", "the deck has 4"),
     ("down", "3Z", "", "", "is not a card"),
 ]

@@ -38,7 +38,7 @@ mode, message = sys.argv[1], json.loads(input())
 requests, responses = message["requests"], message["responses"]
 assert message.get("data", "0") == str(len(responses))
 if mode == "hang": time.sleep(60)
-if mode == "crash": sys.exit(1)
+if mode == "crash": sys.exit("out of ideas")
 if mode == "babble": print("hello")
 while mode == "flood": print("x" * 1000, end="")
 while True:
@@ -75,7 +75,7 @@ def test_an_outside_program_plays_whole_games(cli, tmp_path, mode, auction):
     ("mode", "reason"),
     [
         ("hang", "no answer within 0.2 seconds"),
-        ("crash", "ended without an answer"),
+        ("crash", "ended without an answer, saying 'out of ideas'"),
         ("babble", "'hello' is no JSON object"),
         ("flood", "is no JSON object"),
         ("cheat", "does not hold the cards"),

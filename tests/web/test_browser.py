@@ -211,7 +211,7 @@ def test_a_pasted_record_is_shown_as_text_and_jumps_to_a_mistake(page, url):
 
 def test_the_review_file_stands_alone(page, cli, tmp_path):
     write_records([replace(example_record(), agents=(MARKUP,) * 3)], tmp_path / "game.jsonl")
-    assert cli("review", "game.jsonl", "--html", "review.html", "--agent", "search:8").code == 0
+    assert cli("review", "game.jsonl", "--html", "review.html", "--agent", "search:16").code == 0
     page.goto((tmp_path / "review.html").as_uri())
     page.click("[data-key=turn34]")
     page.click("summary")

@@ -6,13 +6,14 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from fastapi.testclient import TestClient
 
-from doudizhu import Auction, DoudizhuError, Hand, Move, read_records
+from doudizhu import Auction, DoudizhuError, Hand, Move, Rules, read_records
 from doudizhu.records.jsonl import format_json
 from doudizhu.web import lobby
 from doudizhu.web.app import create_app
 from doudizhu.web.chinese import in_chinese
+from doudizhu.web.sitting import Sitting
 from tests.analysis.test_advice import IMPOSSIBLE
-from tests.helpers import COOPERATION, EXAMPLE_DEAL, endgame, example_record
+from tests.helpers import COOPERATION, EXAMPLE_DEAL, deal_with, endgame, example_record
 
 CARD = re.compile(r'"([2-9TJQKA][cdhs]|[SB])"[,\]]')
 
@@ -90,6 +91,15 @@ def test_no_response_shows_a_hidden_card_before_the_end(client, role):
     assert never_played <= set(CARD.findall(visitor.responses[-1].text))
 
 
+def test_an_agents_suit_does_not_tell_whether_it_has_more_of_the_rank():
+    suits = set()
+    for _ in range(60):
+        sitting = Sitting(deal_with(down="AAAA"), 0, Rules(), has_auction=False)
+        sitting.play(sitting.suited(Move.parse("3")))
+        suits.update(sitting.suited(Move.parse("A")))
+    assert suits == {"Ac", "Ad", "Ah", "As"}
+
+
 def test_open_hands_show_every_hand(client):
     seats = Visitor(client, role="down", open_hands=True).table["seats"]
     assert [len(seat["hand"]) for seat in seats] == [17, 17, 20]
@@ -131,9 +141,11 @@ def test_undo_goes_back_to_your_last_choice(client):
     assert visitor.table == before | {"version": 4}
 
 
-def test_trying_again_takes_the_seat_to_move(client):
-    table = Visitor(client, record=format_json(example_record()), turn=34).table
-    assert ([card[0] for card in table["seats"][0]["hand"]], table["turn"]) == (list("2JT933"), 0)
+def test_trying_again_takes_the_seat_to_move_and_is_not_saved_as_yours(client, history):
+    visitor = Visitor(client, record=format_json(example_record()), turn=34)
+    assert [card[0] for card in visitor.table["seats"][0]["hand"]] == list("2JT933")
+    visitor.finish()
+    assert (visitor.table["result"]["points"], history.exists()) == (1, False)
 
 
 def test_advice_and_review(client):

@@ -1,6 +1,6 @@
 // The advice page.
 import { ask } from "./api.js";
-import { shortName, tiles } from "./cards.js";
+import { HIGH_TO_LOW, shortName, tiles } from "./cards.js";
 import { fill, html } from "./dom.js";
 import { movesTable, percent } from "./figures.js";
 import { t } from "./language.js";
@@ -37,7 +37,7 @@ function holding({ seat, cards_left, ranks, hands }) {
     "div",
     { class: "holding" },
     html("b", {}, t(seat), " ", html("span", { class: "small" }, t("cardsLeft", cards_left))),
-    html("div", { class: "ranks" }, [..."BS2AKQJT9876543"].map(cell)),
+    html("div", { class: "ranks" }, HIGH_TO_LOW.map(cell)),
     html("div", { class: "buttons" }, hands.map((one) => html("span", {}, tiles(one.hand), ` ${percent(one.chance)}%`))),
   );
 }

@@ -1,7 +1,7 @@
 import { reasonOf, t } from "./language.js";
 
 /** The server's refusal, or status 0 if it could not be reached. */
-export class Refusal extends Error {
+class Refusal extends Error {
   constructor(status, message) {
     super(message);
     this.status = status;

@@ -10,7 +10,9 @@ const PIPS = {
   joker: "M50 6 63 44 94 22 82 76H18L6 22l31 22zM18 82h64v10H18z",
 };
 
-export function rankName(rank) {
+export const HIGH_TO_LOW = [..."BS2AKQJT9876543"];
+
+function rankName(rank) {
   return rank === "T" ? "10" : rank;
 }
 

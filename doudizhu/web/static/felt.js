@@ -1,5 +1,5 @@
 // Drawing a snapshot of the table. `does` holds what its buttons do.
-import { cardBack, cardRow, shortName, tiles } from "./cards.js";
+import { cardBack, cardRow, HIGH_TO_LOW, shortName, tiles } from "./cards.js";
 import { fill, html, keepingFocus } from "./dom.js";
 import { signed } from "./figures.js";
 import { showHand } from "./hand.js";
@@ -51,7 +51,7 @@ function stakes(table) {
 
 function cardCounter(counts) {
   const cell = (rank) => html("span", { class: `count-${counts[rank]}` }, html("b", {}, shortName(rank)), counts[rank]);
-  return html("div", { class: "ranks", role: "group", "aria-label": t("showCounter") }, [..."BS2AKQJT9876543"].map(cell));
+  return html("div", { class: "ranks", role: "group", "aria-label": t("showCounter") }, HIGH_TO_LOW.map(cell));
 }
 
 function nameplate({ seats, totals, level }, place) {

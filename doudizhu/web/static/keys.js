@@ -2,7 +2,7 @@
 import { cycleRank, moveFocus, select } from "./hand.js";
 
 const BUTTONS = { P: ["pass", "bid0"], H: ["hint"], U: ["undo"], R: ["review"], 1: ["bid1"], 2: ["bid2"], 3: ["bid3"] };
-const RANKS = { 0: "T", 1: "T", X: "S", D: "B" };
+const RANKS = { 0: "T", X: "S", D: "B" };
 
 function press(selector) {
   const button = document.querySelector(`#actions ${selector}:enabled`);

@@ -4,8 +4,8 @@ import { askLines } from "./api.js";
 import { onTableKey } from "./keys.js";
 import { switchLanguage, translatePage } from "./language.js";
 import { showReview } from "./review.js";
-import { askForSetup, chosenSetup, loadLevels, preferences } from "./setup.js";
-import { currentTable, does, openTable, redraw, resumeTable } from "./table.js";
+import { askForSetup, chosenSetup, loadLevels, offeredLevel, preferences } from "./setup.js";
+import { currentTable, does, isUnfinished, openTable, redraw, resumeTable } from "./table.js";
 
 const $ = (selector) => document.querySelector(selector);
 const reviewForm = $("#review form");
@@ -23,6 +23,7 @@ async function review(record) {
   const [output, progress, problem] = ["#review .output", "#review progress", "#review .problem"].map($);
   if (!progress.hidden) return;
   const tryAgain = (turn) => {
+    if (isUnfinished() && !confirm(t("leaveGame"))) return;
     showPage("table");
     openTable({ record, turn, role: preferences.role, level: preferences.level });
   };
@@ -43,14 +44,13 @@ async function review(record) {
   progress.hidden = true;
 }
 
-/** Whether the address held a deal. It is then cleared, so that a reload keeps the game. */
+/** Whether the address held a good deal. It is cleared, so that a reload keeps the game. */
 async function followLink() {
   const { deal, role, player, level } = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
   if (!deal) return false;
   history.replaceState(null, "", location.pathname);
   showPage("table");
-  await openTable({ deal, role, player, level: level === "custom" ? undefined : level });
-  return true;
+  return openTable({ deal, role, player, level: offeredLevel(level) });
 }
 
 does.review = () => review(currentTable().result.record);
@@ -79,4 +79,8 @@ window.addEventListener("hashchange", followLink);
 showPage("table");
 await loadLevels();
 translatePage();
-if (!(await followLink()) && !(await resumeTable())) await openTable(chosenSetup());
+const hasLink = location.hash.includes("deal=");
+if (!(await followLink())) {
+  if (!(await resumeTable())) await openTable(chosenSetup());
+  if (hasLink) alert(t("badLink"));
+}

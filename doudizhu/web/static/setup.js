@@ -22,6 +22,10 @@ export async function loadLevels() {
   preferences.usual = usual;
 }
 
+export function offeredLevel(level) {
+  return [...fields.level.options].some((option) => option.value === level) ? level : preferences.level;
+}
+
 export function chosenSetup() {
   const { role, level, open_hands } = preferences;
   const challenge = Number(preferences.challenge);

@@ -14,8 +14,14 @@ const MOVED_ON = 409;
 let table = null;
 let isSending = false;
 let nextStep = null;
+let stepping = null;
 
 export const currentTable = () => table;
+
+export function isUnfinished() {
+  if (!table?.version) return false;
+  return !table.result || Boolean(table.challenge && (table.can_deal || table.has_step));
+}
 
 /** What the buttons and keys do. The page adds `review` and `newTable`. */
 export const does = {
@@ -33,6 +39,7 @@ export function redraw() {
   say(promptFor(table));
 }
 
+/** Whether it could be opened. */
 export async function openTable(setup) {
   try {
     const opened = await ask("tables", { ...setup, replaces: table?.id });
@@ -41,8 +48,10 @@ export async function openTable(setup) {
     select([]);
     table = null;
     show(opened);
+    return true;
   } catch (refusal) {
     say(refusal.message, true);
+    return false;
   }
 }
 
@@ -71,17 +80,22 @@ function show(snapshot) {
   clearTimeout(nextStep);
   if (table.has_step) {
     const pause = preferences.quick ? 0 : MILLISECONDS_A_TURN * (table.turn === null ? 2 : 1);
-    nextStep = setTimeout(() => send("step"), pause);
+    nextStep = setTimeout(() => (stepping = send("step")), pause);
   }
 }
 
 function send(action, details) {
-  return ask(`tables/${table.id}/${action}`, { version: table.version, ...details }).then(show, recover);
+  const { id, version } = table;
+  return ask(`tables/${id}/${action}`, { version, ...details }).then(show, (refusal) => id === table.id && recover(refusal));
 }
 
 async function change(action, details) {
   if (isSending) return;
   isSending = true;
+  if (action === "undo") {
+    await stepping; // or the agent's move would arrive first, and the undo be refused as stale
+    clearTimeout(nextStep);
+  }
   await send(action, details);
   isSending = false;
 }
