@@ -36,7 +36,7 @@ def atomic_write(path: Path) -> Iterator[BinaryIO]:
             os.fsync(file.fileno())
         partial.replace(path)
     except OSError as error:
-        if error.filename in (None, str(partial)):  # a full disk names no file
+        if error.errno and error.filename in (None, str(partial)):  # a full disk names no file
             error.filename = str(path)
         raise
     finally:

@@ -29,7 +29,7 @@ def advise(
     agent: Searcher = "search",
     as_json: AsJson = False,
 ) -> None:
-    """Show the best moves in a position, and what the others are likely to hold."""
+    """Show the best moves in a position, and the likely hidden cards."""
     from doudizhu.analysis import advice
     from doudizhu.analysis.weighing import load_judge
     from doudizhu.game.rules import Rules

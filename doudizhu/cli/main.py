@@ -60,7 +60,7 @@ def play(
     ] = None,
     seed: Annotated[int | None, typer.Option(help="In the terminal: repeat earlier deals.")] = None,
 ) -> None:
-    """Play against an agent, at a table in your browser or in the terminal."""
+    """Play against an agent, in your browser or in the terminal."""
     from doudizhu.game.rules import Rules
     from doudizhu.roster import rules_for
 
@@ -85,7 +85,7 @@ def bot(
         bool, typer.Option("--one-shot", help="Answer once; never ask to keep running.")
     ] = False,
 ) -> None:
-    """Be a Botzone bot: read a judge's requests from standard input, and answer them."""
+    """Be a Botzone bot, on standard input and output."""
     from doudizhu.cli.bot import run_bot
 
     run_bot(agent, bidder, one_shot=one_shot)

@@ -5,7 +5,7 @@ import typer
 from doudizhu.cli import poker_flush, poker_hands, poker_holdem, poker_stack
 
 app = typer.Typer(
-    help="Poker: hand ranking, Texas Hold'em, stacked decks and Three Card Flush.",
+    help="Poker hands, Texas Hold'em, stacked decks and Three Card Flush.",
     no_args_is_help=True,
 )
 for command in (

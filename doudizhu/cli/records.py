@@ -70,7 +70,7 @@ def convert(paths: Paths, out: RecordsOut) -> None:
 
 @app.command()
 def tensors(paths: Paths, out: Annotated[Path, typer.Option(help="Ends in .npz.")]) -> None:
-    """Write every turn of the valid games as the networks' planes, in NumPy arrays."""
+    """Write every turn as the networks' planes, in NumPy arrays."""
     from doudizhu.training.export import write_tensors
 
     with _valid_games(paths, out) as records:

@@ -153,7 +153,8 @@ class SelfPlay(Method):
         """The win logit, the score, and what is at stake."""
         inputs = open_hands_input(states)
         at_stake = self._tensor(inputs.at_stake)
-        return *learner.forward(self._critic, self._tensor(inputs.cells), at_stake), at_stake
+        win_logit, score = learner.forward(self._critic, self._tensor(inputs.cells), at_stake)
+        return win_logit, score, at_stake
 
     def _tensor(self, array: Rows) -> Tensor:
         return torch.from_numpy(np.ascontiguousarray(array)).to(self._device)

@@ -106,7 +106,7 @@ MISTAKES = {
     "evaluate deal_file=": "names no file",
     "review games.txt --agent search:1": "effort of 16 or more",
     "solve": "Missing option '--hands'",
-    "records generate --games many --out a.txt": "'many' is not a valid",
+    "records generate --games many --out a.txt": "'--games'",
     "train init=bidnet": "with method=bidding",
     "train opponent=botzone:true": "cannot take part in a run",
     "evaluate agents=[rules]": "2 to 20 different agents",

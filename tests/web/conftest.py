@@ -8,7 +8,7 @@ from doudizhu.web.house import House
 @pytest.fixture(scope="session")
 def house():
     """With less effort than the real one, to be quick."""
-    house = House("rules", None, Rules())
+    house = House("rules", "auto", Rules())
     house.judge = load_search("search", 16)
     house.expert = house.expert._replace(agent=load_search("search", 4))
     return house
