@@ -48,13 +48,13 @@ def read_json_lines(file: str, lines: Iterable[Line | Fault]) -> Iterator[Record
     for item in lines:
         if isinstance(item, Fault):
             yield item
-        elif not item[1].startswith(("#", "//")):
+        elif not item[1].startswith(("#", "//", "```")):
             yield record_or_fault(file, item[0], functools.partial(_read_line, item[1]))
 
 
 def _read_line(text: str) -> Record:
     try:
-        game = json.loads(text)
+        game = json.loads(text.removesuffix(","), parse_float=_number)
     except (ValueError, RecursionError):
         raise DoudizhuError(f"the line is not JSON: {excerpt(text)}") from None
     if isinstance(game, dict) and "version" in game and "log" not in game:
@@ -62,6 +62,11 @@ def _read_line(text: str) -> Record:
     if isinstance(game, dict) and "log" in game:
         return read_match(game)
     raise DoudizhuError("the line is neither a record ('version') nor a Botzone match ('log')")
+
+
+def _number(text: str) -> float:
+    """Some tools write every number with a point."""
+    return int(number) if (number := float(text)).is_integer() else number
 
 
 def _read_game(game: dict[str, Any]) -> Record:

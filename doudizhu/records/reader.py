@@ -20,6 +20,7 @@ from doudizhu.records.store import is_store, read_store
 from doudizhu.records.text import read_text
 
 _SNIFFED_LINES = 10
+_JSON_DOCUMENT = re.compile(r'\[\s*\{|\{\n"')
 _JSON_OBJECT = re.compile(r'\{\s*"')
 
 
@@ -90,10 +91,11 @@ def _read_by_content(path: Path) -> Iterator[Record | Fault]:
 
 def _read_games(file: str, lines: Iterator[Line | Fault]) -> Iterator[Record | Fault]:
     head = list(itertools.islice(lines, _SNIFFED_LINES))
-    objects = sum(
-        not isinstance(line, Fault) and bool(_JSON_OBJECT.match(line[1])) for line in head
-    )
-    is_json = objects >= max(len(head) // 4, 1)
+    texts = [line[1] for line in head if not isinstance(line, Fault)]
+    if texts and _JSON_DOCUMENT.match("\n".join(texts[:2])):
+        problem = "this JSON is an array or spans lines; write one game a line (jq -c does)"
+        return iter([Fault(file, 0, Cause.UNREADABLE, problem)])
+    is_json = sum(bool(_JSON_OBJECT.match(text)) for text in texts) >= max(len(head) // 4, 1)
     return (read_json_lines if is_json else read_text)(file, itertools.chain(head, lines))
 
 

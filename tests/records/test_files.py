@@ -141,3 +141,13 @@ def test_a_failed_write_leaves_the_old_file(tmp_path, name):
     with pytest.raises(OSError, match="disk full"):
         write_records(failing(), tmp_path / name)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+def test_json_lines_as_other_tools_save_them(tmp_path):
+    line, path = format_json(example_record()).strip(), tmp_path / "games"
+    path.write_text(f"```json\n{line},\n{line.replace(':1,', ':1.0,')}\n```\n")
+    assert list(read_records(path)) == [example_record()] * 2
+    for document in (f"[{line}]", json.dumps(json.loads(line), indent=2)):
+        path.write_text(document)
+        (fault,) = read_records(path)
+        assert "write one game a line" in fault.message
