@@ -62,8 +62,10 @@ class Sitting:
             self.state = State(self.deal.rotated(self._landlord), rules=self._rules)
 
     def suited(self, move: Move) -> list[str]:
-        """The cards with which the seat to move would make this move."""
-        return pick(move.cards, self._held(self._landlord + self.game().seat))
+        """The cards with which the seat to move would make this move: for you, neighbours."""
+        player = (self._landlord + self.game().seat) % NUM_SEATS
+        held = self._held(player)
+        return pick(move.cards, high_first(held) if player == self.you else held)
 
     def play(self, cards: Sequence[str]) -> None:
         held = self._held(self._landlord + self.game().seat)
