@@ -69,7 +69,7 @@ def _likelihoods(views: Rows, turn: int, next_hands: Ints, policy: SelfPlayAgent
     """The chance of the move made at `turn`, for each hand that the next seat may hold now."""
     past = np.empty(len(next_hands), engine.VIEW)
     _recall(views, turn, next_hands, past)
-    cards, log_probabilities, owners = policy.preferences(ViewBatch(past))
+    cards, log_probabilities, owners = policy.preferences(ViewBatch(past), roughly=True)
     is_made = cards == views["moves"][0, turn]
     by_policy = np.bincount(owners, is_made * np.exp(log_probabilities))
     return (1 - _DOUBT) * by_policy + _DOUBT / np.bincount(owners)

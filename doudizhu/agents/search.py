@@ -14,7 +14,7 @@ from doudizhu.game.batch import play_to_next_choice, views_of
 from doudizhu.game.seat import Seat
 from doudizhu.game.view import View, ViewBatch
 from doudizhu.jit import Ints, Rows
-from doudizhu.models.device import device_of, infer, torch_threads
+from doudizhu.models.device import device_of, infer_roughly, torch_threads
 from doudizhu.models.selfplay import SelfPlayModel
 from doudizhu.sampling import Floats
 
@@ -23,9 +23,9 @@ WIN, SCORE = 0, 1
 
 _CANDIDATES = 4
 _LEAST_LOG_PROBABILITY = -6.0
-_DECISIONS_AHEAD = 6
+_DECISIONS_AHEAD = 10
 # What a chance to win and a point of score are worth, in units of the policy's log-probability.
-_WORTH = {"win": (50.0, 0.0), "score": (0.0, 10.0)}
+_WORTH = {"win": (50.0, 0.0), "score": (0.0, 15.0)}
 
 
 class Trial(NamedTuple):
@@ -77,7 +77,8 @@ class SearchAgent(Agent):
             return torch.stack([win_logit.sigmoid(), score], dim=1)
 
         with torch_threads(1):
-            return infer(values, open_hands_input(states), device_of(self._model))
+            answers = infer_roughly(values, open_hands_input(states), device_of(self._model))
+        return answers[: len(states)]
 
     def _choose(self, view: View) -> int:
         cards, log_probabilities = self.ranked_moves(view)
@@ -100,6 +101,6 @@ class SearchAgent(Agent):
                 return values
             states, running = states.take(unfinished), running[unfinished]
             if decisions_left:
-                moves = self.policy.preferences(views_of(states)).best()
+                moves = self.policy.preferences(views_of(states), roughly=True).best()
         values[running] = self.landlord_values(states)
         return values

@@ -10,7 +10,7 @@ from doudizhu.features.options import options_input
 from doudizhu.game.view import ViewBatch
 from doudizhu.jit import Ints
 from doudizhu.models import ragged
-from doudizhu.models.device import device_of, infer, torch_threads
+from doudizhu.models.device import device_of, infer, infer_roughly, torch_threads
 from doudizhu.models.selfplay import SelfPlayModel
 from doudizhu.sampling import Floats
 
@@ -37,13 +37,17 @@ class SelfPlayAgent(Agent):
     def act_batch(self, views: ViewBatch, rng: np.random.Generator) -> Ints:
         return self.preferences(views).best()
 
-    def preferences(self, views: ViewBatch) -> Preferences:
+    def preferences(self, views: ViewBatch, *, roughly: bool = False) -> Preferences:
+        """`roughly` gives up precision for speed, which suits an average over many views."""
+        inputs, cards = options_input(views)
+        count, owners = len(cards), inputs.owners
+        if count == len(views):  # every move is forced
+            return Preferences(cards, np.zeros(count), owners)
+
         def judge(positions: Tensor, options: Tensor, owners: Tensor) -> Tensor:
             logits = self.model.policy(positions, options, owners)
-            return ragged.log_softmax(logits, owners, len(views))
+            return ragged.log_softmax(logits[:count], owners[:count], len(views))
 
-        inputs, cards = options_input(views)
-        if len(cards) == len(views):  # every move is forced
-            return Preferences(cards, np.zeros(len(cards)), inputs.owners)
+        call = infer_roughly if roughly else infer
         with torch_threads(1):
-            return Preferences(cards, infer(judge, inputs, device_of(self.model)), inputs.owners)
+            return Preferences(cards, call(judge, inputs, device_of(self.model)), owners)

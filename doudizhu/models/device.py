@@ -68,6 +68,25 @@ def infer(
         return answer.nan_to_num(neginf=-torch.inf).cpu().numpy()
 
 
+def infer_roughly(
+    function: Callable[..., Tensor], arrays: Iterable[NDArray[Any]], device: torch.device
+) -> NDArray[np.float32]:
+    """Like `infer`, but in 16 bits where the device has them: up to three times as fast.
+
+    `function` must answer row by row, and its answer may have extra rows at the end.
+    """
+    if (dtype := mixed_precision_dtype(device)) is None:
+        return infer(function, arrays, device)
+    with torch.autocast(device.type, dtype):
+        return infer(function, map(_padded, arrays), device)
+
+
+def _padded(array: NDArray[Any]) -> NDArray[Any]:
+    """To one of four lengths an octave, since 16-bit CPU kernels are compiled for each shape."""
+    step = 1 << max(len(array).bit_length() - 3, 0)
+    return np.concatenate([array, array[: -len(array) % step]])
+
+
 @contextmanager
 def torch_threads(count: int) -> Iterator[None]:
     """Have the calling thread's CPU operations use `count` threads."""

@@ -3,6 +3,7 @@ import numpy as np
 from doudizhu import Hand, duplicate_match, load_agent
 from doudizhu.agents.beliefs import sample_worlds
 from doudizhu.arena.generate import generate_games
+from doudizhu.game.view import ViewBatch
 from tests.helpers import endgame, random_states
 
 
@@ -35,10 +36,17 @@ def test_the_play_so_far_improves_the_guess_of_who_holds_the_twos():
     assert np.square(guessed).mean() < 0.8 * np.square(blind).mean()
 
 
-def test_playing_for_score_takes_a_safe_bomb_before_going_out():
+def test_playing_for_score_doubles_a_safe_win_and_playing_for_wins_goes_out():
     view = endgame(["222233", "456", "789"], 0)
     assert str(load_agent("search").act(view)) == "332222"
-    assert str(load_agent("search:score").act(view)) == "2222"
+    assert str(load_agent("search:score").act(view)) in ("2222", "33")  # both play it as a bomb
+
+
+def test_rough_preferences_are_near_the_exact_ones():
+    policy = load_agent("selfplay")
+    views = ViewBatch.of(*[state.view() for state in random_states(3)][:101])
+    exact, rough = policy.preferences(views), policy.preferences(views, roughly=True)
+    assert np.allclose(np.exp(rough.log_probabilities), np.exp(exact.log_probabilities), atol=0.1)
 
 
 def test_search_beats_its_own_policy():
