@@ -25,6 +25,7 @@ selfplay:
     depth: 2
     move_width: 128
     critic_width: 256
+    guesser_width: 256
   tables: 512           # games played at once
   horizon: 16           # a round is this many decisions at each table,
   steps_per_round: 3    # and then this many steps of learning

@@ -5,19 +5,20 @@ from typing import NamedTuple
 import numpy as np
 
 from doudizhu.agents.selfplay import SelfPlayAgent
-from doudizhu.cards.counts import lowest, single, size
-from doudizhu.cards.shuffle import MAX_SEED, draw, shuffle
+from doudizhu.features.guesses import blind_guesses, guesses_input
 from doudizhu.game import engine
-from doudizhu.game.engine import LANDLORD, NUM_SEATS
+from doudizhu.game.engine import NUM_SEATS
 from doudizhu.game.view import View, ViewBatch
 from doudizhu.jit import Ints, Rows, kernel, widen
+from doudizhu.models.device import device_of, infer, torch_threads
 from doudizhu.sampling import Floats, draw_evenly
 
-# For each deal that is asked for, so many are dealt, and so many past decisions are judged in all.
-_DEALT = 4
-_JUDGED = 16
+# For each deal that is asked for, the guesser weighs so many, and the policy so many of those.
+_GUESSED, _JUDGED = 32, 2
+_MOST_GUESSED = 1 << 16
+_TURNS_JUDGED = 4
+_TRUST = 0.7  # the power of a move's likelihood, which the guesser has in part counted already
 _DOUBT = 0.1  # the chance that a player moves unlike the policy
-_NEGLIGIBLE_SHARE = 0.03
 
 
 class Worlds(NamedTuple):
@@ -30,39 +31,56 @@ class Worlds(NamedTuple):
     """How many independent draws they are worth."""
 
 
+class _Guesses(NamedTuple):
+    """Different hands of the next seat. Each weight is that of so many equal draws together."""
+
+    hands: Ints
+    copies: Ints
+    weights: Floats
+    earlier_noise: float = 0.0
+
+    @property
+    def noise(self) -> float:
+        """One over Kish's effective sample size, summed over the rounds of drawing."""
+        shares = self.weights / self.weights.sum()
+        return self.earlier_noise + float((shares**2 / self.copies).sum())
+
+    def thinned(self, count: int, rng: np.random.Generator) -> "_Guesses":
+        if len(self.hands) <= count:
+            return self
+        drawn, copies = np.unique(draw_evenly(self.weights, count, rng), return_counts=True)
+        return _Guesses(self.hands[drawn], copies, copies.astype(np.float64), self.noise)
+
+
 def sample_worlds(view: View, policy: SelfPlayAgent, count: int) -> Worlds:
-    """At most `count` worlds. They depend on the view alone."""
-    rng, views = np.random.default_rng(view.fingerprint), ViewBatch.of(view).rows
-    dealt = np.empty(_DEALT * count, np.int64)
-    _deal_next_hand(views, int(rng.integers(MAX_SEED)), dealt)
+    """At most `count` worlds. They depend on the view alone.
+
+    The guesser is cheap and knows the gist of the whole game. The policy is dear, and is asked
+    only about the latest moves, where it sees more sharply.
+    """
+    rng, views = np.random.default_rng(view.fingerprint), ViewBatch.of(view)
+    dealt = blind_guesses(views, min(_GUESSED * count, _MOST_GUESSED), rng)
     hands, copies = np.unique(dealt, return_counts=True)
-    weights, budget = copies.astype(np.float64), _JUDGED * count
+    guesses = _Guesses(hands, copies, copies * _odds(views, hands, policy))
+    guesses = guesses.thinned(_JUDGED * count, rng)
 
-    for turn in reversed(range(view.row["turn"])):
-        if turn % NUM_SEATS == view.seat:
-            continue
-        budget -= len(hands)
-        if budget < 0 or len(hands) == 1 or _sample_size(weights, copies) < count / 2:
-            break
-        weights = weights * _likelihoods(views, turn, hands, policy)
-        if len(hands) > count:  # unlikely hands would use up the budget
-            rising = weights.argsort(kind="stable")
-            kept = np.sort(rising[weights[rising].cumsum() > _NEGLIGIBLE_SHARE * weights.sum()])
-            hands, copies, weights = hands[kept], copies[kept], weights[kept]
+    others_turns = [turn for turn in range(view.row["turn"]) if turn % NUM_SEATS != view.seat]
+    for turn in others_turns[-_TURNS_JUDGED:]:
+        likelihoods = _likelihoods(views.rows, turn, guesses.hands, policy)
+        guesses = guesses._replace(weights=guesses.weights * likelihoods**_TRUST)
+    guesses = guesses.thinned(count, rng)
 
-    sample_size = _sample_size(weights, copies)
-    if len(hands) > count:
-        drawn, times = np.unique(draw_evenly(weights, count, rng), return_counts=True)
-        hands, weights = hands[drawn], times.astype(np.float64)
-        sample_size = 1 / (1 / sample_size + 1 / count)
-    states = np.empty(len(hands), engine.STATE)
-    _fill_states(views, hands, states)
-    return Worlds(states, weights / weights.sum(), sample_size)
+    states = np.empty(len(guesses.hands), engine.STATE)
+    _fill_states(views.rows, guesses.hands, states)
+    return Worlds(states, guesses.weights / guesses.weights.sum(), 1 / guesses.noise)
 
 
-def _sample_size(weights: Floats, copies: Ints) -> float:
-    """Kish's effective sample size, where each weight is that of so many equal draws together."""
-    return float(weights.sum() ** 2 / (weights**2 / copies).sum())
+def _odds(views: ViewBatch, next_hands: Ints, policy: SelfPlayAgent) -> Floats:
+    guesser = policy.model.guesser
+    with torch_threads(1):
+        (logits,) = infer(guesser, guesses_input(views, next_hands[None]), device_of(guesser))
+    odds: Floats = np.exp(logits - logits.max(), dtype=np.float64)
+    return odds
 
 
 def _likelihoods(views: Rows, turn: int, next_hands: Ints, policy: SelfPlayAgent) -> Floats:
@@ -73,23 +91,6 @@ def _likelihoods(views: Rows, turn: int, next_hands: Ints, policy: SelfPlayAgent
     is_made = cards == views["moves"][0, turn]
     by_policy = np.bincount(owners, is_made * np.exp(log_probabilities))
     return (1 - _DOUBT) * by_policy + _DOUBT / np.bincount(owners)
-
-
-@kernel
-def _deal_next_hand(views: Rows, key: int, hands: Ints) -> None:
-    view = views[0]
-    seat = (view.seat + 1) % NUM_SEATS
-    public = 0 if view.seat == LANDLORD else engine.public_held(view)
-    known, pool = public if seat == LANDLORD else 0, engine.unseen(view) - public
-    deck = np.empty(size(pool), np.int64)
-    for place in range(len(deck)):
-        deck[place] = single(lowest(pool))
-        pool -= deck[place]
-    for index in range(len(hands)):
-        shuffle(deck, draw(key, index))
-        hands[index] = known
-        for place in range(view.cards_left[seat] - size(known)):
-            hands[index] += deck[place]
 
 
 @kernel

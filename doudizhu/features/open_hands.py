@@ -1,4 +1,4 @@
-"""The critic's input. It shows all three hands, so it is for training and never for choosing."""
+"""The critic's input. It shows all three hands, so an agent may give it only guessed deals."""
 
 from typing import NamedTuple
 

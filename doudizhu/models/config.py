@@ -38,6 +38,7 @@ class SelfPlayShape:
     depth: int
     move_width: int
     critic_width: int
+    guesser_width: int
 
     def __post_init__(self) -> None:
         _check_sizes(self, "selfplay.shape")

@@ -1,7 +1,8 @@
-"""The self-play networks: a policy that scores each legal move, and a critic of open hands."""
+"""The self-play networks: a policy, a critic of open hands, and a guesser of hidden ones."""
 
 from torch import Tensor, nn
 
+from doudizhu.features.guesses import GUESS
 from doudizhu.features.open_hands import OPEN_HANDS
 from doudizhu.features.options import OPTION, POSITION
 from doudizhu.models.config import SelfPlayShape
@@ -10,6 +11,7 @@ from doudizhu.models.mlp import residual_mlp
 
 # CPU kernels are compiled for each new shape, so long lists of options are padded to a few sizes.
 _PADDING = 512
+_GUESSER_DEPTH = 2
 
 
 class SelfPlayModel(nn.Module):
@@ -18,6 +20,7 @@ class SelfPlayModel(nn.Module):
         self.config = config
         self.policy = MoveScorer(config)
         self.critic = Critic(config)
+        self.guesser = Guesser(config)
 
 
 class MoveScorer(nn.Module):
@@ -59,3 +62,26 @@ class Critic(nn.Module):
         """The logit of the landlord's win, and the landlord's expected score at stake 1."""
         win, score = self.head(self.trunk(as_floats(open_hands))).float().unbind(dim=1)
         return win, score * at_stake
+
+
+class Guesser(nn.Module):
+    """How much likelier the play so far has made a guess at the hidden cards than a fair deal."""
+
+    def __init__(self, config: SelfPlayShape) -> None:
+        super().__init__()
+        width, narrow = config.guesser_width, -(-config.guesser_width // 2)
+        self.trunk = nn.Sequential(*residual_mlp(POSITION.size, width, _GUESSER_DEPTH))
+        self.cell_weights = nn.Linear(width, GUESS.size)
+        self.summary = nn.Linear(width, narrow)
+        self.option = nn.Linear(GUESS.size, narrow, bias=False)
+        self.judge = nn.Sequential(nn.ReLU(), nn.Linear(narrow, narrow), nn.ReLU(inplace=True))
+        self.head = nn.Linear(narrow, 1, bias=False)
+        for weight in (*self.cell_weights.parameters(), self.head.weight):
+            nn.init.zeros_(weight)  # all guesses start out alike
+
+    def forward(self, positions: Tensor, guesses: Tensor) -> Tensor:
+        """The fields of `GuessesInput` to [N, K] log-ratios, up to a constant for each view."""
+        position, cells = self.trunk(as_floats(positions))[:, None], as_floats(guesses)
+        by_cell: Tensor = (cells * self.cell_weights(position)).float().sum(dim=2)
+        as_whole: Tensor = self.head(self.judge(self.option(cells) + self.summary(position)))
+        return by_cell + as_whole[..., 0].float()

@@ -23,7 +23,7 @@ _KIND = "checkpoint"
 _MAX_GRADIENT_NORM = 1.0
 _WARM_UP_STEPS = 100
 _HIDDEN_LAYERS = re.compile(
-    r"(policy|critic)\.(fold|blocks|summary|convolutions|trunk|option|judge)\."
+    r"(policy|critic|guesser)\.(fold|blocks|summary|convolutions|trunk|option|judge)\."
 )
 
 
@@ -115,7 +115,7 @@ class Learner:
 def _optimizers(
     networks: nn.Module, config: TrainConfig, dtype: torch.dtype | None
 ) -> list[torch.optim.Optimizer]:
-    """Muon, if chosen, takes the hidden matrices of policy and critic, and AdamW the rest."""
+    """Muon, if chosen, takes the matrices that `_HIDDEN_LAYERS` names, and AdamW the rest."""
     hidden: list[Tensor] = []
     rest: list[Tensor] = []
     for name, weight in networks.named_parameters():

@@ -7,6 +7,7 @@ Most decisions are obvious or come when the game is already decided, and their g
 nothing. So each network learns from a fraction of a round, drawn by the size of its gradient.
 """
 
+import math
 from collections.abc import Generator
 
 import numpy as np
@@ -15,6 +16,7 @@ from torch import Tensor, nn
 
 from doudizhu.cards.shuffle import draw
 from doudizhu.distributed import my_part, rank, ranks
+from doudizhu.features.guesses import blind_guesses, guesses_input
 from doudizhu.features.open_hands import open_hands_input, plain_scores
 from doudizhu.game.batch import views_of
 from doudizhu.game.engine import LANDLORD
@@ -26,6 +28,7 @@ from doudizhu.models.selfplay import Critic, SelfPlayModel
 from doudizhu.sampling import Floats
 from doudizhu.training.actors import ActionActor, MoveActor, Options
 from doudizhu.training.config import TrainConfig
+from doudizhu.training.guessing import guessing_loss
 from doudizhu.training.learner import Learner
 from doudizhu.training.method import Lesson, Method
 from doudizhu.training.rollout import DECISION, draw_batches, lambda_returns
@@ -33,6 +36,7 @@ from doudizhu.training.tables import Tables
 
 _CLIP = 0.2
 _NEGATIVE_CLIP = 3.0  # bounds the push against a move that has become much likelier
+_GUESSER_SHARE = 0.25  # of the batch size
 
 
 class SelfPlay(Method):
@@ -41,13 +45,17 @@ class SelfPlay(Method):
     ) -> None:
         self.model = model
         self.networks = {"policy": model.policy, "critic": critic}
+        if isinstance(model, SelfPlayModel):
+            self.networks["guesser"] = model.guesser
         self.source = "its own games"
         self._actor = MoveActor(model) if isinstance(model, SelfPlayModel) else ActionActor(model)
         self._critic, self._config, self._device = critic, config, device_of(model)
         # Compiling the kernels must not count against `minutes`.
         tables = Tables(1, config.seed, 0, auction_share=1.0)
+        views = views_of(tables.states)
         open_hands_input(tables.states)
-        tables.play(self._actor.options(views_of(tables.states)).moves(np.zeros(1, np.int64)))
+        guesses_input(views, blind_guesses(views, 1, np.random.default_rng(0)))
+        tables.play(self._actor.options(views).moves(np.zeros(1, np.int64)))
 
     def lessons(self, learner: Learner) -> Generator[Lesson, None, None]:
         config, settings = self._config, self._config.selfplay
@@ -106,6 +114,11 @@ class SelfPlay(Method):
             }
             loss = means["loss/policy"] - bonus * means["policy/entropy"]
             loss = loss + means["loss/win"] + means["loss/score"] / 4
+            if isinstance(self.model, SelfPlayModel):
+                drawn = rng.integers(len(decisions), size=math.ceil(_GUESSER_SHARE * len(acted)))
+                states = decisions.take(drawn)["state"]
+                means["loss/guess"] = guessing_loss(learner, self.model.guesser, states, rng)
+                loss = loss + means["loss/guess"]
             yield Lesson(loss / ranks(), {name: mean.detach() for name, mean in means.items()})
 
     def _policy_terms(

@@ -72,15 +72,16 @@ def test_auctions_give_the_landlord_better_cards():
 
 
 def test_self_play_learns_from_random_weights(cli, tmp_path):
-    shape = [f"selfplay.shape.{name}=32" for name in ("width", "move_width", "critic_width")]
+    shape = [f"selfplay.shape.{part}width=32" for part in ("", "move_", "critic_", "guesser_")]
     options = "steps=240 batch_size=256 learning_rate=0.005 opponent=greedy final_deals=200 out=r"
     assert cli("train", *QUICK, *shape, *options.split()).code == 0
     assert json.loads((tmp_path / "r" / "match" / "result.json").read_text())["wp"] > 0.7
     assert {"arena/wp", "policy/entropy", "loss/win"} < curves(tmp_path / "r").keys()
+    assert curves(tmp_path / "r")["loss/guess"][-1].value < np.log(16) - 0.3  # better than chance
 
 
 @pytest.mark.parametrize(
-    ("init", "learns"), [("selfplay", {"policy", "critic"}), ("deeprocket", {"policy"})]
+    ("init", "learns"), [("selfplay", {"policy", "critic", "guesser"}), ("deeprocket", {"policy"})]
 )
 def test_it_carries_on_from_shipped_weights_and_resumes(cli, tmp_path, init, learns):
     assert cli("train", *QUICK, f"init={init}", "out=r").code == 0
