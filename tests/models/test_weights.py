@@ -2,12 +2,18 @@ import json
 import pickle
 from dataclasses import asdict, replace
 
+import numpy as np
 import pytest
 import safetensors.torch
 import torch
 
 from doudizhu import DoudizhuError, ViewBatch, load_agent
+from doudizhu.features.bids import dealt_hand_input
+from doudizhu.features.guesses import guesses_input
+from doudizhu.features.open_hands import open_hands_input
+from doudizhu.features.options import options_input
 from doudizhu.features.policy import policy_input
+from doudizhu.models.bidding import BidNetwork
 from doudizhu.models.deeprocket import DeepRocket
 from doudizhu.models.device import pick_device
 from doudizhu.models.tensor_file import save_tensors
@@ -44,6 +50,29 @@ def test_version_1_weights_give_the_logits_that_they_gave_when_saved():
     model, notes = load_weights(FIXTURES / "v1.safetensors")
     logits = example_logits(model)
     assert logits[logits.isfinite()].tolist() == pytest.approx(notes["logits"], abs=1e-4)
+
+
+def example_answers(model):
+    state = example_record().state(4)
+    views = ViewBatch.of(state.view())
+    if isinstance(model, BidNetwork):
+        calls = {model: [dealt_hand_input(np.array([example_record().deal.hands[1].packed]))]}
+    else:
+        calls = {
+            model.policy: options_input(views)[0],
+            model.critic: open_hands_input(np.array([state.row])),
+            model.guesser: guesses_input(views, np.array([[state.hands[2].packed]])),
+        }
+    with torch.no_grad():
+        answers = [network(*map(torch.from_numpy, inputs)) for network, inputs in calls.items()]
+    answers = torch.cat([part.flatten() for answer in answers for part in answer])
+    return answers[answers > -100].tolist()  # but for illegal bids
+
+
+@pytest.mark.parametrize("kind", ["selfplay", "bidder"])
+def test_version_1_weights_of_the_other_kinds_answer_as_they_did(kind):
+    model, notes = load_weights(FIXTURES / f"v1_{kind}.safetensors")
+    assert example_answers(model) == pytest.approx(notes["answers"], abs=1e-4)
 
 
 def test_shipped_weights_are_under_20_mb():

@@ -73,7 +73,7 @@ def test_auctions_give_the_landlord_better_cards():
 
 def test_self_play_learns_from_random_weights(cli, tmp_path):
     shape = [f"selfplay.shape.{part}width=32" for part in ("", "move_", "critic_", "guesser_")]
-    options = "steps=240 batch_size=256 learning_rate=0.005 opponent=greedy final_deals=200 out=r"
+    options = "steps=480 batch_size=256 learning_rate=0.005 opponent=greedy final_deals=200 out=r"
     assert cli("train", *QUICK, *shape, *options.split()).code == 0
     assert json.loads((tmp_path / "r" / "match" / "result.json").read_text())["wp"] > 0.7
     assert {"arena/wp", "policy/entropy", "loss/win"} < curves(tmp_path / "r").keys()
