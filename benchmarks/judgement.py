@@ -1,10 +1,11 @@
 """Whether advice and review can be believed. Exits with 1 if a target is missed.
 
-Calibration: one position with a choice from each of many `selfplay` games, the win chance that
-advice gives the move then played, and what happened. Review: how many decisions it flags.
+Calibration: positions with a choice from many `selfplay` games, the win chance that advice gives
+the move then played, and what happened. Review: how many decisions it flags.
 """
 
 import argparse
+import itertools
 import sys
 
 import numpy as np
@@ -18,20 +19,30 @@ from doudizhu.progress import track_games
 
 SEED = 2026
 MAX_ERROR = 0.05
+SAMPLED_SHARE = 1 / 30  # so that few positions share a game
+
+
+def sampled_turns(count):
+    """Every choice has the same chance. One a game would favour those that end a game soon."""
+    rng = np.random.default_rng(SEED)
+    turns = (
+        (record, turn)
+        for record in generate_games("selfplay", 2 * count, SEED)
+        for turn in np.flatnonzero(rng.random(len(record.moves)) < SAMPLED_SHARE)
+        if len(record.state(turn).view().legal_moves()) > 1
+    )
+    return list(itertools.islice(turns, count))
 
 
 def calibration(judge, positions):
-    def forecast(record):
-        rng = np.random.default_rng(record.deal.hands[0].packed)
-        for turn in rng.permutation(len(record.moves)):
-            view, move = record.state(turn).view(), record.moves[turn]
-            if len(view.legal_moves()) > 1:
-                break
+    def forecast(position):
+        record, turn = position
+        view, move = record.state(turn).view(), record.moves[turn]
         won = record.state().scores()[view.seat] > 0
         return Weighing(judge, view, 0, [move]).win(move).value, won
 
-    records = list(generate_games("selfplay", positions, SEED))
-    rows = track_games(map_ahead(forecast, records, worker_count(None)), "Forecasting", positions)
+    forecasts = map_ahead(forecast, sampled_turns(positions), worker_count(None))
+    rows = track_games(forecasts, "Forecasting", positions)
     table = pd.DataFrame(rows, columns=["forecast", "won"])
     tenths = table.groupby((10 * table.forecast).astype(int).clip(0, 9).rename("tenth"))
     return tenths.mean().assign(positions=tenths.size())

@@ -1,11 +1,14 @@
-"""Drawing by weight with little noise."""
+"""Drawing by weight with little noise, and the width of a 95% interval."""
 
+from statistics import NormalDist
 from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 Floats: TypeAlias = NDArray[np.floating]
+
+Z_95 = NormalDist().inv_cdf(0.975)
 
 
 def draw_evenly(weights: Floats, count: int, rng: np.random.Generator) -> NDArray[np.int64]:

@@ -10,14 +10,18 @@ from doudizhu.game import engine
 from doudizhu.game.engine import NUM_SEATS
 from doudizhu.game.view import View, ViewBatch
 from doudizhu.jit import Ints, Rows, kernel, widen
-from doudizhu.models.device import device_of, infer, torch_threads
+from doudizhu.models.device import device_of
+from doudizhu.models.inference import infer, torch_threads
 from doudizhu.sampling import Floats, draw_evenly
 
 # For each deal that is asked for, the guesser weighs so many, and the policy so many of those.
 _GUESSED, _JUDGED = 32, 2
 _MOST_GUESSED = 1 << 16
 _TURNS_JUDGED = 4
-_TRUST = 0.7  # the power of a move's likelihood, which the guesser has in part counted already
+# Powers of their odds. Both read the latest moves, and neither is sure to know the players.
+_GUESSER_TRUST, _POLICY_TRUST = 0.8, 0.5
+_POWERS = 0.85 ** np.arange(20)
+_LEAST_SAMPLE = 0.4  # of the deals asked for
 _DOUBT = 0.1  # the chance that a player moves unlike the policy
 
 
@@ -45,6 +49,18 @@ class _Guesses(NamedTuple):
         shares = self.weights / self.weights.sum()
         return self.earlier_noise + float((shares**2 / self.copies).sum())
 
+    def weighed(self, log_odds: Floats, sample_size: float) -> "_Guesses":
+        """Heed only so much of the evidence as leaves that many draws' worth.
+
+        Odds that pick out a few guesses from thousands mostly mean play unlike the policy's.
+        """
+        for power in _POWERS:
+            odds = np.exp(power * (log_odds - log_odds.max()), dtype=np.float64)
+            guesses = self._replace(weights=self.weights * odds)
+            if guesses.noise * sample_size <= 1:
+                break
+        return guesses
+
     def thinned(self, count: int, rng: np.random.Generator) -> "_Guesses":
         if len(self.hands) <= count:
             return self
@@ -61,26 +77,25 @@ def sample_worlds(view: View, policy: SelfPlayAgent, count: int) -> Worlds:
     rng, views = np.random.default_rng(view.fingerprint), ViewBatch.of(view)
     dealt = blind_guesses(views, min(_GUESSED * count, _MOST_GUESSED), rng)
     hands, copies = np.unique(dealt, return_counts=True)
-    guesses = _Guesses(hands, copies, copies * _odds(views, hands, policy))
+    guesses = _Guesses(hands, copies, copies.astype(np.float64))
+    guesses = guesses.weighed(_GUESSER_TRUST * _log_odds(views, hands, policy), count)
     guesses = guesses.thinned(_JUDGED * count, rng)
 
+    log_odds = np.zeros(len(guesses.hands))
     others_turns = [turn for turn in range(view.row["turn"]) if turn % NUM_SEATS != view.seat]
     for turn in others_turns[-_TURNS_JUDGED:]:
-        likelihoods = _likelihoods(views.rows, turn, guesses.hands, policy)
-        guesses = guesses._replace(weights=guesses.weights * likelihoods**_TRUST)
-    guesses = guesses.thinned(count, rng)
+        log_odds += np.log(_likelihoods(views.rows, turn, guesses.hands, policy))
+    guesses = guesses.weighed(_POLICY_TRUST * log_odds, _LEAST_SAMPLE * count).thinned(count, rng)
 
     states = np.empty(len(guesses.hands), engine.STATE)
     _fill_states(views.rows, guesses.hands, states)
     return Worlds(states, guesses.weights / guesses.weights.sum(), 1 / guesses.noise)
 
 
-def _odds(views: ViewBatch, next_hands: Ints, policy: SelfPlayAgent) -> Floats:
+def _log_odds(views: ViewBatch, next_hands: Ints, policy: SelfPlayAgent) -> Floats:
     guesser = policy.model.guesser
     with torch_threads(1):
-        (logits,) = infer(guesser, guesses_input(views, next_hands[None]), device_of(guesser))
-    odds: Floats = np.exp(logits - logits.max(), dtype=np.float64)
-    return odds
+        return infer(guesser, guesses_input(views, next_hands[None]), device_of(guesser)).ravel()
 
 
 def _likelihoods(views: Rows, turn: int, next_hands: Ints, policy: SelfPlayAgent) -> Floats:

@@ -12,7 +12,8 @@ from doudizhu.game.actions import ACTIONS
 from doudizhu.game.view import ViewBatch
 from doudizhu.jit import Ints
 from doudizhu.models.deeprocket import DeepRocket
-from doudizhu.models.device import device_of, infer, torch_threads
+from doudizhu.models.device import device_of
+from doudizhu.models.inference import infer, torch_threads
 
 _VIEWS_PER_CALL = 512
 

@@ -9,7 +9,8 @@ from doudizhu.features.bids import LEGAL_BIDS, OPEN_AUCTIONS, dealt_hand_input
 from doudizhu.game.auction import Auction
 from doudizhu.game.hand import Hand
 from doudizhu.models.bidding import BidNetwork
-from doudizhu.models.device import device_of, infer, torch_threads
+from doudizhu.models.device import device_of
+from doudizhu.models.inference import infer, torch_threads
 
 
 class NetworkBidder(Bidder):

@@ -14,7 +14,8 @@ from doudizhu.game.batch import play_to_next_choice, views_of
 from doudizhu.game.seat import Seat
 from doudizhu.game.view import View, ViewBatch
 from doudizhu.jit import Ints, Rows
-from doudizhu.models.device import device_of, infer_roughly, torch_threads
+from doudizhu.models.device import device_of
+from doudizhu.models.inference import infer_roughly, torch_threads
 from doudizhu.models.selfplay import SelfPlayModel
 from doudizhu.sampling import Floats
 

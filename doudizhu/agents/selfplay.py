@@ -10,7 +10,8 @@ from doudizhu.features.options import options_input
 from doudizhu.game.view import ViewBatch
 from doudizhu.jit import Ints
 from doudizhu.models import ragged
-from doudizhu.models.device import device_of, infer, infer_roughly, torch_threads
+from doudizhu.models.device import device_of
+from doudizhu.models.inference import infer, infer_roughly, torch_threads
 from doudizhu.models.selfplay import SelfPlayModel
 from doudizhu.sampling import Floats
 

@@ -6,13 +6,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from doudizhu.agents.search import SCORE, WIN, SearchAgent
-from doudizhu.arena.result import Z_95
 from doudizhu.errors import DoudizhuError
 from doudizhu.game.move import Move
 from doudizhu.game.seat import Seat
 from doudizhu.game.view import View
 from doudizhu.roster import load_search
-from doudizhu.sampling import Floats
+from doudizhu.sampling import Z_95, Floats
 
 _USUAL_EFFORT = 160
 _LEAST_EFFORT = 16  # with fewer deals, the margins themselves are guesses

@@ -13,8 +13,9 @@ from rich.table import Table
 from rich.text import Text
 
 from doudizhu.arena.match import Played
-from doudizhu.arena.result import MATCH_STAKE, Z_95, MatchResult
+from doudizhu.arena.result import MATCH_STAKE, MatchResult
 from doudizhu.files import atomic_write
+from doudizhu.sampling import Z_95
 
 _PLOTTED_POINTS = 2000
 

@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass
-from statistics import NormalDist
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -11,10 +10,10 @@ from numpy.typing import ArrayLike, NDArray
 from doudizhu.errors import DoudizhuError, excerpt
 from doudizhu.game.engine import NUM_SEATS
 from doudizhu.jit import Ints, Rows
+from doudizhu.sampling import Z_95
 
 MATCH_STAKE = 3
 """The stake of the paper's match score."""
-Z_95 = NormalDist().inv_cdf(0.975)
 
 
 class Estimate(NamedTuple):

@@ -10,11 +10,11 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
+from doudizhu.cli.output import AsJson
 from doudizhu.files import refuse_to_overwrite, user_path, write_bytes
 
 app = typer.Typer()
 
-AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 Preset = Annotated[str, typer.Option(help="standard, douzero or botzone.")]
 Searcher = Annotated[str, typer.Option(help="Who judges: search[:win|score][:EFFORT][:WEIGHTS].")]
 

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from doudizhu.cli.poker_output import AsJson, Seed, Workers, report
+from doudizhu.cli.output import AsJson, Seed, Workers, report
 from doudizhu.errors import DoudizhuError
 
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from doudizhu.cli.poker_output import AsJson, Seed, columns, report
+from doudizhu.cli.output import AsJson, Seed, columns, report
 
 if TYPE_CHECKING:
     from doudizhu.poker.card_sets import CardSet

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from doudizhu.cli.poker_output import AsJson, report
+from doudizhu.cli.output import AsJson, report
 from doudizhu.errors import DoudizhuError, excerpt
 
 if TYPE_CHECKING:

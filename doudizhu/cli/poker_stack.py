@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from doudizhu.cli.poker_output import AsJson, Seed, Workers, columns, report
+from doudizhu.cli.output import AsJson, Seed, Workers, columns, report
 
 if TYPE_CHECKING:
     from doudizhu.poker.cuts import CutTable

@@ -11,7 +11,7 @@ from doudizhu.cards.counts import lowest, single, size
 from doudizhu.cards.shuffle import MAX_SEED, draw, shuffle
 from doudizhu.features.drawing import CARD_CELLS, fill, fill_cards
 from doudizhu.features.layout import Field, Layout
-from doudizhu.features.options import MAX_PLAYS, options_input
+from doudizhu.features.options import MAX_PLAYS, positions_input
 from doudizhu.game.actions import NUM_ACTIONS
 from doudizhu.game.engine import LANDLORD, NUM_SEATS, public_held, unseen
 from doudizhu.game.splitting import BRANCH, MAX_BRANCHES, split_cost
@@ -42,7 +42,7 @@ def blind_guesses(views: ViewBatch, count: int, rng: np.random.Generator) -> Int
 def guesses_input(views: ViewBatch, guesses: Ints) -> GuessesInput:
     cells = np.zeros((*guesses.shape, GUESS.size), np.uint8)
     _draw_all(views.rows, guesses, cells)
-    return GuessesInput(options_input(views)[0].positions, cells)
+    return GuessesInput(positions_input(views), cells)
 
 
 @kernel

@@ -90,6 +90,20 @@ def options_input(views: ViewBatch) -> tuple[OptionsInput, Ints]:
     return OptionsInput(positions, options, owners), cards
 
 
+def positions_input(views: ViewBatch) -> Bits:
+    """[N, POSITION.size]"""
+    positions = np.zeros((len(views), POSITION.size), np.uint8)
+    _draw_positions(views.rows, positions)
+    return positions
+
+
+@kernel
+def _draw_positions(views: Rows, positions: Bits) -> None:
+    every_play, stack = np.ones(NUM_ACTIONS), np.empty(MAX_BRANCHES, BRANCH)
+    for game, view in enumerate(views):
+        _draw_position(view, int(split_cost(view.hand, every_play, stack)), positions[game])
+
+
 @kernel
 def _count_moves(views: Rows, counts: Ints) -> None:
     moves = np.empty(MAX_MOVES, MOVE)

@@ -56,7 +56,7 @@ class DouZeroAgent(Agent):
         return np.array([self._choose(view) for view in views], np.int64)
 
     def _choose(self, view: View) -> int:
-        from doudizhu.models.device import infer, torch_threads
+        from doudizhu.models.inference import infer, torch_threads
 
         infoset, network, best = infoset_of(view), self._by_seat[view.seat], 0
         if len(infoset.legal_actions) > 1:

@@ -54,9 +54,8 @@ def _checked_header(path: Path, kinds: tuple[str, ...], metadata: dict[str, str]
             f" this release reads version {VERSION}"
         )
     if header.get("kind") not in kinds:
-        raise DoudizhuError(
-            f"{path} is a file of kind {excerpt(header.get('kind'))}, not '{kinds[0]}'"
-        )
+        wanted = "a checkpoint" if kinds == ("checkpoint",) else "a run's weights.safetensors"
+        raise DoudizhuError(f"{path} is a file of kind {excerpt(header.get('kind'))}, not {wanted}")
     return header
 
 

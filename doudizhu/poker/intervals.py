@@ -1,20 +1,18 @@
 """95% intervals for sampled rates and means, from tallies."""
 
-from statistics import NormalDist
-
 import numpy as np
 from numpy.typing import ArrayLike
 
-Interval = tuple[float, float]
+from doudizhu.sampling import Z_95
 
-_Z = NormalDist().inv_cdf(0.975)
+Interval = tuple[float, float]
 
 
 def rate_interval(count: int, trials: int) -> Interval:
     """Wilson's interval, which stays honest for counts near 0."""
-    centre = count + _Z**2 / 2
-    margin = _Z * (count * (trials - count) / trials + _Z**2 / 4) ** 0.5
-    scale = trials + _Z**2
+    centre = count + Z_95**2 / 2
+    margin = Z_95 * (count * (trials - count) / trials + Z_95**2 / 4) ** 0.5
+    scale = trials + Z_95**2
     return max((centre - margin) / scale, 0.0), min((centre + margin) / scale, 1.0)
 
 
@@ -23,5 +21,5 @@ def mean_interval(values: ArrayLike, counts: ArrayLike) -> Interval:
     outcomes, weights = np.asarray(values, np.float64), np.asarray(counts, np.float64)
     mean, trials = np.average(outcomes, weights=weights), weights.sum()
     variance = np.average((outcomes - mean) ** 2, weights=weights)
-    margin = _Z * (variance / (trials - 1)) ** 0.5 if trials > 1 else np.inf
+    margin = Z_95 * (variance / (trials - 1)) ** 0.5 if trials > 1 else np.inf
     return float(max(mean - margin, outcomes.min())), float(min(mean + margin, outcomes.max()))

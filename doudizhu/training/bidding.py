@@ -21,7 +21,6 @@ from doudizhu.game.engine import NUM_SEATS
 from doudizhu.game.rules import STANDARD
 from doudizhu.jit import Rows
 from doudizhu.models.bidding import BidNetwork
-from doudizhu.models.device import device_of
 from doudizhu.models.selfplay import Critic
 from doudizhu.training.config import TrainConfig
 from doudizhu.training.learner import Learner
@@ -36,13 +35,14 @@ class Bidding(Method):
         self.model = model
         self.networks = {"bidder": model}
         self.source = f"the results of {config.bidding.critic}"
-        self._critic, self._config, self._device = critic, config, device_of(model)
+        self._critic, self._config = critic, config
         self._inputs(range(1))  # compiling the kernels must not count against `minutes`
 
     def lessons(self, learner: Learner) -> Generator[Lesson, None, None]:
         size, mine = self._config.batch_size, my_part(self._config.batch_size)
         for first in itertools.count(learner.steps * size, size):
-            hands, open_hands, at_stake = self._inputs(range(first + mine.start, first + mine.stop))
+            inputs = self._inputs(range(first + mine.start, first + mine.stop))
+            hands, open_hands, at_stake = map(learner.tensor, inputs)
             with torch.no_grad():
                 _, scores = learner.forward(self._critic, open_hands, at_stake)
             answers = learner.forward(self.model, hands).unflatten(0, (NUM_SEATS, len(mine)))
@@ -52,17 +52,16 @@ class Bidding(Method):
             loss = -(gain + bonus * entropy).sum() / size
             yield Lesson(loss, {"bidder/entropy": entropy.detach().mean()})
 
-    def _inputs(self, indices: range) -> list[Tensor]:
+    def _inputs(self, indices: range) -> tuple[Rows, ...]:
         """Each player's hand, and the game with that player as landlord: player by player."""
         deals = np.tile(shuffled_deals(Stream.BIDDING, self._config.seed, indices), (NUM_SEATS, 1))
         for player, rotated in enumerate(deals):
             rotated["hands"] = np.roll(rotated["hands"], -player, axis=1)
         flat = deals.ravel()
-        arrays: tuple[Rows, ...] = (
+        return (
             dealt_hand_input(flat["hands"][:, 0]),
             *open_hands_input(first_states(flat, STANDARD)),
         )
-        return [torch.from_numpy(array).to(self._device) for array in arrays]
 
 
 def expected_gain(answers: Tensor, landlord_scores: Tensor) -> tuple[Tensor, Tensor]:

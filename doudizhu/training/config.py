@@ -115,6 +115,17 @@ class TrainConfig:
         check_seed(self.seed)
         worker_count(self.workers)
 
+    def uses(self, setting: str) -> bool:
+        is_supervised, is_self_play = self.method == "supervised", self.method == "selfplay"
+        uses = {
+            "model": is_supervised or (is_self_play and self.selfplay.policy == "cnn"),
+            "selfplay": is_self_play,
+            "bidding": self.method == "bidding",
+            **dict.fromkeys(("teacher", "games"), is_supervised and not self.records),
+            **dict.fromkeys(("kicker_batch_size", "test_games"), is_supervised),
+        }
+        return uses.get(setting.partition(".")[0], True)
+
     @property
     def record_paths(self) -> list[str]:
         """Empty if the games are to be generated."""

@@ -5,7 +5,6 @@ that search needs as importance weights.
 """
 
 import numpy as np
-import torch
 from torch import Tensor
 
 from doudizhu.features.guesses import blind_guesses, guesses_input
@@ -24,6 +23,6 @@ def guessing_loss(
     views = views_of(states)
     guesses = blind_guesses(views, _LINE_UP, rng)
     guesses[:, 0] = states["hands"][np.arange(len(states)), (views.rows["seat"] + 1) % NUM_SEATS]
-    inputs = (torch.from_numpy(cells).to(learner.device) for cells in guesses_input(views, guesses))
+    inputs = map(learner.tensor, guesses_input(views, guesses))
     logits: Tensor = learner.forward(guesser, *inputs)
     return -logits.log_softmax(dim=1)[:, 0].mean()

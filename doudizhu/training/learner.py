@@ -7,11 +7,13 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, TypeVar
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
 from doudizhu.distributed import add_up
 from doudizhu.errors import DoudizhuError
+from doudizhu.jit import Rows
 from doudizhu.models.device import device_of, mixed_precision_dtype
 from doudizhu.models.tensor_file import load_tensors, save_tensors
 from doudizhu.training.config import TrainConfig
@@ -53,6 +55,9 @@ class Learner:
         """A short warm-up, then a straight line down to zero."""
         warm_up = min((self.steps + 1) / _WARM_UP_STEPS, 1.0)
         return self._config.learning_rate * warm_up * (1 - self.share_done)
+
+    def tensor(self, array: Rows) -> Tensor:
+        return torch.from_numpy(np.ascontiguousarray(array)).to(self.device)
 
     def forward(self, network: Callable[..., Output], *inputs: Tensor) -> Output:
         """Call a network in the run's precision, compiled if the run asks for that."""

@@ -23,7 +23,6 @@ from doudizhu.game.engine import LANDLORD
 from doudizhu.jit import Rows
 from doudizhu.models import ragged
 from doudizhu.models.deeprocket import DeepRocket
-from doudizhu.models.device import device_of
 from doudizhu.models.selfplay import Critic, SelfPlayModel
 from doudizhu.sampling import Floats
 from doudizhu.training.actors import ActionActor, MoveActor, Options
@@ -49,7 +48,7 @@ class SelfPlay(Method):
             self.networks["guesser"] = model.guesser
         self.source = "its own games"
         self._actor = MoveActor(model) if isinstance(model, SelfPlayModel) else ActionActor(model)
-        self._critic, self._config, self._device = critic, config, device_of(model)
+        self._critic, self._config = critic, config
         # Compiling the kernels must not count against `minutes`.
         tables = Tables(1, config.seed, 0, auction_share=1.0)
         views = views_of(tables.states)
@@ -108,7 +107,7 @@ class SelfPlay(Method):
             policy = self._policy_terms(learner, decisions.take(acted), advantages[acted])
             critic = self._critic_terms(learner, decisions.take(valued), returns[valued])
             means = {
-                name: (term * self._tensor(weights)).mean()
+                name: (term * learner.tensor(weights)).mean()
                 for terms, weights in ((policy, acted_weights), (critic, valued_weights))
                 for name, term in terms.items()
             }
@@ -126,9 +125,9 @@ class SelfPlay(Method):
     ) -> dict[str, Tensor]:
         options = self._actor.options(views_of(decisions["state"]))
         log_probabilities = self._log_probabilities(learner, options)
-        chosen = self._tensor(ragged.starts(options.owners) + decisions["choice"])
-        log_ratio = log_probabilities[chosen] - self._tensor(decisions["log_probability"])
-        ratio, advantage = log_ratio.exp(), self._tensor(advantages)
+        chosen = learner.tensor(ragged.starts(options.owners) + decisions["choice"])
+        log_ratio = log_probabilities[chosen] - learner.tensor(decisions["log_probability"])
+        ratio, advantage = log_ratio.exp(), learner.tensor(advantages)
         gain = torch.min(
             ratio.clamp(max=_NEGATIVE_CLIP) * advantage,
             ratio.clamp(1 - _CLIP, 1 + _CLIP) * advantage,
@@ -136,7 +135,7 @@ class SelfPlay(Method):
         surprises = -log_probabilities.exp() * log_probabilities
         return {
             "policy/entropy": torch.zeros_like(gain).index_add(
-                0, self._tensor(options.owners), surprises
+                0, learner.tensor(options.owners), surprises
             ),
             "policy/kl": ratio - 1 - log_ratio,
             "loss/policy": -gain,
@@ -146,7 +145,7 @@ class SelfPlay(Method):
         self, learner: Learner, decisions: Rows, returns: Floats
     ) -> dict[str, Tensor]:
         win_logit, score, at_stake = self._criticise(learner, decisions["state"])
-        true_win, true_score = self._tensor(returns).unbind(dim=1)
+        true_win, true_score = learner.tensor(returns).unbind(dim=1)
         return {
             "loss/win": nn.functional.binary_cross_entropy_with_logits(
                 win_logit, true_win, reduction="none"
@@ -155,8 +154,8 @@ class SelfPlay(Method):
         }
 
     def _log_probabilities(self, learner: Learner, options: Options) -> Tensor:
-        logits = learner.forward(self._actor.logits, *map(self._tensor, options.inputs))
-        return ragged.log_softmax(logits, self._tensor(options.owners), options.owners[-1] + 1)
+        logits = learner.forward(self._actor.logits, *map(learner.tensor, options.inputs))
+        return ragged.log_softmax(logits, learner.tensor(options.owners), options.owners[-1] + 1)
 
     def _value(self, learner: Learner, states: Rows) -> Floats:
         win_logit, score, _ = self._criticise(learner, states)
@@ -165,9 +164,6 @@ class SelfPlay(Method):
     def _criticise(self, learner: Learner, states: Rows) -> tuple[Tensor, Tensor, Tensor]:
         """The win logit, the score, and what is at stake."""
         inputs = open_hands_input(states)
-        at_stake = self._tensor(inputs.at_stake)
-        win_logit, score = learner.forward(self._critic, self._tensor(inputs.cells), at_stake)
+        at_stake = learner.tensor(inputs.at_stake)
+        win_logit, score = learner.forward(self._critic, learner.tensor(inputs.cells), at_stake)
         return win_logit, score, at_stake
-
-    def _tensor(self, array: Rows) -> Tensor:
-        return torch.from_numpy(np.ascontiguousarray(array)).to(self._device)

@@ -56,6 +56,8 @@ def train(config: TrainConfig, overridden: Collection[str] = ()) -> Path:
     if config.init and not config.resume:
         config = _shaped_like_init(config, overridden)
     with open_run(config, overridden) as run:
+        if ignored := [name for name in sorted(overridden) if not run.config.uses(name)]:
+            console.print(f"This kind of run has no use for {', '.join(ignored)}.")
         try:
             _train(run)
         except KeyboardInterrupt:
@@ -78,13 +80,10 @@ def _shaped_like_init(config: TrainConfig, overridden: Collection[str]) -> Train
         shaped = replace(config, selfplay=replace(config.selfplay, policy="moves", shape=shape))
     if config.method not in methods:
         raise DoudizhuError(f"init={config.init} is trained with method={' or '.join(methods)}")
-    if (
-        any(name.startswith(setting) for name in overridden)
-        and attrgetter(setting)(config) != shape
-    ):
-        raise DoudizhuError(
-            f"init={config.init} has another shape; leave out the {setting} settings"
-        )
+    for fixed in (setting, "selfplay.policy"):
+        is_given = any(name.startswith(fixed) for name in overridden)
+        if is_given and attrgetter(fixed)(config) != attrgetter(fixed)(shaped):
+            raise DoudizhuError(f"init={config.init} has another shape; leave out {fixed}")
     return shaped
 
 
@@ -124,8 +123,7 @@ def _first_model(run: Run) -> Model:
         return load_model(config.init)
     if config.method == "bidding":
         return build_model(config.bidding.shape)
-    scores_moves = config.method == "selfplay" and config.selfplay.policy == "moves"
-    return build_model(config.selfplay.shape if scores_moves else config.model)
+    return build_model(config.model if config.uses("model") else config.selfplay.shape)
 
 
 def _effort(config: TrainConfig, size: int, device: torch.device) -> _Effort:

@@ -36,6 +36,18 @@ def test_the_play_so_far_improves_the_guess_of_who_holds_the_twos():
     assert np.square(guessed).mean() < 0.8 * np.square(blind).mean()
 
 
+def test_play_unlike_the_policys_makes_no_false_certainty():
+    policy, stated, right = load_agent("selfplay"), [], []
+    games = generate_games("rules", 25, seed=0)
+    for state in (game.state(turn) for game in games for turn in range(0, len(game.moves), 4)):
+        worlds = sample_worlds(state.view(), policy, 64)
+        assert worlds.sample_size > 15
+        stated.append(worlds.weights.max())
+        likeliest = worlds.states["hands"][worlds.weights.argmax()]
+        right.append((likeliest == state.row["hands"]).all())
+    assert np.mean(stated) < np.mean(right) + 0.15
+
+
 def test_playing_for_score_doubles_a_safe_win_and_playing_for_wins_goes_out():
     view = endgame(["222233", "456", "789"], 0)
     assert str(load_agent("search").act(view)) == "332222"

@@ -102,7 +102,7 @@ BAD_WEIGHTS = [
     (lambda path: safetensors.torch.save_file({"w": torch.ones(1)}, path), "another program's"),
     (lambda path: with_header(path, "[1"), "header cannot be read"),
     (lambda path: with_header(path, json.dumps({"version": 2})), "format version '2'"),
-    (lambda path: forged(path, kind="supervised checkpoint"), "not 'deeprocket'"),
+    (lambda path: forged(path, kind="supervised checkpoint"), "not a run's weights"),
     (lambda path: forged(path, features=2), "features version '2'"),
     (lambda path: forged(path, config={}), "bad config"),
     (lambda path: forged(path, config=asdict(TINY_MODEL) | {"width": 10**9}), "bad config"),

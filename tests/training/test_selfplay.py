@@ -91,3 +91,10 @@ def test_it_carries_on_from_shipped_weights_and_resumes(cli, tmp_path, init, lea
     changes = {name: (after[name] - before[name]).abs().max() for name in before}
     assert {name.split(".")[0] for name, change in changes.items() if change} == learns
     assert max(changes.values()) < 0.01
+
+
+def test_settings_that_would_have_no_effect_are_named(cli):
+    run = cli("train", *QUICK, "model=paper", "games=5", "out=r")
+    assert "has no use for games, model." in run.err
+    run = cli("train", *QUICK, "init=selfplay", "selfplay.policy=cnn")
+    assert "has another shape; leave out selfplay.policy" in run.err

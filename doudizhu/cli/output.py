@@ -1,4 +1,4 @@
-"""What the poker commands share: the --json option and the two ways to print."""
+"""What commands share: options like --json, and the two ways to print."""
 
 import json
 from collections.abc import Iterable, Sequence
