@@ -57,8 +57,8 @@ def test_no_agent_moves_in_a_finished_game():
     [
         ("rules", "greedy", 0.85),
         ("rules", "random", 0.95),
-        ("deeprocket", "rules", 0.46),
-        ("selfplay", "rules", 0.55),
+        ("deeprocket", "rules", 0.5),
+        ("selfplay", "rules", 0.58),
     ],
 )
 def test_strength(agent, opponent, least_wp):
