@@ -2,6 +2,7 @@
 
 import json
 import zlib
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -25,13 +26,15 @@ def save_tensors(path: Path, kind: str, tensors: dict[str, Tensor], fields: dict
     write_bytes(path, safetensors.torch.save(tensors, {_HEADER_KEY: json.dumps(header)}))
 
 
-def load_tensors(path: Path, *kinds: str) -> tuple[dict[str, Tensor], dict[str, Any]]:
-    """The tensors and fields of a file of one of these kinds. Others raise DoudizhuError."""
+def load_tensors(
+    path: Path, kinds: Sequence[str], wanted: str
+) -> tuple[dict[str, Tensor], dict[str, Any]]:
+    """The tensors and fields of a file of one of these kinds, which errors call `wanted`."""
     if path.stat().st_size > MAX_BYTES:
         raise DoudizhuError(f"{path} is larger than {MAX_BYTES >> 30} GiB, the limit for weights")
     try:
         with safetensors.safe_open(path, "pt") as file:
-            header = _checked_header(path, kinds, file.metadata() or {})
+            header = _checked_header(path, kinds, wanted, file.metadata() or {})
             # Copied out of the mapped file, which Windows could not replace while it is in use.
             tensors = {name: file.get_tensor(name).clone() for name in file.keys()}  # noqa: SIM118
     except safetensors.SafetensorError:
@@ -41,7 +44,9 @@ def load_tensors(path: Path, *kinds: str) -> tuple[dict[str, Tensor], dict[str, 
     return tensors, header
 
 
-def _checked_header(path: Path, kinds: tuple[str, ...], metadata: dict[str, str]) -> dict[str, Any]:
+def _checked_header(
+    path: Path, kinds: Sequence[str], wanted: str, metadata: dict[str, str]
+) -> dict[str, Any]:
     if _HEADER_KEY not in metadata:
         raise DoudizhuError(f"{path} holds another program's weights, not doudizhu's")
     try:
@@ -54,7 +59,6 @@ def _checked_header(path: Path, kinds: tuple[str, ...], metadata: dict[str, str]
             f" this release reads version {VERSION}"
         )
     if header.get("kind") not in kinds:
-        wanted = "a checkpoint" if kinds == ("checkpoint",) else "a run's weights.safetensors"
         raise DoudizhuError(f"{path} is a file of kind {excerpt(header.get('kind'))}, not {wanted}")
     return header
 

@@ -41,7 +41,7 @@ def save_weights(path: Path, model: Model, notes: dict[str, Any]) -> None:
 
 def load_weights(path: Path) -> tuple[Model, dict[str, Any]]:
     """The model, on the CPU, and its notes."""
-    tensors, fields = load_tensors(path, *_CONFIGS)
+    tensors, fields = load_tensors(path, list(_CONFIGS), "a run's weights.safetensors")
     if fields.get("features") != FEATURES_VERSION:
         raise DoudizhuError(
             f"{path} was trained on features version {excerpt(fields.get('features'))};"

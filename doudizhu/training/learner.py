@@ -89,7 +89,7 @@ class Learner:
         save_tensors(path, _KIND, tensors, fields)
 
     def restore(self, path: Path) -> None:
-        tensors, fields = load_tensors(path, _KIND)
+        tensors, fields = load_tensors(path, [_KIND], "a checkpoint")
         try:
             self._restore(tensors, fields)
         except (RuntimeError, LookupError, ValueError, TypeError):
