@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from doudizhu.cli.output import AsJson, Workers
 from doudizhu.files import refuse_to_overwrite, user_path
 
 if TYPE_CHECKING:
@@ -24,7 +25,7 @@ RecordsOut = Annotated[
 @app.command()
 def check(
     paths: Paths,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    as_json: AsJson = False,
 ) -> None:
     """Replay every game, and report each bad one. Exits with 1 if there are any."""
     from doudizhu.progress import track_games
@@ -84,7 +85,7 @@ def generate(
     agent: Annotated[str, typer.Option(help="Plays every seat; A+B+C seats three.")] = "rules",
     games: Annotated[int, typer.Option(min=1)] = 1000,
     seed: int = 0,
-    workers: Annotated[int | None, typer.Option(help="By default one for each core.")] = None,
+    workers: Workers = None,
     device: Annotated[str, typer.Option(help="Where networks run.")] = "auto",
 ) -> None:
     """Have an agent play against itself, and write the games."""
