@@ -44,8 +44,6 @@ class SelfPlay(Method):
     ) -> None:
         self.model = model
         self.networks = {"policy": model.policy, "critic": critic}
-        if isinstance(model, SelfPlayModel):
-            self.networks["guesser"] = model.guesser
         self.source = "its own games"
         self._actor = MoveActor(model) if isinstance(model, SelfPlayModel) else ActionActor(model)
         self._critic, self._config = critic, config
@@ -53,7 +51,9 @@ class SelfPlay(Method):
         tables = Tables(1, config.seed, 0, auction_share=1.0)
         views = views_of(tables.states)
         open_hands_input(tables.states)
-        guesses_input(views, blind_guesses(views, 1, np.random.default_rng(0)))
+        if isinstance(model, SelfPlayModel):
+            self.networks["guesser"] = model.guesser
+            guesses_input(views, blind_guesses(views, 1, np.random.default_rng(0)))
         tables.play(self._actor.options(views).moves(np.zeros(1, np.int64)))
 
     def lessons(self, learner: Learner) -> Generator[Lesson, None, None]:
