@@ -22,11 +22,14 @@ from doudizhu.sampling import Floats
 WIN, SCORE = 0, 1
 """The two values of a position, along an array's last axis."""
 
-_CANDIDATES = 4
-_LEAST_LOG_PROBABILITY = -6.0
+MOST_CANDIDATES = 10
+# Once the hands can be guessed, even a move that the policy scorns is often the one that wins.
+# In the opening it hardly ever is, and trying it costs most.
+_LEAST_LOG_PROBABILITY, _LEAST_IN_OPENING = -25.0, -5.0
+_OPENING_UNSEEN = 27  # cards or more
 _DECISIONS_AHEAD = 10
 # What a chance to win and a point of score are worth, in units of the policy's log-probability.
-_WORTH = {"win": (50.0, 0.0), "score": (0.0, 15.0)}
+_WORTH = {"win": (100.0, 0.0), "score": (0.0, 30.0)}
 
 
 class Trial(NamedTuple):
@@ -38,6 +41,12 @@ class Trial(NamedTuple):
     """[moves, worlds, 2]: the chance to win and the landlord-sized score, for the mover's side."""
     merits: Floats
     """[moves]: the values and the policy's own opinion together. The highest is the one to play."""
+
+
+def count_candidates(view: View, log_probabilities: Floats) -> int:
+    """How many of the likeliest moves are worth trying."""
+    least = _LEAST_IN_OPENING if len(view.unseen) >= _OPENING_UNSEEN else _LEAST_LOG_PROBABILITY
+    return min(int((log_probabilities > least).sum()), MOST_CANDIDATES)
 
 
 class SearchAgent(Agent):
@@ -85,7 +94,7 @@ class SearchAgent(Agent):
         cards, log_probabilities = self.ranked_moves(view)
         if view.hand.packed in cards and not self._worth[SCORE]:
             return view.hand.packed
-        count = min(int((log_probabilities > _LEAST_LOG_PROBABILITY).sum()), _CANDIDATES)
+        count = count_candidates(view, log_probabilities)
         if count <= 1:
             return int(cards[0])
         trial = self.try_moves(view, cards[:count], log_probabilities[:count])
@@ -102,6 +111,6 @@ class SearchAgent(Agent):
                 return values
             states, running = states.take(unfinished), running[unfinished]
             if decisions_left:
-                moves = self.policy.preferences(views_of(states), roughly=True).best()
+                moves = self.policy.best_moves(views_of(states), roughly=True)
         values[running] = self.landlord_values(states)
         return values

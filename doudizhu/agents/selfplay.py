@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 import numpy as np
-from torch import Tensor
+import torch
 
 from doudizhu.agents.protocol import Agent
-from doudizhu.features.options import options_input
+from doudizhu.features.options import OptionsInput, options_input
 from doudizhu.game.view import ViewBatch
 from doudizhu.jit import Ints
 from doudizhu.models import ragged
@@ -24,10 +24,6 @@ class Preferences(NamedTuple):
     owners: Ints
     """The view of each move, ascending."""
 
-    def best(self) -> Ints:
-        """For each view."""
-        return self.cards[ragged.argmax(self.log_probabilities, self.owners)]
-
 
 class SelfPlayAgent(Agent):
     """Plays the move that its policy scores highest. It never consults the critic."""
@@ -36,19 +32,31 @@ class SelfPlayAgent(Agent):
         self.model = model
 
     def act_batch(self, views: ViewBatch, rng: np.random.Generator) -> Ints:
-        return self.preferences(views).best()
+        return self.best_moves(views)
 
-    def preferences(self, views: ViewBatch, *, roughly: bool = False) -> Preferences:
+    def best_moves(self, views: ViewBatch, *, roughly: bool = False) -> Ints:
         """`roughly` gives up precision for speed, which suits an average over many views."""
         inputs, cards = options_input(views)
-        count, owners = len(cards), inputs.owners
-        if count == len(views):  # every move is forced
-            return Preferences(cards, np.zeros(count), owners)
+        return cards[ragged.argmax(self._logits(inputs, roughly=roughly), inputs.owners)]
 
-        def judge(positions: Tensor, options: Tensor, owners: Tensor) -> Tensor:
-            logits = self.model.policy(positions, options, owners)
-            return ragged.log_softmax(logits[:count], owners[:count], len(views))
-
-        call = infer_roughly if roughly else infer
+    def preferences(self, views: ViewBatch, *, roughly: bool = False) -> Preferences:
+        inputs, cards = options_input(views)
+        logits = torch.from_numpy(self._logits(inputs, roughly=roughly)).nan_to_num()
         with torch_threads(1):
-            return Preferences(cards, call(judge, inputs, device_of(self.model)), owners)
+            shares = ragged.log_softmax(logits, torch.from_numpy(inputs.owners), len(views))
+        return Preferences(cards, shares.numpy(), inputs.owners)
+
+    def _logits(self, inputs: OptionsInput, *, roughly: bool) -> Floats:
+        """A forced move needs no network, and gets 0."""
+        positions, options, owners = inputs
+        has_choice = np.bincount(owners) > 1
+        if len(owners) and has_choice.all():
+            call = infer_roughly if roughly else infer
+            with torch_threads(1):
+                return call(self.model.policy, inputs, device_of(self.model))[: len(owners)]
+        logits = np.zeros(len(owners), np.float32)
+        if (is_open := has_choice[owners]).any():
+            places = has_choice.cumsum() - 1
+            choices = OptionsInput(positions[has_choice], options[is_open], places[owners[is_open]])
+            logits[is_open] = self._logits(choices, roughly=roughly)
+        return logits

@@ -30,16 +30,15 @@ def view_after(turns: Sequence[Move | ForeignPlay], hand: Hand, public: Hand, ru
     """
     view = View(np.zeros(1, engine.VIEW)[0])
     engine.begin(view.row, rules.kicker_flags)
-    seen = hand
+    seen = hand.packed
     for turn in turns:
         _check_turn(view, turn)
-        try:
-            seen += turn.cards
-        except InvalidCardsError:
+        seen += turn.cards.packed
+        if not engine.is_cards(seen):
             raise InvalidCardsError(
                 f"the {view.seat.label} cannot have played {turn.cards}: with the hand and the"
                 " earlier moves, that takes more cards than the deck has"
-            ) from None
+            )
         engine.announce(view.row, turn.cards.packed, turn.action)
     view.row["hand"], view.row["public"] = hand.packed, public.packed
     _check_cards(view)
@@ -47,16 +46,19 @@ def view_after(turns: Sequence[Move | ForeignPlay], hand: Hand, public: Hand, ru
 
 
 def _check_turn(view: View, turn: Move | ForeignPlay) -> None:
-    who, cards_left = f"the {view.seat.label}", view.cards_left[view.seat]
     if turn.action == PASS:
         if view.row["to_beat"] == PASS:
-            raise IllegalMoveError(f"{who} has the lead and cannot pass")
-    elif isinstance(turn, Move) and not beats(turn.action, view.row["to_beat"]):
-        raise IllegalMoveError(f"{who}'s {turn} does not beat {view.to_beat}")
-    if len(turn.cards) > cards_left:
-        raise IllegalMoveError(f"{who} had only {cards_left} cards left to play {turn.cards} from")
-    if len(turn.cards) == cards_left:
-        raise IllegalMoveError(f"the game is over: {who} went out with {turn.cards}")
+            raise IllegalMoveError(f"the {view.seat.label} has the lead and cannot pass")
+        return
+    seat, size = view.seat, len(turn.cards)
+    if isinstance(turn, Move) and not beats(turn.action, view.row["to_beat"]):
+        raise IllegalMoveError(f"the {seat.label}'s {turn} does not beat {view.to_beat}")
+    if size > (cards_left := view.cards_left[seat]):
+        raise IllegalMoveError(
+            f"the {seat.label} had only {cards_left} cards left to play {turn.cards} from"
+        )
+    if size == cards_left:
+        raise IllegalMoveError(f"the game is over: the {seat.label} went out with {turn.cards}")
 
 
 def _check_cards(view: View) -> None:

@@ -1,5 +1,6 @@
 """Between our views and DouZero's infosets. Neither direction touches a hidden card."""
 
+import functools
 from collections.abc import Iterable
 from types import SimpleNamespace
 from typing import Any
@@ -31,15 +32,21 @@ def hand_of(numbers: Iterable[int]) -> Hand:
         raise InvalidCardsError(f"{error} is not one of DouZero's card numbers") from None
 
 
+@functools.lru_cache(maxsize=1 << 12)  # every decision reads the whole game again
+def _play_of(numbers: tuple[int, ...]) -> ForeignPlay:
+    move = Move(hand_of(numbers))
+    return ForeignPlay(move.cards, move.action)
+
+
 def view_of(infoset: Any) -> View:
     """Which move beats which is not checked, because DouZero allows a few that no preset does."""
-    moves = [Move(hand_of(cards)) for cards in infoset.card_play_action_seq]
+    plays = [_play_of(tuple(cards)) for cards in infoset.card_play_action_seq]
     # DouZero tells only which public cards are still held. All played cards of those ranks were
     # public too.
     held = hand_of(infoset.three_landlord_cards).packed
-    played = sum(move.cards.packed for move in moves[:: engine.NUM_SEATS])
+    played = sum(play.cards.packed for play in plays[:: engine.NUM_SEATS])
     return view_after(
-        [ForeignPlay(move.cards, move.action) for move in moves],
+        plays,
         hand_of(infoset.player_hand_cards),
         Hand(held + cards_in(played, at_least(held, 1))),
         PRESETS["douzero"],

@@ -8,7 +8,7 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from doudizhu.jit import Ints
+from doudizhu.jit import Ints, kernel
 
 
 def starts(owners: Ints) -> Ints:
@@ -23,8 +23,11 @@ def log_softmax(logits: Tensor, owners: Tensor, lists: int) -> Tensor:
     return shifted - totals.log().index_select(0, owners)
 
 
+@kernel
 def argmax(scores: NDArray[np.floating], owners: Ints) -> Ints:
     """For each list, the index in `scores` of its first best entry."""
-    firsts = starts(owners)
-    best = np.flatnonzero(scores == np.maximum.reduceat(scores, firsts)[owners])
-    return best[np.searchsorted(best, firsts)]
+    best = np.full(owners[-1] + 1 if len(owners) else 0, -1)
+    for entry, owner in enumerate(owners):
+        if best[owner] < 0 or scores[entry] > scores[best[owner]]:
+            best[owner] = entry
+    return best

@@ -54,7 +54,8 @@ class SelfPlay(Method):
         if isinstance(model, SelfPlayModel):
             self.networks["guesser"] = model.guesser
             guesses_input(views, blind_guesses(views, 1, np.random.default_rng(0)))
-        tables.play(self._actor.options(views).moves(np.zeros(1, np.int64)))
+        options = self._actor.options(views)
+        tables.play(options.moves(ragged.argmax(np.zeros(len(options.owners)), options.owners)))
 
     def lessons(self, learner: Learner) -> Generator[Lesson, None, None]:
         config, settings = self._config, self._config.selfplay
