@@ -26,7 +26,7 @@ WEIGHTS_FILE = "weights.safetensors"
 """The model that a run's folder stands for."""
 BUNDLED = ("random", "greedy", "rules", "deeprocket", "selfplay", "search")
 """From the weakest up."""
-DEFAULT_SEARCH_EFFORT = 64
+DEFAULT_SEARCH_EFFORT = 32
 MAX_SEARCH_EFFORT = 10_000
 
 _BOTS: dict[str, Callable[[], Agent]] = {

@@ -15,14 +15,15 @@ from doudizhu.models.inference import infer, torch_threads
 from doudizhu.sampling import Floats, draw_evenly
 
 # For each deal that is asked for, the guesser weighs so many, and the policy so many of those.
-_GUESSED, _JUDGED = 32, 2
+_GUESSED, _JUDGED = 48, 4
 _MOST_GUESSED = 1 << 16
-_TURNS_JUDGED = 4
-# Powers of their odds. Both read the latest moves, and neither is sure to know the players.
-_GUESSER_TRUST, _POLICY_TRUST = 0.8, 0.5
+_TURNS_JUDGED = 12
+# Powers of their odds. Both read the same moves, and neither is sure to know the players.
+_GUESSER_TRUST, _POLICY_TRUST = 0.6, 0.3
 _POWERS = 0.85 ** np.arange(20)
 _LEAST_SAMPLE = 0.4  # of the deals asked for
-_DOUBT = 0.1  # the chance that a player moves unlike the policy
+_SHARPNESS = 3  # a power of its odds: players keep to their favourite more than a learner does
+_DOUBT = 0.01  # the chance that a player moves unlike the policy
 
 
 class Worlds(NamedTuple):
@@ -71,8 +72,8 @@ class _Guesses(NamedTuple):
 def sample_worlds(view: View, policy: SelfPlayAgent, count: int) -> Worlds:
     """At most `count` worlds. They depend on the view alone.
 
-    The guesser is cheap and knows the gist of the whole game. The policy is dear, and is asked
-    only about the latest moves, where it sees more sharply.
+    The guesser is cheap and knows the gist of the whole game. The policy is dear but sees more
+    sharply, so it is asked only about the guesser's choices.
     """
     rng, views = np.random.default_rng(view.fingerprint), ViewBatch.of(view)
     dealt = blind_guesses(views, min(_GUESSED * count, _MOST_GUESSED), rng)
@@ -104,7 +105,8 @@ def _likelihoods(views: Rows, turn: int, next_hands: Ints, policy: SelfPlayAgent
     _recall(views, turn, next_hands, past)
     cards, log_probabilities, owners = policy.preferences(ViewBatch(past), roughly=True)
     is_made = cards == views["moves"][0, turn]
-    by_policy = np.bincount(owners, is_made * np.exp(log_probabilities))
+    odds = np.exp(_SHARPNESS * log_probabilities, dtype=np.float64)
+    by_policy = np.bincount(owners, is_made * odds) / np.bincount(owners, odds)
     return (1 - _DOUBT) * by_policy + _DOUBT / np.bincount(owners)
 
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from doudizhu.agents.beliefs import Worlds
-from doudizhu.agents.search import SearchAgent
+from doudizhu.agents.search import MOST_CANDIDATES, SearchAgent
 from doudizhu.analysis.weighing import Weighing
 from doudizhu.cards.order import DOUDIZHU_ORDER
 from doudizhu.errors import DoudizhuError
@@ -37,11 +37,11 @@ def typed_view(seat: str, hand: str, moves: str, public: str, rules: Rules) -> V
 
 def advise(view: View, searcher: SearchAgent) -> dict[str, Any]:
     """The object that `doudizhu advise --json` prints."""
-    weighing = Weighing(searcher, view, _MOVES_SHOWN)
+    weighing = Weighing(searcher, view, MOST_CANDIDATES)
     return {
         "seat": view.seat.role,
         "to_beat": str(view.to_beat) if view.to_beat else None,
-        "moves": weighing.summary(),
+        "moves": weighing.summary()[:_MOVES_SHOWN],
         "holdings": [_holding(view, seat, weighing.worlds) for seat in Seat if seat != view.seat],
     }
 

@@ -2,9 +2,10 @@ import numpy as np
 
 from doudizhu import Hand, duplicate_match, load_agent
 from doudizhu.agents.beliefs import sample_worlds
+from doudizhu.agents.search import count_candidates
 from doudizhu.arena.generate import generate_games
 from doudizhu.game.view import ViewBatch
-from tests.helpers import endgame, random_states
+from tests.helpers import endgame, example_record, random_states
 
 
 def test_sampled_deals_fit_what_the_seat_knows():
@@ -61,7 +62,22 @@ def test_rough_preferences_are_near_the_exact_ones():
     assert np.allclose(np.exp(rough.log_probabilities), np.exp(exact.log_probabilities), atol=0.1)
 
 
+def test_forced_moves_in_a_batch_leave_the_other_views_as_they_are_alone():
+    policy, views = load_agent("selfplay"), [state.view() for state in random_states(1)]
+    assert {len(view.legal_moves()) == 1 for view in views} == {True, False}
+    alone = [policy.preferences(ViewBatch.of(view)).log_probabilities for view in views]
+    together = policy.preferences(ViewBatch.of(*views))
+    assert np.allclose(together.log_probabilities, np.concatenate(alone), atol=1e-3)
+    assert np.allclose(np.bincount(together.owners, np.exp(together.log_probabilities)), 1)
+
+
+def test_moves_that_the_policy_scorns_are_tried_only_after_the_opening():
+    record, log_probabilities = example_record(), np.array([-0.1, -2.4, -12, -20, -60])
+    assert count_candidates(record.state(0).view(), log_probabilities) == 2
+    assert count_candidates(record.state(34).view(), log_probabilities) == 4
+
+
 def test_search_beats_its_own_policy():
     assert (
-        duplicate_match(load_agent("search:16"), load_agent("selfplay"), deals=40).wp().value > 0.5
+        duplicate_match(load_agent("search:8"), load_agent("selfplay"), deals=40).wp().value > 0.5
     )
