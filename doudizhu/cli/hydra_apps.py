@@ -43,18 +43,18 @@ ConfigStore.instance().store("evaluate_schema", EvaluateConfig)
 @plain_failures()
 def run_training(config: DictConfig) -> None:
     settings = _checked(config, TrainConfig)
-    overrides = HydraConfig.get().overrides.task
-    overridden = {override.lstrip("+~").partition("=")[0] for override in overrides}
 
     from doudizhu.training.train import train  # loads torch, so only once the settings are good
 
     with process_group():
-        train(settings, overridden)
+        train(settings, _overridden())
 
 
 @plain_failures()
 def run_evaluation(config: DictConfig) -> None:
     settings = _checked(config, EvaluateConfig)
+    if settings.agents and _overridden() & {"agent", "opponent"}:
+        raise DoudizhuError("agents= takes the place of agent= and opponent=; list them all in it")
 
     from doudizhu.arena.evaluate import evaluate
 
@@ -100,6 +100,12 @@ def quote_paths(override: str) -> str:
     parts = [value] if is_command else (value[1:-1] if is_list else value).split(",")
     quoted = ",".join(QuotedString(part.strip(), Quote.single).with_quotes() for part in parts)
     return f"{name}=[{quoted}]" if is_list else f"{name}={quoted}"
+
+
+def _overridden() -> set[str]:
+    """The settings that the command line names."""
+    overrides = HydraConfig.get().overrides.task
+    return {override.lstrip("+~").partition("=")[0] for override in overrides}
 
 
 def _checked(config: DictConfig, kind: type[Config]) -> Config:

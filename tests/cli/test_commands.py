@@ -110,6 +110,7 @@ MISTAKES = {
     "train init=bidnet": "with method=bidding",
     "train opponent=botzone:true": "cannot take part in a run",
     "evaluate agents=[rules]": "2 to 20 different agents",
+    "evaluate agents=[rules,greedy] opponent=random": "takes the place of agent= and opponent=",
     "evaluate agents=[rules,rules]": "2 to 20 different agents",
     "evaluate agents=[rules,greedy] auction=true": "without an auction",
     "evaluate agent=rules bidder=nobody": "unknown bidder 'nobody'",
