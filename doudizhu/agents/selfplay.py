@@ -50,13 +50,13 @@ class SelfPlayAgent(Agent):
         """A forced move needs no network, and gets 0."""
         positions, options, owners = inputs
         has_choice = np.bincount(owners) > 1
-        if len(owners) and has_choice.all():
+        is_open, logits = has_choice[owners], np.zeros(len(owners), np.float32)
+        if not has_choice.all():
+            places = has_choice.cumsum() - 1
+            inputs = OptionsInput(positions[has_choice], options[is_open], places[owners[is_open]])
+        if has_choice.any():
             call = infer_roughly if roughly else infer
             with torch_threads(1):
-                return call(self.model.policy, inputs, device_of(self.model))[: len(owners)]
-        logits = np.zeros(len(owners), np.float32)
-        if (is_open := has_choice[owners]).any():
-            places = has_choice.cumsum() - 1
-            choices = OptionsInput(positions[has_choice], options[is_open], places[owners[is_open]])
-            logits[is_open] = self._logits(choices, roughly=roughly)
+                answers = call(self.model.policy, inputs, device_of(self.model))
+            logits[is_open] = answers[: len(inputs.owners)]
         return logits
