@@ -4,12 +4,14 @@ import random
 from pathlib import Path
 
 import numpy as np
+import torch
 
 from doudizhu import Deal, Game, Hand, MatchResult, Move, Record, Rules, State, View, load_agent
 from doudizhu.game.actions import PASS
 from doudizhu.game.engine import VIEW
 from doudizhu.game.rules import ANY_PRESET, STANDARD
-from doudizhu.models.config import ModelConfig
+from doudizhu.models.config import ModelConfig, SelfPlayShape
+from doudizhu.models.selfplay import SelfPlayModel
 from tests import reference
 
 ROOT = Path(__file__).parents[1]
@@ -68,6 +70,13 @@ def endgame(hands, seat, to_beat=None, played_by=None, rules=STANDARD):
         row["to_beat"], row["last_player"] = move.action, played_by
         row["moves"][turn], row["actions"][turn] = move.cards.packed, move.action
     return View(row)
+
+
+def untrained_selfplay(seed=0):
+    """Its policy likes all moves alike, and so plays the first."""
+    with torch.random.fork_rng():
+        torch.manual_seed(seed)
+        return SelfPlayModel(SelfPlayShape(8, 1, 8, 8, 8))
 
 
 def random_states(games, seed=0, rules: Rules = STANDARD):

@@ -15,6 +15,8 @@ from doudizhu.models.inference import infer, infer_roughly, torch_threads
 from doudizhu.models.selfplay import SelfPlayModel
 from doudizhu.sampling import Floats
 
+_VIEWS_PER_CALL = 1024  # bounds the memory, since search may ask about 100,000
+
 
 class Preferences(NamedTuple):
     """The legal moves of some views, end to end."""
@@ -36,15 +38,24 @@ class SelfPlayAgent(Agent):
 
     def best_moves(self, views: ViewBatch, *, roughly: bool = False) -> Ints:
         """`roughly` gives up precision for speed, which suits an average over many views."""
-        inputs, cards = options_input(views)
-        return cards[ragged.argmax(self._logits(inputs, roughly=roughly), inputs.owners)]
+        cards, logits, owners = self._scored_moves(views, roughly=roughly)
+        return cards[ragged.argmax(logits, owners)]
 
     def preferences(self, views: ViewBatch, *, roughly: bool = False) -> Preferences:
-        inputs, cards = options_input(views)
-        logits = torch.from_numpy(self._logits(inputs, roughly=roughly)).nan_to_num()
+        cards, logits, owners = self._scored_moves(views, roughly=roughly)
         with torch_threads(1):
-            shares = ragged.log_softmax(logits, torch.from_numpy(inputs.owners), len(views))
-        return Preferences(cards, shares.numpy(), inputs.owners)
+            finite = torch.from_numpy(logits).nan_to_num()
+            shares = ragged.log_softmax(finite, torch.from_numpy(owners), len(views))
+        return Preferences(cards, shares.numpy(), owners)
+
+    def _scored_moves(self, views: ViewBatch, *, roughly: bool) -> tuple[Ints, Floats, Ints]:
+        """The cards, the logit and the owner of each legal move."""
+        parts = []
+        for first in range(0, max(len(views), 1), _VIEWS_PER_CALL):
+            inputs, cards = options_input(ViewBatch(views.rows[first : first + _VIEWS_PER_CALL]))
+            parts.append((cards, self._logits(inputs, roughly=roughly), inputs.owners + first))
+        cards, logits, owners = map(np.concatenate, zip(*parts, strict=True))
+        return cards, logits, owners
 
     def _logits(self, inputs: OptionsInput, *, roughly: bool) -> Floats:
         """A forced move needs no network, and gets 0."""

@@ -1,11 +1,17 @@
 import numpy as np
+import pytest
+import torch
 
-from doudizhu import Hand, duplicate_match, load_agent
-from doudizhu.agents.beliefs import sample_worlds
-from doudizhu.agents.search import count_candidates
+from doudizhu import Hand, load_agent
+from doudizhu.agents import selfplay
+from doudizhu.agents.beliefs import _recall, sample_worlds
+from doudizhu.agents.search import SearchAgent, count_candidates
 from doudizhu.arena.generate import generate_games
+from doudizhu.features.options import positions_input
+from doudizhu.game import engine
 from doudizhu.game.view import ViewBatch
-from tests.helpers import endgame, example_record, random_states
+from doudizhu.models import inference
+from tests.helpers import endgame, example_record, random_states, untrained_selfplay
 
 
 def test_sampled_deals_fit_what_the_seat_knows():
@@ -19,6 +25,17 @@ def test_sampled_deals_fit_what_the_seat_knows():
             assert (hands[view.seat], tuple(map(len, hands))) == (view.hand, view.cards_left)
             assert sum(hands, Hand()) == view.hand + view.unseen
             assert view.public_held in hands[0]
+
+
+def test_given_the_true_hands_the_others_past_views_are_recalled_as_they_were():
+    record, past = example_record(), np.empty(1, engine.VIEW)
+    for now in range(len(record.moves)):
+        state = record.state(now)
+        views, next_hand = ViewBatch.of(state.view()), state.hands[(state.seat + 1) % 3]
+        for turn in (turn for turn in range(now) if turn % 3 != state.seat):
+            _recall(views.rows, turn, np.array([next_hand.packed]), past)
+            true_view = ViewBatch.of(record.state(turn).view())
+            assert np.array_equal(positions_input(ViewBatch(past)), positions_input(true_view))
 
 
 def test_the_play_so_far_improves_the_guess_of_who_holds_the_twos():
@@ -55,14 +72,17 @@ def test_playing_for_score_doubles_a_safe_win_and_playing_for_wins_goes_out():
     assert str(load_agent("search:score").act(view)) in ("2222", "33")  # both play it as a bomb
 
 
-def test_rough_preferences_are_near_the_exact_ones():
+def test_rough_preferences_are_near_the_exact_ones(monkeypatch):
+    monkeypatch.setattr(inference, "mixed_precision_dtype", lambda device: torch.bfloat16)
     policy = load_agent("selfplay")
     views = ViewBatch.of(*[state.view() for state in random_states(3)][:101])
     exact, rough = policy.preferences(views), policy.preferences(views, roughly=True)
     assert np.allclose(np.exp(rough.log_probabilities), np.exp(exact.log_probabilities), atol=0.1)
+    assert not np.array_equal(rough.log_probabilities, exact.log_probabilities)
 
 
-def test_forced_moves_in_a_batch_leave_the_other_views_as_they_are_alone():
+def test_views_in_a_batch_are_judged_as_they_are_alone(monkeypatch):
+    monkeypatch.setattr(selfplay, "_VIEWS_PER_CALL", 7)
     policy, views = load_agent("selfplay"), [state.view() for state in random_states(1)]
     assert {len(view.legal_moves()) == 1 for view in views} == {True, False}
     alone = [policy.preferences(ViewBatch.of(view)).log_probabilities for view in views]
@@ -77,7 +97,24 @@ def test_moves_that_the_policy_scorns_are_tried_only_after_the_opening():
     assert count_candidates(record.state(34).view(), log_probabilities) == 4
 
 
-def test_search_beats_its_own_policy():
-    assert (
-        duplicate_match(load_agent("search:8"), load_agent("selfplay"), deals=40).wp().value > 0.5
-    )
+@pytest.mark.parametrize(("hands", "seat"), [(["3B", "4", "5"], 0), (["4", "5", "3B"], 2)])
+def test_search_overrules_a_policy_that_would_lead_the_loser_first(hands, seat):
+    search, view = SearchAgent(untrained_selfplay(), "win", 4), endgame(hands, seat)
+    assert (str(search.policy.act(view)), str(search.act(view))) == ("3", "B")
+
+
+def test_overruling_the_policy_turns_more_close_games_into_wins_than_into_losses():
+    search, changes = load_agent("search:12"), []
+    for game in generate_games("selfplay", 200, seed=0):
+        for turn in range(2 * len(game.moves) // 3, len(game.moves)):
+            state = game.state(turn)
+            if len(state.view().legal_moves()) == 1:
+                continue
+            chance, _ = search.landlord_values(np.array([state.row]))[0]
+            if 0.2 < chance < 0.8 and (move := search.act(state.view())) != game.moves[turn]:
+                end = state.play(move)
+                while not end.is_over:
+                    end = end.play(search.policy.act(end.view()))
+                won, would_have = (s.scores()[state.seat] > 0 for s in (end, game.state()))
+                changes.append(won - would_have)
+    assert changes.count(1) > 2 * changes.count(-1)
