@@ -16,7 +16,7 @@ from doudizhu.errors import DoudizhuError, excerpt
 from doudizhu.files import user_path
 from doudizhu.game.engine import NUM_SEATS
 from doudizhu.interop.botzone_agent import BotzoneAgent
-from doudizhu.interop.douzero_agents import DouZeroAgent, RLCardAgent
+from doudizhu.interop.douzero_agents import DouZeroAgent, RLCardAgent, checkpoint_files
 
 if TYPE_CHECKING:
     from doudizhu.agents.search import SearchAgent
@@ -155,6 +155,21 @@ def weights_path(name: str) -> Path:
             " a run's folder, a weights file, rlcard, douzero:DIR or botzone:COMMAND"
         )
     return path
+
+
+def weights_files(spec: str) -> list[Path]:
+    """All that an agent or a bidder loads."""
+    return [path for name in dict.fromkeys(seat_names(spec)) for path in _weights_files(name)]
+
+
+def _weights_files(name: str) -> list[Path]:
+    if name in _BOTS or name == "logic" or name.startswith(_BOTZONE):
+        return []
+    if name.startswith(_DOUZERO):
+        return checkpoint_files(user_path(name.removeprefix(_DOUZERO)))
+    if _is_search(name):
+        name = _split_search(name)[1] or "selfplay"
+    return [weights_path("bidnet" if name == "auto" else name)]
 
 
 def _load_one(name: str, device: str) -> Agent:

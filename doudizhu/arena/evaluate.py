@@ -24,7 +24,7 @@ from doudizhu.game.rules import PRESETS
 from doudizhu.interop.deal_file import read_deal_file
 from doudizhu.jit import Rows
 from doudizhu.progress import console, progress_bar
-from doudizhu.roster import bidder_for, load_agent, rules_for, seat_names
+from doudizhu.roster import bidder_for, load_agent, rules_for, seat_names, weights_files
 
 RESULT_VERSION = 1
 _USUAL_DEALS = 2000
@@ -63,7 +63,9 @@ def play_and_report(config: EvaluateConfig, folder: Path) -> None:
     deals = _deal_count(config, given_deals)
     sides = _sides(config)
     setup = _setup(config) | {"deals": deals}
-    journal = Journal(folder, setup)
+    bidders = [config.bidder, config.opponent_bidder] if config.auction else []
+    weights = [path for spec in (*config.specs, *bidders) for path in weights_files(spec)]
+    journal = Journal(folder, setup, weights)
 
     pairs = list(itertools.combinations(range(len(sides)), 2))
     played: dict[tuple[int, int], Played] = {}

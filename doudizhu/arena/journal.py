@@ -1,5 +1,6 @@
 """The finished batches of an evaluation, kept on disk so that an interrupted one can carry on."""
 
+import hashlib
 import itertools
 import json
 import zlib
@@ -26,8 +27,10 @@ class Journal:
     Only the leader touches the file.
     """
 
-    def __init__(self, folder: Path, settings: dict[str, Any]) -> None:
+    def __init__(self, folder: Path, settings: dict[str, Any], weights: list[Path]) -> None:
         self._path, self._header = folder / JOURNAL_FILE, {"version": VERSION, **settings}
+        if weights:
+            self._header["weights"] = list(map(_digest, weights))
         self._kept: Iterator[Played] = iter(())
         if is_leader() and self._path.exists():
             self._check_and_trim()
@@ -68,9 +71,14 @@ class Journal:
             raise DoudizhuError(f"{self._path} is damaged; delete it to start again")
         for name, value in self._header.items():
             if header.get(name) != value:
+                difference = (
+                    "other weights; put them back"
+                    if name == "weights"
+                    else f"{name}={header.get(name)!r}; repeat its settings"
+                )
                 raise DoudizhuError(
-                    f"{self._path.parent} holds an unfinished evaluation with"
-                    f" {name}={header.get(name)!r}; repeat its settings, or choose another out="
+                    f"{self._path.parent} holds an unfinished evaluation with {difference},"
+                    " or choose another out="
                 )
         sound_bytes = max(end for _, end in self._entries())
         with self._path.open("r+b") as file:
@@ -84,6 +92,11 @@ class Journal:
                 if checksum != b"%d" % zlib.crc32(content):
                     return
                 yield json.loads(content), file.tell()
+
+
+def _digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _line(entry: dict[str, Any]) -> bytes:

@@ -50,7 +50,7 @@ class DouZeroAgent(Agent):
 
         self._device = pick_device(device)
         self._observe = import_extra("douzero.env.env", "douzero").get_obs
-        self._by_seat = [_load_network(folder, name).to(self._device) for name in POSITIONS]
+        self._by_seat = [_load_network(path).to(self._device) for path in checkpoint_files(folder)]
 
     def act_batch(self, views: ViewBatch, rng: np.random.Generator) -> Ints:
         return np.array([self._choose(view) for view in views], np.int64)
@@ -68,12 +68,16 @@ class DouZeroAgent(Agent):
         return hand_of(infoset.legal_actions[best]).packed
 
 
-def _load_network(folder: Path, position: str) -> Any:
+def checkpoint_files(folder: Path) -> list[Path]:
+    return [folder / f"{position}.ckpt" for position in POSITIONS]
+
+
+def _load_network(path: Path) -> Any:
     import torch
 
-    path = folder / f"{position}.ckpt"
+    position = path.stem
     if not path.is_file():
-        raise DoudizhuError(f"{folder} holds no {path.name}")
+        raise DoudizhuError(f"{path.parent} holds no {path.name}")
     if path.stat().st_size > MAX_CHECKPOINT_BYTES:
         raise DoudizhuError(f"{path} is larger than {MAX_CHECKPOINT_BYTES >> 20} MiB")
     with torch.random.fork_rng(devices=[]):

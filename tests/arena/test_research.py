@@ -11,10 +11,12 @@ import pandas as pd
 import pytest
 
 from doudizhu import Deal, DoudizhuError, State, duplicate_match, load_agent, read_records
+from doudizhu.arena.journal import Journal
 from doudizhu.arena.match import Match
 from doudizhu.arena.ratings import ratings
 from doudizhu.interop.deal_file import read_deal_file
-from tests.helpers import FIXTURES, swapped_sides
+from doudizhu.models.weights import save_weights
+from tests.helpers import FIXTURES, swapped_sides, untrained_selfplay
 from tests.interop.test_douzero import SEATS, numbers
 
 
@@ -83,6 +85,22 @@ def test_an_interrupted_evaluation_carries_on_to_the_same_files(
         {f.name: f.read_bytes() for f in (tmp_path / d).iterdir()} for d in ("whole", "cut")
     )
     assert whole == cut
+
+
+@pytest.mark.parametrize("agent", ["mine", "rules+mine+rules", "search:1:mine"])
+def test_an_evaluation_is_not_carried_on_with_other_weights(cli, tmp_path, monkeypatch, agent):
+    def interrupt(*arguments):
+        raise KeyboardInterrupt
+
+    command = ["evaluate", f"agent={agent}", "deals=2", "out=m"]
+    save_weights(tmp_path / "mine", untrained_selfplay(seed=0), {})
+    with monkeypatch.context() as patch:
+        patch.setattr(Journal, "remove", interrupt)
+        cli(*command)
+    save_weights(tmp_path / "mine", untrained_selfplay(seed=1), {})
+    assert "with other weights" in cli(*command).err
+    save_weights(tmp_path / "mine", untrained_selfplay(seed=0), {})
+    assert cli(*command).code == 0
 
 
 def test_a_version_1_journal_is_carried_on(cli, tmp_path):
