@@ -57,7 +57,7 @@ def test_no_agent_moves_in_a_finished_game():
     [
         ("rules", "greedy", 0.85),
         ("rules", "random", 0.95),
-        ("deeprocket", "rules", 0.5),
+        ("deeprocket", "rules", 0.57),
         ("selfplay", "rules", 0.58),
     ],
 )
