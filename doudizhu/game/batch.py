@@ -86,6 +86,13 @@ def play_to_next_choice(states: Rows, moves: Ints) -> Ints:
 
 
 @kernel
+def copy_states(states: Rows, games: Ints, copies: Rows) -> None:
+    """Like `states.take(games, out=copies)`, which would hold the GIL."""
+    for place, game in enumerate(games):
+        copies[place] = states[game]
+
+
+@kernel
 def _play_to_next_choice(states: Rows, chosen: Ints, scores: Ints) -> None:
     moves = np.empty(MAX_MOVES, MOVE)
     for game, state in enumerate(states):

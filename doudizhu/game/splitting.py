@@ -4,9 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from doudizhu.cards.counts import contains, exactly, lowest, lowest_cards, run, single
-from doudizhu.game.actions import ACE, ACTION_AT, ACTIONS, NUM_ACTIONS, ROCKET, SHAPES, Category
+from doudizhu.game.actions import ACE, ACTION_AT, ACTIONS, ROCKET, SHAPES, Category
 from doudizhu.game.combinations import group_starts
-from doudizhu.game.hand import Hand
 from doudizhu.jit import Rows, kernel
 
 Costs = NDArray[np.float64]
@@ -18,11 +17,6 @@ MAX_BRANCHES = 256
 _SOLO, _PAIR, _TRIO, _BOMB = map(int, (Category.SOLO, Category.PAIR, Category.TRIO, Category.BOMB))
 _CHAINS = int(Category.SOLO_CHAIN), int(Category.PAIR_CHAIN)
 _TRIO_CHAIN = int(Category.TRIO_CHAIN)
-
-
-def fewest_plays(hand: Hand) -> int:
-    """How many plays `split_cost` needs for the hand."""
-    return round(split_cost(hand.packed, np.ones(NUM_ACTIONS), np.empty(MAX_BRANCHES, BRANCH)))
 
 
 @kernel

@@ -1,7 +1,7 @@
 """The two kinds of policy behind one face for self-play: a view has options, each with a logit."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from torch import Tensor
@@ -11,8 +11,10 @@ from doudizhu.features.options import options_input
 from doudizhu.features.policy import policy_input
 from doudizhu.game.view import ViewBatch
 from doudizhu.jit import Ints, Rows
+from doudizhu.models import ragged
 from doudizhu.models.deeprocket import DeepRocket
 from doudizhu.models.selfplay import SelfPlayModel
+from doudizhu.training.learner import Learner
 
 
 class Options(NamedTuple):
@@ -51,3 +53,26 @@ class ActionActor:
         return Options(
             inputs, owners.copy(), lambda chosen: agent.with_kickers(views, actions[chosen])
         )
+
+
+Actor: TypeAlias = MoveActor | ActionActor
+
+
+class StagedOptions(NamedTuple):
+    """`Options` with all done that needs no network, so that any thread can make them."""
+
+    inputs: list[Tensor]
+    owners: Ints
+    starts: Ints
+    """The first option of each view."""
+    moves: Callable[[Ints], Ints]
+
+
+def staged_options(learner: Learner, actor: Actor, views: ViewBatch) -> StagedOptions:
+    inputs, owners, moves = actor.options(views)
+    return StagedOptions(learner.stage(*inputs), owners, ragged.starts(owners), moves)
+
+
+def log_probabilities(learner: Learner, actor: Actor, options: StagedOptions) -> Tensor:
+    logits = learner.forward(actor.logits, *options.inputs)
+    return ragged.log_softmax(logits, learner.tensor(options.owners), len(options.starts))

@@ -7,22 +7,22 @@ that search needs as importance weights.
 import numpy as np
 from torch import Tensor
 
-from doudizhu.features.guesses import blind_guesses, guesses_input
+from doudizhu.features.guesses import GuessesInput, blind_guesses, guesses_input
 from doudizhu.game.batch import views_of
 from doudizhu.game.engine import NUM_SEATS
 from doudizhu.jit import Rows
-from doudizhu.models.selfplay import Guesser
-from doudizhu.training.learner import Learner
 
 _LINE_UP = 16
 
 
-def guessing_loss(
-    learner: Learner, guesser: Guesser, states: Rows, rng: np.random.Generator
-) -> Tensor:
+def line_ups(states: Rows, rng: np.random.Generator) -> GuessesInput:
+    """For each game, the true deal and then fair ones."""
     views = views_of(states)
     guesses = blind_guesses(views, _LINE_UP, rng)
     guesses[:, 0] = states["hands"][np.arange(len(states)), (views.rows["seat"] + 1) % NUM_SEATS]
-    inputs = map(learner.tensor, guesses_input(views, guesses))
-    logits: Tensor = learner.forward(guesser, *inputs)
+    return guesses_input(views, guesses)
+
+
+def guessing_loss(logits: Tensor) -> Tensor:
+    """From the guesser's answer to `line_ups`."""
     return -logits.log_softmax(dim=1)[:, 0].mean()

@@ -39,7 +39,7 @@ class Learner:
         """Spent on optimisation alone."""
         if self.device.type != "mps":
             self.networks.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
-        self._config = config
+        self._config, self._is_cuda = config, self.device.type == "cuda"
         self._scaler = torch.amp.GradScaler("cuda", enabled=self.dtype == torch.float16)
         self._optimizers = _optimizers(self.networks, config, self.dtype)
         self._compiled = functools.cache(torch.compile)
@@ -56,15 +56,23 @@ class Learner:
         warm_up = min((self.steps + 1) / _WARM_UP_STEPS, 1.0)
         return self._config.learning_rate * warm_up * (1 - self.share_done)
 
+    def stage(self, *arrays: Rows) -> list[Tensor]:
+        """Inputs for `forward`, from any thread. A GPU can fetch pinned memory while it works."""
+        tensors = [torch.from_numpy(np.ascontiguousarray(array)) for array in arrays]
+        return [tensor.pin_memory() for tensor in tensors] if self._is_cuda else tensors
+
+    def fetch(self, staged: Tensor) -> Tensor:
+        return staged.to(self.device, non_blocking=self._is_cuda)
+
     def tensor(self, array: Rows) -> Tensor:
-        return torch.from_numpy(np.ascontiguousarray(array)).to(self.device)
+        return self.fetch(*self.stage(array))
 
     def forward(self, network: Callable[..., Output], *inputs: Tensor) -> Output:
         """Call a network in the run's precision, compiled if the run asks for that."""
         if self._config.compile:
             network = self._compiled(network)
         with torch.autocast(self.device.type, self.dtype, enabled=self.dtype is not None):
-            return network(*inputs)
+            return network(*map(self.fetch, inputs))
 
     def step(self, loss: Tensor) -> None:
         self.networks.zero_grad()

@@ -4,18 +4,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from doudizhu.game.engine import STATE
 from doudizhu.jit import Ints, Rows
 from doudizhu.sampling import Floats, draw_evenly
 
 DECISION = np.dtype(
     [
-        ("state", STATE),
         ("choice", np.int64),  # its place among the view's options
         ("log_probability", np.float32),
         ("entropy", np.float32),
         ("value", np.float32, 2),  # the landlord's chance to win, and expected score
         ("final_score", np.float32),  # the landlord's, if the game then ended; else 0
+        ("at_stake", np.float32),
+        ("is_landlord", np.bool_),
     ],
     align=True,
 )

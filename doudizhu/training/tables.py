@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from doudizhu.agents.bidding import logic_auction
+from doudizhu.agents.bidding import logic_landlords
 from doudizhu.game import engine
 from doudizhu.game.batch import first_states, play_to_next_choice
-from doudizhu.game.deal import Deal, Stream, shuffled_deals
+from doudizhu.game.deal import Stream, shuffled_deals
 from doudizhu.game.rules import STANDARD
 from doudizhu.jit import Ints
 
@@ -16,7 +16,7 @@ class Tables:
     def __init__(self, count: int, seed: int, first_deal: int, auction_share: float) -> None:
         self.states = np.zeros(count, engine.STATE)
         self._seed, self._next_deal, self._auction_share = seed, first_deal, auction_share
-        self._rng = np.random.default_rng([seed, first_deal])
+        self.rng = np.random.default_rng([seed, first_deal])
         self._deal(np.arange(count))
 
     def play(self, moves: Ints) -> Ints:
@@ -29,7 +29,8 @@ class Tables:
         indices = range(self._next_deal, self._next_deal + len(tables))
         self._next_deal = indices.stop
         deals = shuffled_deals(Stream.SELF_PLAY, self._seed, indices)
-        for index in np.flatnonzero(self._rng.random(len(deals)) < self._auction_share):
-            landlord = logic_auction(Deal.from_row(deals[index]).hands).landlord
-            deals["hands"][index] = np.roll(deals["hands"][index], -(landlord or 0))
+        by_auction = self.rng.random(len(deals)) < self._auction_share
+        landlords = by_auction * logic_landlords(deals["hands"])
+        seating = (landlords[:, None] + np.arange(engine.NUM_SEATS)) % engine.NUM_SEATS
+        deals["hands"] = np.take_along_axis(deals["hands"], seating, axis=1)
         self.states[tables] = first_states(deals, STANDARD)

@@ -6,12 +6,21 @@ import numpy as np
 import pytest
 
 from doudizhu import Auction, Deal, Hand, Rules, ViewBatch, load_agent
-from doudizhu.agents.bidding import logic_bid
-from doudizhu.arena.play import play_deals
-from doudizhu.game.deal import Stream
-from doudizhu.game.splitting import fewest_plays
+from doudizhu.agents.bidding import LogicBidder, logic_landlords
+from doudizhu.arena.play import hold_auctions, play_deals
+from doudizhu.game.actions import NUM_ACTIONS
+from doudizhu.game.deal import Stream, shuffled_deals
+from doudizhu.game.splitting import BRANCH, MAX_BRANCHES, split_cost
 from tests import reference
 from tests.helpers import endgame, example_record
+
+
+def fewest_plays(hand):
+    return split_cost(hand.packed, np.ones(NUM_ACTIONS), np.empty(MAX_BRANCHES, BRANCH))
+
+
+def logic_bid(hand, auction):
+    return LogicBidder().bid_batch([hand], [auction])[0]
 
 
 def test_random_plays_every_legal_move_equally_often():
@@ -87,6 +96,13 @@ def test_the_rule_bot_finds_the_papers_cooperation():
 )
 def test_logic_bids(hand, bids, expected):
     assert logic_bid(Hand.parse(hand), Auction(bids)) == expected
+
+
+def test_logic_landlords_are_those_who_win_the_auction():
+    deals = shuffled_deals(Stream.EVALUATION, 0, range(500))
+    winners = [auction.landlord for auction in hold_auctions(deals, [LogicBidder()] * 3)]
+    assert set(winners) == {None, 0, 1, 2}
+    assert logic_landlords(deals["hands"]).tolist() == [winner or 0 for winner in winners]
 
 
 def test_hands_that_bid_higher_win_more():

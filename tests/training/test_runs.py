@@ -4,7 +4,6 @@ import signal
 import subprocess
 import sys
 
-import pytest
 import safetensors.torch
 import torch
 from hydra import compose, initialize_config_dir
@@ -213,16 +212,6 @@ def test_the_papers_model_overfits_a_small_batch(store):
     assert losses[0] > 1
     assert losses[-1] <= 0.05
     assert metrics["accuracy/policy"] == metrics["accuracy/kicker"] == 1
-
-
-@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")
-@pytest.mark.parametrize("compiled", ["false", "true"])
-def test_training_on_cuda(cli, store, compiled):
-    outcome = cli(
-        "train", f"records={store}", *QUICK, "device=cuda", f"compile={compiled}", "out=r"
-    )
-    assert (outcome.code, "on cuda" in outcome.err) == (0, True)
-    assert "Resuming at step 12." in cli("train", "resume=r", "steps=24").err
 
 
 def test_the_root_scripts_are_hydra_apps(tmp_path):

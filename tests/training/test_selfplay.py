@@ -1,18 +1,21 @@
 import json
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 import torch
 
-from doudizhu import Hand
-from doudizhu.agents.bidding import hand_strength
-from doudizhu.game.batch import views_of
+from doudizhu.agents.bidding import hand_strengths
+from doudizhu.game.batch import play_to_next_choice, views_of
 from doudizhu.models import ragged
 from doudizhu.models.weights import load_weights
-from doudizhu.roster import weights_path
+from doudizhu.roster import load_model, weights_path
+from doudizhu.training import rounds
+from doudizhu.training.actors import MoveActor
+from doudizhu.training.learner import Learner
 from doudizhu.training.rollout import DECISION, draw_batches, lambda_returns
 from doudizhu.training.tables import Tables
-from tests.training.test_runs import curves
+from tests.training.test_runs import curves, settings
 
 QUICK = [
     "method=selfplay",
@@ -66,9 +69,31 @@ def test_tables_always_wait_at_a_choice_and_deal_again():
 def test_auctions_give_the_landlord_better_cards():
     def strength(share):
         hands = Tables(300, seed=0, first_deal=0, auction_share=share).states["hands"][:, 0]
-        return np.mean([hand_strength(Hand(hand)) for hand in hands.tolist()])
+        return hand_strengths(hands).mean()
 
     assert strength(1.0) > strength(0.0) + 2
+
+
+def test_a_round_is_the_same_on_any_number_of_threads(monkeypatch):
+    monkeypatch.setattr(rounds, "_GROUP_TABLES", 7)
+    config = settings("method=selfplay", "selfplay.tables=30", "selfplay.horizon=40")
+    model = load_model("selfplay")
+    actor, learner = MoveActor(model), Learner({"policy": model.policy}, config)
+
+    def play(threads):
+        with ThreadPoolExecutor(threads) as pool:
+            return rounds.Rounds(actor, model.critic, learner, config, pool).play()
+
+    alone, together = play(1), play(4)
+    assert all(map(np.array_equal, alone, together))
+    states, decisions = alone.states.reshape(40, 30), alone.decisions.reshape(40, 30)
+    assert len(np.unique(states["hands"][0], axis=0)) == 30
+    for turn in range(39):  # each decision is stored beside the state that it was made in
+        options, replayed = actor.options(views_of(states[turn])), states[turn].copy()
+        chosen = ragged.starts(options.owners) + decisions["choice"][turn]
+        scores = play_to_next_choice(replayed, options.moves(chosen))
+        assert (scores == decisions["final_score"][turn]).all()
+        assert (replayed["hands"] == states["hands"][turn + 1])[scores == 0].all()
 
 
 def test_self_play_learns_from_random_weights(cli, tmp_path):
