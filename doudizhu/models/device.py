@@ -1,8 +1,11 @@
 """Choosing where a network runs, and in what precision."""
 
 import re
+from typing import Any
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from doudizhu.distributed import local_rank, ranks
@@ -41,6 +44,21 @@ def mixed_precision_dtype(device: torch.device) -> torch.dtype | None:
 
 def device_of(network: nn.Module) -> torch.device:
     return next(network.parameters()).device
+
+
+def staged_for(device: torch.device, array: NDArray[Any]) -> Tensor:
+    """`array` as a tensor for `fetch`. A GPU can fetch pinned memory while it works."""
+    tensor = torch.from_numpy(np.ascontiguousarray(array))
+    if device.type != "cuda":
+        return tensor
+    pinned = torch.empty(tensor.shape, dtype=tensor.dtype, pin_memory=True)
+    np.copyto(pinned.numpy(), array)  # torch's copy would start a team of threads for each caller
+    return pinned
+
+
+def fetch(device: torch.device, staged: Tensor) -> Tensor:
+    # Only a copy from pinned memory is safe to leave running.
+    return staged.to(device, non_blocking=device.type == "cuda")
 
 
 def as_floats(bits: Tensor) -> Tensor:

@@ -17,6 +17,7 @@ from doudizhu.features.policy import policy_input
 from doudizhu.files import atomic_write
 from doudizhu.game.seat import Seat
 from doudizhu.jit import Rows
+from doudizhu.models.device import staged_for
 from doudizhu.parallel import map_ahead, worker_count
 from doudizhu.progress import console, track_games
 from doudizhu.records.reader import Skipped, find_files, read_records
@@ -36,14 +37,6 @@ _PREFETCH_THREADS = 4
 class Samples(NamedTuple):
     inputs: list[Tensor]
     labels: Tensor
-
-    def to(self, device: torch.device) -> "Samples":
-        # Only a copy from pinned memory is safe to leave running.
-        *inputs, labels = (
-            tensor.to(device, non_blocking=device.type == "cuda")
-            for tensor in (*self.inputs, self.labels)
-        )
-        return Samples(inputs, labels)
 
 
 class Batch(NamedTuple):
@@ -145,7 +138,5 @@ class Batches:
         return map_ahead(self.at, steps, min(worker_count(self._config.workers), _PREFETCH_THREADS))
 
     def _samples(self, *arrays: Rows) -> Samples:
-        tensors = [torch.from_numpy(array) for array in arrays]
-        if self._device.type == "cuda":
-            tensors = [tensor.pin_memory() for tensor in tensors]
-        return Samples(tensors[:-1], tensors[-1])
+        *inputs, labels = (staged_for(self._device, array) for array in arrays)
+        return Samples(inputs, labels)

@@ -7,14 +7,13 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, TypeVar
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 
 from doudizhu.distributed import add_up
 from doudizhu.errors import DoudizhuError
 from doudizhu.jit import Rows
-from doudizhu.models.device import device_of, mixed_precision_dtype
+from doudizhu.models.device import device_of, fetch, mixed_precision_dtype, staged_for
 from doudizhu.models.tensor_file import load_tensors, save_tensors
 from doudizhu.training.config import TrainConfig
 from doudizhu.training.muon import Muon
@@ -39,7 +38,7 @@ class Learner:
         """Spent on optimisation alone."""
         if self.device.type != "mps":
             self.networks.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
-        self._config, self._is_cuda = config, self.device.type == "cuda"
+        self._config = config
         self._scaler = torch.amp.GradScaler("cuda", enabled=self.dtype == torch.float16)
         self._optimizers = _optimizers(self.networks, config, self.dtype)
         self._compiled = functools.cache(torch.compile)
@@ -57,12 +56,11 @@ class Learner:
         return self._config.learning_rate * warm_up * (1 - self.share_done)
 
     def stage(self, *arrays: Rows) -> list[Tensor]:
-        """Inputs for `forward`, from any thread. A GPU can fetch pinned memory while it works."""
-        tensors = [torch.from_numpy(np.ascontiguousarray(array)) for array in arrays]
-        return [tensor.pin_memory() for tensor in tensors] if self._is_cuda else tensors
+        """Inputs for `forward`, from any thread."""
+        return [staged_for(self.device, array) for array in arrays]
 
     def fetch(self, staged: Tensor) -> Tensor:
-        return staged.to(self.device, non_blocking=self._is_cuda)
+        return fetch(self.device, staged)
 
     def tensor(self, array: Rows) -> Tensor:
         return self.fetch(*self.stage(array))

@@ -48,8 +48,8 @@ class Supervised(Method):
             ("kicker", batch.kicker, self._config.kicker_batch_size),
         ):
             if samples is not None:
-                inputs, labels = samples.to(learner.device)
-                logits = learner.forward(self._logits[name], *inputs)
+                logits = learner.forward(self._logits[name], *samples.inputs)
+                labels = learner.fetch(samples.labels)
                 errors = nn.functional.cross_entropy(logits, labels, reduction="none")
                 losses.append(errors.sum() / size)
                 metrics[f"loss/{name}"] = errors.detach().mean()
