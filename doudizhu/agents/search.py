@@ -8,7 +8,7 @@ from torch import Tensor
 
 from doudizhu.agents.beliefs import Worlds, sample_worlds
 from doudizhu.agents.protocol import Agent
-from doudizhu.agents.selfplay import SelfPlayAgent
+from doudizhu.agents.selfplay import VIEWS_PER_CALL, SelfPlayAgent
 from doudizhu.features.open_hands import open_hands_input
 from doudizhu.game.batch import play_to_next_choice, views_of
 from doudizhu.game.seat import Seat
@@ -86,9 +86,13 @@ class SearchAgent(Agent):
             win_logit, score = self._model.critic(*inputs)
             return torch.stack([win_logit.sigmoid(), score], dim=1)
 
+        device = device_of(self._model)
+        parts = np.array_split(states, len(states) // VIEWS_PER_CALL + 1)
         with torch_threads(1):
-            answers = infer_roughly(values, open_hands_input(states), device_of(self._model))
-        return answers[: len(states)]
+            answers = [
+                infer_roughly(values, open_hands_input(part), device)[: len(part)] for part in parts
+            ]
+        return np.concatenate(answers)
 
     def _choose(self, view: View) -> int:
         cards, log_probabilities = self.ranked_moves(view)

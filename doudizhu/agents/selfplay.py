@@ -15,7 +15,7 @@ from doudizhu.models.inference import infer, infer_roughly, torch_threads
 from doudizhu.models.selfplay import SelfPlayModel
 from doudizhu.sampling import Floats
 
-_VIEWS_PER_CALL = 1024  # bounds the memory, since search may ask about 100,000
+VIEWS_PER_CALL = 1024  # bounds the memory, since search may ask about 100,000
 
 
 class Preferences(NamedTuple):
@@ -51,8 +51,8 @@ class SelfPlayAgent(Agent):
     def _scored_moves(self, views: ViewBatch, *, roughly: bool) -> tuple[Ints, Floats, Ints]:
         """The cards, the logit and the owner of each legal move."""
         parts = []
-        for first in range(0, max(len(views), 1), _VIEWS_PER_CALL):
-            inputs, cards = options_input(ViewBatch(views.rows[first : first + _VIEWS_PER_CALL]))
+        for first in range(0, max(len(views), 1), VIEWS_PER_CALL):
+            inputs, cards = options_input(ViewBatch(views.rows[first : first + VIEWS_PER_CALL]))
             parts.append((cards, self._logits(inputs, roughly=roughly), inputs.owners + first))
         cards, logits, owners = map(np.concatenate, zip(*parts, strict=True))
         return cards, logits, owners

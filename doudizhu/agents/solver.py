@@ -77,7 +77,7 @@ class Solution:
         return "win" if self.winning_moves else "undecided" if self.undecided_moves else "loss"
 
 
-def solve(puzzle: Puzzle, effort: int) -> Solution:
+def solve(puzzle: Puzzle, effort: int, *, with_line: bool = True) -> Solution:
     """Look at up to `effort` positions to judge the moves, and as many again for the line."""
     if not 1 <= effort <= MAX_EFFORT:
         raise DoudizhuError(f"effort must be between 1 and {MAX_EFFORT:,}, not {effort}")
@@ -89,7 +89,7 @@ def solve(puzzle: Puzzle, effort: int) -> Solution:
     return Solution(
         winning_moves=winning,
         undecided_moves=tuple(move for move in legal if move not in wins),
-        line=solver.line(position) if winning else (),
+        line=solver.line(position) if winning and with_line else (),
     )
 
 

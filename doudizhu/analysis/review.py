@@ -78,7 +78,7 @@ class Review:
         """From the end backwards, until the positions grow too hard."""
         tries_left = _HINDSIGHT_TRIES
         for state, turn in zip(reversed(self._states), reversed(self._turns), strict=True):
-            solution = solve(Puzzle.of(state), _HINDSIGHT_EFFORT)
+            solution = solve(Puzzle.of(state), _HINDSIGHT_EFFORT, with_line=False)
             if not solution.undecided_moves:
                 turn["hindsight"] = {"winning_moves": list(map(str, solution.winning_moves))}
             elif (tries_left := tries_left - 1) == 0:

@@ -82,13 +82,20 @@ def test_rough_preferences_are_near_the_exact_ones(monkeypatch):
 
 
 def test_views_in_a_batch_are_judged_as_they_are_alone(monkeypatch):
-    monkeypatch.setattr(selfplay, "_VIEWS_PER_CALL", 7)
+    monkeypatch.setattr(selfplay, "VIEWS_PER_CALL", 7)
     policy, views = load_agent("selfplay"), [state.view() for state in random_states(1)]
     assert {len(view.legal_moves()) == 1 for view in views} == {True, False}
     alone = [policy.preferences(ViewBatch.of(view)).log_probabilities for view in views]
     together = policy.preferences(ViewBatch.of(*views))
     assert np.allclose(together.log_probabilities, np.concatenate(alone), atol=1e-3)
     assert np.allclose(np.bincount(together.owners, np.exp(together.log_probabilities)), 1)
+
+
+def test_games_in_a_batch_are_valued_as_they_are_alone(monkeypatch):
+    monkeypatch.setattr("doudizhu.agents.search.VIEWS_PER_CALL", 7)
+    search, states = load_agent("search"), np.array([state.row for state in random_states(1)])
+    alone = [search.landlord_values(one) for one in np.split(states, len(states))]
+    assert np.allclose(search.landlord_values(states), np.concatenate(alone), rtol=0.05, atol=0.05)
 
 
 def test_moves_that_the_policy_scorns_are_tried_only_after_the_opening():
