@@ -59,4 +59,4 @@ test_games: null        # held-out games for the closing accuracy; a check takes
 device: auto            # or cpu, cuda, cuda:N, mps
 mixed_precision: true   # where the device has a native 16-bit type
 compile: false          # torch.compile
-workers: null           # threads that play games; by default one for each core
+workers: null           # threads that play games and feed a GPU; by default one for each core

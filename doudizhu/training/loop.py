@@ -23,8 +23,8 @@ def optimise(run: Run, method: Method, learner: Learner, selector: Selector) -> 
     """Train to the end of the run. On Ctrl-C, save and raise KeyboardInterrupt."""
     config = run.config
     checks_done = int(learner.share_done * config.checks)
-    saved_at = logged_at = learner.seconds
-    logged_steps = learner.steps
+    saved_at = logged_at = began_at = learner.seconds
+    first_step = learner.steps
     with (
         _board(run, learner.steps) as board,
         closing(method.lessons(learner)) as lessons,
@@ -46,10 +46,11 @@ def optimise(run: Run, method: Method, learner: Learner, selector: Selector) -> 
             is_check = checks_due > checks_done
             must_save = is_check or learner.seconds - saved_at >= config.checkpoint_seconds
             if board and (must_save or learner.seconds - logged_at >= _SECONDS_BETWEEN_LOGS):
-                samples = (learner.steps - logged_steps) * config.batch_size
-                status = _log(board, learner, metrics, samples / (learner.seconds - logged_at))
+                # Over all steps, since in self-play some wait for a round of games and some do not.
+                samples = (learner.steps - first_step) * config.batch_size
+                status = _log(board, learner, metrics, samples / (learner.seconds - began_at))
                 update(learner.share_done, status)
-                logged_at, logged_steps = learner.seconds, learner.steps
+                logged_at = learner.seconds
             if is_check:
                 _check(board, learner.steps, method, selector)
                 checks_done = checks_due
