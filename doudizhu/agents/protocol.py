@@ -8,6 +8,7 @@ import numpy as np
 
 from doudizhu.errors import DoudizhuError
 from doudizhu.game.auction import Auction
+from doudizhu.game.engine import is_over
 from doudizhu.game.hand import Hand
 from doudizhu.game.move import Move
 from doudizhu.game.view import View, ViewBatch
@@ -29,7 +30,7 @@ class Agent(Protocol):
 
     def act(self, view: View, rng: np.random.Generator | None = None) -> Move:
         """The move for one view."""
-        if not view.legal_moves():
+        if is_over(view.row):
             view.check(Move.from_packed(0))  # raises: the game is over
         cards = self.act_batch(ViewBatch.of(view), rng or np.random.default_rng())
         return Move.from_packed(int(cards[0]))

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from doudizhu.cards.counts import size
 from doudizhu.errors import DoudizhuError, IllegalMoveError, InvalidCardsError
 from doudizhu.game import engine
 from doudizhu.game.actions import PASS
@@ -14,6 +15,9 @@ from doudizhu.game.move import Move
 from doudizhu.game.rules import Rules
 from doudizhu.game.seat import Seat
 from doudizhu.game.view import View
+from doudizhu.jit import Ints, Row, kernel
+
+_PASSES_LEAD, _TOO_LOW, _TOO_MANY, _GOES_OUT, _NOT_IN_DECK = range(1, 6)
 
 
 class ForeignPlay(NamedTuple):
@@ -30,35 +34,49 @@ def view_after(turns: Sequence[Move | ForeignPlay], hand: Hand, public: Hand, ru
     """
     view = View(np.zeros(1, engine.VIEW)[0])
     engine.begin(view.row, rules.kicker_flags)
-    seen = hand.packed
-    for turn in turns:
-        _check_turn(view, turn)
-        seen += turn.cards.packed
-        if not engine.is_cards(seen):
-            raise InvalidCardsError(
-                f"the {view.seat.label} cannot have played {turn.cards}: with the hand and the"
-                " earlier moves, that takes more cards than the deck has"
-            )
-        engine.announce(view.row, turn.cards.packed, turn.action)
+    table = [(turn.cards.packed, turn.action, isinstance(turn, Move)) for turn in turns]
+    if fault := _announce_all(view.row, np.array(table, np.int64).reshape(-1, 3), hand.packed):
+        raise _error_for(fault, view, turns[view.row["turn"]])
     view.row["hand"], view.row["public"] = hand.packed, public.packed
     _check_cards(view)
     return view
 
 
-def _check_turn(view: View, turn: Move | ForeignPlay) -> None:
-    if turn.action == PASS:
-        if view.row["to_beat"] == PASS:
-            raise IllegalMoveError(f"the {view.seat.label} has the lead and cannot pass")
-        return
-    seat, size = view.seat, len(turn.cards)
-    if isinstance(turn, Move) and not beats(turn.action, view.row["to_beat"]):
-        raise IllegalMoveError(f"the {seat.label}'s {turn} does not beat {view.to_beat}")
-    if size > (cards_left := view.cards_left[seat]):
-        raise IllegalMoveError(
-            f"the {seat.label} had only {cards_left} cards left to play {turn.cards} from"
-        )
-    if size == cards_left:
-        raise IllegalMoveError(f"the game is over: the {seat.label} went out with {turn.cards}")
+@kernel
+def _announce_all(view: Row, turns: Ints, seen: int) -> int:
+    """Stops before the first impossible turn, and returns its fault; 0 if there is none."""
+    for turn in range(len(turns)):
+        cards, action, must_beat = turns[turn]
+        if action == PASS:
+            if view.to_beat == PASS:
+                return _PASSES_LEAD
+        elif must_beat and not beats(action, view.to_beat):
+            return _TOO_LOW
+        elif size(cards) > view.cards_left[view.seat]:
+            return _TOO_MANY
+        elif size(cards) == view.cards_left[view.seat]:
+            return _GOES_OUT
+        seen += cards
+        if not engine.is_cards(seen):
+            return _NOT_IN_DECK
+        engine.announce(view, cards, action)
+    return 0
+
+
+def _error_for(fault: int, view: View, turn: Move | ForeignPlay) -> DoudizhuError:
+    who, cards_left = f"the {view.seat.label}", view.cards_left[view.seat]
+    if fault == _PASSES_LEAD:
+        return IllegalMoveError(f"{who} has the lead and cannot pass")
+    if fault == _TOO_LOW:
+        return IllegalMoveError(f"{who}'s {turn} does not beat {view.to_beat}")
+    if fault == _TOO_MANY:
+        return IllegalMoveError(f"{who} had only {cards_left} cards left to play {turn.cards} from")
+    if fault == _GOES_OUT:
+        return IllegalMoveError(f"the game is over: {who} went out with {turn.cards}")
+    return InvalidCardsError(
+        f"{who} cannot have played {turn.cards}: with the hand and the earlier moves, that takes"
+        " more cards than the deck has"
+    )
 
 
 def _check_cards(view: View) -> None:
