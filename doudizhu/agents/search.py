@@ -8,14 +8,14 @@ from torch import Tensor
 
 from doudizhu.agents.beliefs import Worlds, sample_worlds
 from doudizhu.agents.protocol import Agent
-from doudizhu.agents.selfplay import VIEWS_PER_CALL, SelfPlayAgent
+from doudizhu.agents.selfplay import SelfPlayAgent
 from doudizhu.features.open_hands import open_hands_input
 from doudizhu.game.batch import play_to_next_choice, views_of
 from doudizhu.game.seat import Seat
 from doudizhu.game.view import View, ViewBatch
 from doudizhu.jit import Ints, Rows
 from doudizhu.models.device import device_of
-from doudizhu.models.inference import infer_roughly, torch_threads
+from doudizhu.models.inference import calls_for, infer_roughly, torch_threads
 from doudizhu.models.selfplay import SelfPlayModel
 from doudizhu.sampling import Floats
 
@@ -87,12 +87,9 @@ class SearchAgent(Agent):
             return torch.stack([win_logit.sigmoid(), score], dim=1)
 
         device = device_of(self._model)
-        parts = np.array_split(states, len(states) // VIEWS_PER_CALL + 1)
+        parts = (open_hands_input(states[part]) for part in calls_for(len(states)))
         with torch_threads(1):
-            answers = [
-                infer_roughly(values, open_hands_input(part), device)[: len(part)] for part in parts
-            ]
-        return np.concatenate(answers)
+            return np.concatenate([infer_roughly(values, inputs, device) for inputs in parts])
 
     def _choose(self, view: View) -> int:
         cards, log_probabilities = self.ranked_moves(view)

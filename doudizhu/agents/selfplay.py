@@ -11,11 +11,9 @@ from doudizhu.game.view import ViewBatch
 from doudizhu.jit import Ints
 from doudizhu.models import ragged
 from doudizhu.models.device import device_of
-from doudizhu.models.inference import infer, infer_roughly, torch_threads
+from doudizhu.models.inference import calls_for, infer, infer_roughly, torch_threads
 from doudizhu.models.selfplay import SelfPlayModel
 from doudizhu.sampling import Floats
-
-VIEWS_PER_CALL = 1024  # bounds the memory, since search may ask about 100,000
 
 
 class Preferences(NamedTuple):
@@ -51,9 +49,9 @@ class SelfPlayAgent(Agent):
     def _scored_moves(self, views: ViewBatch, *, roughly: bool) -> tuple[Ints, Floats, Ints]:
         """The cards, the logit and the owner of each legal move."""
         parts = []
-        for first in range(0, max(len(views), 1), VIEWS_PER_CALL):
-            inputs, cards = options_input(ViewBatch(views.rows[first : first + VIEWS_PER_CALL]))
-            parts.append((cards, self._logits(inputs, roughly=roughly), inputs.owners + first))
+        for part in calls_for(len(views)):
+            inputs, cards = options_input(ViewBatch(views.rows[part]))
+            parts.append((cards, self._logits(inputs, roughly=roughly), inputs.owners + part.start))
         cards, logits, owners = map(np.concatenate, zip(*parts, strict=True))
         return cards, logits, owners
 
@@ -68,6 +66,5 @@ class SelfPlayAgent(Agent):
         if has_choice.any():
             call = infer_roughly if roughly else infer
             with torch_threads(1):
-                answers = call(self.model.policy, inputs, device_of(self.model))
-            logits[is_open] = answers[: len(inputs.owners)]
+                logits[is_open] = call(self.model.policy, inputs, device_of(self.model))
         return logits

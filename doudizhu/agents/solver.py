@@ -70,7 +70,7 @@ class Solution:
     undecided_moves: tuple[Move, ...]
     """Those that the effort ran out on. All other legal moves lose."""
     line: tuple[Move, ...]
-    """One game from a winning move to the end, with passes; empty if none was found."""
+    """One game from a winning move to the end, with passes; empty if not sought or found."""
 
     @property
     def verdict(self) -> str:

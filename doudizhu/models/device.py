@@ -47,18 +47,13 @@ def device_of(network: nn.Module) -> torch.device:
 
 
 def staged_for(device: torch.device, array: NDArray[Any]) -> Tensor:
-    """`array` as a tensor for `fetch`. A GPU can fetch pinned memory while it works."""
+    """`array` as a tensor, pinned if it is bound for a GPU, which can then copy it as it works."""
     tensor = torch.from_numpy(np.ascontiguousarray(array))
     if device.type != "cuda":
         return tensor
     pinned = torch.empty(tensor.shape, dtype=tensor.dtype, pin_memory=True)
     np.copyto(pinned.numpy(), array)  # torch's copy would start a team of threads for each caller
     return pinned
-
-
-def fetch(device: torch.device, staged: Tensor) -> Tensor:
-    # Only a copy from pinned memory is safe to leave running.
-    return staged.to(device, non_blocking=device.type == "cuda")
 
 
 def as_floats(bits: Tensor) -> Tensor:

@@ -1,7 +1,7 @@
 """Asking a network for its answer, from NumPy and back."""
 
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from typing import Any
 
@@ -13,6 +13,13 @@ from torch import Tensor
 from doudizhu.models.device import mixed_precision_dtype
 
 _MPS_LOCK = threading.Lock()  # MPS takes work from one thread at a time
+_ROWS_PER_CALL = 1024
+
+
+def calls_for(rows: int) -> list[slice]:
+    """At least one part, and each small enough for one call: search may ask about 100,000 rows."""
+    firsts = range(0, max(rows, 1), _ROWS_PER_CALL)
+    return [slice(first, first + _ROWS_PER_CALL) for first in firsts]
 
 
 def infer(
@@ -25,16 +32,16 @@ def infer(
 
 
 def infer_roughly(
-    function: Callable[..., Tensor], arrays: Iterable[NDArray[Any]], device: torch.device
+    function: Callable[..., Tensor], arrays: Sequence[NDArray[Any]], device: torch.device
 ) -> NDArray[np.float32]:
     """Like `infer`, but in 16 bits where the device has them: up to three times as fast.
 
-    `function` must answer row by row, and its answer may have extra rows at the end.
+    `function` must answer row by row, once for each row of its last argument.
     """
     if (dtype := mixed_precision_dtype(device)) is None:
         return infer(function, arrays, device)
     with torch.autocast(device.type, dtype):
-        return infer(function, map(_padded, arrays), device)
+        return infer(function, map(_padded, arrays), device)[: len(arrays[-1])]
 
 
 def _padded(array: NDArray[Any]) -> NDArray[Any]:

@@ -13,7 +13,7 @@ from torch import Tensor, nn
 from doudizhu.distributed import add_up
 from doudizhu.errors import DoudizhuError
 from doudizhu.jit import Rows
-from doudizhu.models.device import device_of, fetch, mixed_precision_dtype, staged_for
+from doudizhu.models.device import device_of, mixed_precision_dtype, staged_for
 from doudizhu.models.tensor_file import load_tensors, save_tensors
 from doudizhu.training.config import TrainConfig
 from doudizhu.training.muon import Muon
@@ -60,7 +60,8 @@ class Learner:
         return [staged_for(self.device, array) for array in arrays]
 
     def fetch(self, staged: Tensor) -> Tensor:
-        return fetch(self.device, staged)
+        # Only a copy from pinned memory is safe to leave running.
+        return staged.to(self.device, non_blocking=self.device.type == "cuda")
 
     def tensor(self, array: Rows) -> Tensor:
         return self.fetch(*self.stage(array))

@@ -3,7 +3,6 @@ import pytest
 import torch
 
 from doudizhu import Hand, load_agent
-from doudizhu.agents import selfplay
 from doudizhu.agents.beliefs import _recall, sample_worlds
 from doudizhu.agents.search import SearchAgent, count_candidates
 from doudizhu.arena.generate import generate_games
@@ -82,7 +81,7 @@ def test_rough_preferences_are_near_the_exact_ones(monkeypatch):
 
 
 def test_views_in_a_batch_are_judged_as_they_are_alone(monkeypatch):
-    monkeypatch.setattr(selfplay, "VIEWS_PER_CALL", 7)
+    monkeypatch.setattr(inference, "_ROWS_PER_CALL", 7)
     policy, views = load_agent("selfplay"), [state.view() for state in random_states(1)]
     assert {len(view.legal_moves()) == 1 for view in views} == {True, False}
     alone = [policy.preferences(ViewBatch.of(view)).log_probabilities for view in views]
@@ -92,7 +91,7 @@ def test_views_in_a_batch_are_judged_as_they_are_alone(monkeypatch):
 
 
 def test_games_in_a_batch_are_valued_as_they_are_alone(monkeypatch):
-    monkeypatch.setattr("doudizhu.agents.search.VIEWS_PER_CALL", 7)
+    monkeypatch.setattr(inference, "_ROWS_PER_CALL", 7)
     search, states = load_agent("search"), np.array([state.row for state in random_states(1)])
     alone = [search.landlord_values(one) for one in np.split(states, len(states))]
     assert np.allclose(search.landlord_values(states), np.concatenate(alone), rtol=0.05, atol=0.05)
