@@ -1,5 +1,6 @@
 """DouZero's agents in our arena: RLCard's rule agent, and DouZero's own checkpoints."""
 
+import os
 import pickle
 import random
 import threading
@@ -80,6 +81,8 @@ def _load_network(path: Path) -> Any:
         raise DoudizhuError(f"{path.parent} holds no {path.name}")
     if path.stat().st_size > MAX_CHECKPOINT_BYTES:
         raise DoudizhuError(f"{path} is larger than {MAX_CHECKPOINT_BYTES >> 20} MiB")
+    # DouZero imports GitPython, which otherwise fails on a machine without git.
+    os.environ.setdefault("GIT_PYTHON_REFRESH", "quiet")
     with torch.random.fork_rng(devices=[]):
         network = import_extra("douzero.dmc.models", "douzero").model_dict[position]()
     try:

@@ -1,3 +1,7 @@
+import os
+import subprocess
+import sys
+
 import pytest
 import torch
 from douzero.dmc.models import model_dict
@@ -88,3 +92,11 @@ def test_douzeros_checkpoints_play_as_its_own_agent_does(tmp_path):
     torch.save({"lstm": Mirror}, tmp_path / "landlord.ckpt")
     with pytest.raises(DoudizhuError, match="not the plain weights"):
         load_agent(f"douzero:{tmp_path}")
+
+
+def test_douzeros_checkpoints_load_on_a_machine_without_git(tmp_path):
+    for seat in SEATS:
+        torch.save(model_dict[seat]().state_dict(), tmp_path / f"{seat}.ckpt")
+    bare = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
+    code = "import doudizhu; doudizhu.load_agent('douzero:.')"
+    subprocess.run([sys.executable, "-c", code], cwd=tmp_path, env=bare | {"PATH": ""}, check=True)
