@@ -5,6 +5,7 @@ defaults:
   - method: supervised
   - app
 
+# Trained weights need gentler settings than random ones: ${if_init:A,B} is A with init, else B.
 init: null              # start from this agent's weights, and take its shape
 out: null               # the run's folder; by default a new one under runs/
 resume: null            # carry on the run in this folder
@@ -19,7 +20,6 @@ winners_only: false     # learn only the moves of the side that won
 
 # method=selfplay
 selfplay:
-  policy: moves         # the network that scores each move; or cnn, the one that `model` describes
   shape:
     width: 256
     depth: 2
@@ -32,8 +32,8 @@ selfplay:
   trace: 0.7            # GAE's lambda
   score_weight: 0.4     # 0 plays for wins alone, 1 for score alone
   auction_share: 0.25   # of the deals, whose landlord is chosen by auction and not at random
-  first_entropy: 0.03   # the entropy bonus falls in a straight line
-  last_entropy: 0.01
+  first_entropy: ${if_init:0.007,0.03}    # the entropy bonus falls in a straight line
+  last_entropy: ${if_init:0.005,0.01}
 
 # method=bidding
 bidding:

@@ -4,4 +4,4 @@ method: selfplay
 
 optimizer: muon
 batch_size: 1024
-learning_rate: 0.004
+learning_rate: ${if_init:0.0002,0.004}

@@ -38,6 +38,9 @@ _PATH_SETTINGS = {
 
 ConfigStore.instance().store("train_schema", TrainConfig)
 ConfigStore.instance().store("evaluate_schema", EvaluateConfig)
+OmegaConf.register_new_resolver(
+    "if_init", lambda trained, fresh, *, _root_: trained if _root_.init else fresh
+)
 
 
 @plain_failures()

@@ -20,7 +20,6 @@ _SELF_PLAY_LIMITS = {"tables": 1 << 15, "horizon": 64, "steps_per_round": 256}
 
 @dataclass
 class SelfPlayConfig:
-    policy: str
     shape: SelfPlayShape
     tables: int
     horizon: int
@@ -32,10 +31,6 @@ class SelfPlayConfig:
     last_entropy: float
 
     def __post_init__(self) -> None:
-        if self.policy not in ("moves", "cnn"):
-            raise DoudizhuError(
-                f"unknown selfplay.policy {excerpt(self.policy)}; choose from moves, cnn"
-            )
         for name, limit in _SELF_PLAY_LIMITS.items():
             if not 1 <= (count := getattr(self, name)) <= limit:
                 raise DoudizhuError(f"selfplay.{name} must be between 1 and {limit:,}, not {count}")
@@ -116,13 +111,12 @@ class TrainConfig:
         worker_count(self.workers)
 
     def uses(self, setting: str) -> bool:
-        is_supervised, is_self_play = self.method == "supervised", self.method == "selfplay"
+        is_supervised = self.method == "supervised"
         uses = {
-            "model": is_supervised or (is_self_play and self.selfplay.policy == "cnn"),
-            "selfplay": is_self_play,
+            "selfplay": self.method == "selfplay",
             "bidding": self.method == "bidding",
             **dict.fromkeys(("teacher", "games"), is_supervised and not self.records),
-            **dict.fromkeys(("kicker_batch_size", "test_games"), is_supervised),
+            **dict.fromkeys(("model", "kicker_batch_size", "test_games"), is_supervised),
         }
         return uses.get(setting.partition(".")[0], True)
 

@@ -31,6 +31,9 @@ def optimise(run: Run, method: Method, learner: Learner, selector: Selector) -> 
         stop_requests() as stop,
         progress_bar("Training", 1.0) as update,
     ):
+        # Imitation may be meant to give up strength. Other methods must beat their start.
+        if config.init and config.method != "supervised" and selector.best is None:
+            _check(board, learner.steps, method, selector)
         if learner.share_done == 1:
             console.print("The run has had all its time or steps; raise them to train on.")
             _check(board, learner.steps, method, selector)
@@ -53,7 +56,7 @@ def optimise(run: Run, method: Method, learner: Learner, selector: Selector) -> 
                 logged_at = learner.seconds
             if is_check:
                 _check(board, learner.steps, method, selector)
-                checks_done = checks_due
+                checks_done, stops = checks_due, tuple(gather(stop.is_set()))
             if (must_save or any(stops)) and is_leader():
                 learner.save(run.checkpoint)
                 saved_at = learner.seconds

@@ -1,9 +1,11 @@
 """A run's folder: started once, held by one process at a time, and resumable."""
 
 import json
+import re
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, replace
+from operator import attrgetter
 from pathlib import Path
 
 from omegaconf import OmegaConf
@@ -97,6 +99,7 @@ def _new_run(config: TrainConfig) -> Iterator[Run]:
         except DoudizhuError:
             if not run.checkpoint.exists():
                 (folder / _SETTINGS).unlink()
+                run.weights.unlink(missing_ok=True)
                 with suppress(OSError):  # Windows keeps a file that is still mapped
                     run.games.unlink()
             raise
@@ -106,14 +109,15 @@ def _new_run(config: TrainConfig) -> Iterator[Run]:
 def _resumed_run(config: TrainConfig, overridden: Collection[str]) -> Iterator[Run]:
     """The run in `config.resume` with its own settings, but for the `overridden` ones."""
     folder = user_path(str(config.resume))
-    saved, overridden = _read_settings(folder), {name.partition(".")[0] for name in overridden}
+    saved = _read_settings(folder)
     if config.out and user_path(config.out).resolve() != folder.resolve():
         raise DoudizhuError("resume= continues a run in its own folder; for a new one use init=")
     changes = {name: getattr(config, name) for name in overridden if name in _MAY_CHANGE_ON_RESUME}
     if "minutes" in changes:
         changes.setdefault("steps", None)
-    for name in overridden - set(changes) - {"resume", "out"}:
-        if getattr(_absolute(config), name) != getattr(saved, name):
+    for name in sorted({*overridden} - {*changes, "resume", "out"}):
+        setting = attrgetter(re.sub(r"\W+\d.*", "", name))  # an item stands for its list
+        if setting(_absolute(config)) != setting(saved):
             raise DoudizhuError(
                 f"{name} cannot change on resume; start a new run with init={folder}"
             )

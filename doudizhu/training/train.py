@@ -3,7 +3,6 @@
 import json
 from collections.abc import Collection
 from dataclasses import replace
-from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,10 +16,9 @@ from doudizhu.errors import DoudizhuError
 from doudizhu.files import write_bytes
 from doudizhu.game.seat import Seat
 from doudizhu.models.bidding import BidNetwork
-from doudizhu.models.config import BidderShape, ModelConfig
 from doudizhu.models.device import device_of, pick_device
-from doudizhu.models.selfplay import Critic, SelfPlayModel
-from doudizhu.models.weights import Model, build_model, load_weights
+from doudizhu.models.selfplay import SelfPlayModel
+from doudizhu.models.weights import Model, load_weights
 from doudizhu.progress import console
 from doudizhu.roster import RESERVED_NAMES, load_agent, load_model, seat_names, weights_path
 from doudizhu.shell import command_line
@@ -33,6 +31,7 @@ from doudizhu.training.method import Method
 from doudizhu.training.run import Run, open_run
 from doudizhu.training.selection import Selector, plays
 from doudizhu.training.selfplay import SelfPlay
+from doudizhu.training.start import critic_for_cnn, first_model, shaped_like_init
 from doudizhu.training.supervised import Supervised
 
 _LARGE_MODEL = 10_000_000
@@ -54,7 +53,7 @@ def train(config: TrainConfig, overridden: Collection[str] = ()) -> Path:
     `overridden` names the settings that the user gave, as opposed to defaults.
     """
     if config.init and not config.resume:
-        config = _shaped_like_init(config, overridden)
+        config = shaped_like_init(config, overridden)
     with open_run(config, overridden) as run:
         if ignored := [name for name in sorted(overridden) if not run.config.uses(name)]:
             console.print(f"This kind of run has no use for {', '.join(ignored)}.")
@@ -67,33 +66,13 @@ def train(config: TrainConfig, overridden: Collection[str] = ()) -> Path:
     return run.folder
 
 
-def _shaped_like_init(config: TrainConfig, overridden: Collection[str]) -> TrainConfig:
-    shape = load_model(str(config.init)).config
-    if isinstance(shape, ModelConfig):
-        setting, methods = "model", ["supervised", "selfplay"]
-        shaped = replace(config, model=shape, selfplay=replace(config.selfplay, policy="cnn"))
-    elif isinstance(shape, BidderShape):
-        setting, methods = "bidding.shape", ["bidding"]
-        shaped = replace(config, bidding=replace(config.bidding, shape=shape))
-    else:
-        setting, methods = "selfplay.shape", ["selfplay"]
-        shaped = replace(config, selfplay=replace(config.selfplay, policy="moves", shape=shape))
-    if config.method not in methods:
-        raise DoudizhuError(f"init={config.init} is trained with method={' or '.join(methods)}")
-    for fixed in (setting, "selfplay.policy"):
-        is_given = any(name.startswith(fixed) for name in overridden)
-        if is_given and attrgetter(fixed)(config) != attrgetter(fixed)(shaped):
-            raise DoudizhuError(f"init={config.init} has another shape; leave out {fixed}")
-    return shaped
-
-
 def _train(run: Run) -> None:
     config = run.config
     device = pick_device(config.device)
     opponent = load_agent(config.opponent, device=config.device)
     with torch.random.fork_rng(devices=[]):
         torch.default_generator.manual_seed(config.seed)
-        model = _first_model(run).to(device)
+        model = first_model(run).to(device)
         size = sum(parameter.numel() for parameter in model.parameters())
         effort = _effort(config, size, device)
         method = _method(run, model, effort)
@@ -114,18 +93,6 @@ def _train(run: Run) -> None:
     _report(run, method, effort)
 
 
-def _first_model(run: Run) -> Model:
-    """A checkpoint holds only the networks that learn, so the others come from the kept weights."""
-    config = run.config
-    if run.weights.exists():
-        return load_weights(run.weights)[0]
-    if config.init:
-        return load_model(config.init)
-    if config.method == "bidding":
-        return build_model(config.bidding.shape)
-    return build_model(config.model if config.uses("model") else config.selfplay.shape)
-
-
 def _effort(config: TrainConfig, size: int, device: torch.device) -> _Effort:
     effort = _USUAL_EFFORT
     if size > _LARGE_MODEL and device.type == "cpu":
@@ -144,7 +111,7 @@ def _method(run: Run, model: Model, effort: _Effort) -> Method:
     if isinstance(model, SelfPlayModel):
         return SelfPlay(model, model.critic, config)
     if config.method == "selfplay":
-        return SelfPlay(model, Critic(config.selfplay.shape).to(device_of(model)), config)
+        return SelfPlay(model, critic_for_cnn(config.selfplay.shape).to(device_of(model)), config)
     return Supervised(model, load_games(run), config, effort.test_games)
 
 
@@ -153,7 +120,12 @@ def _report(run: Run, method: Method, effort: _Effort) -> None:
     config, folder = run.config, run.folder / "match"
     if is_leader():
         best, notes = load_weights(weights_path(str(run.folder.absolute())))
-        console.print(f"Measuring the weights of step {notes.get('step', 0):,}, which did best.")
+        step = notes.get("step", 0)
+        console.print(
+            f"Measuring the weights of step {step:,}, which did best."
+            if step
+            else "No check beat the starting weights, so those are kept. Measuring them."
+        )
         report = {"version": 1, **notes, **method.report(best.to(device_of(method.model)))}
         write_bytes(run.folder / "report.json", json.dumps(report, indent=2).encode() + b"\n")
         (folder / JOURNAL_FILE).unlink(missing_ok=True)  # other weights may have begun it

@@ -16,6 +16,7 @@ from doudizhu.models.deeprocket import DeepRocket
 from doudizhu.models.weights import load_weights
 from doudizhu.records.store import map_store
 from doudizhu.training.learner import Learner
+from doudizhu.training.selection import Selector
 from doudizhu.training.supervised import Supervised
 from tests.helpers import FIXTURES, PAPER_GAMES, ROOT
 from tests.records.test_botzone import write_bot_games
@@ -132,6 +133,16 @@ def test_ctrl_c_saves_at_once(cli, store, monkeypatch):
     assert (outcome.code, "train resume=run" in outcome.err) == (130, True)
     # With no time left, it keeps what it has.
     assert "the weights of step 3," in cli("train", "resume=run", "minutes=1e-9").err
+
+
+def test_ctrl_c_during_the_last_check_is_heeded(cli, store, monkeypatch):
+    def interrupt(selector, *arguments):
+        signal.raise_signal(signal.SIGINT)
+        return consider(selector, *arguments)
+
+    consider = Selector.consider
+    monkeypatch.setattr(Selector, "consider", interrupt)
+    assert cli("train", f"records={store}", *QUICK, "checks=1").code == 130
 
 
 def test_a_run_resumes_from_another_folder_without_its_inputs(cli, tmp_path, store, monkeypatch):

@@ -3,13 +3,13 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+import safetensors.torch
 import torch
 
 from doudizhu.agents.bidding import hand_strengths
 from doudizhu.game.batch import play_to_next_choice, views_of
 from doudizhu.models import ragged
-from doudizhu.models.weights import load_weights
-from doudizhu.roster import load_model, weights_path
+from doudizhu.roster import load_model
 from doudizhu.training import rounds
 from doudizhu.training.actors import MoveActor
 from doudizhu.training.learner import Learner
@@ -106,20 +106,39 @@ def test_self_play_learns_from_random_weights(cli, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("init", "learns"), [("selfplay", {"policy", "critic", "guesser"}), ("deeprocket", {"policy"})]
+    ("init", "learns"),
+    [("selfplay", {"policy", "critic", "guesser"}), ("deeprocket", {"policy", "critic"})],
 )
 def test_it_carries_on_from_shipped_weights_and_resumes(cli, tmp_path, init, learns):
-    assert cli("train", *QUICK, f"init={init}", "out=r").code == 0
-    assert "Resuming at step 4." in cli("train", "resume=r", "steps=6").err
-    before = load_weights(weights_path(init))[0].state_dict()
-    after = load_weights(tmp_path / "r" / "weights.safetensors")[0].state_dict()
-    changes = {name: (after[name] - before[name]).abs().max() for name in before}
+    command = "train", *QUICK, f"init={init}"
+    assert cli(*command, "out=r").code == 0
+    assert "Resuming at step 4." in cli(*command, "resume=r", "steps=6").err
+    assert "selfplay.horizon cannot change" in cli("train", "resume=r", "selfplay.horizon=3").err
+    before = load_model("selfplay").state_dict() | load_model(init).state_dict()
+    after = safetensors.torch.load_file(tmp_path / "r" / "checkpoint.safetensors")
+    changes = {
+        name: (after[f"model/{name}"] - weight).abs().max()
+        for name, weight in before.items()
+        if f"model/{name}" in after
+    }
     assert {name.split(".")[0] for name, change in changes.items() if change} == learns
     assert max(changes.values()) < 0.01
+
+
+def test_trained_weights_get_gentler_defaults_unless_others_are_given():
+    fresh, trained = settings("method=selfplay"), settings("method=selfplay", "init=selfplay")
+    assert trained.learning_rate < fresh.learning_rate / 10
+    assert trained.selfplay.first_entropy < fresh.selfplay.last_entropy
+    assert settings("method=selfplay", "init=selfplay", "learning_rate=0.5").learning_rate == 0.5
+
+
+def test_a_run_that_only_gets_worse_keeps_its_starting_weights(cli):
+    options = "init=selfplay", "learning_rate=3", "check_deals=50", "out=r"
+    assert "No check beat the starting weights" in cli("train", *QUICK, *options).err
+    before, after = (load_model(name).state_dict() for name in ("selfplay", "r"))
+    assert all(torch.equal(before[name], after[name]) for name in before)
 
 
 def test_settings_that_would_have_no_effect_are_named(cli):
     run = cli("train", *QUICK, "model=paper", "games=5", "out=r")
     assert "has no use for games, model." in run.err
-    run = cli("train", *QUICK, "init=selfplay", "selfplay.policy=cnn")
-    assert "has another shape; leave out selfplay.policy" in run.err
