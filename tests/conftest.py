@@ -1,3 +1,4 @@
+import importlib
 import io
 import os
 import sys
@@ -65,3 +66,9 @@ def cli(capsys, monkeypatch, tmp_path):
         return Outcome(1, out, err + code) if isinstance(code, str) else Outcome(code, out, err)
 
     return run
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_setupnodes():
+    """RLCard unpacks its data when it is first imported, and two workers would race to do so."""
+    importlib.import_module("rlcard.games.doudizhu")
