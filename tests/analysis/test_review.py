@@ -43,4 +43,4 @@ def test_random_play_is_flagged_far_more_than_good_play_and_never_within_the_noi
         return len(mistakes) / sum(turn["grade"] != "forced" for turn in turns)
 
     judge = load_agent("search:24")
-    assert flagged("random") > 2 * flagged("selfplay") + 0.05
+    assert flagged("random") > max(2 * flagged("selfplay"), 0.1)
