@@ -39,7 +39,7 @@ class Learner:
         if self.device.type != "mps":
             self.networks.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
         self._config = config
-        self._scaler = torch.amp.GradScaler("cuda", enabled=self.dtype == torch.float16)
+        self._scaler = torch.amp.GradScaler(self.device.type, enabled=self.dtype == torch.float16)
         self._optimizers = _optimizers(self.networks, config, self.dtype)
         self._compiled = functools.cache(torch.compile)
 
@@ -80,7 +80,7 @@ class Learner:
         for optimizer in self._optimizers:
             self._scaler.unscale_(optimizer)
         for network in self.networks.values():
-            nn.utils.clip_grad_norm_(network.parameters(), _MAX_GRADIENT_NORM)
+            _clip_gradients(network)
         for optimizer in self._optimizers:
             optimizer.param_groups[0]["lr"] = self.learning_rate
             self._scaler.step(optimizer)
@@ -122,6 +122,14 @@ class Learner:
         for optimizer in self._optimizers:
             for weight in optimizer.param_groups[0]["params"]:
                 yield names[weight], weight, optimizer.state[weight]
+
+
+def _clip_gradients(network: nn.Module) -> None:
+    weights = list(network.parameters())
+    norm = nn.utils.get_total_norm([weight.grad for weight in weights if weight.grad is not None])
+    # After an overflow in float16, the scaler stops only the optimiser whose gradients show it.
+    # A norm that is no number would spoil those of the other, and an infinite one clears them.
+    nn.utils.clip_grads_with_norm_(weights, _MAX_GRADIENT_NORM, norm.nan_to_num(torch.inf))
 
 
 def _optimizers(

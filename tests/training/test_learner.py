@@ -1,0 +1,16 @@
+import torch
+from torch import nn
+
+from doudizhu.training import learner
+from tests.training.test_runs import settings
+
+
+def test_an_overflow_in_one_optimisers_gradients_spoils_no_weights(monkeypatch):
+    monkeypatch.setattr(learner, "mixed_precision_dtype", lambda _: torch.float16)
+    network = nn.ModuleDict({"stem": nn.Linear(4, 4), "trunk": nn.Linear(4, 4)})
+    network.stem.weight.register_hook(lambda gradient: gradient * torch.nan)
+    stem = network.stem.weight.clone()
+    trainer = learner.Learner({"policy": network}, settings("optimizer=muon"))
+    trainer.step(network.trunk(network.stem(torch.ones(4))).sum())
+    assert all(weight.isfinite().all() for weight in network.parameters())
+    assert torch.equal(network.stem.weight, stem)
