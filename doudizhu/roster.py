@@ -20,6 +20,7 @@ from doudizhu.interop.douzero_agents import DouZeroAgent, RLCardAgent, checkpoin
 
 if TYPE_CHECKING:
     from doudizhu.agents.search import SearchAgent
+    from doudizhu.models.selfplay import SelfPlayModel
     from doudizhu.models.weights import Model
 
 WEIGHTS_FILE = "weights.safetensors"
@@ -87,7 +88,6 @@ def bidder_for(agent: Agent, spec: str) -> Bidder:
 def load_search(spec: str, effort: int, *, device: str = "cpu") -> "SearchAgent":
     """From `search[:win|score][:EFFORT][:WEIGHTS]`. `effort` is for a spec that names none."""
     from doudizhu.agents.search import SearchAgent
-    from doudizhu.models.selfplay import SelfPlayModel
 
     if not _is_search(spec):
         raise DoudizhuError(f"{excerpt(spec)} does not search; write search, or search:WEIGHTS")
@@ -100,10 +100,17 @@ def load_search(spec: str, effort: int, *, device: str = "cpu") -> "SearchAgent"
         raise DoudizhuError(
             f"cannot read {excerpt(spec, 120)}; write search[:win|score][:EFFORT][:WEIGHTS]"
         )
-    model = load_model(weights or "selfplay", device)
+    return SearchAgent(load_selfplay(weights or "selfplay", device), objective, effort)
+
+
+def load_selfplay(name: str, device: str = "cpu") -> "SelfPlayModel":
+    """For those who need a critic or a guesser, which no other model has."""
+    from doudizhu.models.selfplay import SelfPlayModel
+
+    model = load_model(name, device)
     if not isinstance(model, SelfPlayModel):
-        raise DoudizhuError(f"search needs the weights of a self-play run, and {weights} is none")
-    return SearchAgent(model, objective, effort)
+        raise DoudizhuError(f"this needs the weights of a self-play run, and {name} is none")
+    return model
 
 
 def load_model(name: str, device: str = "cpu") -> "Model":

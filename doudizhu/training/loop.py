@@ -32,10 +32,10 @@ def optimise(run: Run, method: Method, learner: Learner, selector: Selector) -> 
         progress_bar("Training", 1.0) as update,
     ):
         # Imitation may be meant to give up strength. Other methods must beat their start.
-        if config.init and config.method != "supervised" and selector.best is None:
-            _check(board, learner.steps, method, selector)
-        if learner.share_done == 1:
+        must_beat_start = config.init and config.method != "supervised" and selector.best is None
+        if is_over := learner.share_done == 1:
             console.print("The run has had all its time or steps; raise them to train on.")
+        if must_beat_start or is_over:
             _check(board, learner.steps, method, selector)
         while checks_done < config.checks:
             started = time.perf_counter()

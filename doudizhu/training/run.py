@@ -115,9 +115,10 @@ def _resumed_run(config: TrainConfig, overridden: Collection[str]) -> Iterator[R
     changes = {name: getattr(config, name) for name in overridden if name in _MAY_CHANGE_ON_RESUME}
     if "minutes" in changes:
         changes.setdefault("steps", None)
+    given = _absolute(config)
     for name in sorted({*overridden} - {*changes, "resume", "out"}):
         setting = attrgetter(re.sub(r"\W+\d.*", "", name))  # an item stands for its list
-        if setting(_absolute(config)) != setting(saved):
+        if setting(given) != setting(saved):
             raise DoudizhuError(
                 f"{name} cannot change on resume; start a new run with init={folder}"
             )

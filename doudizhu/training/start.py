@@ -6,9 +6,9 @@ from operator import attrgetter
 
 from doudizhu.errors import DoudizhuError
 from doudizhu.models.config import BidderShape, ModelConfig, SelfPlayShape
-from doudizhu.models.selfplay import Critic, SelfPlayModel
+from doudizhu.models.selfplay import Critic
 from doudizhu.models.weights import Model, build_model, load_weights
-from doudizhu.roster import load_model
+from doudizhu.roster import load_model, load_selfplay
 from doudizhu.training.config import TrainConfig
 from doudizhu.training.run import Run
 
@@ -22,7 +22,8 @@ def shaped_like_init(config: TrainConfig, overridden: Collection[str]) -> TrainC
         setting, methods = "model", ["supervised", "selfplay"]
         shaped = replace(config, model=shape)
         if config.method == "selfplay" and not is_given("selfplay.shape"):
-            shaped.selfplay = replace(config.selfplay, shape=_shipped().config)  # for its critic
+            critic_shape = load_selfplay("selfplay").config
+            shaped.selfplay = replace(config.selfplay, shape=critic_shape)
     elif isinstance(shape, BidderShape):
         setting, methods = "bidding.shape", ["bidding"]
         shaped = replace(config, bidding=replace(config.bidding, shape=shape))
@@ -50,11 +51,5 @@ def first_model(run: Run) -> Model:
 
 def critic_for_cnn(shape: SelfPlayShape) -> Critic:
     """The shipped critic if it has this shape, since a new one misleads the policy at first."""
-    shipped = _shipped()
+    shipped = load_selfplay("selfplay")
     return shipped.critic if shipped.config == shape else Critic(shape)
-
-
-def _shipped() -> SelfPlayModel:
-    model = load_model("selfplay")
-    assert isinstance(model, SelfPlayModel)
-    return model

@@ -12,7 +12,6 @@ from doudizhu.arena.config import EvaluateConfig
 from doudizhu.arena.evaluate import play_and_report
 from doudizhu.arena.journal import JOURNAL_FILE
 from doudizhu.distributed import is_leader, ranks, wait_for_all
-from doudizhu.errors import DoudizhuError
 from doudizhu.files import write_bytes
 from doudizhu.game.seat import Seat
 from doudizhu.models.bidding import BidNetwork
@@ -20,7 +19,7 @@ from doudizhu.models.device import device_of, pick_device
 from doudizhu.models.selfplay import SelfPlayModel
 from doudizhu.models.weights import Model, load_weights
 from doudizhu.progress import console
-from doudizhu.roster import RESERVED_NAMES, load_agent, load_model, seat_names, weights_path
+from doudizhu.roster import RESERVED_NAMES, load_agent, load_selfplay, seat_names, weights_path
 from doudizhu.shell import command_line
 from doudizhu.training.bidding import Bidding
 from doudizhu.training.config import TrainConfig
@@ -104,10 +103,7 @@ def _effort(config: TrainConfig, size: int, device: torch.device) -> _Effort:
 def _method(run: Run, model: Model, effort: _Effort) -> Method:
     config = run.config
     if isinstance(model, BidNetwork):
-        players = load_model(config.bidding.critic, config.device)
-        if not isinstance(players, SelfPlayModel):
-            raise DoudizhuError(f"bidding.critic={config.bidding.critic} is no self-play model")
-        return Bidding(model, players.critic, config)
+        return Bidding(model, load_selfplay(config.bidding.critic, config.device).critic, config)
     if isinstance(model, SelfPlayModel):
         return SelfPlay(model, model.critic, config)
     if config.method == "selfplay":

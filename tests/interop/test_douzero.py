@@ -81,22 +81,27 @@ def test_rlcards_agent_takes_a_seat_and_repeats():
     assert (first.points == second.points).all()
 
 
-def test_douzeros_checkpoints_play_as_its_own_agent_does(tmp_path):
+@pytest.fixture
+def checkpoints(tmp_path):
     for seat in SEATS:
         torch.save(model_dict[seat]().state_dict(), tmp_path / f"{seat}.ckpt")
-    agent = load_agent(f"douzero:{tmp_path}")
-    theirs = [DeepAgent(seat, tmp_path / f"{seat}.ckpt") for seat in SEATS]
+    return tmp_path
+
+
+def test_douzeros_checkpoints_play_as_its_own_agent_does(checkpoints):
+    agent = load_agent(f"douzero:{checkpoints}")
+    theirs = [DeepAgent(seat, checkpoints / f"{seat}.ckpt") for seat in SEATS]
     for state in random_states(1):
         view = state.view()
         assert numbers(agent.act(view).cards) == theirs[view.seat].act(infoset_of(view))
-    torch.save({"lstm": Mirror}, tmp_path / "landlord.ckpt")
+    torch.save({"lstm": Mirror}, checkpoints / "landlord.ckpt")
     with pytest.raises(DoudizhuError, match="not the plain weights"):
-        load_agent(f"douzero:{tmp_path}")
+        load_agent(f"douzero:{checkpoints}")
 
 
-def test_douzeros_checkpoints_load_on_a_machine_without_git(tmp_path):
-    for seat in SEATS:
-        torch.save(model_dict[seat]().state_dict(), tmp_path / f"{seat}.ckpt")
+def test_douzeros_checkpoints_load_on_a_machine_without_git(checkpoints):
     bare = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
     code = "import doudizhu; doudizhu.load_agent('douzero:.')"
-    subprocess.run([sys.executable, "-c", code], cwd=tmp_path, env=bare | {"PATH": ""}, check=True)
+    subprocess.run(
+        [sys.executable, "-c", code], cwd=checkpoints, env=bare | {"PATH": ""}, check=True
+    )

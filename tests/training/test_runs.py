@@ -175,6 +175,8 @@ def test_a_run_never_overwrites_another(cli, tmp_path, store):
     assert "already holds a run" in cli("train", *QUICK, f"out={first}").err
     assert "seed cannot change" in cli("train", f"resume={first}", "seed=5").err
     assert "records cannot change" in cli("train", f"resume={first}", f"records={PAPER_GAMES}").err
+    listed = f"records=[{store}]", "records.0=other.txt"
+    assert "cannot change" in cli("train", f"resume={first}", *listed).err
     with locked(first):
         assert "another process" in cli("train", f"resume={first}").err
     assert all(path.read_bytes() == content for path, content in before.items())

@@ -7,6 +7,7 @@ import safetensors.torch
 import torch
 
 from doudizhu.agents.bidding import hand_strengths
+from doudizhu.arena.result import Estimate, MatchResult
 from doudizhu.game.batch import play_to_next_choice, views_of
 from doudizhu.models import ragged
 from doudizhu.roster import load_model
@@ -123,6 +124,14 @@ def test_it_carries_on_from_shipped_weights_and_resumes(cli, tmp_path, init, lea
     }
     assert {name.split(".")[0] for name, change in changes.items() if change} == learns
     assert max(changes.values()) < 0.01
+
+
+def test_fine_tuning_the_cnn_keeps_its_kickers(cli, monkeypatch):
+    monkeypatch.setattr(MatchResult, "wp", lambda *_: Estimate(0.5, 0, 1))  # a tie keeps the later
+    assert cli("train", *QUICK, "init=deeprocket", "learning_rate=0.1", "out=r").code == 0
+    before, after = (load_model(name).state_dict() for name in ("deeprocket", "r"))
+    changed = {name.split(".")[0] for name in before if not torch.equal(before[name], after[name])}
+    assert changed == {"policy"}
 
 
 def test_trained_weights_get_gentler_defaults_unless_others_are_given():
