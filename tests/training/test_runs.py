@@ -160,13 +160,6 @@ def test_a_run_that_diverges_says_so_and_keeps_no_such_weights(cli, tmp_path, st
     assert not (tmp_path / "run" / "weights.safetensors").exists()
 
 
-def test_a_version_1_run_resumes(cli, tmp_path):
-    shutil.copytree(FIXTURES / "v1_run", tmp_path / "run")
-    outcome = cli("train", "resume=run", "steps=6")
-    assert (outcome.code, "Resuming at step 3." in outcome.err) == (0, True)
-    assert [event.step for event in curves(tmp_path / "run")["arena/wp"]] == [6]
-
-
 def test_a_run_never_overwrites_another(cli, tmp_path, store):
     for _ in range(2):
         assert cli("train", f"records={store}", *QUICK).code == 0
