@@ -65,7 +65,7 @@ def source_digest(root: Path, package: str) -> str:
     packages = [package]
     digest = hashlib.sha256(numba.__version__.encode())
     for name in packages:
-        for path in sorted([*root.glob(f"{name}.py"), *root.glob(f"{name}/*.py")]):
+        for path in sorted([*root.glob(f"{name}.py"), *root.glob(f"{name}/**/*.py")]):
             source = path.read_bytes()
             digest.update(source)
             imported = {match.decode() for match in _IMPORTED_PACKAGE.findall(source)}

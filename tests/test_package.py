@@ -50,21 +50,30 @@ def test_examples_in_docstrings(module):
     assert (failed, attempted > 0) == (0, True)
 
 
-def test_the_kernel_cache_follows_edits_to_whatever_is_imported(tmp_path):
+@pytest.mark.parametrize(
+    ("edited", "is_used"),
+    [
+        ("top/a.py", True),
+        ("top/inner/deepest/b.py", True),
+        ("middle/inner/c.py", True),
+        ("bottom.py", True),
+        ("aside/d.py", False),
+    ],
+)
+def test_the_kernel_cache_follows_edits_to_whatever_is_imported(tmp_path, edited, is_used):
     sources = {
-        "top/a.py": "from doudizhu.middle.b import f",
-        "middle/b.py": "from doudizhu.bottom import g",
+        "top/a.py": "",
+        "top/inner/deepest/b.py": "from doudizhu.middle.inner.c import f",
+        "middle/inner/c.py": "from doudizhu.bottom import g",
         "bottom.py": "g = 1",
-        "aside/c.py": "",
+        "aside/d.py": "",
     }
     for name, source in sources.items():
-        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(source)
     before = source_digest(tmp_path, "top")
-    (tmp_path / "aside/c.py").write_text("edited")
-    assert source_digest(tmp_path, "top") == before
-    (tmp_path / "bottom.py").write_text("g = 2")
-    assert source_digest(tmp_path, "top") != before
+    (tmp_path / edited).write_text(sources[edited] + "\nedited = True")
+    assert (source_digest(tmp_path, "top") != before) == is_used
 
 
 @pytest.mark.parametrize(("cache", "notices"), [("new", [1, 0]), ("file/unusable", [1, 1])])
