@@ -11,11 +11,11 @@ import sys
 import numpy as np
 import pandas as pd
 
+from doudizhu.analysis.evaluation import Weighing, load_judge
 from doudizhu.analysis.review import FLAGGED, grade_turn
-from doudizhu.analysis.weighing import Weighing, load_judge
 from doudizhu.arena.generate import generate_games
-from doudizhu.parallel import map_ahead, worker_count
-from doudizhu.progress import track_games
+from doudizhu.support.parallel import map_ahead, worker_count
+from doudizhu.support.progress import track_games
 
 SEED = 2026
 MAX_ERROR = 0.05

@@ -14,10 +14,10 @@ from phevaluator import evaluate_cards
 from doudizhu.cards.codes import NUM_CARDS
 from doudizhu.cards.shuffle import draw
 from doudizhu.poker import evaluate
+from doudizhu.poker.hands.lookup import lookup_tables
 from doudizhu.poker.intervals import rate_interval
-from doudizhu.poker.lookup import lookup_tables
-from doudizhu.poker.stacking import METHODS
-from doudizhu.poker.trial_deck import new_trial
+from doudizhu.poker.stacking.search import METHODS
+from doudizhu.poker.stacking.trial_deck import new_trial
 
 TURNS = 5
 HANDS, PEER_HANDS, PASSES = 1_000_000, 100_000, 20

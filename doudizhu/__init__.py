@@ -8,11 +8,11 @@ if TYPE_CHECKING:
     from doudizhu.arena.duplicate import duplicate_match
     from doudizhu.arena.result import MatchResult
     from doudizhu.errors import DoudizhuError, IllegalMoveError, InvalidCardsError, InvalidMoveError
-    from doudizhu.game.actions import Category
     from doudizhu.game.auction import Auction
     from doudizhu.game.deal import Deal
     from doudizhu.game.hand import Hand
     from doudizhu.game.move import Move
+    from doudizhu.game.packed.actions import Category
     from doudizhu.game.rules import Rules
     from doudizhu.game.seat import Seat
     from doudizhu.game.state import Game, State
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from doudizhu.records.reader import read_records
     from doudizhu.records.record import Record
     from doudizhu.records.writer import write_records
-    from doudizhu.roster import load_agent, load_bidder
+    from doudizhu.roster.loading import load_agent, load_bidder
 
 __all__ = [
     "Agent",
@@ -57,7 +57,7 @@ _NAMES_BY_MODULE = {
     "arena.duplicate": ("duplicate_match",),
     "arena.result": ("MatchResult",),
     "errors": ("DoudizhuError", "IllegalMoveError", "InvalidCardsError", "InvalidMoveError"),
-    "game.actions": ("Category",),
+    "game.packed.actions": ("Category",),
     "game.auction": ("Auction",),
     "game.deal": ("Deal",),
     "game.hand": ("Hand",),
@@ -70,7 +70,7 @@ _NAMES_BY_MODULE = {
     "records.reader": ("read_records",),
     "records.record": ("Record",),
     "records.writer": ("write_records",),
-    "roster": ("load_agent", "load_bidder"),
+    "roster.loading": ("load_agent", "load_bidder"),
 }
 
 

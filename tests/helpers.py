@@ -7,11 +7,11 @@ import numpy as np
 import torch
 
 from doudizhu import Deal, Game, Hand, MatchResult, Move, Record, Rules, State, View, load_agent
-from doudizhu.game.actions import PASS
-from doudizhu.game.engine import VIEW
+from doudizhu.game.packed.actions import PASS
+from doudizhu.game.packed.engine import VIEW
 from doudizhu.game.rules import ANY_PRESET, STANDARD
 from doudizhu.models.config import ModelConfig, SelfPlayShape
-from doudizhu.models.selfplay import SelfPlayModel
+from doudizhu.models.families.selfplay import SelfPlayModel
 from tests import reference
 
 ROOT = Path(__file__).parents[1]

@@ -7,7 +7,8 @@ import pytest
 import torch
 
 from doudizhu import ViewBatch, load_agent, read_records
-from tests.training import test_runs, test_selfplay
+from tests.training import test_runs
+from tests.training.selfplay import test_selfplay
 
 pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")
 

@@ -4,7 +4,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from doudizhu.records.history import add_to_history
+from doudizhu.table.history import add_to_history
 from tests.helpers import example_record
 from tests.training.test_runs import QUICK
 

@@ -17,13 +17,13 @@ import pytest
 from doudizhu import Deal, DoudizhuError, Hand, Move, Rules, load_agent, load_bidder, read_records
 from doudizhu.analysis.advice import typed_view
 from doudizhu.cards.card import Card
-from doudizhu.interop.botzone_bot import BotzoneBot
-from doudizhu.interop.deal_file import read_deal_file
-from doudizhu.records.jsonl import format_json
-from doudizhu.records.text import format_text
+from doudizhu.interop.botzone.bot import BotzoneBot
+from doudizhu.interop.douzero.deal_file import read_deal_file
+from doudizhu.records.formats.jsonl import format_json
+from doudizhu.records.formats.text.games import format_text
 from tests.arena.test_research import douzero_deal
 from tests.helpers import COOPERATION, EXAMPLE_DEAL, FIXTURES, example_record
-from tests.records.test_botzone import ids, match_log
+from tests.records.formats.test_botzone import ids, match_log
 
 CASES = int(os.environ.get("DOUDIZHU_FUZZ_CASES", "300"))
 PIECES = [

@@ -10,8 +10,8 @@ import threading
 import pytest
 
 import doudizhu
-from doudizhu.jit import source_digest
-from doudizhu.parallel import map_ahead
+from doudizhu.support.jit import source_digest
+from doudizhu.support.parallel import map_ahead
 from tests.helpers import ROOT
 
 

@@ -8,12 +8,12 @@ from torch import Tensor
 from doudizhu.agents.protocol import Agent
 from doudizhu.features.kicker import KICKER_CARDS, KickerInput, kicker_input
 from doudizhu.features.policy import PolicyInput, legal_actions, policy_input
-from doudizhu.game.actions import ACTIONS
+from doudizhu.game.packed.actions import ACTIONS
 from doudizhu.game.view import ViewBatch
-from doudizhu.jit import Ints
-from doudizhu.models.deeprocket import DeepRocket
 from doudizhu.models.device import device_of
-from doudizhu.models.inference import infer, torch_threads
+from doudizhu.models.evaluator import infer, torch_threads
+from doudizhu.models.families.deeprocket import DeepRocket
+from doudizhu.support.jit import Ints
 
 _VIEWS_PER_CALL = 512
 

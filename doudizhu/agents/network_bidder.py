@@ -8,9 +8,9 @@ from doudizhu.agents.protocol import Bidder
 from doudizhu.features.bids import LEGAL_BIDS, OPEN_AUCTIONS, dealt_hand_input
 from doudizhu.game.auction import Auction
 from doudizhu.game.hand import Hand
-from doudizhu.models.bidding import BidNetwork
 from doudizhu.models.device import device_of
-from doudizhu.models.inference import infer, torch_threads
+from doudizhu.models.evaluator import infer, torch_threads
+from doudizhu.models.families.bidding import BidNetwork
 
 
 class NetworkBidder(Bidder):

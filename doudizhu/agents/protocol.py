@@ -8,11 +8,11 @@ import numpy as np
 
 from doudizhu.errors import DoudizhuError
 from doudizhu.game.auction import Auction
-from doudizhu.game.engine import is_over
 from doudizhu.game.hand import Hand
 from doudizhu.game.move import Move
+from doudizhu.game.packed.engine import is_over
 from doudizhu.game.view import View, ViewBatch
-from doudizhu.jit import Ints
+from doudizhu.support.jit import Ints
 
 
 class Agent(Protocol):

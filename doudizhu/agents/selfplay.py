@@ -8,12 +8,12 @@ import torch
 from doudizhu.agents.protocol import Agent
 from doudizhu.features.options import OptionsInput, options_input
 from doudizhu.game.view import ViewBatch
-from doudizhu.jit import Ints
 from doudizhu.models import ragged
 from doudizhu.models.device import device_of
-from doudizhu.models.inference import calls_for, infer, infer_roughly, torch_threads
-from doudizhu.models.selfplay import SelfPlayModel
-from doudizhu.sampling import Floats
+from doudizhu.models.evaluator import calls_for, infer, infer_roughly, torch_threads
+from doudizhu.models.families.selfplay import SelfPlayModel
+from doudizhu.support.jit import Ints
+from doudizhu.support.sampling import Floats
 
 
 class Preferences(NamedTuple):

@@ -4,8 +4,8 @@ from doudizhu.agents.network import NetworkAgent
 from doudizhu.agents.protocol import Agent
 from doudizhu.agents.selfplay import SelfPlayAgent
 from doudizhu.errors import DoudizhuError
-from doudizhu.models.bidding import BidNetwork
-from doudizhu.models.deeprocket import DeepRocket
+from doudizhu.models.families.bidding import BidNetwork
+from doudizhu.models.families.deeprocket import DeepRocket
 from doudizhu.models.weights import Model
 
 

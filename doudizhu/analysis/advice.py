@@ -4,20 +4,20 @@ from typing import Any
 
 import numpy as np
 
-from doudizhu.agents.beliefs import Worlds
-from doudizhu.agents.search import MOST_CANDIDATES, SearchAgent
-from doudizhu.analysis.weighing import Weighing
+from doudizhu.agents.search.agent import MOST_CANDIDATES, SearchAgent
+from doudizhu.agents.search.beliefs import Worlds
+from doudizhu.analysis.evaluation import Weighing
 from doudizhu.cards.order import DOUDIZHU_ORDER
 from doudizhu.errors import DoudizhuError
 from doudizhu.features.layout import COUNT_ROWS
-from doudizhu.game.engine import NUM_SEATS, PUBLIC_CARDS
 from doudizhu.game.hand import Hand
 from doudizhu.game.move import Move
+from doudizhu.game.packed.engine import NUM_SEATS, PUBLIC_CARDS
 from doudizhu.game.position import view_after
 from doudizhu.game.rules import Rules
 from doudizhu.game.seat import Seat
 from doudizhu.game.view import View
-from doudizhu.records.text_syntax import parse_move_list
+from doudizhu.records.formats.text.syntax import parse_move_list
 
 _MOVES_SHOWN = 5
 _HANDS_SHOWN = 3

@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from doudizhu.agents.search import WIN, SearchAgent
-from doudizhu.agents.solver import Puzzle, solve
-from doudizhu.analysis.weighing import Figure, Weighing
+from doudizhu.agents.search.agent import WIN, SearchAgent
+from doudizhu.analysis.evaluation import Figure, Weighing
 from doudizhu.errors import DoudizhuError
 from doudizhu.game.move import Move
 from doudizhu.game.state import State
 from doudizhu.records.faults import Fault
 from doudizhu.records.record import Record
+from doudizhu.tactics.solver import Puzzle, solve
 
 _ALTERNATIVES = 3
 # The networks err too, so even a loss that is clear of the sampling noise must be this large.

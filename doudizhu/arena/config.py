@@ -7,7 +7,7 @@ from doudizhu.arena.duplicate import check_deals
 from doudizhu.cards.shuffle import check_seed
 from doudizhu.errors import DoudizhuError
 from doudizhu.game.rules import Rules
-from doudizhu.parallel import worker_count
+from doudizhu.support.parallel import worker_count
 
 MAX_AGENTS = 20
 

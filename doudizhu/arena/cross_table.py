@@ -15,7 +15,7 @@ from rich.text import Text
 
 from doudizhu.arena.report import plot_text
 from doudizhu.arena.result import Estimate, MatchResult
-from doudizhu.files import atomic_write
+from doudizhu.support.files import atomic_write
 
 
 class CrossTable:

@@ -17,14 +17,14 @@ from doudizhu.arena.journal import JOURNAL_FILE, Journal
 from doudizhu.arena.match import Match, Played, Side
 from doudizhu.arena.ratings import ratings
 from doudizhu.arena.result import MatchResult
-from doudizhu.distributed import is_leader
 from doudizhu.errors import DoudizhuError
-from doudizhu.files import atomic_write, locked, output_folder, user_path, write_bytes
 from doudizhu.game.rules import PRESETS
-from doudizhu.interop.deal_file import read_deal_file
-from doudizhu.jit import Rows
-from doudizhu.progress import console, progress_bar
-from doudizhu.roster import bidder_for, load_agent, rules_for, seat_names, weights_files
+from doudizhu.interop.douzero.deal_file import read_deal_file
+from doudizhu.roster.loading import bidder_for, load_agent, rules_for, seat_names, weights_files
+from doudizhu.support.distributed import is_leader
+from doudizhu.support.files import atomic_write, locked, output_folder, user_path, write_bytes
+from doudizhu.support.jit import Rows
+from doudizhu.support.progress import console, progress_bar
 
 RESULT_VERSION = 1
 _USUAL_DEALS = 2000

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 
 from doudizhu.arena.play import map_batches, play_deals, record_of
 from doudizhu.cards.shuffle import check_seed
-from doudizhu.distributed import is_leader
 from doudizhu.game.deal import Stream
-from doudizhu.game.engine import NUM_SEATS
+from doudizhu.game.packed.engine import NUM_SEATS
 from doudizhu.game.rules import PRESETS
-from doudizhu.progress import track_games
 from doudizhu.records.record import Record
-from doudizhu.roster import load_agent, rules_for, seat_names
+from doudizhu.roster.loading import load_agent, rules_for, seat_names
+from doudizhu.support.distributed import is_leader
+from doudizhu.support.progress import track_games
 
 
 def generate_games(

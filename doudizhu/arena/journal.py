@@ -12,9 +12,9 @@ import numpy as np
 
 from doudizhu.arena.match import OUTCOME, Forfeit, Match, Played
 from doudizhu.arena.play import map_batches
-from doudizhu.distributed import is_leader, share
 from doudizhu.errors import DoudizhuError
-from doudizhu.files import write_bytes
+from doudizhu.support.distributed import is_leader, share
+from doudizhu.support.files import write_bytes
 
 JOURNAL_FILE = "unfinished.journal"
 VERSION = 1

@@ -7,12 +7,12 @@ import numpy as np
 
 from doudizhu.agents.protocol import Agent, Bidder
 from doudizhu.arena.play import PlayerForfeitError, hold_auctions, play_out, record_of
-from doudizhu.game.batch import GameBatch
 from doudizhu.game.deal import Stream, shuffled_deals
-from doudizhu.game.engine import NUM_SEATS
+from doudizhu.game.packed.batch import GameBatch
+from doudizhu.game.packed.engine import NUM_SEATS
 from doudizhu.game.rules import STANDARD, Rules
-from doudizhu.jit import Rows
-from doudizhu.records.jsonl import format_json
+from doudizhu.records.formats.jsonl import format_json
+from doudizhu.support.jit import Rows
 
 OUTCOME = np.dtype([("points", np.int64), ("as_landlord", np.bool_), ("bombs", np.int8)])
 """A game, from the agent's side. It has no points if all three passed."""

@@ -7,18 +7,18 @@ from typing import TypeVar
 import numpy as np
 
 from doudizhu.agents.protocol import Agent, Bidder, ForfeitError
-from doudizhu.distributed import gather, rank, ranks
 from doudizhu.errors import DoudizhuError, IllegalMoveError
 from doudizhu.game.auction import Auction
-from doudizhu.game.batch import GameBatch
 from doudizhu.game.deal import Deal, Stream, shuffled_deals
-from doudizhu.game.engine import NUM_SEATS
 from doudizhu.game.hand import Hand
+from doudizhu.game.packed.batch import GameBatch
+from doudizhu.game.packed.engine import NUM_SEATS
 from doudizhu.game.rules import Rules
 from doudizhu.game.view import ViewBatch
-from doudizhu.jit import Ints, Rows
-from doudizhu.parallel import map_ahead, worker_count
 from doudizhu.records.record import Record
+from doudizhu.support.distributed import gather, rank, ranks
+from doudizhu.support.jit import Ints, Rows
+from doudizhu.support.parallel import map_ahead, worker_count
 
 Result = TypeVar("Result")
 

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from doudizhu.arena.result import Estimate, MatchResult
-from doudizhu.sampling import Floats
+from doudizhu.support.sampling import Floats
 
 _ELO_PER_LOGIT = 400 / math.log(10)
 _DRAWS = 2000

@@ -14,8 +14,8 @@ from rich.text import Text
 
 from doudizhu.arena.match import Played
 from doudizhu.arena.result import MATCH_STAKE, MatchResult
-from doudizhu.files import atomic_write
-from doudizhu.sampling import Z_95
+from doudizhu.support.files import atomic_write
+from doudizhu.support.sampling import Z_95
 
 _PLOTTED_POINTS = 2000
 

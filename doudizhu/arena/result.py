@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from doudizhu.errors import DoudizhuError, excerpt
-from doudizhu.game.engine import NUM_SEATS
-from doudizhu.jit import Ints, Rows
-from doudizhu.sampling import Z_95
+from doudizhu.game.packed.engine import NUM_SEATS
+from doudizhu.support.jit import Ints, Rows
+from doudizhu.support.sampling import Z_95
 
 MATCH_STAKE = 3
 """The stake of the paper's match score."""

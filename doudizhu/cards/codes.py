@@ -6,7 +6,7 @@ import numpy as np
 
 from doudizhu.cards.card import Card, Rank, Suit
 from doudizhu.cards.order import ACE_HIGH
-from doudizhu.jit import Ints, kernel
+from doudizhu.support.jit import Ints, kernel
 
 NUM_SUITS = len(Suit)
 NUM_RANKS = len(ACE_HIGH)

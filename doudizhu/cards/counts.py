@@ -7,7 +7,7 @@ as one card of each, so `ranks * 2` is a pair of each.
 
 import numpy as np
 
-from doudizhu.jit import kernel, leading_zeros, trailing_zeros
+from doudizhu.support.jit import kernel, leading_zeros, trailing_zeros
 
 BITS_PER_RANK = 4
 RANK_MASK = 0xF

@@ -3,7 +3,7 @@
 import numpy as np
 
 from doudizhu.errors import DoudizhuError
-from doudizhu.jit import Ints, kernel
+from doudizhu.support.jit import Ints, kernel
 
 MAX_SEED = 2**63 - 1
 

@@ -11,7 +11,7 @@ from rich.console import Console
 from rich.table import Table
 
 from doudizhu.cli.output import AsJson
-from doudizhu.files import refuse_to_overwrite, user_path, write_bytes
+from doudizhu.support.files import refuse_to_overwrite, user_path, write_bytes
 
 app = typer.Typer()
 
@@ -31,7 +31,7 @@ def advise(
 ) -> None:
     """Show the best moves in a position, and the likely hidden cards."""
     from doudizhu.analysis import advice
-    from doudizhu.analysis.weighing import load_judge
+    from doudizhu.analysis.evaluation import load_judge
     from doudizhu.game.rules import Rules
 
     view = advice.typed_view(seat, hand, moves, public, Rules.preset(rules))
@@ -56,10 +56,10 @@ def review(
     as_json: AsJson = False,
 ) -> None:
     """Grade every decision of a game, on what its player could know."""
+    from doudizhu.analysis.evaluation import load_judge
     from doudizhu.analysis.review import FLAGGED, Review, pick_game
-    from doudizhu.analysis.weighing import load_judge
-    from doudizhu.progress import console, progress_bar
     from doudizhu.records.reader import find_files, read_records
+    from doudizhu.support.progress import console, progress_bar
     from doudizhu.web.review_page import review_page
 
     files = find_files([file])
@@ -91,11 +91,11 @@ def solve(
     as_json: AsJson = False,
 ) -> None:
     """Solve an endgame puzzle with open hands."""
-    from doudizhu.agents import solver
     from doudizhu.game.hand import Hand
     from doudizhu.game.move import Move
     from doudizhu.game.rules import ANY_PRESET, Rules
     from doudizhu.game.seat import Seat
+    from doudizhu.tactics import solver
 
     puzzle = solver.Puzzle(
         hands=tuple(map(Hand.parse, re.split("[,;，；]", hands))),

@@ -17,8 +17,8 @@ from omegaconf.errors import ConfigKeyError, OmegaConfBaseException
 
 from doudizhu.arena.config import EvaluateConfig
 from doudizhu.cli.failures import plain_failures
-from doudizhu.distributed import process_group
 from doudizhu.errors import DoudizhuError, excerpt
+from doudizhu.support.distributed import process_group
 from doudizhu.training.config import TrainConfig
 
 Config = TypeVar("Config")

@@ -5,8 +5,9 @@ from typing import Annotated
 
 import typer
 
-from doudizhu.cli import analysis, poker, records
+from doudizhu.cli import analysis, records
 from doudizhu.cli.failures import plain_failures
+from doudizhu.cli.poker import app as poker
 from doudizhu.errors import DoudizhuError
 
 app = typer.Typer(
@@ -62,11 +63,11 @@ def play(
 ) -> None:
     """Play against an agent, in your browser or in the terminal."""
     from doudizhu.game.rules import Rules
-    from doudizhu.roster import rules_for
+    from doudizhu.roster.loading import rules_for
 
     table_rules = Rules.preset(rules_for([agent], rules))
     if terminal:
-        from doudizhu.cli.terminal import play_in_terminal
+        from doudizhu.terminal.game import play_in_terminal
 
         play_in_terminal(agent, bidder, role, table_rules, seed)
     elif role is not None or seed is not None:
@@ -86,7 +87,7 @@ def bot(
     ] = False,
 ) -> None:
     """Be a Botzone bot, on standard input and output."""
-    from doudizhu.cli.bot import run_bot
+    from doudizhu.terminal.botzone import run_bot
 
     run_bot(agent, bidder, one_shot=one_shot)
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from doudizhu.cli.output import AsJson, Workers
-from doudizhu.files import refuse_to_overwrite, user_path
+from doudizhu.support.files import refuse_to_overwrite, user_path
 
 if TYPE_CHECKING:
     from doudizhu.records.record import Record
@@ -28,9 +28,9 @@ def check(
     as_json: AsJson = False,
 ) -> None:
     """Replay every game, and report each bad one. Exits with 1 if there are any."""
-    from doudizhu.progress import track_games
     from doudizhu.records.faults import Fault
     from doudizhu.records.reader import read_records
+    from doudizhu.support.progress import track_games
 
     scores, faults = [], []
     for game in track_games(read_records(*paths), "Checking"):
@@ -72,7 +72,7 @@ def convert(paths: Paths, out: RecordsOut) -> None:
 @app.command()
 def tensors(paths: Paths, out: Annotated[Path, typer.Option(help="Ends in .npz.")]) -> None:
     """Write every turn as the networks' planes, in NumPy arrays."""
-    from doudizhu.training.export import write_tensors
+    from doudizhu.training.supervised.export import write_tensors
 
     with _valid_games(paths, out) as records:
         turns, kickers = write_tensors(records, user_path(out))
@@ -90,8 +90,8 @@ def generate(
 ) -> None:
     """Have an agent play against itself, and write the games."""
     from doudizhu.arena.generate import generate_games
-    from doudizhu.distributed import is_leader, process_group
     from doudizhu.records.writer import write_records
+    from doudizhu.support.distributed import is_leader, process_group
 
     with process_group():
         records = generate_games(agent, games, seed, workers=workers, device=device)
@@ -102,8 +102,8 @@ def generate(
 @contextmanager
 def _valid_games(paths: list[str], out: Path | None = None) -> Iterator[Iterator["Record"]]:
     """The valid games in `paths`. Afterwards, says what was skipped."""
-    from doudizhu.progress import console, track_games
     from doudizhu.records.reader import Skipped, find_files, read_records
+    from doudizhu.support.progress import console, track_games
 
     files = find_files(paths)
     refuse_to_overwrite(files, out)

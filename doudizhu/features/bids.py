@@ -7,10 +7,10 @@ import numpy as np
 from doudizhu.features.drawing import CARD_CELLS, fill, fill_cards
 from doudizhu.features.layout import Field, Layout
 from doudizhu.features.options import MAX_PLAYS
-from doudizhu.game.actions import NUM_ACTIONS
 from doudizhu.game.auction import MAX_BID, Auction
-from doudizhu.game.splitting import BRANCH, MAX_BRANCHES, split_cost
-from doudizhu.jit import Bits, Ints, kernel
+from doudizhu.game.packed.actions import NUM_ACTIONS
+from doudizhu.support.jit import Bits, Ints, kernel
+from doudizhu.tactics.splitting import BRANCH, MAX_BRANCHES, split_cost
 
 DEALT_HAND = Layout(
     Field("hand", CARD_CELLS, "Cards"),

@@ -2,8 +2,8 @@
 
 from doudizhu.cards.counts import at_least, lowest
 from doudizhu.features.layout import COUNT_ROWS
-from doudizhu.game.actions import NUM_RANKS
-from doudizhu.jit import Bits, kernel
+from doudizhu.game.packed.actions import NUM_RANKS
+from doudizhu.support.jit import Bits, kernel
 
 CARD_CELLS = NUM_RANKS * COUNT_ROWS
 """Cards in a vector: for each rank, at least 1 to 4 of it."""

@@ -20,11 +20,11 @@ from doudizhu.cards.counts import (
 )
 from doudizhu.features.drawing import draw_cards, draw_ranks
 from doudizhu.features.layout import COUNT_ROWS, Field, Layout
-from doudizhu.game.actions import ACTIONS, NUM_RANKS, Category
-from doudizhu.game.combinations import group_members, next_kickers
-from doudizhu.game.engine import LANDLORD, NUM_SEATS, unseen
+from doudizhu.game.packed.actions import ACTIONS, NUM_RANKS, Category
+from doudizhu.game.packed.combinations import group_members, next_kickers
+from doudizhu.game.packed.engine import LANDLORD, NUM_SEATS, unseen
 from doudizhu.game.view import ViewBatch
-from doudizhu.jit import Bits, Ints, Row, Rows, kernel
+from doudizhu.support.jit import Bits, Ints, Row, Rows, kernel
 
 KICKER_PLANES = (
     Layout(

@@ -10,11 +10,11 @@ from doudizhu.features.drawing import CARD_CELLS, fill, fill_cards
 from doudizhu.features.layout import Field, Layout
 from doudizhu.features.options import MAX_PLAYS
 from doudizhu.features.policy import MAX_BOMBS
-from doudizhu.game.actions import ACTIONS, NUM_ACTIONS, NUM_CATEGORIES, ROCKET
-from doudizhu.game.engine import MAX_HAND, NUM_SEATS, same_side
-from doudizhu.game.splitting import BRANCH, MAX_BRANCHES, split_cost
-from doudizhu.game.threats import count_beaters, mark_beatable
-from doudizhu.jit import Bits, Rows, kernel
+from doudizhu.game.packed.actions import ACTIONS, NUM_ACTIONS, NUM_CATEGORIES, ROCKET
+from doudizhu.game.packed.engine import MAX_HAND, NUM_SEATS, same_side
+from doudizhu.support.jit import Bits, Rows, kernel
+from doudizhu.tactics.splitting import BRANCH, MAX_BRANCHES, split_cost
+from doudizhu.tactics.threats import count_beaters, mark_beatable
 
 _MAX_COUNT = 3
 _JOKERS = int(ACTIONS[ROCKET].main_group)

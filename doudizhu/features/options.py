@@ -11,7 +11,7 @@ from doudizhu.cards.counts import at_least, cards_in, exactly, ranks_below, size
 from doudizhu.features.drawing import CARD_CELLS, fill, fill_cards
 from doudizhu.features.layout import Field, Layout
 from doudizhu.features.policy import CONTEXT, draw_context
-from doudizhu.game.actions import (
+from doudizhu.game.packed.actions import (
     ACTIONS,
     NUM_ACTIONS,
     NUM_CATEGORIES,
@@ -21,12 +21,12 @@ from doudizhu.game.actions import (
     TWO,
     Category,
 )
-from doudizhu.game.combinations import MAX_MOVES, MOVE, is_bomb, legal_moves
-from doudizhu.game.engine import NUM_SEATS, same_side, unseen
-from doudizhu.game.splitting import BRANCH, MAX_BRANCHES, split_cost
-from doudizhu.game.threats import count_threats, mark_beatable, opponent_cards
+from doudizhu.game.packed.combinations import MAX_MOVES, MOVE, is_bomb, legal_moves
+from doudizhu.game.packed.engine import NUM_SEATS, same_side, unseen
 from doudizhu.game.view import ViewBatch
-from doudizhu.jit import Bits, Ints, Row, Rows, kernel
+from doudizhu.support.jit import Bits, Ints, Row, Rows, kernel
+from doudizhu.tactics.splitting import BRANCH, MAX_BRANCHES, split_cost
+from doudizhu.tactics.threats import count_threats, mark_beatable, opponent_cards
 
 MAX_PLAYS = 10
 _MAX_COUNT = 6

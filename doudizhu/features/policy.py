@@ -7,11 +7,11 @@ import numpy as np
 from doudizhu.cards.counts import ALL_RANKS, count_of
 from doudizhu.features.drawing import draw_cards, draw_ranks, fill
 from doudizhu.features.layout import COUNT_ROWS, Field, Layout
-from doudizhu.game.actions import ACTIONS, NUM_ACTIONS, NUM_CATEGORIES, NUM_RANKS, PASS
-from doudizhu.game.combinations import MAX_MOVES, MOVE, group_members, legal_moves
-from doudizhu.game.engine import MAX_HAND, NUM_SEATS, PUBLIC_CARDS, public_held, unseen
+from doudizhu.game.packed.actions import ACTIONS, NUM_ACTIONS, NUM_CATEGORIES, NUM_RANKS, PASS
+from doudizhu.game.packed.combinations import MAX_MOVES, MOVE, group_members, legal_moves
+from doudizhu.game.packed.engine import MAX_HAND, NUM_SEATS, PUBLIC_CARDS, public_held, unseen
 from doudizhu.game.view import ViewBatch
-from doudizhu.jit import Bits, Row, Rows, kernel
+from doudizhu.support.jit import Bits, Row, Rows, kernel
 
 RECENT_TURNS = 6 * NUM_SEATS
 MAX_BOMBS = 4

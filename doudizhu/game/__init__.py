@@ -1,5 +1,4 @@
-"""The rules of Dou Dizhu.
+"""The rules of Dou Dizhu, and nothing about playing well.
 
-`actions`, `combinations` and `engine` state each rule once, as tables and kernels over packed
-counts. `Hand`, `Move`, `Deal`, `State`, `View` and `GameBatch` wrap them.
+`packed` states each rule once, as tables and kernels. The value types here wrap them.
 """

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from doudizhu.errors import IllegalMoveError, excerpt
-from doudizhu.game.engine import NUM_SEATS
+from doudizhu.game.packed.engine import NUM_SEATS
 
 MAX_BID = 3
 

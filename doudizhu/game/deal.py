@@ -10,7 +10,8 @@ import numpy as np
 from doudizhu.cards.counts import size
 from doudizhu.cards.shuffle import check_seed
 from doudizhu.errors import InvalidCardsError
-from doudizhu.game.engine import (
+from doudizhu.game.hand import Hand
+from doudizhu.game.packed.engine import (
     DEAL,
     DEALT_CARDS,
     FULL_DECK,
@@ -18,8 +19,7 @@ from doudizhu.game.engine import (
     PUBLIC_CARDS,
     shuffle_deals,
 )
-from doudizhu.game.hand import Hand
-from doudizhu.jit import Row, Rows
+from doudizhu.support.jit import Row, Rows
 
 _PARTS = ("the first hand", "the second hand", "the third hand", "the public set")
 _PART_SIZES = [DEALT_CARDS] * NUM_SEATS + [PUBLIC_CARDS]

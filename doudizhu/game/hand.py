@@ -10,7 +10,7 @@ from doudizhu.cards.counts import contains, size
 from doudizhu.cards.order import DOUDIZHU_ORDER
 from doudizhu.errors import InvalidCardsError, excerpt
 from doudizhu.game.display import cards_html
-from doudizhu.game.engine import FULL_DECK, is_cards
+from doudizhu.game.packed.engine import FULL_DECK, is_cards
 
 _ONE_CARD = {letter: DOUDIZHU_ORDER.pack([Rank(letter)]) for letter in DOUDIZHU_ORDER.letters}
 _COPIES = Counter(DOUDIZHU_ORDER.spell(FULL_DECK))

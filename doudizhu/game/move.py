@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 
 from doudizhu.cards.counts import at_least, contains, exactly, lowest, run, size
 from doudizhu.errors import InvalidMoveError
-from doudizhu.game.actions import ACE, ACTIONS, NO_ACTION, PASS, ROCKET, SHAPES, Category
-from doudizhu.game.combinations import action_of, beats, next_kickers
 from doudizhu.game.display import cards_html
-from doudizhu.game.engine import FULL_DECK
 from doudizhu.game.hand import Hand
+from doudizhu.game.packed.actions import ACE, ACTIONS, NO_ACTION, PASS, ROCKET, SHAPES, Category
+from doudizhu.game.packed.combinations import action_of, beats, next_kickers
+from doudizhu.game.packed.engine import FULL_DECK
 from doudizhu.game.rules import ANY_KICKERS, JOKER_KICKERS, STANDARD, Rules
 
 _CHAINS = {1: Category.SOLO_CHAIN, 2: Category.PAIR_CHAIN, 3: Category.TRIO_CHAIN}

@@ -7,15 +7,15 @@ import numpy as np
 
 from doudizhu.cards.counts import size
 from doudizhu.errors import DoudizhuError, IllegalMoveError, InvalidCardsError
-from doudizhu.game import engine
-from doudizhu.game.actions import PASS
-from doudizhu.game.combinations import beats
 from doudizhu.game.hand import Hand
 from doudizhu.game.move import Move
+from doudizhu.game.packed import engine
+from doudizhu.game.packed.actions import PASS
+from doudizhu.game.packed.combinations import beats
 from doudizhu.game.rules import Rules
 from doudizhu.game.seat import Seat
 from doudizhu.game.view import View
-from doudizhu.jit import Ints, Row, kernel
+from doudizhu.support.jit import Ints, Row, kernel
 
 _PASSES_LEAD, _TOO_LOW, _TOO_MANY, _GOES_OUT, _NOT_IN_DECK = range(1, 6)
 

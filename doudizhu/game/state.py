@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from doudizhu.errors import DoudizhuError, IllegalMoveError
-from doudizhu.game import engine
 from doudizhu.game.deal import Deal
 from doudizhu.game.display import rows_html
 from doudizhu.game.hand import Hand
 from doudizhu.game.move import Move
+from doudizhu.game.packed import engine
 from doudizhu.game.rules import STANDARD, Rules
 from doudizhu.game.seat import Seat
 from doudizhu.game.view import View

@@ -6,15 +6,15 @@ from collections.abc import Iterator
 import numpy as np
 
 from doudizhu.errors import CardsNotHeldError, IllegalMoveError
-from doudizhu.game import engine
-from doudizhu.game.actions import NO_ACTION, PASS, Category
-from doudizhu.game.combinations import MAX_MOVES, MOVE, legal_moves
 from doudizhu.game.display import rows_html
 from doudizhu.game.hand import Hand
 from doudizhu.game.move import Move
+from doudizhu.game.packed import engine
+from doudizhu.game.packed.actions import NO_ACTION, PASS, Category
+from doudizhu.game.packed.combinations import MAX_MOVES, MOVE, legal_moves
 from doudizhu.game.rules import Rules
 from doudizhu.game.seat import Seat
-from doudizhu.jit import Ints, Row, Rows
+from doudizhu.support.jit import Ints, Row, Rows
 
 
 class View:

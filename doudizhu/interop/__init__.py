@@ -3,7 +3,7 @@
 from typing import Any
 
 from doudizhu.game.rules import STANDARD, Rules
-from doudizhu.interop.douzero import DouZeroPlayer
+from doudizhu.interop.douzero.player import DouZeroPlayer
 from doudizhu.interop.extras import import_extra
 
 __all__ = ["DouZeroPlayer", "pettingzoo_env"]
@@ -13,6 +13,6 @@ def pettingzoo_env(*, rules: Rules = STANDARD, render_mode: str | None = None) -
     """A PettingZoo AEC environment. It needs the extra `pettingzoo`."""
     wrappers = import_extra("pettingzoo.utils.wrappers", "pettingzoo")
 
-    from doudizhu.interop.environment import DoudizhuEnv
+    from doudizhu.interop.pettingzoo.environment import DoudizhuEnv
 
     return wrappers.OrderEnforcingWrapper(DoudizhuEnv(rules, render_mode))

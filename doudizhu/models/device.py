@@ -8,8 +8,8 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
-from doudizhu.distributed import local_rank, ranks
 from doudizhu.errors import DoudizhuError, excerpt
+from doudizhu.support.distributed import local_rank, ranks
 
 
 def pick_device(name: str) -> torch.device:

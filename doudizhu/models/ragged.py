@@ -8,7 +8,7 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from doudizhu.jit import Ints, kernel
+from doudizhu.support.jit import Ints, kernel
 
 
 def starts(owners: Ints) -> Ints:

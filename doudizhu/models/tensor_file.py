@@ -12,7 +12,7 @@ import torch
 from torch import Tensor
 
 from doudizhu.errors import DoudizhuError, excerpt
-from doudizhu.files import write_bytes
+from doudizhu.support.files import write_bytes
 
 VERSION = 1
 MAX_BYTES = 8 << 30

@@ -8,10 +8,10 @@ import torch
 
 from doudizhu.errors import DoudizhuError, excerpt
 from doudizhu.features import FEATURES_VERSION
-from doudizhu.models.bidding import BidNetwork
 from doudizhu.models.config import BidderShape, ModelConfig, SelfPlayShape, Shape
-from doudizhu.models.deeprocket import DeepRocket
-from doudizhu.models.selfplay import SelfPlayModel
+from doudizhu.models.families.bidding import BidNetwork
+from doudizhu.models.families.deeprocket import DeepRocket
+from doudizhu.models.families.selfplay import SelfPlayModel
 from doudizhu.models.tensor_file import load_tensors, save_tensors
 
 Model: TypeAlias = DeepRocket | SelfPlayModel | BidNetwork

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from doudizhu.sampling import Z_95
+from doudizhu.support.sampling import Z_95
 
 Interval = tuple[float, float]
 

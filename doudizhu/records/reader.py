@@ -10,14 +10,14 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from doudizhu.errors import DoudizhuError
-from doudizhu.files import user_path
 from doudizhu.records.archive import is_archive, is_skipped, read_archive
 from doudizhu.records.faults import Cause, Fault
-from doudizhu.records.jsonl import read_json_lines
+from doudizhu.records.formats.jsonl import read_json_lines
+from doudizhu.records.formats.store import is_store, read_store
+from doudizhu.records.formats.text.games import read_text
 from doudizhu.records.lines import Line, decode_lines, read_lines
 from doudizhu.records.record import Record
-from doudizhu.records.store import is_store, read_store
-from doudizhu.records.text import read_text
+from doudizhu.support.files import user_path
 
 _SNIFFED_LINES = 10
 _JSON_DOCUMENT = re.compile(r'\[\s*\{|\{\n"')

@@ -7,11 +7,11 @@ import numpy as np
 from doudizhu.errors import IllegalMoveError
 from doudizhu.game.auction import Auction
 from doudizhu.game.deal import Deal
-from doudizhu.game.engine import DEAL, NUM_SEATS, STATE, landlord_score, replays_to_end
 from doudizhu.game.move import Move
+from doudizhu.game.packed.engine import DEAL, NUM_SEATS, STATE, landlord_score, replays_to_end
 from doudizhu.game.rules import STANDARD, Rules
 from doudizhu.game.state import State
-from doudizhu.jit import Ints, Rows, kernel
+from doudizhu.support.jit import Ints, Rows, kernel
 
 _REPLAY = np.dtype([("deal", DEAL), ("state", STATE)])
 

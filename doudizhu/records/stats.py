@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from doudizhu.game.actions import ACTIONS, Category
+from doudizhu.game.packed.actions import ACTIONS, Category
 from doudizhu.records.record import Record
 
 

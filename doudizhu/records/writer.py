@@ -7,11 +7,11 @@ from contextlib import nullcontext
 from pathlib import Path
 
 from doudizhu.errors import DoudizhuError
-from doudizhu.files import atomic_write, user_path
-from doudizhu.records.jsonl import format_json
+from doudizhu.records.formats.jsonl import format_json
+from doudizhu.records.formats.store import write_store
+from doudizhu.records.formats.text.games import format_text
 from doudizhu.records.record import Record
-from doudizhu.records.store import write_store
-from doudizhu.records.text import format_text
+from doudizhu.support.files import atomic_write, user_path
 
 _FORMATTERS = {".txt": format_text, ".jsonl": format_json}
 

@@ -11,17 +11,17 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from doudizhu.distributed import my_part
 from doudizhu.features.bids import OPEN_AUCTIONS, dealt_hand_input
 from doudizhu.features.open_hands import open_hands_input
 from doudizhu.game.auction import Auction
-from doudizhu.game.batch import first_states
 from doudizhu.game.deal import Stream, shuffled_deals
-from doudizhu.game.engine import NUM_SEATS
+from doudizhu.game.packed.batch import first_states
+from doudizhu.game.packed.engine import NUM_SEATS
 from doudizhu.game.rules import STANDARD
-from doudizhu.jit import Rows
-from doudizhu.models.bidding import BidNetwork
-from doudizhu.models.selfplay import Critic
+from doudizhu.models.families.bidding import BidNetwork
+from doudizhu.models.families.selfplay import Critic
+from doudizhu.support.distributed import my_part
+from doudizhu.support.jit import Rows
 from doudizhu.training.config import TrainConfig
 from doudizhu.training.learner import Learner
 from doudizhu.training.method import Lesson, Method

@@ -8,8 +8,8 @@ from doudizhu.arena.duplicate import check_deals
 from doudizhu.cards.shuffle import check_seed
 from doudizhu.errors import DoudizhuError, excerpt
 from doudizhu.models.config import BidderShape, ModelConfig, SelfPlayShape
-from doudizhu.parallel import worker_count
-from doudizhu.roster import rules_for
+from doudizhu.roster.loading import rules_for
+from doudizhu.support.parallel import worker_count
 
 METHODS = ("supervised", "selfplay", "bidding")
 OPTIMIZERS = ("adamw", "muon")

@@ -10,11 +10,11 @@ from typing import Any, TypeVar
 import torch
 from torch import Tensor, nn
 
-from doudizhu.distributed import add_up
 from doudizhu.errors import DoudizhuError
-from doudizhu.jit import Rows
 from doudizhu.models.device import device_of, mixed_precision_dtype, staged_for
 from doudizhu.models.tensor_file import load_tensors, save_tensors
+from doudizhu.support.distributed import add_up
+from doudizhu.support.jit import Rows
 from doudizhu.training.config import TrainConfig
 from doudizhu.training.muon import Muon
 

@@ -7,9 +7,9 @@ from contextlib import AbstractContextManager, closing, nullcontext
 from torch import Tensor
 from torch.utils.tensorboard import SummaryWriter
 
-from doudizhu.distributed import gather, is_leader, wait_for_all
 from doudizhu.errors import DoudizhuError
-from doudizhu.progress import console, progress_bar
+from doudizhu.support.distributed import gather, is_leader, wait_for_all
+from doudizhu.support.progress import console, progress_bar
 from doudizhu.training.interrupts import stop_requests
 from doudizhu.training.learner import Learner
 from doudizhu.training.method import Method

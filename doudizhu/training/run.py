@@ -11,10 +11,16 @@ from pathlib import Path
 from omegaconf import OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
-from doudizhu.distributed import is_leader, rank, share
 from doudizhu.errors import DoudizhuError, excerpt
-from doudizhu.files import locked, output_folder, remove_partial_files, user_path, write_bytes
-from doudizhu.roster import WEIGHTS_FILE, absolute_spec
+from doudizhu.roster.loading import WEIGHTS_FILE, absolute_spec
+from doudizhu.support.distributed import is_leader, rank, share
+from doudizhu.support.files import (
+    locked,
+    output_folder,
+    remove_partial_files,
+    user_path,
+    write_bytes,
+)
 from doudizhu.training.config import TrainConfig
 
 VERSION = 1

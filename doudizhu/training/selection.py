@@ -2,18 +2,18 @@
 
 from typing import NamedTuple
 
-from doudizhu.agents.bidding import LogicBidder
+from doudizhu.agents.bots.logic_bidder import LogicBidder
 from doudizhu.agents.network_bidder import NetworkBidder
 from doudizhu.agents.protocol import Agent, Team
 from doudizhu.agents.trained import agent_of
 from doudizhu.arena.duplicate import play_match
 from doudizhu.arena.match import Match, Side
 from doudizhu.arena.result import MatchResult
-from doudizhu.distributed import is_leader
 from doudizhu.game.deal import Stream
 from doudizhu.game.seat import Seat
-from doudizhu.models.bidding import BidNetwork
+from doudizhu.models.families.bidding import BidNetwork
 from doudizhu.models.weights import Model, load_weights, save_weights
+from doudizhu.support.distributed import is_leader
 from doudizhu.training.run import Run
 
 

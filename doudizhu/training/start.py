@@ -6,9 +6,9 @@ from operator import attrgetter
 
 from doudizhu.errors import DoudizhuError
 from doudizhu.models.config import BidderShape, ModelConfig, SelfPlayShape
-from doudizhu.models.selfplay import Critic
+from doudizhu.models.families.selfplay import Critic
 from doudizhu.models.weights import Model, build_model, load_weights
-from doudizhu.roster import load_model, load_selfplay
+from doudizhu.roster.loading import load_model, load_selfplay
 from doudizhu.training.config import TrainConfig
 from doudizhu.training.run import Run
 

@@ -11,27 +11,33 @@ import torch
 from doudizhu.arena.config import EvaluateConfig
 from doudizhu.arena.evaluate import play_and_report
 from doudizhu.arena.journal import JOURNAL_FILE
-from doudizhu.distributed import is_leader, ranks, wait_for_all
-from doudizhu.files import write_bytes
 from doudizhu.game.seat import Seat
-from doudizhu.models.bidding import BidNetwork
 from doudizhu.models.device import device_of, pick_device
-from doudizhu.models.selfplay import SelfPlayModel
+from doudizhu.models.families.bidding import BidNetwork
+from doudizhu.models.families.selfplay import SelfPlayModel
 from doudizhu.models.weights import Model, load_weights
-from doudizhu.progress import console
-from doudizhu.roster import RESERVED_NAMES, load_agent, load_selfplay, seat_names, weights_path
-from doudizhu.shell import command_line
+from doudizhu.roster.loading import (
+    RESERVED_NAMES,
+    load_agent,
+    load_selfplay,
+    seat_names,
+    weights_path,
+)
+from doudizhu.support.distributed import is_leader, ranks, wait_for_all
+from doudizhu.support.files import write_bytes
+from doudizhu.support.progress import console
+from doudizhu.support.shell import command_line
 from doudizhu.training.bidding import Bidding
 from doudizhu.training.config import TrainConfig
-from doudizhu.training.data import load_games
 from doudizhu.training.learner import Learner
 from doudizhu.training.loop import optimise
 from doudizhu.training.method import Method
 from doudizhu.training.run import Run, open_run
 from doudizhu.training.selection import Selector, plays
-from doudizhu.training.selfplay import SelfPlay
+from doudizhu.training.selfplay.method import SelfPlay
 from doudizhu.training.start import critic_for_cnn, first_model, shaped_like_init
-from doudizhu.training.supervised import Supervised
+from doudizhu.training.supervised.data import load_games
+from doudizhu.training.supervised.method import Supervised
 
 _LARGE_MODEL = 10_000_000
 

@@ -18,13 +18,13 @@ from doudizhu.analysis.advice import advise, typed_view
 from doudizhu.analysis.review import Review, pick_game
 from doudizhu.errors import DoudizhuError
 from doudizhu.game.rules import Rules
-from doudizhu.parallel import worker_count
 from doudizhu.records.reader import parse_records
+from doudizhu.support.parallel import worker_count
+from doudizhu.table.levels import House
+from doudizhu.table.table import Setup, Table
 from doudizhu.web.guard import Guard, refusal
-from doudizhu.web.house import House
 from doudizhu.web.lobby import Lobby, RefusalError
 from doudizhu.web.review_page import STATIC
-from doudizhu.web.table import Setup, Table
 
 Result = TypeVar("Result")
 

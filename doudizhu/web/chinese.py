@@ -2,7 +2,7 @@
 
 import re
 
-from doudizhu.game.actions import Category
+from doudizhu.game.packed.actions import Category
 
 _CATEGORIES = (
     "单张 顺子 对子 连对 三张 飞机 三带一 飞机带单 三带二 飞机带对 四带二 四带两对 炸弹 王炸 不出"

@@ -9,7 +9,7 @@ from http import HTTPStatus
 from typing import Any
 
 from doudizhu.errors import DoudizhuError
-from doudizhu.web.table import Table
+from doudizhu.table.table import Table
 
 MAX_TABLES = 200
 _ABANDONED_AFTER_SECONDS = 30 * 60

@@ -9,7 +9,7 @@ import uvicorn
 
 from doudizhu.errors import DoudizhuError, excerpt
 from doudizhu.game.rules import Rules
-from doudizhu.records.history import history_path
+from doudizhu.table.history import history_path
 from doudizhu.web.guard import is_loopback
 
 
@@ -18,8 +18,8 @@ def serve(
 ) -> None:
     with _listen(host, port) as listener:
         # These load torch, so a busy port is refused first.
+        from doudizhu.table.levels import House
         from doudizhu.web.app import create_app
-        from doudizhu.web.house import House
 
         house = House(agent, bidder, rules)
         house.warm_up()

@@ -16,7 +16,7 @@ from doudizhu import (
 )
 from doudizhu.arena.generate import generate_games
 from tests.helpers import swapped_sides
-from tests.records.test_published import TABLE_7_DEEPROCKET, TABLE_7_HUMANS
+from tests.records.formats.test_published import TABLE_7_DEEPROCKET, TABLE_7_HUMANS
 
 
 def test_statistics_of_the_papers_match():

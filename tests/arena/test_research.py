@@ -14,10 +14,10 @@ from doudizhu import Deal, DoudizhuError, State, duplicate_match, load_agent, re
 from doudizhu.arena.journal import Journal
 from doudizhu.arena.match import Match
 from doudizhu.arena.ratings import ratings
-from doudizhu.interop.deal_file import read_deal_file
+from doudizhu.interop.douzero.deal_file import read_deal_file
 from doudizhu.models.weights import save_weights
 from tests.helpers import FIXTURES, swapped_sides, untrained_selfplay
-from tests.interop.test_douzero import SEATS, numbers
+from tests.interop.douzero.test_douzero import SEATS, numbers
 
 
 def test_a_round_robin_holds_each_pairs_own_match(cli, tmp_path):

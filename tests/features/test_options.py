@@ -3,7 +3,7 @@
 import numpy as np
 
 from doudizhu import Category, Hand, ViewBatch
-from doudizhu.features.guesses import GUESS, blind_guesses, guesses_input
+from doudizhu.features.hidden_hands import GUESS, blind_guesses, guesses_input
 from doudizhu.features.open_hands import OPEN_HANDS, open_hands_input
 from doudizhu.features.options import OPTION, POSITION, options_input
 from tests.helpers import endgame, example_record, random_states

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from doudizhu import Category, Hand, ViewBatch
-from doudizhu.features.guesses import GUESS
+from doudizhu.features.hidden_hands import GUESS
 from doudizhu.features.kicker import KICKER_PLANES, kicker_input
 from doudizhu.features.options import OPTION, POSITION, options_input
 from doudizhu.features.policy import CONTEXT, PLANES, ROWS, policy_input

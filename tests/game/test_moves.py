@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 from doudizhu import Category, Hand, InvalidCardsError, InvalidMoveError, Move, Rules
-from doudizhu.game.actions import ACTIONS, NO_ACTION, PASS
-from doudizhu.game.combinations import MAX_MOVES, MOVE, action_of, legal_moves
-from doudizhu.game.engine import FULL_DECK
+from doudizhu.game.packed.actions import ACTIONS, NO_ACTION, PASS
+from doudizhu.game.packed.combinations import MAX_MOVES, MOVE, action_of, legal_moves
+from doudizhu.game.packed.engine import FULL_DECK
 from doudizhu.game.rules import PRESETS
 from tests import reference
 from tests.helpers import endgame

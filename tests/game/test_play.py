@@ -16,8 +16,8 @@ from doudizhu import (
     Seat,
     State,
 )
-from doudizhu.game.batch import GameBatch
 from doudizhu.game.deal import Stream, shuffled_deals
+from doudizhu.game.packed.batch import GameBatch
 from tests.helpers import EXAMPLE_DEAL, deal_with, example_record, moves_of
 
 

@@ -9,13 +9,13 @@ import torch
 
 from doudizhu import DoudizhuError, ViewBatch, load_agent
 from doudizhu.features.bids import dealt_hand_input
-from doudizhu.features.guesses import guesses_input
+from doudizhu.features.hidden_hands import guesses_input
 from doudizhu.features.open_hands import open_hands_input
 from doudizhu.features.options import options_input
 from doudizhu.features.policy import policy_input
-from doudizhu.models.bidding import BidNetwork
-from doudizhu.models.deeprocket import DeepRocket
 from doudizhu.models.device import pick_device
+from doudizhu.models.families.bidding import BidNetwork
+from doudizhu.models.families.deeprocket import DeepRocket
 from doudizhu.models.tensor_file import save_tensors
 from doudizhu.models.weights import load_weights, save_weights
 from tests.helpers import FIXTURES, ROOT, TINY_MODEL, example_record

@@ -8,8 +8,8 @@ import pytest
 
 from doudizhu import InvalidCardsError
 from doudizhu.poker import HandCategory, HandRank, card_codes, evaluate
-from doudizhu.poker.lookup import lookup_tables
-from doudizhu.poker.patterns import unpack
+from doudizhu.poker.hands.lookup import lookup_tables
+from doudizhu.poker.hands.patterns import unpack
 from tests.poker.helpers import DECK, peer_strength, split_cards, vectors
 
 

@@ -4,10 +4,10 @@ import re
 import pytest
 
 from doudizhu.cards.codes import decode
-from doudizhu.poker import stacking
-from doudizhu.poker.lookup import lookup_tables
-from doudizhu.poker.stacking import METHODS, find_stacking
-from doudizhu.poker.trial_deck import new_trial
+from doudizhu.poker.hands.lookup import lookup_tables
+from doudizhu.poker.stacking import search as stacking
+from doudizhu.poker.stacking.search import METHODS, find_stacking
+from doudizhu.poker.stacking.trial_deck import new_trial
 from tests.helpers import ROOT
 from tests.poker.helpers import DECK, answer, peer_winners, split_cards, vectors
 

@@ -7,10 +7,10 @@ import pytest
 
 from doudizhu import DoudizhuError, Fault, Record, Rules, read_records, write_records
 from doudizhu.records.faults import Cause
-from doudizhu.records.jsonl import format_json
+from doudizhu.records.formats.jsonl import format_json
+from doudizhu.records.formats.store import all_valid, map_store
+from doudizhu.records.formats.text.games import format_text
 from doudizhu.records.lines import MAX_LINE_LENGTH
-from doudizhu.records.store import all_valid, map_store
-from doudizhu.records.text import format_text
 from tests.helpers import FIXTURES, example_record
 
 TEXT = format_text(example_record()).encode()

@@ -128,7 +128,8 @@ def _function(path, function):
             yield f"{path} takes {parameter.name} at place {place}"
         if parameter.kind in (parameter.KEYWORD_ONLY, parameter.POSITIONAL_OR_KEYWORD):
             is_literal = isinstance(parameter.default, int | str | tuple | None)
-            yield f"{path} takes {parameter.name}={repr(parameter.default) if is_literal else '...'}"
+            default = repr(parameter.default) if is_literal else "..."
+            yield f"{path} takes {parameter.name}={default}"
 
 
 def commands(command=None, path="doudizhu"):

@@ -5,8 +5,8 @@ import torch
 
 from doudizhu import Auction, Hand, duplicate_match, load_agent, load_bidder
 from doudizhu.features.bids import OPEN_AUCTIONS
-from doudizhu.models.bidding import BidNetwork
 from doudizhu.models.config import BidderShape
+from doudizhu.models.families.bidding import BidNetwork
 from doudizhu.training.bidding import expected_gain
 
 STRONG, WEAK = Hand.parse("3456789JJJAA222SB"), Hand.parse("334456688899JJQQK")

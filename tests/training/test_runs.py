@@ -11,15 +11,15 @@ from omegaconf import OmegaConf
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 from doudizhu.cli.hydra_apps import CONFIGS
-from doudizhu.files import locked
-from doudizhu.models.deeprocket import DeepRocket
+from doudizhu.models.families.deeprocket import DeepRocket
 from doudizhu.models.weights import load_weights
-from doudizhu.records.store import map_store
+from doudizhu.records.formats.store import map_store
+from doudizhu.support.files import locked
 from doudizhu.training.learner import Learner
 from doudizhu.training.selection import Selector
-from doudizhu.training.supervised import Supervised
+from doudizhu.training.supervised.method import Supervised
 from tests.helpers import FIXTURES, PAPER_GAMES, ROOT
-from tests.records.test_botzone import write_bot_games
+from tests.records.formats.test_botzone import write_bot_games
 
 QUICK = [
     *("steps=12", "checks=2", "check_deals=4", "final_deals=4", "test_games=20", "device=cpu"),
@@ -30,7 +30,7 @@ QUICK = [
 KILLED_WHILE_SAVING = """
 import os, signal
 from doudizhu.cli.main import main
-from doudizhu.files import atomic_write
+from doudizhu.support.files import atomic_write
 from doudizhu.models import tensor_file
 
 write_bytes, checkpoints = tensor_file.write_bytes, []

@@ -1,8 +1,8 @@
 import pytest
 
 from doudizhu import Rules
-from doudizhu.roster import load_search
-from doudizhu.web.house import House
+from doudizhu.roster.loading import load_search
+from doudizhu.table.levels import House
 
 
 @pytest.fixture(scope="session")

@@ -11,7 +11,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from doudizhu import read_records, write_records
 from doudizhu.arena.generate import generate_games
-from doudizhu.records.jsonl import format_json
+from doudizhu.records.formats.jsonl import format_json
 from doudizhu.web.app import create_app
 from tests.helpers import EXAMPLE_DEAL, example_record
 

@@ -7,11 +7,11 @@ import pytest
 from fastapi.testclient import TestClient
 
 from doudizhu import Auction, DoudizhuError, Hand, Move, Rules, read_records
-from doudizhu.records.jsonl import format_json
+from doudizhu.records.formats.jsonl import format_json
+from doudizhu.table.sitting import Sitting
 from doudizhu.web import lobby
 from doudizhu.web.app import create_app
 from doudizhu.web.chinese import in_chinese
-from doudizhu.web.sitting import Sitting
 from tests.analysis.test_advice import IMPOSSIBLE
 from tests.helpers import COOPERATION, EXAMPLE_DEAL, deal_with, endgame, example_record
 

@@ -1,6 +1,6 @@
 """A bot that bets by its equity against unknown hands."""
 
-from doudizhu.poker.equity import showdown_equities
+from doudizhu.poker.hands.equity import showdown_equities
 from doudizhu.poker.holdem.action import Action, Verb
 from doudizhu.poker.holdem.betting import Betting, Street
 from doudizhu.poker.holdem.round import Round, View

@@ -12,7 +12,7 @@ from doudizhu.errors import DoudizhuError
 from doudizhu.poker.holdem.betting import Betting
 from doudizhu.poker.holdem.round import Round
 from doudizhu.poker.limits import check_between
-from doudizhu.progress import progress_bar
+from doudizhu.support.progress import progress_bar
 
 MAX_STATES = 1_000_000
 MAX_SOLUTIONS = 10_000

@@ -1,0 +1,1 @@
+"""The `doudizhu poker` commands. Each imports its kernels only when it runs."""

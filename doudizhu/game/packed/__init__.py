@@ -1,0 +1,1 @@
+"""The rules as tables and kernels over packed integers, for one game or a batch."""

@@ -1,0 +1,1 @@
+"""Botzone's protocol, as its judge and as a bot."""

@@ -1,0 +1,101 @@
+"""Our agents as a Botzone bot, for FightTheLandlord and FightTheLandlord2."""
+
+import json
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import numpy as np
+
+from doudizhu.agents.protocol import Agent, Bidder
+from doudizhu.errors import DoudizhuError, excerpt
+from doudizhu.game.auction import Auction
+from doudizhu.game.hand import Hand
+from doudizhu.game.move import Move
+from doudizhu.game.packed.engine import DEALT_CARDS, MAX_HAND, NUM_SEATS
+from doudizhu.game.position import ForeignPlay, view_after
+from doudizhu.game.rules import PRESETS
+from doudizhu.records.formats.botzone import hand_of_ids, is_shuttle, pick_ids
+from doudizhu.records.json_fields import expect, expect_list
+
+KEEP_RUNNING = ">>>BOTZONE_REQUEST_KEEP_RUNNING<<<"
+MAX_LINE_BYTES = 1 << 20
+
+_ONLY_BOMBS_BEAT = Move.parse("3456789TJQKA").action
+
+
+class BotzoneBot:
+    def __init__(self, agent: Agent, bidder: Bidder) -> None:
+        self._agent, self._bidder, self._rng = agent, bidder, np.random.default_rng(0)
+        self._requests: list[dict[str, Any]] = []
+        self._responses: list[Any] = []
+
+    def answers(self, lines: Iterable[bytes]) -> Iterator[str]:
+        """A line of JSON for each line of input: a whole conversation, or its next request."""
+        for number, line in enumerate(lines, 1):
+            if line.strip():
+                try:
+                    self._hear(line)
+                    self._responses.append(self._respond())
+                except DoudizhuError as error:
+                    raise DoudizhuError(f"input line {number}: {error}") from None
+                yield json.dumps({"response": self._responses[-1]})
+
+    def _hear(self, line: bytes) -> None:
+        if len(line) > MAX_LINE_BYTES:
+            raise DoudizhuError(f"it is longer than {MAX_LINE_BYTES:,} bytes")
+        try:
+            message = dict(json.loads(line))
+        except (ValueError, TypeError, RecursionError):
+            text = line.decode(errors="replace").strip()
+            raise DoudizhuError(f"{excerpt(text)} is not a JSON object") from None
+        if "requests" in message:
+            self._requests = expect_list(message["requests"], dict, "requests")
+            self._responses = expect(message.get("responses", []), list, "responses")
+            if len(self._requests) != len(self._responses) + 1:
+                raise DoudizhuError("there must be one more request than responses")
+        else:
+            self._requests.append(message)
+
+    def _respond(self) -> int | list[int]:
+        if "history" not in (request := self._requests[-1]):
+            auction = Auction(tuple(expect_list(request.get("bid"), int, "bid")))
+            hand = hand_of_ids(request.get("own"), "own")
+            if auction.is_over or len(hand) != DEALT_CARDS:
+                raise DoudizhuError("a bid request needs an open auction and 17 cards")
+            return self._bidder.bid(hand, auction)
+        first = next(index for index, asked in enumerate(self._requests) if "history" in asked)
+        return self._play(self._requests[first:], self._responses[first:])
+
+    def _play(self, requests: list[dict[str, Any]], responses: list[Any]) -> list[int]:
+        seat, held = _seat_and_cards(requests[0])
+        turns: list[Any] = []
+        own_moves: list[Any] = [*responses, []]
+        for request, response in zip(requests, own_moves, strict=True):
+            turns += [*_history(request), expect_list(response, int, "responses")]
+            held -= set(response)
+        # The first history is padded to two turns, and the last response is the one to find.
+        plays = list(map(_play_of, turns[NUM_SEATS - 1 - seat : -1]))
+        public = hand_of_ids(requests[0].get("publiccard"), "publiccard")
+        view = view_after(plays, hand_of_ids(list(held)), public, PRESETS["botzone"])
+        return pick_ids(self._agent.act(view, self._rng).cards, sorted(held))
+
+
+def _seat_and_cards(request: dict[str, Any]) -> tuple[int, set[int]]:
+    own = set(expect_list(request.get("own"), int, "own"))
+    if "pos" not in request:  # FightTheLandlord does not say the seat
+        return 0 if len(own) == MAX_HAND else 2 if _history(request)[0] else 1, own
+    player, landlord = (expect(request.get(name), int, name) for name in ("pos", "landlord"))
+    public = expect_list(request.get("publiccard"), int, "publiccard")
+    return (player - landlord) % NUM_SEATS, own.union(public) if player == landlord else own
+
+
+def _history(request: dict[str, Any]) -> list[list[Any]]:
+    history = expect_list(request.get("history"), list, "history")
+    if len(history) != NUM_SEATS - 1:
+        raise DoudizhuError("'history' must hold two moves")
+    return history
+
+
+def _play_of(ids: object) -> ForeignPlay:
+    cards: Hand = hand_of_ids(ids, "history")
+    return ForeignPlay(cards, _ONLY_BOMBS_BEAT if is_shuttle(cards) else Move(cards).action)

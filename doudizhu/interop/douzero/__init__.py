@@ -1,0 +1,1 @@
+"""DouZero's engine, agents and deal files."""

@@ -1,0 +1,75 @@
+"""DouZero's evaluation deals: `eval_data.pkl`, a pickled list of dictionaries of card lists."""
+
+import io
+import pickle
+import pickletools
+from pathlib import Path
+from typing import NoReturn
+
+import numpy as np
+
+from doudizhu.errors import DoudizhuError, excerpt
+from doudizhu.game.deal import Deal
+from doudizhu.game.packed.engine import DEAL, MAX_HAND
+from doudizhu.interop.douzero.infoset import POSITIONS, hand_of
+from doudizhu.records.json_fields import expect, expect_list
+from doudizhu.support.jit import Row, Rows
+
+MAX_BYTES = 32 << 20
+
+_MEMO_WRITES = {"PUT", "BINPUT", "LONG_BINPUT"}
+_PLAIN_OPCODES = {
+    *("PROTO", "FRAME", "STOP", "MARK", "MEMOIZE", "GET", "BINGET", "LONG_BINGET", *_MEMO_WRITES),
+    *("EMPTY_LIST", "LIST", "APPEND", "APPENDS", "EMPTY_DICT", "DICT", "SETITEM", "SETITEMS"),
+    *("INT", "BININT", "BININT1", "BININT2", "UNICODE", "BINUNICODE", "SHORT_BINUNICODE"),
+}
+
+
+class _NoGlobals(pickle.Unpickler):
+    def find_class(self, module: str, name: str) -> NoReturn:
+        raise pickle.UnpicklingError(f"it refers to {excerpt(f'{module}.{name}')}")
+
+
+def read_deal_file(path: Path) -> Rows:
+    """The deals, as an array of dtype DEAL."""
+    if not path.is_file():
+        raise DoudizhuError(f"{path}: no such file")
+    if path.stat().st_size > MAX_BYTES:
+        raise DoudizhuError(f"{path} is larger than {MAX_BYTES >> 20} MiB, the limit for deals")
+    try:
+        games = expect(_unpickle(path.read_bytes()), list, "deals")
+    except (
+        pickle.UnpicklingError,
+        ValueError,
+        TypeError,
+        AttributeError,
+        LookupError,
+        EOFError,
+    ) as error:
+        raise DoudizhuError(f"{path} is not a DouZero deal file: {str(error)[:100]}") from None
+    deals = np.empty(len(games), DEAL)
+    for index, game in enumerate(games):
+        try:
+            deals[index] = _deal(game)
+        except DoudizhuError as error:
+            raise DoudizhuError(f"{path}, deal {index + 1}: {error}") from None
+    return deals
+
+
+def _unpickle(content: bytes) -> object:
+    # Even without globals, a few bytes can ask for gigabytes, or for a hash that never ends.
+    for opcode, argument, _ in pickletools.genops(content):
+        is_sized = opcode.name in _MEMO_WRITES or opcode.name == "FRAME"
+        if opcode.name not in _PLAIN_OPCODES or (is_sized and int(argument or 0) > len(content)):
+            raise pickle.UnpicklingError("it holds more than plain lists and dictionaries")
+    return _NoGlobals(io.BytesIO(content)).load()
+
+
+def _deal(game: object) -> Row:
+    fields, parts = expect(game, dict, "deal"), []
+    for name in (*POSITIONS, "three_landlord_cards"):
+        if len(cards := expect(fields.get(name), list, name)) > MAX_HAND:
+            raise DoudizhuError(f"'{name}' has {len(cards)} cards")
+        parts.append(hand_of(expect_list(cards, int, name)))
+    landlord, down, up, public = parts
+    return Deal((landlord - public, down, up), public).to_row()

@@ -1,0 +1,24 @@
+"""Our agents in DouZero's engine."""
+
+from typing import Any
+
+import numpy as np
+
+from doudizhu.agents.protocol import Agent
+from doudizhu.interop.douzero.infoset import numbers_of, view_of
+
+
+class DouZeroPlayer:
+    """Has DouZero's `act(infoset)`. It keeps no state, so one serves every seat and game."""
+
+    def __init__(self, agent: Agent) -> None:
+        self._agent = agent
+        self._rng = np.random.default_rng(0)
+
+    def act(self, infoset: Any) -> list[int]:
+        legal: list[list[int]] = infoset.legal_actions
+        if len(legal) == 1:
+            return legal[0]
+        move = numbers_of(self._agent.act(view_of(infoset), self._rng).cards)
+        # DouZero misranks a few planes, and so refuses some true answers to them. Then pass.
+        return move if move in legal else legal[-1]

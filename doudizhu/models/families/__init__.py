@@ -1,0 +1,1 @@
+"""One module for each model family. `models.registry` lists them."""

@@ -1,0 +1,103 @@
+"""One game of Three Card Flush, for people: its hands, their analysis and the transcript."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from doudizhu.cards.card import Rank, Suit
+from doudizhu.cards.codes import code_of, decode, encode, suit_of
+from doudizhu.cards.deck import Deck
+from doudizhu.cards.shuffle import check_seed
+from doudizhu.errors import DoudizhuError, excerpt
+from doudizhu.poker.flush import rules as flush_rules
+from doudizhu.poker.flush.rules import (
+    BUST,
+    GAME,
+    HAND_CARDS,
+    PLAYERS,
+    STRAIGHT_FLUSH,
+    Strategy,
+    hand_value,
+)
+from doudizhu.poker.limits import check_between
+from doudizhu.poker.notation import Cards, check_one_deck, read_cards, spell
+from doudizhu.support.jit import Ints, Row
+
+_FACES = (Rank.JACK, Rank.QUEEN, Rank.KING, Rank.ACE)
+
+
+def read_strategies(text: str) -> Ints:
+    names = text.replace(",", " ").split()
+    known = {strategy.name.lower(): strategy.value for strategy in Strategy}
+    if len(names) != PLAYERS:
+        raise DoudizhuError(f"name two players, as in random,heuristic, not {excerpt(text)}")
+    for name in names:
+        if name.lower() not in known:
+            raise DoudizhuError(f"{excerpt(name)} is no player: choose from {', '.join(known)}")
+    return np.array([known[name.lower()] for name in names])
+
+
+def read_hands(texts: Sequence[str]) -> list[Cards]:
+    check_between("the number of hands", len(texts), 1, PLAYERS)
+    hands = [
+        read_cards(text, f"hand {number}", HAND_CARDS, HAND_CARDS)
+        for number, text in enumerate(texts, 1)
+    ]
+    check_one_deck(hands)
+    return hands
+
+
+def analyse(hand: Cards) -> str:
+    """`BUST`, or like `9 HIGH CLUB FLUSH` and `ACE HIGH STRAIGHT HEART FLUSH`."""
+    value = hand_value(encode(hand))
+    if value == BUST:
+        return "BUST"
+    code = max(map(code_of, hand))
+    rank, suit = decode([code])[0].rank, list(Suit)[suit_of(code)]
+    high = rank.name if rank in _FACES else rank.value.replace("T", "10")
+    straight = " STRAIGHT" if value >= STRAIGHT_FLUSH else ""
+    return f"{high} HIGH{straight} {suit.name.removesuffix('S')} FLUSH"
+
+
+def winner_of(hands: Sequence[Cards]) -> int | None:
+    """The place of the best flush, or None if there is none."""
+    values = [hand_value(encode(hand)) for hand in hands]
+    return None if max(values) == BUST else values.index(max(values))
+
+
+def display(hand: Cards) -> str:
+    return spell(hand, " ").upper().replace("T", "X")
+
+
+@dataclass(frozen=True)
+class FlushGame:
+    row: Row
+    """Of dtype GAME, played to its end."""
+
+    @classmethod
+    def play(cls, strategies: Ints, seed: int, deck: Deck | None = None) -> Self:
+        """The first game of `seed`. With a `deck`, the seed decides only the discards."""
+        check_seed(seed)
+        game: Row = np.zeros(1, GAME)[0]
+        if deck is None:
+            flush_rules.play_shuffled(game, strategies, seed, 0)
+        else:
+            game["deck"] = encode(deck.cards)
+            flush_rules.play(game, strategies, seed)
+        return cls(game)
+
+    @property
+    def turns(self) -> list[list[Cards]]:
+        """Both hands at the deal and after each exchange."""
+        return [list(map(decode, hands)) for hands in self.row["hands"][: self.row["turns"]]]
+
+    def __str__(self) -> str:
+        lines = ["    ".join(map(display, hands)) for hands in self.turns]
+        hands = self.turns[-1]
+        if (winner := winner_of(hands)) is None:
+            return "\n".join([*lines, "A draw: the deck ran out without a flush"])
+        result = f"Player {winner + 1} wins with {analyse(hands[winner])}"
+        loser = analyse(hands[1 - winner])
+        return "\n".join([*lines, result if loser == "BUST" else f"{result} over {loser}"])

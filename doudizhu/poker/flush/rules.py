@@ -1,0 +1,108 @@
+"""The rules of Three Card Flush and its players, as kernels over card codes."""
+
+from enum import IntEnum
+
+import numpy as np
+
+from doudizhu.cards.codes import NUM_CARDS, rank_of, suit_of
+from doudizhu.cards.counts import run_starts, single
+from doudizhu.cards.shuffle import draw, draw_below, shuffle
+from doudizhu.support.jit import Ints, Row, kernel
+
+PLAYERS, HAND_CARDS = 2, 3
+MAX_TURNS = 1 + (NUM_CARDS - PLAYERS * HAND_CARDS) // PLAYERS
+"""The deal counts as a turn."""
+BUST, FLUSH, STRAIGHT_FLUSH = 0, NUM_CARDS, 2 * NUM_CARDS
+"""A flush's value is one of these plus the code of its high card."""
+
+GAME = np.dtype(
+    [
+        ("deck", np.int64, NUM_CARDS),
+        ("turns", np.int64),
+        ("hands", np.int64, (MAX_TURNS, PLAYERS, HAND_CARDS)),
+        ("values", np.int64, PLAYERS),
+    ]
+)
+TALLY = np.dtype(
+    [
+        ("wins", np.int64, PLAYERS),
+        ("both_flush", np.int64),
+        ("games_by_turns", np.int64, MAX_TURNS + 1),
+    ]
+)
+
+
+class Strategy(IntEnum):
+    RANDOM = 0
+    HEURISTIC = 1
+    """Discards the odd suit, or at random from three suits."""
+    LOWEST = 2
+    """Discards the odd suit, or the lowest card from three suits."""
+
+
+@kernel
+def hand_value(hand: Ints) -> int:
+    """The greater value wins."""
+    first, second, third = hand[0], hand[1], hand[2]
+    if not suit_of(first) == suit_of(second) == suit_of(third):
+        return BUST
+    ranks = single(rank_of(first)) + single(rank_of(second)) + single(rank_of(third))
+    kind = STRAIGHT_FLUSH if run_starts(ranks, HAND_CARDS) else FLUSH
+    return int(kind + max(first, second, third))
+
+
+@kernel
+def discard(strategy: int, hand: Ints, chance: int) -> int:
+    """The place of the card to give up. `chance` is a place drawn at random."""
+    if strategy == Strategy.RANDOM.value:
+        return chance
+    lowest = 0
+    for place in range(HAND_CARDS):
+        if suit_of(hand[place - 1]) == suit_of(hand[place - 2]):
+            return place
+        if hand[place] < hand[lowest]:
+            lowest = place
+    return lowest if strategy == Strategy.LOWEST.value else chance
+
+
+@kernel
+def play(game: Row, strategies: Ints, key: int) -> None:
+    """Play out `game.deck`, filling in the hands of each turn and the last hands' values."""
+    for turn in range(MAX_TURNS):
+        for player in range(PLAYERS):
+            hand = game.hands[turn, player]
+            for place in range(HAND_CARDS):
+                dealt = game.deck[place * PLAYERS + player]
+                hand[place] = game.hands[turn - 1, player, place] if turn else dealt
+            if turn:
+                top = (HAND_CARDS + turn - 1) * PLAYERS + player
+                chance = draw_below(key, NUM_CARDS + top, HAND_CARDS)  # after the shuffle's draws
+                hand[discard(strategies[player], hand, chance)] = game.deck[top]
+            game.values[player] = hand_value(hand)
+        game.turns = turn + 1
+        if game.values[0] != BUST or game.values[1] != BUST:
+            return
+
+
+@kernel
+def play_shuffled(game: Row, strategies: Ints, seed: int, index: int) -> None:
+    for card in range(NUM_CARDS):
+        game.deck[card] = card
+    shuffle(game.deck, draw(seed, index))
+    play(game, strategies, draw(seed, index))
+
+
+@kernel
+def count_game(tally: Row, game: Row) -> None:
+    first, second = game.values[0], game.values[1]
+    tally.wins[0] += first > second
+    tally.wins[1] += second > first
+    tally.both_flush += first != BUST and second != BUST
+    tally.games_by_turns[game.turns] += 1
+
+
+@kernel
+def count_games(tally: Row, game: Row, strategies: Ints, seed: int, start: int, stop: int) -> None:
+    for index in range(start, stop):
+        play_shuffled(game, strategies, seed, index)
+        count_game(tally, game)

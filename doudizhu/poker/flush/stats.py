@@ -1,0 +1,101 @@
+"""The counters of many games of Three Card Flush, with 95% intervals."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+
+from doudizhu.cards.shuffle import check_seed
+from doudizhu.poker.flush.game import FlushGame
+from doudizhu.poker.flush.rules import GAME, TALLY, count_game, count_games
+from doudizhu.poker.intervals import Interval, mean_interval, rate_interval
+from doudizhu.poker.limits import check_between
+from doudizhu.support.jit import Ints, Row
+from doudizhu.support.parallel import map_ahead, worker_count
+from doudizhu.support.progress import progress_bar
+
+MAX_GAMES = 1_000_000_000
+
+_BATCH = 100_000
+
+
+@dataclass(frozen=True)
+class FlushStats:
+    wins: tuple[int, ...]
+    both_flush: int
+    games_by_turns: tuple[int, ...]
+
+    @classmethod
+    def simulate(cls, strategies: Ints, games: int, seed: int, workers: int | None = None) -> Self:
+        check_between("games", games, 1, MAX_GAMES)
+        check_seed(seed)
+
+        def play_batch(start: int) -> Row:
+            tally, game = np.zeros(1, TALLY)[0], np.zeros(1, GAME)[0]
+            count_games(tally, game, strategies, seed, start, min(start + _BATCH, games))
+            return tally
+
+        tallies = []
+        with progress_bar("Playing", games) as update:
+            for tally in map_ahead(play_batch, range(0, games, _BATCH), worker_count(workers)):
+                tallies.append(tally)
+                update(done := min(len(tallies) * _BATCH, games), f"{done:,} games")
+        return cls._total(tallies)
+
+    @classmethod
+    def of(cls, played: FlushGame) -> Self:
+        tally: Row = np.zeros(1, TALLY)[0]
+        count_game(tally, played.row)
+        return cls._total([tally])
+
+    @classmethod
+    def _total(cls, tallies: list[Row]) -> Self:
+        wins, both_flush, games_by_turns = (
+            np.sum([tally[name] for tally in tallies], axis=0).tolist()
+            for name in ("wins", "both_flush", "games_by_turns")
+        )
+        return cls(tuple(wins), both_flush, tuple(games_by_turns))
+
+    @property
+    def games(self) -> int:
+        return sum(self.games_by_turns)
+
+    @property
+    def turns(self) -> int:
+        return sum(turns * games for turns, games in enumerate(self.games_by_turns))
+
+    @property
+    def draws(self) -> int:
+        return self.games - sum(self.wins)
+
+    @property
+    def turns_interval(self) -> Interval:
+        """For the mean turns of a game."""
+        return mean_interval(range(1, len(self.games_by_turns)), self.games_by_turns[1:])
+
+    def summary(self) -> dict[str, Any]:
+        return {
+            "games": self.games,
+            "turns": self.turns,
+            "wins": self.wins,
+            "draws": self.draws,
+            "both_flush": self.both_flush,
+            "turns_ci": self.turns_interval,
+            "wins_ci": [rate_interval(wins, self.games) for wins in self.wins],
+            "draws_ci": rate_interval(self.draws, self.games),
+            "both_flush_ci": rate_interval(self.both_flush, self.games),
+        }
+
+    def __str__(self) -> str:
+        lines = [
+            f"{'Games':<14}{self.games:>15,}{'A game':>11}   95% interval",
+            f"{'Turns':<14}{self.turns:>15,}{self.turns / self.games:>11.3f}   "
+            + "{:.3f} to {:.3f}".format(*self.turns_interval),
+        ]
+        names = ("Player 1 wins", "Player 2 wins", "Draws", "Both flush")
+        for name, count in zip(names, (*self.wins, self.draws, self.both_flush), strict=True):
+            low, high = rate_interval(count, self.games)
+            lines.append(
+                f"{name:<14}{count:>15,}{count / self.games:>11.3%}   {low:.3%} to {high:.3%}"
+            )
+        return "\n".join(lines)

@@ -1,0 +1,1 @@
+"""Ranking and comparing poker hands."""

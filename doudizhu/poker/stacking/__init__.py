@@ -1,0 +1,1 @@
+"""Decks with which one seat wins at every cut."""

@@ -1,0 +1,94 @@
+"""JSON Lines, one game a line: our own format, or Botzone's match logs."""
+
+import functools
+import json
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict
+from typing import Any
+
+from doudizhu.errors import DoudizhuError, excerpt
+from doudizhu.game.deal import Deal
+from doudizhu.game.hand import Hand
+from doudizhu.game.move import Move
+from doudizhu.game.packed.engine import NUM_SEATS
+from doudizhu.game.rules import ANY_PRESET, PRESETS, STANDARD, Rules
+from doudizhu.records.faults import (
+    BadGameError,
+    Cause,
+    Fault,
+    checked_record,
+    parse_moves,
+    record_or_fault,
+)
+from doudizhu.records.formats.botzone import read_match
+from doudizhu.records.json_fields import expect, expect_list
+from doudizhu.records.lines import Line
+from doudizhu.records.record import Record
+
+VERSION = 1
+
+_PRESET_NAMES = {rules: name for name, rules in PRESETS.items()}
+_parse_move = functools.lru_cache(maxsize=1 << 15)(functools.partial(Move.parse, rules=ANY_PRESET))
+
+
+def format_json(record: Record) -> str:
+    game = {
+        "version": VERSION,
+        "hands": [str(hand) for hand in record.deal.hands],
+        "public": str(record.deal.public),
+        "moves": [str(move) for move in record.moves],
+        "rules": _PRESET_NAMES.get(record.rules) or asdict(record.rules),
+        "bids": record.bids,
+        "agents": record.agents,
+    }
+    return json.dumps(game, separators=(",", ":")) + "\n"
+
+
+def read_json_lines(file: str, lines: Iterable[Line | Fault]) -> Iterator[Record | Fault]:
+    for item in lines:
+        if isinstance(item, Fault):
+            yield item
+        elif not item[1].startswith(("#", "//", "```")):
+            yield record_or_fault(file, item[0], functools.partial(_read_line, item[1]))
+
+
+def _read_line(text: str) -> Record:
+    try:
+        game = json.loads(text.removesuffix(","), parse_float=_number)
+    except (ValueError, RecursionError):
+        raise DoudizhuError(f"the line is not JSON: {excerpt(text)}") from None
+    if isinstance(game, dict) and "version" in game and "log" not in game:
+        return _read_game(game)
+    if isinstance(game, dict) and "log" in game:
+        return read_match(game)
+    raise DoudizhuError("the line is neither a record ('version') nor a Botzone match ('log')")
+
+
+def _number(text: str) -> float:
+    """Some tools write every number with a point."""
+    return int(number) if (number := float(text)).is_integer() else number
+
+
+def _read_game(game: dict[str, Any]) -> Record:
+    if expect(game["version"], int, "version") != VERSION:
+        problem = f"record version {excerpt(game['version'])}; this release reads version {VERSION}"
+        raise BadGameError(Cause.UNSUPPORTED, problem)
+    hands = tuple(map(Hand.parse, expect_list(game.get("hands"), str, "hands")))
+    deal = Deal(hands, Hand.parse(expect(game.get("public"), str, "public")))
+    moves = parse_moves(expect_list(game.get("moves"), str, "moves"), _parse_move)
+    bids = expect_list(game.get("bids", []), int, "bids")
+    agents = expect_list(game.get("agents", []), str, "agents")
+    if len(agents) not in (0, NUM_SEATS):
+        raise DoudizhuError("'agents' must name three players, or none")
+    return checked_record(deal, moves, _read_rules(game), tuple(bids), tuple(agents))
+
+
+def _read_rules(game: dict[str, Any]) -> Rules:
+    rules = game.get("rules", "standard")
+    if isinstance(rules, str):
+        return Rules.preset(rules)
+    for name, value in expect(rules, dict, "rules").items():
+        if name not in asdict(STANDARD):
+            raise DoudizhuError(f"unknown rule {excerpt(name)}")
+        expect(value, bool, name)
+    return Rules(**rules)

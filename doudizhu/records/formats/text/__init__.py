@@ -1,0 +1,1 @@
+"""The DeepRocket paper's text format."""

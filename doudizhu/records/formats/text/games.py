@@ -1,0 +1,170 @@
+"""The paper's text format: a deal, then `seat,cards` moves with the passes left out."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+
+from doudizhu.errors import DoudizhuError, excerpt
+from doudizhu.game.deal import Deal
+from doudizhu.game.move import Move
+from doudizhu.game.packed.engine import DEALT_CARDS, MAX_HAND, MAX_TURNS, NUM_SEATS
+from doudizhu.game.rules import ANY_PRESET
+from doudizhu.game.seat import Seat
+from doudizhu.game.state import State
+from doudizhu.records.faults import BadGameError, Cause, Fault, checked_record
+from doudizhu.records.formats.text.syntax import (
+    TextLine,
+    parse_deal,
+    parse_turns,
+    respell_jokers,
+    seat_and_letters,
+    split_line,
+    split_moves,
+)
+from doudizhu.records.lines import Line
+from doudizhu.records.record import Record
+
+
+def format_text(record: Record) -> str:
+    moves = ";".join(
+        f"{turn % NUM_SEATS},{move}" for turn, move in enumerate(record.moves) if not move.is_pass
+    )
+    return f"Cards: {record.deal}\nGame process: {moves}\n\n"
+
+
+def read_text(file: str, lines: Iterable[Line | Fault]) -> Iterator[Record | Fault]:
+    games = _GamesOfDeal(file, None)
+    for item in lines:
+        if isinstance(item, Fault):
+            yield from games.finish()
+            yield item
+            games = _GamesOfDeal(file, None)
+        elif line := split_line(*item):
+            if line.deal:
+                yield from games.finish()
+                games = _GamesOfDeal(file, line)
+            if line.moves or not line.deal:
+                games.add(line)
+            if len(games.lines) > 2 * MAX_TURNS:  # enough to see this game's end and the next's
+                yield games.take_game()
+    yield from games.finish()
+
+
+class _GamesOfDeal:
+    """The lines of moves that follow one deal, cut into games."""
+
+    def __init__(self, file: str, deal_line: TextLine | None) -> None:
+        self.file = file
+        self.deal_line = deal_line
+        self.lines: list[TextLine] = []
+        self.deal: Deal | BadGameError = BadGameError(Cause.NO_DEAL, "these moves follow no deal")
+        if deal_line:
+            try:
+                self.deal, self.jokers = parse_deal(deal_line.deal)
+            except BadGameError as error:
+                self.deal = error
+
+    def add(self, line: TextLine) -> None:
+        if self.lines or not line.is_doubtful:
+            self.lines.append(line)
+
+    def finish(self) -> Iterator[Record | Fault]:
+        if self.deal_line and not self.lines:
+            error = self.deal
+            if not isinstance(error, BadGameError):
+                error = BadGameError(Cause.UNFINISHED, "the deal has no moves")
+            yield Fault(self.file, self.deal_line.number, error.cause, str(error))
+        while self.lines:
+            yield self.take_game()
+
+    def take_game(self) -> Record | Fault:
+        end = self._end_of_game(0)
+        game = self._read(0, end)
+        if isinstance(game, Fault):
+            # An unfinished game runs on into the next one. Give that one its lines back.
+            for start in range(1, end):
+                if self._starts_valid_game(start):
+                    end, game = start, self._read(0, start)
+                    break
+        del self.lines[:end]
+        while self.lines and self.lines[0].is_doubtful:
+            del self.lines[0]
+        return game
+
+    def _starts_valid_game(self, start: int) -> bool:
+        if not isinstance(self.deal, Deal) or not self.lines[start].moves.startswith("0,"):
+            return False
+        try:
+            _replay(self.deal, self._tokens(self.lines[start : self._end_of_game(start)]))
+        except BadGameError:
+            return False
+        return True
+
+    def _tokens(self, lines: list[TextLine]) -> list[str]:
+        return split_moves(respell_jokers(";".join([line.moves for line in lines]), self.jokers))
+
+    def _end_of_game(self, start: int) -> int:
+        """Found by counting cards, so that it is right for a game with an illegal move too."""
+        cards_left = [MAX_HAND, DEALT_CARDS, DEALT_CARDS]
+        for end in range(start + 1, len(self.lines)):
+            if self.lines[end].opens_game or self.lines[end - 1].closes_game:
+                return end
+            for token in split_moves(self.lines[end - 1].moves):
+                with suppress(BadGameError):
+                    seat, letters = seat_and_letters(token)
+                    cards_left[seat or 0] -= len(letters)
+            if min(cards_left) <= 0:
+                return end
+        return len(self.lines)
+
+    def _read(self, start: int, end: int) -> Record | Fault:
+        lines = self.lines[start:end]
+        if isinstance(self.deal, BadGameError):
+            culprit = self.deal_line or lines[0]
+            return Fault(self.file, culprit.number, self.deal.cause, str(self.deal))
+        tokens = self._tokens(lines)
+        try:
+            return _replay(self.deal, tokens)
+        except BadGameError as error:
+            if error.turn is None:
+                return Fault(self.file, lines[-1].number, error.cause, str(error))
+            written = [(line.number, token) for line in lines for token in split_moves(line.moves)]
+            number, token = written[error.turn]
+            detail = f"move {error.turn + 1}, {excerpt(token)}: {error}"
+            return Fault(self.file, number, error.cause, detail + _order_hint(self.deal, tokens))
+
+
+def _replay(deal: Deal, tokens: list[str]) -> Record:
+    """The record, or the first fault, whose `turn` is then an index into `tokens`."""
+    moves: list[Move] = []
+    turns_after: list[int] = []
+    misread = None
+    try:
+        for token in tokens[: MAX_TURNS + 1]:
+            moves += parse_turns(token, len(moves) % NUM_SEATS)
+            turns_after.append(len(moves))
+    except DoudizhuError as error:
+        misread = BadGameError.of_move(error, len(turns_after))
+    while moves and moves[-1].is_pass:  # some writers let the others pass after the last card
+        moves.pop()
+    try:
+        record = checked_record(deal, moves)
+    except BadGameError as error:
+        if error.turn is None:
+            raise (misread or error) from None
+        index = next(index for index, turns in enumerate(turns_after) if turns > error.turn)
+        detail = str(error)
+        at_implied_pass = error.turn < turns_after[index] - 1
+        if at_implied_pass and not State(deal, moves[: error.turn], ANY_PRESET).is_over:
+            detail = f"out of turn, as the {Seat(error.turn % NUM_SEATS).label} has the lead"
+        raise BadGameError(error.cause, detail, index) from None
+    if misread:
+        raise misread
+    return record
+
+
+def _order_hint(deal: Deal, tokens: list[str]) -> str:
+    for landlord in range(1, NUM_SEATS):
+        with suppress(BadGameError):
+            _replay(deal.rotated(landlord), tokens)
+            return f" (the hands are out of order: the landlord's is number {landlord + 1})"
+    return ""

@@ -1,0 +1,1 @@
+"""From a name to an agent or a bidder."""

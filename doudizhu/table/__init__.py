@@ -1,0 +1,1 @@
+"""People and agents at a table, and a player's history. It knows neither HTTP nor the terminal."""

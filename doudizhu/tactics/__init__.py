@@ -1,0 +1,1 @@
+"""What follows from the rules without learning: splitting a hand, threats and the solver."""

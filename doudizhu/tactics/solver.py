@@ -1,0 +1,168 @@
+"""The open-hand solver, for endgame puzzles (残局) of two or three players."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from doudizhu.errors import DoudizhuError, InvalidCardsError
+from doudizhu.game.hand import Hand
+from doudizhu.game.move import Move
+from doudizhu.game.packed.actions import PASS
+from doudizhu.game.packed.combinations import MAX_MOVES, MOVE, legal_moves
+from doudizhu.game.packed.engine import MAX_HAND, NUM_SEATS
+from doudizhu.game.rules import STANDARD, Rules
+from doudizhu.game.seat import Seat
+from doudizhu.game.state import State
+from doudizhu.support.jit import Rows
+from doudizhu.tactics.minimax import LANDLORD_WINS, POSITION, UNDECIDED, advance, solve_position
+
+MAX_EFFORT = 10**10
+_MAX_TABLE = 1 << 22  # 128 MiB
+_FIRST_SLICE = 1_000
+_MAX_SLICE = 4_000_000  # a kernel cannot be interrupted, so none runs for long
+
+
+@dataclass(frozen=True)
+class Puzzle:
+    """Two or three open hands, the landlord's first. `played_by` is by default the seat before."""
+
+    hands: tuple[Hand, ...]
+    turn: Seat = Seat.LANDLORD
+    to_beat: Move | None = None
+    played_by: Seat | None = None
+    rules: Rules = STANDARD
+
+    def __post_init__(self) -> None:
+        if not NUM_SEATS - 1 <= len(self.hands) <= NUM_SEATS:
+            raise DoudizhuError(f"a puzzle has two or three hands, not {len(self.hands)}")
+        for seat, hand in zip(Seat, self.hands, strict=False):
+            if not 1 <= len(hand) <= MAX_HAND:
+                raise DoudizhuError(
+                    f"the {seat.label} must hold 1 to {MAX_HAND} cards, not {len(hand)}"
+                )
+        try:
+            sum(self.hands, self.to_beat.cards if self.to_beat else Hand())
+        except InvalidCardsError as error:
+            raise InvalidCardsError(f"the puzzle's cards are not from one deck: {error}") from None
+        if max(self.turn, self.played_by or 0) >= len(self.hands):
+            raise DoudizhuError("a puzzle for two has no up peasant")
+        if self.to_beat is None and self.played_by is not None:
+            raise DoudizhuError(f"say which move the {self.played_by.label} played")
+        if self.to_beat and self.to_beat.is_pass:
+            raise DoudizhuError("a pass cannot be beaten; leave it out for a lead")
+        if self.played_by == self.turn:
+            raise DoudizhuError(f"the {self.turn.label} cannot be asked to beat its own move")
+
+    @classmethod
+    def of(cls, state: State) -> Self:
+        view = state.view()
+        played_by = Seat(view.row["last_player"]) if view.to_beat else None
+        return cls(state.hands, state.seat, view.to_beat, played_by, state.rules)
+
+
+@dataclass(frozen=True)
+class Solution:
+    """For the seat to move."""
+
+    winning_moves: tuple[Move, ...]
+    undecided_moves: tuple[Move, ...]
+    """Those that the effort ran out on. All other legal moves lose."""
+    line: tuple[Move, ...]
+    """One game from a winning move to the end, with passes; empty if not sought or found."""
+
+    @property
+    def verdict(self) -> str:
+        return "win" if self.winning_moves else "undecided" if self.undecided_moves else "loss"
+
+
+def solve(puzzle: Puzzle, effort: int, *, with_line: bool = True) -> Solution:
+    """Look at up to `effort` positions to judge the moves, and as many again for the line."""
+    if not 1 <= effort <= MAX_EFFORT:
+        raise DoudizhuError(f"effort must be between 1 and {MAX_EFFORT:,}, not {effort}")
+    solver, position = _Solver(puzzle.rules, effort), _position_of(puzzle)
+    wins = dict(solver.judge_moves(position))
+    legal = solver.legal_moves(position)
+    winning = tuple(move for move in legal if wins.get(move))
+    solver.effort = effort
+    return Solution(
+        winning_moves=winning,
+        undecided_moves=tuple(move for move in legal if move not in wins),
+        line=solver.line(position) if winning and with_line else (),
+    )
+
+
+def _position_of(puzzle: Puzzle) -> Rows:
+    position = np.zeros(1, POSITION)
+    position["hands"][0, : len(puzzle.hands)] = [hand.packed for hand in puzzle.hands]
+    position["seat"] = position["last_player"] = puzzle.turn
+    position["to_beat"] = PASS
+    if puzzle.to_beat:
+        before = (puzzle.turn - 1) % len(puzzle.hands)
+        position["last_player"] = before if puzzle.played_by is None else puzzle.played_by
+        position["to_beat"] = puzzle.to_beat.action
+    return position
+
+
+class _Solver:
+    """Positions are arrays of one row."""
+
+    def __init__(self, rules: Rules, effort: int) -> None:
+        self.effort = effort
+        self._flags = rules.kicker_flags
+        self._table = np.zeros(min(effort, _MAX_TABLE), POSITION)
+
+    def legal_moves(self, position: Rows) -> list[Move]:
+        moves = np.empty(MAX_MOVES, MOVE)
+        count = legal_moves(_hand(position), int(position["to_beat"][0]), self._flags, moves)
+        return [Move.from_packed(cards) for cards in moves["cards"][:count].tolist()]
+
+    def judge_moves(self, position: Rows) -> Iterator[tuple[Move, bool]]:
+        """Each move and whether it wins, the easiest first: a hard one must not use up all effort.
+
+        The table keeps the work of each slice of effort for the next.
+        """
+        open_moves = sorted(self.legal_moves(position), key=lambda move: -len(move.cards))
+        is_landlord, slice_ = position["seat"][0] == Seat.LANDLORD, _FIRST_SLICE
+        while open_moves and self.effort:
+            for move in list(open_moves):
+                if move.cards.packed == _hand(position):
+                    wins = True
+                else:
+                    given = min(slice_, self.effort)
+                    after = _after(position, move)
+                    outcome, unused = solve_position(after, self._flags, self._table, given)
+                    self.effort -= given - unused
+                    if outcome == UNDECIDED:
+                        continue
+                    wins = (outcome == LANDLORD_WINS) == is_landlord
+                open_moves.remove(move)
+                yield move, bool(wins)
+            slice_ = min(4 * slice_, _MAX_SLICE)
+
+    def line(self, position: Rows) -> tuple[Move, ...]:
+        """The winners take the plainest win, and the losers play their lowest legal move."""
+        landlord_wins, line = position["seat"][0] == Seat.LANDLORD, []
+        while True:
+            if (position["seat"][0] == Seat.LANDLORD) != landlord_wins:
+                move = self.legal_moves(position)[0]
+            else:
+                winning = (move for move, wins in self.judge_moves(position) if wins)
+                if (found := next(winning, None)) is None:
+                    return ()
+                move = found
+            line.append(move)
+            if move.cards.packed == _hand(position):
+                return tuple(line)
+            position = _after(position, move)
+
+
+def _hand(position: Rows) -> int:
+    return int(position["hands"][0, position["seat"][0]])
+
+
+def _after(position: Rows, move: Move) -> Rows:
+    after = np.zeros_like(position)
+    advance(position[0], move.cards.packed, move.action, after[0])
+    return after

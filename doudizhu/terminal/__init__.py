@@ -1,0 +1,1 @@
+"""The front for a terminal or a pipe: games by keyboard, and a Botzone bot."""

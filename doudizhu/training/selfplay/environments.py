@@ -1,0 +1,36 @@
+"""An endless supply of self-play games, each waiting at a turn that has a choice."""
+
+import numpy as np
+
+from doudizhu.agents.bots.logic_bidder import logic_landlords
+from doudizhu.game.deal import Stream, shuffled_deals
+from doudizhu.game.packed import engine
+from doudizhu.game.packed.batch import first_states, play_to_next_choice
+from doudizhu.game.rules import STANDARD
+from doudizhu.support.jit import Ints
+
+
+class Tables:
+    """Forced moves are played here and never reach a network. A finished game is dealt anew."""
+
+    def __init__(self, count: int, seed: int, first_deal: int, auction_share: float) -> None:
+        self.states = np.zeros(count, engine.STATE)
+        self._seed, self._next_deal, self._auction_share = seed, first_deal, auction_share
+        self.rng = np.random.default_rng([seed, first_deal])
+        self._deal(np.arange(count))
+
+    def play(self, moves: Ints) -> Ints:
+        """Play a legal move at each table. Returns the landlord's score where it ends, else 0."""
+        scores = play_to_next_choice(self.states, moves)
+        self._deal(np.flatnonzero(scores))
+        return scores
+
+    def _deal(self, tables: Ints) -> None:
+        indices = range(self._next_deal, self._next_deal + len(tables))
+        self._next_deal = indices.stop
+        deals = shuffled_deals(Stream.SELF_PLAY, self._seed, indices)
+        by_auction = self.rng.random(len(deals)) < self._auction_share
+        landlords = by_auction * logic_landlords(deals["hands"])
+        seating = (landlords[:, None] + np.arange(engine.NUM_SEATS)) % engine.NUM_SEATS
+        deals["hands"] = np.take_along_axis(deals["hands"], seating, axis=1)
+        self.states[tables] = first_states(deals, STANDARD)

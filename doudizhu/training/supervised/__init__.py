@@ -1,0 +1,1 @@
+"""Learning the moves of recorded games."""

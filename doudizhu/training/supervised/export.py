@@ -1,0 +1,72 @@
+"""Records as NumPy arrays, for people who bring their own model."""
+
+import tempfile
+import zipfile
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+import numpy as np
+
+from doudizhu.errors import DoudizhuError
+from doudizhu.features import FEATURES_VERSION
+from doudizhu.features.policy import legal_actions, policy_input
+from doudizhu.records.formats.store import map_store, write_store
+from doudizhu.records.record import Record
+from doudizhu.support.files import atomic_write
+from doudizhu.support.jit import Rows
+from doudizhu.support.progress import progress_bar
+from doudizhu.training.supervised.samples import Decisions, Selection, all_decisions
+
+_GAMES_PER_CHUNK = 100
+_ARRAYS: dict[str, Callable[[Decisions], Rows]] = {
+    "planes": lambda turns: policy_input(turns.views).planes,
+    "context": lambda turns: policy_input(turns.views).context,
+    "legal_mask": lambda turns: legal_actions(turns.views),
+    "actions": lambda turns: turns.actions,
+    "seats": lambda turns: turns.views.rows["seat"],
+    "kicker_planes": lambda turns: turns.kicker_samples()[0].planes,
+    "kicker_legal_mask": lambda turns: turns.kicker_samples()[0].legal_mask,
+    "kickers": lambda turns: turns.kicker_samples()[1],
+}
+
+
+def write_tensors(records: Iterable[Record], path: Path) -> tuple[int, int]:
+    """Write an .npz file, a chunk at a time. Returns the numbers of turns and of kickers."""
+    if path.suffix.lower() != ".npz":
+        raise DoudizhuError(f"{path}: the name must end in .npz")
+    with (
+        atomic_write(path) as file,
+        tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch,
+        zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
+    ):
+        write_store(records, Path(scratch, "games.ddz"))
+        return _write_arrays(map_store(Path(scratch, "games.ddz")), archive)
+
+
+def _write_arrays(games: Rows, archive: zipfile.ZipFile) -> tuple[int, int]:
+    starts = range(0, len(games), _GAMES_PER_CHUNK)
+
+    def chunk(start: int) -> Decisions:
+        return all_decisions(games[start : start + _GAMES_PER_CHUNK], Selection())
+
+    turns = int(games["turns"].sum())
+    kickers = sum(len(_ARRAYS["kickers"](chunk(start))) for start in starts)
+    for name, build in _ARRAYS.items():
+        empty = build(chunk(len(games)))
+        rows = kickers if name.startswith("kicker") else turns
+        header = {
+            "descr": empty.dtype.str,
+            "fortran_order": False,
+            "shape": (rows, *empty.shape[1:]),
+        }
+        with (
+            archive.open(f"{name}.npy", "w", force_zip64=True) as entry,
+            progress_bar(f"Writing {name}", len(games)) as update,
+        ):
+            np.lib.format.write_array_header_1_0(entry, header)
+            for start in starts:
+                entry.write(build(chunk(start)).tobytes())
+                update(start, f"{start:,} games")
+    with archive.open("features_version.npy", "w") as entry:
+        np.save(entry, FEATURES_VERSION)
+    return turns, kickers
