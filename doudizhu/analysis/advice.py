@@ -8,7 +8,7 @@ from doudizhu.agents.search.agent import MOST_CANDIDATES, SearchAgent
 from doudizhu.agents.search.beliefs import Worlds
 from doudizhu.analysis.evaluation import Weighing
 from doudizhu.cards.order import DOUDIZHU_ORDER
-from doudizhu.errors import DoudizhuError
+from doudizhu.errors import DoudizhuError, Message
 from doudizhu.features.layout import COUNT_ROWS
 from doudizhu.game.hand import Hand
 from doudizhu.game.move import Move
@@ -28,7 +28,7 @@ def typed_view(seat: str, hand: str, moves: str, public: str, rules: Rules) -> V
     """`hand` is what the seat holds now. Seats between the last move and this one have passed."""
     mover, turns, shown = Seat.parse(seat), parse_move_list(moves), Hand.parse(public)
     if len(shown) not in (0, PUBLIC_CARDS):
-        raise DoudizhuError(f"there are three public cards, not {len(shown)}")
+        raise DoudizhuError(Message("public_count", count=len(shown)))
     for move in turns:
         move.check_kickers(rules)
     turns += [Move(Hand())] * ((mover - len(turns)) % NUM_SEATS)

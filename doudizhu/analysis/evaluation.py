@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from doudizhu.agents.search.agent import SCORE, WIN, SearchAgent
-from doudizhu.errors import DoudizhuError
+from doudizhu.errors import DoudizhuError, Message
 from doudizhu.game.move import Move
 from doudizhu.game.seat import Seat
 from doudizhu.game.view import View
@@ -20,7 +20,7 @@ _LEAST_EFFORT = 16  # with fewer deals, the margins themselves are guesses
 def load_judge(spec: str = "search") -> SearchAgent:
     judge = load_search(spec, _USUAL_EFFORT)
     if judge.effort < _LEAST_EFFORT:
-        raise DoudizhuError(f"advice and review need a search effort of {_LEAST_EFFORT} or more")
+        raise DoudizhuError(Message("review_effort", least=_LEAST_EFFORT))
     return judge
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from doudizhu.agents.search.agent import WIN, SearchAgent
 from doudizhu.analysis.evaluation import Figure, Weighing
-from doudizhu.errors import DoudizhuError
+from doudizhu.errors import DoudizhuError, Message
 from doudizhu.game.move import Move
 from doudizhu.game.state import State
 from doudizhu.records.faults import Fault
@@ -31,9 +31,9 @@ def pick_game(games: Iterable[Record | Fault], number: int) -> Record:
         if count == number:
             break
     if chosen is None:
-        raise DoudizhuError("no game was found in this text")
+        raise DoudizhuError(Message("no_game_in_text"))
     if number not in (count, -1):
-        raise DoudizhuError(f"there is no game number {number}; found {count:,} game(s)")
+        raise DoudizhuError(Message("no_such_game", number=number, count=count))
     if isinstance(chosen, Fault):
         raise DoudizhuError(str(chosen))
     return chosen

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import Self
 
-from doudizhu.errors import InvalidCardsError, excerpt
+from doudizhu.errors import InvalidCardsError, Message, excerpt
 
 
 class Rank(Enum):
@@ -52,7 +52,7 @@ class Card:
 
     def __post_init__(self) -> None:
         if self.rank.is_joker != (self.suit is None):
-            raise InvalidCardsError("a joker has no suit, and every other card has one")
+            raise InvalidCardsError(Message("joker_suit"))
 
     @classmethod
     def parse_all(cls, text: str) -> tuple[Self, ...]:
@@ -63,12 +63,10 @@ class Card:
             match = _SUITED_CARD.match(plain, start)
             if match is None:
                 culprit = excerpt(plain[start : start + 2])
-                raise InvalidCardsError(
-                    f"{culprit} is not a card: write a rank and a suit, as in Th"
-                )
+                raise InvalidCardsError(Message("not_a_suited_card", text=culprit))
             card = cls(Rank(match[1]), Suit(match[2].lower()))
             if card in cards:
-                raise InvalidCardsError(f"{card} appears twice")
+                raise InvalidCardsError(Message("card_twice", card=card))
             cards.append(card)
         return tuple(cards)
 

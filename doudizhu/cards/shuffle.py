@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from doudizhu.errors import DoudizhuError
+from doudizhu.errors import DoudizhuError, Message
 from doudizhu.support.jit import Ints, kernel
 
 MAX_SEED = 2**63 - 1
@@ -15,7 +15,7 @@ _SECOND_MULTIPLIER = np.uint64(0x94D0_49BB_1331_11EB)
 
 def check_seed(seed: int) -> None:
     if not 0 <= seed <= MAX_SEED:
-        raise DoudizhuError(f"seed must be between 0 and 2^63 - 1, not {seed}")
+        raise DoudizhuError(Message("seed_range", seed=seed))
 
 
 @kernel

@@ -1,4 +1,22 @@
-"""The errors that a user's input can cause. Each message names the cause in a line or two."""
+"""The errors that a user's input can cause. Each names the cause in a line or two.
+
+Whatever a player can be refused, at a table or through a route, is raised with a `Message`. Errors
+that only the command line shows, such as those of training, carry a plain English sentence.
+"""
+
+from doudizhu.errors.messages import Message, translate
+
+__all__ = [
+    "CardsNotHeldError",
+    "DoudizhuError",
+    "IllegalMoveError",
+    "InvalidCardsError",
+    "InvalidMoveError",
+    "Message",
+    "excerpt",
+    "message_of",
+    "translate",
+]
 
 
 class DoudizhuError(ValueError):
@@ -19,6 +37,11 @@ class IllegalMoveError(DoudizhuError):
 
 class CardsNotHeldError(IllegalMoveError):
     """The player lacks the move's cards."""
+
+
+def message_of(error: Exception) -> str:
+    """Like `str(error)`, but a Message keeps its code."""
+    return next((text for text in error.args if isinstance(text, Message)), str(error))
 
 
 def excerpt(value: object, limit: int = 40) -> str:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from doudizhu.errors import IllegalMoveError, excerpt
+from doudizhu.errors import IllegalMoveError, Message, excerpt
 from doudizhu.game.packed.engine import NUM_SEATS
 
 MAX_BID = 3
@@ -20,12 +20,12 @@ class Auction:
 
     def __post_init__(self) -> None:
         if len(self.bids) > NUM_SEATS or MAX_BID in self.bids[:-1]:
-            raise IllegalMoveError("the auction is over")
+            raise IllegalMoveError(Message("auction_over"))
         for turn, bid in enumerate(self.bids):
             legal = _bids_after(self.bids[:turn])
             if type(bid) is not int or bid not in legal:
                 choices = ", ".join(map(str, legal))
-                raise IllegalMoveError(f"{excerpt(bid)} is not a legal bid; choose from {choices}")
+                raise IllegalMoveError(Message("illegal_bid", bid=excerpt(bid), choices=choices))
 
     def bid(self, amount: int) -> "Auction":
         return Auction((*self.bids, amount))

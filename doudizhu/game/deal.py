@@ -9,7 +9,7 @@ import numpy as np
 
 from doudizhu.cards.counts import size
 from doudizhu.cards.shuffle import check_seed
-from doudizhu.errors import InvalidCardsError
+from doudizhu.errors import InvalidCardsError, Message
 from doudizhu.game.hand import Hand
 from doudizhu.game.packed.engine import (
     DEAL,
@@ -21,7 +21,7 @@ from doudizhu.game.packed.engine import (
 )
 from doudizhu.support.jit import Row, Rows
 
-_PARTS = ("the first hand", "the second hand", "the third hand", "the public set")
+_PARTS = Message("first_hand"), Message("second_hand"), Message("third_hand"), Message("public_set")
 _PART_SIZES = [DEALT_CARDS] * NUM_SEATS + [PUBLIC_CARDS]
 
 
@@ -53,18 +53,18 @@ class Deal:
 
     def __post_init__(self) -> None:
         if len(self.hands) != NUM_SEATS:
-            raise InvalidCardsError(f"a deal has three hands, not {len(self.hands)}")
+            raise InvalidCardsError(Message("hand_count", count=len(self.hands)))
         parts = [part.packed for part in (*self.hands, self.public)]
         if (sizes := list(map(size, parts))) != _PART_SIZES:
             for name, actual, expected in zip(_PARTS, sizes, _PART_SIZES, strict=True):
                 if actual != expected:
-                    raise InvalidCardsError(f"{name} has {actual} cards, not {expected}")
+                    raise InvalidCardsError(
+                        Message("part_size", part=name, count=actual, expected=expected)
+                    )
         if sum(parts) != FULL_DECK:
             dealt, deck = Counter(str(self).replace(";", "")), Counter(str(Hand(FULL_DECK)))
             extra, missing = ("".join(odd.elements()) for odd in (dealt - deck, deck - dealt))
-            raise InvalidCardsError(
-                f"the deal is not one deck: it adds {extra} and lacks {missing}"
-            )
+            raise InvalidCardsError(Message("not_one_deck", extra=extra, missing=missing))
 
     @classmethod
     def parse(cls, text: str) -> Self:

@@ -8,7 +8,7 @@ from typing import Self
 from doudizhu.cards.card import Rank
 from doudizhu.cards.counts import contains, size
 from doudizhu.cards.order import DOUDIZHU_ORDER
-from doudizhu.errors import InvalidCardsError, excerpt
+from doudizhu.errors import InvalidCardsError, Message, excerpt
 from doudizhu.game.display import cards_html
 from doudizhu.game.packed.engine import FULL_DECK, is_cards
 
@@ -31,9 +31,7 @@ class Hand:
 
     def __post_init__(self) -> None:
         if not (0 <= self.packed <= FULL_DECK and is_cards(self.packed)):
-            raise InvalidCardsError(
-                f"{self.packed} is not the packed counts of cards from one deck"
-            )
+            raise InvalidCardsError(Message("not_packed_cards", number=self.packed))
 
     @classmethod
     def parse(cls, text: str) -> Self:
@@ -47,9 +45,9 @@ class Hand:
         try:
             packed = sum(map(_ONE_CARD.__getitem__, letters))
         except KeyError as error:
+            letter, ranks = excerpt(error.args[0]), DOUDIZHU_ORDER.letters
             raise InvalidCardsError(
-                f"{excerpt(error.args[0])} in {excerpt(letters)} is not a card;"
-                f" the ranks are {DOUDIZHU_ORDER.letters}"
+                Message("not_a_card", letter=letter, text=excerpt(letters), ranks=ranks)
             ) from None
         # Sixteen of a kind would carry into the next rank, which the size gives away.
         if packed <= FULL_DECK and size(packed) == len(letters):
@@ -58,9 +56,9 @@ class Hand:
             except InvalidCardsError:
                 pass
         letter = next(iter(Counter(letters) - _COPIES))
+        count, most = letters.count(letter), _COPIES[letter]
         raise InvalidCardsError(
-            f"{excerpt(letters)} has {letters.count(letter)} cards of rank {letter};"
-            f" the deck has {_COPIES[letter]}"
+            Message("too_many_of_rank", text=excerpt(letters), count=count, rank=letter, most=most)
         )
 
     def __len__(self) -> int:
@@ -74,7 +72,7 @@ class Hand:
 
     def __sub__(self, part: "Hand") -> "Hand":
         if part not in self:
-            raise InvalidCardsError(f"{self} does not hold {part}")
+            raise InvalidCardsError(Message("part_not_held", hand=self, part=part))
         return Hand(self.packed - part.packed)
 
     def __str__(self) -> str:

@@ -4,7 +4,7 @@ import functools
 from dataclasses import dataclass, field
 
 from doudizhu.cards.counts import at_least, contains, exactly, lowest, run, size
-from doudizhu.errors import InvalidMoveError
+from doudizhu.errors import InvalidMoveError, Message
 from doudizhu.game.display import cards_html
 from doudizhu.game.hand import Hand
 from doudizhu.game.packed.actions import ACE, ACTIONS, NO_ACTION, PASS, ROCKET, SHAPES, Category
@@ -92,28 +92,30 @@ def all_moves(rules: Rules) -> tuple[Move, ...]:
 def _action(cards: Hand, flags: int) -> int:
     action = action_of(cards.packed, flags)
     if action == NO_ACTION:
-        raise InvalidMoveError(f"'{cards}' is not a combination: {_reason(cards.packed, flags)}")
+        raise InvalidMoveError(
+            Message("not_a_combination", cards=cards, reason=_reason(cards.packed, flags))
+        )
     return action
 
 
-def _reason(cards: int, flags: int) -> str:
+def _reason(cards: int, flags: int) -> Message:
     """The rule that a player who tries these cards has most likely overlooked."""
     if action_of(cards, ANY_KICKERS) != NO_ACTION:
         if contains(cards, ACTIONS[ROCKET].main_group) and not flags & JOKER_KICKERS:
-            return "under these rules the two jokers cannot both be kickers"
-        return "under these rules its kickers cannot repeat a rank like this"
+            return Message("joker_kickers")
+        return Message("repeated_kickers")
     ranks = at_least(cards, 1)
     for width, chain in _CHAINS.items():
         if cards == ranks * width:
             if ranks > run(0, ACE + 1):
-                return "chains stop at the ace, so they hold no 2 or joker"
+                return Message("chain_too_high")
             if ranks != run(lowest(ranks), size(ranks)):
-                return "the ranks of a chain must be consecutive"
-            return f"a {chain.label} needs at least {SHAPES[chain].shortest} ranks"
+                return Message("chain_with_gap")
+            return Message("chain_too_short", category=chain.label, shortest=SHAPES[chain].shortest)
     if exactly(cards, 4):
-        return "four of a kind carries two solos or two different pairs"
+        return Message("four_kickers")
     if size(exactly(cards, 3)) == 1:
-        return "a trio carries one solo or one pair"
+        return Message("trio_kickers")
     if exactly(cards, 3):
-        return "a plane is consecutive trios up to the ace, with one solo each or one pair each"
-    return "solos and pairs cannot be mixed"
+        return Message("plane_kickers")
+    return Message("mixed_groups")

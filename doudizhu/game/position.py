@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from doudizhu.cards.counts import size
-from doudizhu.errors import DoudizhuError, IllegalMoveError, InvalidCardsError
+from doudizhu.errors import DoudizhuError, IllegalMoveError, InvalidCardsError, Message
 from doudizhu.game.hand import Hand
 from doudizhu.game.move import Move
 from doudizhu.game.packed import engine
@@ -64,32 +64,31 @@ def _announce_all(view: Row, turns: Ints, seen: int) -> int:
 
 
 def _error_for(fault: int, view: View, turn: Move | ForeignPlay) -> DoudizhuError:
-    who, cards_left = f"the {view.seat.label}", view.cards_left[view.seat]
+    seat, cards, count = view.seat.label, turn.cards, view.cards_left[view.seat]
     if fault == _PASSES_LEAD:
-        return IllegalMoveError(f"{who} has the lead and cannot pass")
+        return IllegalMoveError(Message("pass_on_lead", seat=seat))
     if fault == _TOO_LOW:
-        return IllegalMoveError(f"{who}'s {turn} does not beat {view.to_beat}")
+        return IllegalMoveError(
+            Message("earlier_move_too_low", seat=seat, move=turn, to_beat=view.to_beat)
+        )
     if fault == _TOO_MANY:
-        return IllegalMoveError(f"{who} had only {cards_left} cards left to play {turn.cards} from")
+        return IllegalMoveError(
+            Message("earlier_move_too_long", seat=seat, count=count, cards=cards)
+        )
     if fault == _GOES_OUT:
-        return IllegalMoveError(f"the game is over: {who} went out with {turn.cards}")
-    return InvalidCardsError(
-        f"{who} cannot have played {turn.cards}: with the hand and the earlier moves, that takes"
-        " more cards than the deck has"
-    )
+        return IllegalMoveError(Message("earlier_move_went_out", seat=seat, cards=cards))
+    return InvalidCardsError(Message("earlier_move_not_in_deck", seat=seat, cards=cards))
 
 
 def _check_cards(view: View) -> None:
-    if len(view.hand) != (cards_left := view.cards_left[view.seat]):
+    count, expected = len(view.hand), view.cards_left[view.seat]
+    if count != expected:
         raise DoudizhuError(
-            f"after these moves the {view.seat.label} holds {cards_left} cards,"
-            f" but the hand has {len(view.hand)}"
+            Message("hand_size", seat=view.seat.label, expected=expected, count=count)
         )
     if len(view.public) > engine.PUBLIC_CARDS:
-        raise DoudizhuError(f"there are three public cards, not {len(view.public)}")
+        raise DoudizhuError(Message("public_count", count=len(view.public)))
     landlord_may_hold = view.hand if view.seat == Seat.LANDLORD else view.unseen
     held = view.public_held
     if held not in landlord_may_hold or len(held) > view.cards_left[Seat.LANDLORD]:
-        raise DoudizhuError(
-            f"the landlord has not played the public {held}, and cannot be holding it either"
-        )
+        raise DoudizhuError(Message("public_missing", cards=held))

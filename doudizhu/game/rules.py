@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Self
 
-from doudizhu.errors import DoudizhuError, excerpt
+from doudizhu.errors import DoudizhuError, Message, excerpt
 
 # Kernels take the kicker rules as one integer of these flags.
 REPEATED_KICKERS = 1
@@ -28,7 +28,9 @@ class Rules:
     @classmethod
     def preset(cls, name: str) -> "Rules":
         if name not in PRESETS:
-            raise DoudizhuError(f"unknown rules {excerpt(name)}; choose from {', '.join(PRESETS)}")
+            raise DoudizhuError(
+                Message("unknown_rules", name=excerpt(name), choices=", ".join(PRESETS))
+            )
         return PRESETS[name]
 
     @classmethod

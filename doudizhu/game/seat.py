@@ -2,7 +2,7 @@
 
 from enum import IntEnum
 
-from doudizhu.errors import DoudizhuError, excerpt
+from doudizhu.errors import DoudizhuError, Message, excerpt
 
 
 class Seat(IntEnum):
@@ -15,7 +15,7 @@ class Seat(IntEnum):
         if name in ("0", "1", "2"):
             return cls(int(name))
         if name.upper() not in cls.__members__:
-            raise DoudizhuError(f"unknown role {excerpt(name)}; choose from landlord, down, up")
+            raise DoudizhuError(Message("unknown_role", name=excerpt(name)))
         return cls[name.upper()]
 
     @property
@@ -25,4 +25,4 @@ class Seat(IntEnum):
 
     @property
     def label(self) -> str:
-        return ("landlord", "down peasant", "up peasant")[self]
+        return Message(f"seat_{self.role}")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from doudizhu.errors import DoudizhuError, IllegalMoveError
+from doudizhu.errors import DoudizhuError, IllegalMoveError, Message, message_of
 from doudizhu.game.deal import Deal
 from doudizhu.game.display import rows_html
 from doudizhu.game.hand import Hand
@@ -20,7 +20,7 @@ class ReplayError(IllegalMoveError):
     """One of a sequence of moves is illegal."""
 
     def __init__(self, turn: int, reason: DoudizhuError) -> None:
-        super().__init__(f"turn {turn + 1}: {reason}")
+        super().__init__(Message("at_turn", number=turn + 1, reason=message_of(reason)))
         self.turn = turn
         self.reason = reason
 
@@ -77,7 +77,7 @@ class State:
     def scores(self, stake: int = 1) -> tuple[int, int, int]:
         """What each seat wins or loses in the finished game."""
         if not self.is_over:
-            raise IllegalMoveError("the game is not over yet")
+            raise IllegalMoveError(Message("game_not_over"))
         landlord = stake * engine.landlord_score(self.row["visible"], self.rules.springs)
         return landlord, -landlord // 2, -landlord // 2
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from doudizhu.errors import CardsNotHeldError, IllegalMoveError
+from doudizhu.errors import CardsNotHeldError, IllegalMoveError, Message
 from doudizhu.game.display import rows_html
 from doudizhu.game.hand import Hand
 from doudizhu.game.move import Move
@@ -86,13 +86,18 @@ class View:
         if engine.legal_action(self.row, move.cards.packed) != NO_ACTION:
             return
         if engine.is_over(self.row):
-            raise IllegalMoveError("the game is already over")
+            raise IllegalMoveError(Message("game_over"))
         if move.cards not in self.hand:
-            raise CardsNotHeldError(f"the {self.seat.label} holds {self.hand}, and no {move}")
+            raise CardsNotHeldError(
+                Message("cards_not_held", seat=self.seat.label, hand=self.hand, move=move)
+            )
         move.check_kickers(Rules.from_kicker_flags(self.row["kicker_flags"]))
         if self.to_beat is None:
-            raise IllegalMoveError(f"the {self.seat.label} has the lead and cannot pass")
-        raise IllegalMoveError(f"{move} does not beat {self.to_beat}: {_what_beats(self.to_beat)}")
+            raise IllegalMoveError(Message("pass_on_lead", seat=self.seat.label))
+        reason = _what_beats(self.to_beat)
+        raise IllegalMoveError(
+            Message("does_not_beat", move=move, to_beat=self.to_beat, reason=reason)
+        )
 
     def __repr__(self) -> str:
         return f"<View of the {self.seat.label}: {self.hand} after {self.row['turn']} turns>"
@@ -102,13 +107,14 @@ class View:
         return rows_html({self.seat.label: str(self.hand), "unseen": str(self.unseen), **to_beat})
 
 
-def _what_beats(move: Move) -> str:
+def _what_beats(move: Move) -> Message:
     if move.category == Category.ROCKET:
-        return "nothing beats the rocket"
+        return Message("beats_rocket")
     if move.category == Category.BOMB:
-        return "that takes a higher bomb or the rocket"
-    length = f" of {len(move.cards)} cards" if len(set(str(move.main_group))) > 1 else ""
-    return f"that takes a higher {move.category.label}{length}, a bomb or the rocket"
+        return Message("beats_bomb")
+    if len(set(str(move.main_group))) > 1:
+        return Message("beats_chain", category=move.category.label, count=len(move.cards))
+    return Message("beats_group", category=move.category.label)
 
 
 class ViewBatch:

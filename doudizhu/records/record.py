@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from doudizhu.errors import IllegalMoveError
+from doudizhu.errors import IllegalMoveError, Message
 from doudizhu.game.auction import Auction
 from doudizhu.game.deal import Deal
 from doudizhu.game.move import Move
@@ -37,7 +37,7 @@ class Record:
 
     def __post_init__(self) -> None:
         if self.bids and not Auction(self.bids).is_over:
-            raise IllegalMoveError("the auction is not over")
+            raise IllegalMoveError(Message("auction_not_over"))
         cards = [hand.packed for hand in (*self.deal.hands, self.deal.public)]
         cards += [move.cards.packed for move in self.moves]
         scratch = np.empty(1, _REPLAY)
@@ -46,7 +46,7 @@ class Record:
             left = ", ".join(
                 map(str, self.state().view().cards_left)
             )  # raises if a move is illegal
-            raise UnfinishedGameError(f"nobody is out; the seats still hold {left} cards")
+            raise UnfinishedGameError(Message("no_one_out", counts=left))
         object.__setattr__(self, "score", score)
 
     def state(self, turn: int | None = None) -> State:

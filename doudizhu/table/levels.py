@@ -7,7 +7,7 @@ import numpy as np
 from doudizhu.agents.protocol import Agent, Bidder
 from doudizhu.analysis.advice import advise
 from doudizhu.analysis.evaluation import load_judge
-from doudizhu.errors import DoudizhuError, excerpt
+from doudizhu.errors import DoudizhuError, Message, excerpt
 from doudizhu.game.auction import Auction
 from doudizhu.game.rules import Rules
 from doudizhu.game.state import Game
@@ -43,7 +43,7 @@ class House:
     def player(self, level: str | None) -> Player:
         if (level := level or self.default_level) not in self.players:
             raise DoudizhuError(
-                f"unknown level {excerpt(level)}; choose from {', '.join(self.levels)}"
+                Message("unknown_level", name=excerpt(level), choices=", ".join(self.levels))
             )
         return self.players[level]
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from doudizhu.cards.order import DOUDIZHU_ORDER
-from doudizhu.errors import IllegalMoveError
+from doudizhu.errors import IllegalMoveError, Message
 from doudizhu.game.auction import Auction
 from doudizhu.game.deal import Deal
 from doudizhu.game.hand import Hand
@@ -48,12 +48,12 @@ class Sitting:
 
     def open_auction(self) -> Auction:
         if self.auction is None or self.auction.is_over:
-            raise IllegalMoveError("the auction is over")
+            raise IllegalMoveError(Message("auction_over"))
         return self.auction
 
     def game(self) -> State:
         if self.state is None:
-            raise IllegalMoveError("the auction is not over")
+            raise IllegalMoveError(Message("auction_not_over"))
         return self.state
 
     def bid(self, amount: int) -> None:
@@ -70,7 +70,7 @@ class Sitting:
     def play(self, cards: Sequence[str]) -> None:
         held = self._held(self._landlord + self.game().seat)
         if len(set(cards)) < len(cards) or not set(cards) <= set(held):
-            raise IllegalMoveError("those cards are not in your hand")
+            raise IllegalMoveError(Message("not_your_cards"))
         self.state = self.game().play(Move(ranks_of(cards)))
         self._turns.append(list(cards))
 
@@ -83,7 +83,7 @@ class Sitting:
 
     def undo(self) -> None:
         if (turn := self.last_choice()) is None:
-            raise IllegalMoveError("there is no move of yours to take back")
+            raise IllegalMoveError(Message("nothing_to_undo"))
         self.state = self._at(turn)
         del self._turns[turn:]
 

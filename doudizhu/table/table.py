@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 
 from doudizhu.analysis.review import pick_game
 from doudizhu.cards.shuffle import MAX_SEED
-from doudizhu.errors import DoudizhuError, IllegalMoveError
+from doudizhu.errors import DoudizhuError, IllegalMoveError, Message
 from doudizhu.game.deal import Deal
 from doudizhu.game.packed.engine import NUM_SEATS
 from doudizhu.game.seat import Seat
@@ -41,7 +41,7 @@ class Setup(BaseModel):
 class Table:
     def __init__(self, house: House, setup: Setup) -> None:
         if setup.challenge and (setup.open_hands or setup.deal or setup.record):
-            raise DoudizhuError("a challenge is played on new deals, with closed hands")
+            raise DoudizhuError(Message("challenge_setup"))
         self._house, self._setup, self._others = house, setup, house.player(setup.level)
         self._rules = replace(house.rules, springs=not setup.challenge)
         self._totals = [0] * NUM_SEATS
@@ -73,7 +73,7 @@ class Table:
         """Do the next thing that is not yours to do. The page asks for each, and sets the pace."""
         sitting, others = self._sitting, self._others
         if not self._has_step:
-            raise IllegalMoveError("it is your turn")
+            raise IllegalMoveError(Message("your_turn"))
         if sitting.is_passed_out:
             self._sitting = self._new_sitting((sitting.you + 1) % NUM_SEATS)
         elif sitting.is_over:
@@ -86,7 +86,7 @@ class Table:
 
     def deal_again(self) -> None:
         if not self._can_deal:
-            raise IllegalMoveError("there is no next deal yet")
+            raise IllegalMoveError(Message("no_next_deal"))
         self._sitting = self._new_sitting((self._sitting.you + 1) % NUM_SEATS)
 
     def snapshot(self) -> dict[str, Any]:
@@ -116,12 +116,12 @@ class Table:
 
     def _yours(self) -> Sitting:
         if self._sitting.mover != self._sitting.you:
-            raise IllegalMoveError("it is not your turn")
+            raise IllegalMoveError(Message("not_your_turn"))
         return self._sitting
 
     def _refuse_in_challenge(self) -> None:
         if self._setup.challenge:
-            raise DoudizhuError("a challenge has no hints and no undo")
+            raise DoudizhuError(Message("challenge_unaided"))
 
     def _first_sitting(self) -> Sitting:
         setup = self._setup
@@ -131,7 +131,7 @@ class Table:
             return self._new_sitting(setup.player, Deal.parse(setup.deal))
         record = pick_game(parse_records(setup.record), 1)
         if setup.turn >= len(record.moves):
-            raise DoudizhuError(f"that game has only {len(record.moves)} turns")
+            raise DoudizhuError(Message("turn_past_end", count=len(record.moves)))
         sitting = Sitting(record.deal, setup.turn % NUM_SEATS, record.rules, has_auction=False)
         for move in record.moves[: setup.turn]:
             sitting.play(sitting.suited(move))

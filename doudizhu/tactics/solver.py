@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from doudizhu.errors import DoudizhuError, InvalidCardsError
+from doudizhu.errors import DoudizhuError, InvalidCardsError, Message, message_of
 from doudizhu.game.hand import Hand
 from doudizhu.game.move import Move
 from doudizhu.game.packed.actions import PASS
@@ -36,24 +36,26 @@ class Puzzle:
 
     def __post_init__(self) -> None:
         if not NUM_SEATS - 1 <= len(self.hands) <= NUM_SEATS:
-            raise DoudizhuError(f"a puzzle has two or three hands, not {len(self.hands)}")
+            raise DoudizhuError(Message("puzzle_hand_count", count=len(self.hands)))
         for seat, hand in zip(Seat, self.hands, strict=False):
             if not 1 <= len(hand) <= MAX_HAND:
                 raise DoudizhuError(
-                    f"the {seat.label} must hold 1 to {MAX_HAND} cards, not {len(hand)}"
+                    Message("puzzle_hand_size", seat=seat.label, most=MAX_HAND, count=len(hand))
                 )
         try:
             sum(self.hands, self.to_beat.cards if self.to_beat else Hand())
         except InvalidCardsError as error:
-            raise InvalidCardsError(f"the puzzle's cards are not from one deck: {error}") from None
+            raise InvalidCardsError(
+                Message("puzzle_not_one_deck", reason=message_of(error))
+            ) from None
         if max(self.turn, self.played_by or 0) >= len(self.hands):
-            raise DoudizhuError("a puzzle for two has no up peasant")
+            raise DoudizhuError(Message("puzzle_no_up_peasant"))
         if self.to_beat is None and self.played_by is not None:
-            raise DoudizhuError(f"say which move the {self.played_by.label} played")
+            raise DoudizhuError(Message("puzzle_move_missing", seat=self.played_by.label))
         if self.to_beat and self.to_beat.is_pass:
-            raise DoudizhuError("a pass cannot be beaten; leave it out for a lead")
+            raise DoudizhuError(Message("puzzle_beats_pass"))
         if self.played_by == self.turn:
-            raise DoudizhuError(f"the {self.turn.label} cannot be asked to beat its own move")
+            raise DoudizhuError(Message("puzzle_beats_own_move", seat=self.turn.label))
 
     @classmethod
     def of(cls, state: State) -> Self:
@@ -80,7 +82,7 @@ class Solution:
 def solve(puzzle: Puzzle, effort: int, *, with_line: bool = True) -> Solution:
     """Look at up to `effort` positions to judge the moves, and as many again for the line."""
     if not 1 <= effort <= MAX_EFFORT:
-        raise DoudizhuError(f"effort must be between 1 and {MAX_EFFORT:,}, not {effort}")
+        raise DoudizhuError(Message("solver_effort", most=MAX_EFFORT, effort=effort))
     solver, position = _Solver(puzzle.rules, effort), _position_of(puzzle)
     wins = dict(solver.judge_moves(position))
     legal = solver.legal_moves(position)

@@ -16,7 +16,7 @@ from starlette.exceptions import HTTPException
 
 from doudizhu.analysis.advice import advise, typed_view
 from doudizhu.analysis.review import Review, pick_game
-from doudizhu.errors import DoudizhuError
+from doudizhu.errors import DoudizhuError, message_of
 from doudizhu.game.rules import Rules
 from doudizhu.records.reader import parse_records
 from doudizhu.support.parallel import worker_count
@@ -150,4 +150,4 @@ def _refusal(request: Request, error: Exception) -> JSONResponse:
             HTTPStatus.BAD_REQUEST, f"{'.'.join(map(str, first['loc']))}: {first['msg']}"
         )
     status = error.status if isinstance(error, RefusalError) else HTTPStatus.BAD_REQUEST
-    return refusal(status, str(error))
+    return refusal(status, message_of(error))

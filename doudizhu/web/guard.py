@@ -5,11 +5,12 @@ import re
 import socket
 from http import HTTPStatus
 
+from starlette import types
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import JSONResponse
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.types import ASGIApp, Receive, Scope, Send
 
-from doudizhu.web.chinese import in_chinese
+from doudizhu.errors import Message, translate
 
 MAX_BODY_BYTES = 64 << 10
 
@@ -22,8 +23,10 @@ _HEADERS = {
 
 
 def refusal(status: int, reason: str) -> JSONResponse:
-    reason = reason.encode(errors="backslashreplace").decode()
-    return JSONResponse({"error": reason, "error_zh": in_chinese(reason)}, status)
+    texts = {"error": reason, "error_zh": translate(reason, "zh")}
+    # A request's JSON can hold half a surrogate pair, which UTF-8 cannot.
+    body = {key: text.encode(errors="backslashreplace").decode() for key, text in texts.items()}
+    return JSONResponse(body, status)
 
 
 def is_loopback(host: str) -> bool:
@@ -47,7 +50,7 @@ class Guard:
         if scope["type"] != "http":  # no route takes a websocket
             return await self._app(scope, receive, send)
 
-        async def send_with_headers(message: Message) -> None:
+        async def send_with_headers(message: types.Message) -> None:
             if message["type"] == "http.response.start":
                 MutableHeaders(scope=message).update(_HEADERS)
             await send(message)
@@ -58,15 +61,15 @@ class Guard:
         headers = Headers(scope=scope)
         host = headers.get("host", "").lower()
         if not self._is_ours(host):
-            return await refuse(HTTPStatus.FORBIDDEN, "this server does not answer to that Host")
+            return await refuse(HTTPStatus.FORBIDDEN, Message("foreign_host"))
         if headers.get("origin", f"http://{host}").lower() != f"http://{host}":
-            return await refuse(HTTPStatus.FORBIDDEN, "requests from other sites are refused")
+            return await refuse(HTTPStatus.FORBIDDEN, Message("foreign_origin"))
         if (body := await _read_body(receive)) is None:
-            reason = f"a request may hold at most {MAX_BODY_BYTES:,} bytes"
+            reason = Message("request_too_large", most=MAX_BODY_BYTES)
             return await refuse(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, reason)
-        unread: list[Message] = [{"type": "http.request", "body": body}]
+        unread: list[types.Message] = [{"type": "http.request", "body": body}]
 
-        async def replay() -> Message:
+        async def replay() -> types.Message:
             return unread.pop() if unread else await receive()
 
         return await self._app(scope, replay, send_with_headers)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from http import HTTPStatus
 from typing import Any
 
-from doudizhu.errors import DoudizhuError
+from doudizhu.errors import DoudizhuError, Message
 from doudizhu.table.table import Table
 
 MAX_TABLES = 200
@@ -55,21 +55,19 @@ class Lobby:
         entry = self._entry(name)
         with entry.lock:
             if version != entry.version:
-                raise RefusalError(HTTPStatus.CONFLICT, "the table has moved on")
+                raise RefusalError(HTTPStatus.CONFLICT, Message("table_changed"))
             act(entry.table)
             entry.version += 1
         return self.look(name)
 
     def _entry(self, name: str) -> _Entry:
         if (entry := self._entries.get(name)) is None:
-            raise RefusalError(HTTPStatus.NOT_FOUND, "this table is closed")
+            raise RefusalError(HTTPStatus.NOT_FOUND, Message("table_closed"))
         entry.used_at = time.monotonic()
         return entry
 
     def _close_abandoned(self) -> None:
         name, oldest = min(self._entries.items(), key=lambda item: item[1].used_at)
         if time.monotonic() - oldest.used_at < _ABANDONED_AFTER_SECONDS:
-            raise RefusalError(
-                HTTPStatus.TOO_MANY_REQUESTS, "every table is in use; try again later"
-            )
+            raise RefusalError(HTTPStatus.TOO_MANY_REQUESTS, Message("tables_full"))
         del self._entries[name]

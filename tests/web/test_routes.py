@@ -7,11 +7,11 @@ import pytest
 from fastapi.testclient import TestClient
 
 from doudizhu import Auction, DoudizhuError, Hand, Move, Rules, read_records
+from doudizhu.errors import message_of, translate
 from doudizhu.records.formats.jsonl import format_json
 from doudizhu.table.sitting import Sitting
 from doudizhu.web import lobby
 from doudizhu.web.app import create_app
-from doudizhu.web.chinese import in_chinese
 from tests.analysis.test_advice import IMPOSSIBLE
 from tests.helpers import COOPERATION, EXAMPLE_DEAL, deal_with, endgame, example_record
 
@@ -179,7 +179,7 @@ def test_every_refusal_of_a_move_has_a_translation(to_beat):
             move = Move.parse(cards)
             endgame(["345", "7", "8"], 0, to_beat, played_by=2).check(move)
         except DoudizhuError as error:
-            refusals.append(in_chinese(str(error)))
+            refusals.append(translate(message_of(error), "zh"))
     assert len(refusals) == 9
     assert all(map(is_chinese, refusals)), refusals
 

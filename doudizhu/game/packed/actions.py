@@ -10,6 +10,7 @@ import numpy as np
 
 from doudizhu.cards.card import Rank
 from doudizhu.cards.order import DOUDIZHU_ORDER
+from doudizhu.errors import Message
 
 NUM_RANKS = len(DOUDIZHU_ORDER)
 ACE = DOUDIZHU_ORDER.position(Rank.ACE)
@@ -37,7 +38,7 @@ class Category(IntEnum):
 
     @property
     def label(self) -> str:
-        return self.name.lower().replace("_", " ")
+        return Message(f"category_{self.name.lower()}")
 
 
 class Shape(NamedTuple):

@@ -6,7 +6,7 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-from doudizhu.errors import DoudizhuError, InvalidCardsError, excerpt
+from doudizhu.errors import DoudizhuError, InvalidCardsError, Message, excerpt, message_of
 from doudizhu.game.deal import Deal
 from doudizhu.game.hand import Hand
 from doudizhu.game.move import Move
@@ -152,7 +152,7 @@ def seat_and_letters(token: str) -> tuple[int | None, str]:
         return int(match[1]), "" if match[2] in _PASS_WORDS else match[2]
     if token.strip(",") in _PASS_WORDS:
         return None, ""
-    raise BadGameError(Cause.NO_SEAT, "a move is a seat (0, 1 or 2), a comma and cards")
+    raise BadGameError(Cause.NO_SEAT, Message("move_without_seat"))
 
 
 @functools.lru_cache(maxsize=1 << 16)
@@ -170,10 +170,14 @@ def parse_move_list(text: str) -> list[Move]:
     plain = _plain(text.encode(errors="replace").decode())
     tokens = split_moves(respell_jokers(plain, "XD"))
     if len(tokens) > MAX_TURNS:
-        raise DoudizhuError(f"no game has {len(tokens):,} moves")
+        raise DoudizhuError(Message("too_many_moves", count=len(tokens)))
     for number, token in enumerate(tokens, 1):
         try:
             moves += parse_turns(token, len(moves) % NUM_SEATS)
         except DoudizhuError as error:
-            raise DoudizhuError(f"move {number}, {excerpt(token)}: {error}") from None
+            raise DoudizhuError(
+                Message(
+                    "move_in_list", number=number, text=excerpt(token), reason=message_of(error)
+                )
+            ) from None
     return moves
