@@ -11,7 +11,7 @@ import sys
 import numpy as np
 import pandas as pd
 
-from doudizhu.analysis.evaluation import Weighing, load_judge
+from doudizhu.analysis.evaluation import Weighing, load_analyst
 from doudizhu.analysis.review import FLAGGED, grade_turn
 from doudizhu.arena.generate import generate_games
 from doudizhu.support.parallel import map_ahead, worker_count
@@ -64,7 +64,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--positions", type=int, default=10_000)
     parser.add_argument("--games", type=int, default=20)
-    options, judge = parser.parse_args(), load_judge()
+    options, judge = parser.parse_args(), load_analyst()
     shares = {}
     for agent in ("random", "search"):
         count, choices = flagged(judge, agent, options.games)

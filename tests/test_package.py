@@ -44,9 +44,11 @@ def test_links_in_the_manual_lead_somewhere(page):
             ]
 
 
-@pytest.mark.parametrize("module", ["hand", "move", "auction"])
+@pytest.mark.parametrize(
+    "module", ["game.hand", "game.move", "game.auction", "game.episode", "errors.messages"]
+)
 def test_examples_in_docstrings(module):
-    failed, attempted = doctest.testmod(importlib.import_module(f"doudizhu.game.{module}"))
+    failed, attempted = doctest.testmod(importlib.import_module(f"doudizhu.{module}"))
     assert (failed, attempted > 0) == (0, True)
 
 

@@ -17,7 +17,7 @@ _USUAL_EFFORT = 160
 _LEAST_EFFORT = 16  # with fewer deals, the margins themselves are guesses
 
 
-def load_judge(spec: str = "search") -> SearchAgent:
+def load_analyst(spec: str = "search") -> SearchAgent:
     judge = load_search(spec, _USUAL_EFFORT)
     if judge.effort < _LEAST_EFFORT:
         raise DoudizhuError(Message("review_effort", least=_LEAST_EFFORT))

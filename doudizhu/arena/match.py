@@ -7,12 +7,14 @@ import numpy as np
 
 from doudizhu.agents.protocol import Agent, Bidder
 from doudizhu.arena.play import PlayerForfeitError, hold_auctions, play_out, record_of
-from doudizhu.game.deal import Stream, shuffled_deals
+from doudizhu.game.deal import Stream, seated_deals, shuffled_deals
 from doudizhu.game.packed.batch import GameBatch
 from doudizhu.game.packed.engine import NUM_SEATS
 from doudizhu.game.rules import STANDARD, Rules
+from doudizhu.game.scoring import points_at_stake, seat_scores
+from doudizhu.game.seat import Seat, player_at
 from doudizhu.records.formats.jsonl import format_json
-from doudizhu.support.jit import Rows
+from doudizhu.support.jit import Ints, Rows
 
 OUTCOME = np.dtype([("points", np.int64), ("as_landlord", np.bool_), ("bombs", np.int8)])
 """A game, from the agent's side. It has no points if all three passed."""
@@ -67,33 +69,30 @@ class Match:
         outcomes, forfeits = np.zeros((len(deals), len(seatings)), OUTCOME), []
         records = np.full(outcomes.shape, "", object)
         for game, seating in enumerate(seatings):
-            table = _Table(self, seating, deals, outcomes[:, game])
+            games = _SeatedGames(self, seating, deals, outcomes[:, game])
             try:
-                table.play(np.random.default_rng([self.stream, self.seed, indices.start]))
+                games.play(np.random.default_rng([self.stream, self.seed, indices.start]))
             except PlayerForfeitError as error:
                 if len(deals) > 1:  # an outside program is given one game at a time
                     raise
-                table.forfeit(seating[error.player])
+                games.forfeit(seating[error.player])
                 forfeits.append(Forfeit(indices.start, game, seating[error.player], str(error)))
             else:
                 if self.sides[0].names:
-                    table.write_records(records[:, game])
+                    games.write_records(records[:, game])
         return Played(outcomes, forfeits, "".join(records.flat))
 
 
-class _Table:
+class _SeatedGames:
     """A batch of deals under one seating. It fills in `outcomes`."""
 
     def __init__(self, match: Match, seating: tuple[int, ...], deals: Rows, outcomes: Rows) -> None:
         self._players = [match.sides[side] for side in seating]
-        self._seating, self._deals, self._outcomes = np.array(seating), deals, outcomes
-        self._rules = replace(match.rules, springs=False)
-        self._landlords, self._stakes = (
-            np.zeros(len(deals), np.int64),
-            np.ones(len(deals), np.int64),
-        )
-        self._contested = np.arange(len(deals))
-        self._games = GameBatch(deals, self._rules)
+        self._is_agent, self._outcomes = np.array(seating) == 0, outcomes
+        self._games = GameBatch(deals, replace(match.rules, springs=False))
+        # For each game of the batch, which leaves out the deals that all three pass:
+        self._deals = np.arange(len(deals))
+        self._landlords, self._stakes = np.zeros_like(self._deals), np.ones_like(self._deals)
 
     def play(self, rng: np.random.Generator) -> None:
         if bidders := [player.bidder for player in self._players if player.bidder]:
@@ -103,32 +102,29 @@ class _Table:
 
     def forfeit(self, side: int) -> None:
         """That side loses what was at stake by then."""
-        self._settle(2 << self._games.bombs())
+        self._settle(points_at_stake(self._games.bombs()))
         self._outcomes["points"] = np.abs(self._outcomes["points"]) * (1 if side else -1)
 
     def write_records(self, records: Rows) -> None:
-        for game, deal in enumerate(self._contested):
-            first = self._landlords[deal]
-            names = (
-                self._players[(first + seat) % NUM_SEATS].names[seat] for seat in range(NUM_SEATS)
-            )
-            records[deal] = format_json(record_of(self._games, game, tuple(names)))
+        for game, (deal, landlord) in enumerate(
+            zip(self._deals, self._landlords.tolist(), strict=True)
+        ):
+            players = [self._players[player_at(seat, landlord)] for seat in range(NUM_SEATS)]
+            names = tuple(player.names[seat] for seat, player in enumerate(players))
+            records[deal] = format_json(record_of(self._games, game, names))
 
     def _hold_auctions(self, bidders: list[Bidder]) -> None:
-        auctions = hold_auctions(self._deals, bidders)
-        self._landlords = np.array([auction.landlord or 0 for auction in auctions])
-        self._stakes = np.array([auction.stake for auction in auctions])
-        self._contested = np.flatnonzero(self._stakes)
-        seated = self._deals.copy()
-        players = (self._landlords[:, None] + np.arange(NUM_SEATS)) % NUM_SEATS
-        seated["hands"] = np.take_along_axis(self._deals["hands"], players, axis=1)
-        won = [auctions[deal] for deal in self._contested]
-        self._games = GameBatch(seated[self._contested], self._rules, won)
+        deals, rules = self._games.deals, self._games.rules
+        games = hold_auctions(deals, rules, bidders)
+        self._deals = np.flatnonzero([not game.is_passed_out for game in games])
+        self._landlords = np.array([games[deal].landlord for deal in self._deals], np.int64)
+        self._stakes = np.array([games[deal].stake for deal in self._deals], np.int64)
+        bids = [game.state.bids for game in games if game.state]
+        self._games = GameBatch(seated_deals(deals[self._deals], self._landlords), rules, bids)
 
-    def _settle(self, landlord_scores: Rows) -> None:
-        deals = self._contested
-        as_landlord = self._seating[self._landlords[deals]] == 0
-        halves = np.where(as_landlord, 2, -np.count_nonzero(self._seating == 0))
-        self._outcomes["points"][deals] = self._stakes[deals] * landlord_scores // 2 * halves
-        self._outcomes["as_landlord"][deals] = as_landlord
-        self._outcomes["bombs"][deals] = self._games.bombs()
+    def _settle(self, landlord_scores: Ints) -> None:
+        scores = np.stack(seat_scores(self._stakes * landlord_scores), axis=1)
+        is_agent = self._is_agent[player_at(np.arange(NUM_SEATS), self._landlords[:, None])]
+        self._outcomes["points"][self._deals] = (scores * is_agent).sum(axis=1)
+        self._outcomes["as_landlord"][self._deals] = is_agent[:, Seat.LANDLORD]
+        self._outcomes["bombs"][self._deals] = self._games.bombs()

@@ -8,12 +8,11 @@ import numpy as np
 
 from doudizhu.agents.protocol import Agent, Bidder, ForfeitError
 from doudizhu.errors import DoudizhuError, IllegalMoveError
-from doudizhu.game.auction import Auction
 from doudizhu.game.deal import Deal, Stream, shuffled_deals
-from doudizhu.game.hand import Hand
+from doudizhu.game.episode import Bid, Episode
 from doudizhu.game.packed.batch import GameBatch
-from doudizhu.game.packed.engine import NUM_SEATS
 from doudizhu.game.rules import Rules
+from doudizhu.game.seat import player_at
 from doudizhu.game.view import ViewBatch
 from doudizhu.records.record import Record
 from doudizhu.support.distributed import gather, rank, ranks
@@ -40,23 +39,30 @@ def play_deals(
     return games
 
 
-def hold_auctions(deals: Rows, bidders: Sequence[Bidder]) -> list[Auction]:
-    auctions = [Auction()] * len(deals)
-    for player, bidder in enumerate(bidders):
-        if open_ := [game for game, auction in enumerate(auctions) if not auction.is_over]:
-            hands = list(map(Hand, deals["hands"][open_, player].tolist()))
-            with _blaming(player):
-                bids = bidder.bid_batch(hands, [auctions[game] for game in open_])
-            for game, bid in zip(open_, bids, strict=True):
-                auctions[game] = auctions[game].bid(int(bid))
-    return auctions
+def hold_auctions(deals: Rows, rules: Rules, bidders: Sequence[Bidder]) -> list[Episode]:
+    """Each deal's game at the end of its auction. `bidders` are by player."""
+    games = [Episode(Deal.from_row(deal), rules) for deal in deals]
+    while any(game.is_bidding for game in games):
+        for player, bidder in enumerate(bidders):
+            auctions = {
+                index: game.auction
+                for index, game in enumerate(games)
+                if game.auction and game.is_bidding and game.turn == player
+            }
+            if auctions:
+                hands = [games[index].hand_of(player) for index in auctions]
+                with _blaming(player):
+                    bids = bidder.bid_batch(hands, list(auctions.values()))
+                for index, bid in zip(auctions, bids, strict=True):
+                    games[index] = games[index].after(Bid(int(bid)))
+    return games
 
 
 def play_out(games: GameBatch, players: Sequence[Agent], rng: np.random.Generator) -> None:
     while not games.is_over:
         views = games.views()
-        if games.auctions:
-            movers = (views.rows["seat"] + views.rows["bids"].argmax(axis=1)) % NUM_SEATS
+        if games.bids:
+            movers = player_at(views.rows["seat"], views.rows["landlord"])
             asked, moves = np.unique(movers).tolist(), np.zeros(len(views), np.int64)
             for player in asked:
                 (theirs,) = np.nonzero(movers == player)
@@ -85,7 +91,7 @@ def _blaming(player: int) -> Iterator[None]:
 
 
 def record_of(games: GameBatch, game: int, agents: tuple[str, ...]) -> Record:
-    bids = games.auctions[game].bids if games.auctions else ()
+    bids = games.bids[game] if games.bids else ()
     return Record(Deal.from_row(games.deals[game]), games.moves(game), games.rules, bids, agents)
 
 

@@ -31,11 +31,11 @@ def advise(
 ) -> None:
     """Show the best moves in a position, and the likely hidden cards."""
     from doudizhu.analysis import advice
-    from doudizhu.analysis.evaluation import load_judge
+    from doudizhu.analysis.evaluation import load_analyst
     from doudizhu.game.rules import Rules
 
     view = advice.typed_view(seat, hand, moves, public, Rules.preset(rules))
-    result = advice.advise(view, load_judge(agent))
+    result = advice.advise(view, load_analyst(agent))
     if as_json:
         print(json.dumps(result))
         return
@@ -56,7 +56,7 @@ def review(
     as_json: AsJson = False,
 ) -> None:
     """Grade every decision of a game, on what its player could know."""
-    from doudizhu.analysis.evaluation import load_judge
+    from doudizhu.analysis.evaluation import load_analyst
     from doudizhu.analysis.review import FLAGGED, Review, pick_game
     from doudizhu.records.reader import find_files, read_records
     from doudizhu.support.progress import console, progress_bar
@@ -65,7 +65,7 @@ def review(
     files = find_files([file])
     refuse_to_overwrite(files, html)
     record = pick_game(read_records(*files), game)
-    work = Review(record, load_judge(agent))
+    work = Review(record, load_analyst(agent))
     with progress_bar("Reviewing", 1.0) as update:
         for share in work.steps():
             update(share, "")

@@ -12,6 +12,7 @@ from doudizhu.features.options import MAX_PLAYS
 from doudizhu.features.policy import MAX_BOMBS
 from doudizhu.game.packed.actions import ACTIONS, NUM_ACTIONS, NUM_CATEGORIES, ROCKET
 from doudizhu.game.packed.engine import MAX_HAND, NUM_SEATS, same_side
+from doudizhu.game.scoring import points_at_stake
 from doudizhu.support.jit import Bits, Rows, kernel
 from doudizhu.tactics.splitting import BRANCH, MAX_BRANCHES, split_cost
 from doudizhu.tactics.threats import count_beaters, mark_beatable
@@ -39,19 +40,14 @@ class OpenHandsInput(NamedTuple):
     cells: Bits
     """[N, OPEN_HANDS.size]"""
     at_stake: NDArray[np.float32]
-    """[N]: see `plain_scores`."""
+    """[N]: see `points_at_stake`."""
 
 
 def open_hands_input(states: Rows) -> OpenHandsInput:
     """From an array of dtype STATE."""
     cells = np.zeros((len(states), OPEN_HANDS.size), np.uint8)
     _draw_all(states, cells)
-    return OpenHandsInput(cells, plain_scores(states["visible"]))
-
-
-def plain_scores(views: Rows) -> NDArray[np.float32]:
-    """What the landlord stands to win or lose if no more bombs fall."""
-    return np.asarray(2 << views["bombs"], np.float32)
+    return OpenHandsInput(cells, points_at_stake(states["visible"]["bombs"]).astype(np.float32))
 
 
 @kernel

@@ -1,16 +1,20 @@
 """The auction that chooses the landlord and the stake."""
 
 from dataclasses import dataclass
+from typing import Self
 
-from doudizhu.errors import IllegalMoveError, Message, excerpt
-from doudizhu.game.packed.engine import NUM_SEATS
+from doudizhu.errors import DoudizhuError, IllegalMoveError, Message, excerpt
+from doudizhu.game.packed.engine import MAX_BIDS, NUM_SEATS
+from doudizhu.game.rules import POINTS, Rules
 
 MAX_BID = 3
 
 
 @dataclass(frozen=True)
 class Auction:
-    """Players 0, 1 and 2 each bid once, in that order. A bid of 0 passes.
+    """Bidding by points (叫分): players 0, 1 and 2 each bid once, in that order. 0 passes.
+
+    Another kind of auction overrides `legal_bids`, `bidder`, `stake`, `is_over` and `landlord`.
 
     >>> Auction().bid(1).bid(3).landlord
     1
@@ -19,19 +23,22 @@ class Auction:
     bids: tuple[int, ...] = ()
 
     def __post_init__(self) -> None:
-        if len(self.bids) > NUM_SEATS or MAX_BID in self.bids[:-1]:
+        object.__setattr__(self, "bids", tuple(self.bids))
+        if not self.bids:
+            return
+        *earlier, bid = self.bids
+        legal = type(self)(tuple(earlier)).legal_bids() if len(self.bids) <= MAX_BIDS else ()
+        if not legal:
             raise IllegalMoveError(Message("auction_over"))
-        for turn, bid in enumerate(self.bids):
-            legal = _bids_after(self.bids[:turn])
-            if type(bid) is not int or bid not in legal:
-                choices = ", ".join(map(str, legal))
-                raise IllegalMoveError(Message("illegal_bid", bid=excerpt(bid), choices=choices))
+        if type(bid) is not int or bid not in legal:
+            choices = ", ".join(map(str, legal))
+            raise IllegalMoveError(Message("illegal_bid", bid=excerpt(bid), choices=choices))
 
-    def bid(self, amount: int) -> "Auction":
-        return Auction((*self.bids, amount))
+    def bid(self, amount: int) -> Self:
+        return type(self)((*self.bids, amount))
 
     def legal_bids(self) -> tuple[int, ...]:
-        return () if self.is_over else _bids_after(self.bids)
+        return () if self.is_over else (0, *range(self.stake + 1, MAX_BID + 1))
 
     @property
     def bidder(self) -> int:
@@ -53,5 +60,28 @@ class Auction:
         return self.bids.index(self.stake) if self.stake else None
 
 
-def _bids_after(bids: tuple[int, ...]) -> tuple[int, ...]:
-    return 0, *range(max(bids, default=0) + 1, MAX_BID + 1)
+AUCTIONS: dict[str, type[Auction]] = {POINTS: Auction}
+"""By the name in `Rules.auction`."""
+
+
+def auction_of(rules: Rules, bids: tuple[int, ...] = ()) -> Auction:
+    """The auction of these rules, after `bids`."""
+    if rules.auction not in AUCTIONS:
+        name, choices = excerpt(rules.auction), ", ".join(AUCTIONS)
+        raise DoudizhuError(Message("unknown_auction", name=name, choices=choices))
+    return AUCTIONS[rules.auction](bids)
+
+
+def landlord_after(rules: Rules, bids: tuple[int, ...]) -> int:
+    """The player who leads a game with these bids: with none, player 0.
+
+    Raises IllegalMoveError unless the bids are a whole auction that somebody won.
+    """
+    if not bids:
+        return 0
+    auction = auction_of(rules, bids)
+    if not auction.is_over:
+        raise IllegalMoveError(Message("auction_not_over"))
+    if auction.landlord is None:
+        raise IllegalMoveError(Message("passed_out"))
+    return auction.landlord

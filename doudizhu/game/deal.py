@@ -19,7 +19,8 @@ from doudizhu.game.packed.engine import (
     PUBLIC_CARDS,
     shuffle_deals,
 )
-from doudizhu.support.jit import Row, Rows
+from doudizhu.game.seat import player_at
+from doudizhu.support.jit import Ints, Row, Rows
 
 _PARTS = Message("first_hand"), Message("second_hand"), Message("third_hand"), Message("public_set")
 _PART_SIZES = [DEALT_CARDS] * NUM_SEATS + [PUBLIC_CARDS]
@@ -44,6 +45,13 @@ def shuffled_deals(stream: Stream, seed: int, indices: range) -> Rows:
     return deals
 
 
+def seated_deals(deals: Rows, landlords: Ints) -> Rows:
+    """Like `Deal.rotated`, for an array of dtype DEAL."""
+    seated, players = deals.copy(), player_at(np.arange(NUM_SEATS), landlords[:, None])
+    seated["hands"] = np.take_along_axis(deals["hands"], players, axis=1)
+    return seated
+
+
 @dataclass(frozen=True, slots=True)
 class Deal:
     """Three hands of 17 cards, the landlord's first, and the three public cards."""
@@ -52,6 +60,7 @@ class Deal:
     public: Hand
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "hands", tuple(self.hands))
         if len(self.hands) != NUM_SEATS:
             raise InvalidCardsError(Message("hand_count", count=len(self.hands)))
         parts = [part.packed for part in (*self.hands, self.public)]

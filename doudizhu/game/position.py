@@ -14,7 +14,7 @@ from doudizhu.game.packed.actions import PASS
 from doudizhu.game.packed.combinations import beats
 from doudizhu.game.rules import Rules
 from doudizhu.game.seat import Seat
-from doudizhu.game.view import View
+from doudizhu.game.view import View, write_bids
 from doudizhu.support.jit import Ints, Row, kernel
 
 _PASSES_LEAD, _TOO_LOW, _TOO_MANY, _GOES_OUT, _NOT_IN_DECK = range(1, 6)
@@ -27,13 +27,20 @@ class ForeignPlay(NamedTuple):
     action: int
 
 
-def view_after(turns: Sequence[Move | ForeignPlay], hand: Hand, public: Hand, rules: Rules) -> View:
+def view_after(
+    turns: Sequence[Move | ForeignPlay],
+    hand: Hand,
+    public: Hand,
+    rules: Rules,
+    bids: tuple[int, ...] = (),
+) -> View:
     """The view of the seat that moves after `turns` and now holds `hand`.
 
     `public` is empty if unknown. Raises DoudizhuError, with the reason, if no game fits.
     """
     view = View(np.zeros(1, engine.VIEW)[0])
     engine.begin(view.row, rules.kicker_flags)
+    write_bids(view.row, bids, rules)
     table = [(turn.cards.packed, turn.action, isinstance(turn, Move)) for turn in turns]
     if fault := _announce_all(view.row, np.array(table, np.int64).reshape(-1, 3), hand.packed):
         raise _error_for(fault, view, turns[view.row["turn"]])

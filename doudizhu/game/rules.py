@@ -11,6 +11,8 @@ JOKER_KICKERS = 2
 LOOSE_KICKERS = 4
 ANY_KICKERS = REPEATED_KICKERS | JOKER_KICKERS | LOOSE_KICKERS
 
+POINTS = "points"
+
 
 @dataclass(frozen=True, kw_only=True)
 class Rules:
@@ -24,6 +26,8 @@ class Rules:
     """Repeated solo kickers may include four of a kind, or a trio next to the plane."""
     springs: bool = False
     """A spring or an anti-spring doubles the score."""
+    auction: str = POINTS
+    """How the landlord is chosen, in a game that has bids."""
 
     @classmethod
     def preset(cls, name: str) -> "Rules":

@@ -1,8 +1,15 @@
-"""The three seats, in the order of play."""
+"""The three seats, which count from the landlord in the order of play.
+
+Players, unlike seats, are numbered in the order of bidding.
+"""
 
 from enum import IntEnum
+from typing import TypeVar
 
 from doudizhu.errors import DoudizhuError, Message, excerpt
+from doudizhu.support.jit import Ints
+
+Number = TypeVar("Number", int, Ints)
 
 
 class Seat(IntEnum):
@@ -26,3 +33,11 @@ class Seat(IntEnum):
     @property
     def label(self) -> str:
         return Message(f"seat_{self.role}")
+
+
+def seat_of(player: Number, landlord: Number) -> Number:
+    return (player - landlord) % len(Seat)
+
+
+def player_at(seat: Number, landlord: Number) -> Number:
+    return (landlord + seat) % len(Seat)

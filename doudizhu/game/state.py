@@ -1,7 +1,7 @@
-"""One game with all its cards, as an immutable value."""
+"""The card play of one game, with all its cards, as an immutable value."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -12,8 +12,10 @@ from doudizhu.game.hand import Hand
 from doudizhu.game.move import Move
 from doudizhu.game.packed import engine
 from doudizhu.game.rules import STANDARD, Rules
+from doudizhu.game.scoring import seat_scores
 from doudizhu.game.seat import Seat
-from doudizhu.game.view import View
+from doudizhu.game.view import View, write_bids
+from doudizhu.support.jit import Row
 
 
 class ReplayError(IllegalMoveError):
@@ -25,16 +27,31 @@ class ReplayError(IllegalMoveError):
         self.reason = reason
 
 
+@dataclass(frozen=True, init=False, repr=False)
 class State:
     """A game after `moves`, which include passes. Raises IllegalMoveError if one is illegal."""
 
-    def __init__(self, deal: Deal, moves: Sequence[Move] = (), rules: Rules = STANDARD) -> None:
-        self.deal = deal
-        self.moves = tuple(moves)
-        self.rules = rules
-        self.row = np.zeros(1, engine.STATE)[0]
+    deal: Deal
+    moves: tuple[Move, ...]
+    rules: Rules
+    bids: tuple[int, ...]
+    """In the order spoken; empty without an auction."""
+    row: Row = field(compare=False)
+    """Read-only, of dtype STATE."""
+
+    def __init__(
+        self,
+        deal: Deal,
+        moves: Sequence[Move] = (),
+        rules: Rules = STANDARD,
+        bids: Sequence[int] = (),
+    ) -> None:
+        moves, bids, rows = tuple(moves), tuple(bids), np.zeros(1, engine.STATE)
         cards = np.array([move.cards.packed for move in moves], np.int64)
-        turns = engine.replay(self.row, deal.to_row(), rules.kicker_flags, cards)
+        turns = engine.replay(rows[0], deal.to_row(), rules.kicker_flags, cards)
+        write_bids(rows[0]["visible"], bids, rules)
+        rows.flags.writeable = False
+        vars(self).update(deal=deal, moves=moves, rules=rules, bids=bids, row=rows[0])
         if turns < len(moves):
             try:
                 self.view().check(moves[turns])
@@ -72,14 +89,17 @@ class State:
     def play(self, move: Move) -> "State":
         """The state after `move`. A refused move raises an error that says why."""
         self.view().check(move)
-        return State(self.deal, (*self.moves, move), self.rules)
+        return State(self.deal, (*self.moves, move), self.rules, self.bids)
 
     def scores(self, stake: int = 1) -> tuple[int, int, int]:
         """What each seat wins or loses in the finished game."""
         if not self.is_over:
             raise IllegalMoveError(Message("game_not_over"))
-        landlord = stake * engine.landlord_score(self.row["visible"], self.rules.springs)
-        return landlord, -landlord // 2, -landlord // 2
+        return seat_scores(stake * engine.landlord_score(self.row["visible"], self.rules.springs))
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """A copied row would be writable."""
+        return State, (self.deal, self.moves, self.rules, self.bids)
 
     def __repr__(self) -> str:
         return f"<State {';'.join(map(str, self.hands))} after {len(self.moves)} turns>"

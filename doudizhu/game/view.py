@@ -2,10 +2,12 @@
 
 import zlib
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 
 from doudizhu.errors import CardsNotHeldError, IllegalMoveError, Message
+from doudizhu.game.auction import landlord_after
 from doudizhu.game.display import rows_html
 from doudizhu.game.hand import Hand
 from doudizhu.game.move import Move
@@ -13,15 +15,15 @@ from doudizhu.game.packed import engine
 from doudizhu.game.packed.actions import NO_ACTION, PASS, Category
 from doudizhu.game.packed.combinations import MAX_MOVES, MOVE, legal_moves
 from doudizhu.game.rules import Rules
-from doudizhu.game.seat import Seat
+from doudizhu.game.seat import Seat, player_at
 from doudizhu.support.jit import Ints, Row, Rows
 
 
+@dataclass(frozen=True, eq=False, repr=False)
 class View:
     """One seat's hand and everything public, at that seat's turn."""
 
-    def __init__(self, row: Row) -> None:
-        self.row = row
+    row: Row
 
     @property
     def seat(self) -> Seat:
@@ -59,6 +61,17 @@ class View:
     def moves(self) -> tuple[Move, ...]:
         """Every turn so far, passes included. Turn `i` belongs to seat `i % 3`."""
         return tuple(map(Move.from_packed, self.row["moves"][: self.row["turn"]].tolist()))
+
+    @property
+    def bids(self) -> tuple[int, ...]:
+        """In the order spoken; empty without an auction."""
+        bids = *self.row["bids"].tolist(), *self.row["later_bids"].tolist()
+        return bids[: self.row["bid_count"]]
+
+    @property
+    def player(self) -> int:
+        """This seat's place in the order of bidding. Without an auction, its seat number."""
+        return player_at(int(self.row["seat"]), int(self.row["landlord"]))
 
     @property
     def to_beat(self) -> Move | None:
@@ -105,6 +118,14 @@ class View:
     def _repr_html_(self) -> str:
         to_beat = {"to beat": str(self.to_beat)} if self.to_beat else {}
         return rows_html({self.seat.label: str(self.hand), "unseen": str(self.unseen), **to_beat})
+
+
+def write_bids(view: Row, bids: tuple[int, ...], rules: Rules) -> None:
+    """Raises IllegalMoveError unless they are a whole auction that somebody won, or none."""
+    if bids:
+        view["landlord"], view["bid_count"] = landlord_after(rules, bids), len(bids)
+        padded = (*bids, *[0] * (engine.MAX_BIDS - len(bids)))
+        view["bids"], view["later_bids"] = padded[: engine.NUM_SEATS], padded[engine.NUM_SEATS :]
 
 
 def _what_beats(move: Move) -> Message:

@@ -1,15 +1,19 @@
 """A finished, legal game."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Self
 
 import numpy as np
 
 from doudizhu.errors import IllegalMoveError, Message
-from doudizhu.game.auction import Auction
+from doudizhu.game.auction import landlord_after
 from doudizhu.game.deal import Deal
+from doudizhu.game.episode import Bid, Episode, Event
 from doudizhu.game.move import Move
 from doudizhu.game.packed.engine import DEAL, NUM_SEATS, STATE, landlord_score, replays_to_end
 from doudizhu.game.rules import STANDARD, Rules
+from doudizhu.game.seat import Seat, seat_of
 from doudizhu.game.state import State
 from doudizhu.support.jit import Ints, Rows, kernel
 
@@ -36,22 +40,34 @@ class Record:
     """The landlord's, at stake 1 and without springs."""
 
     def __post_init__(self) -> None:
-        if self.bids and not Auction(self.bids).is_over:
-            raise IllegalMoveError(Message("auction_not_over"))
+        landlord_after(self.rules, self.bids)
         cards = [hand.packed for hand in (*self.deal.hands, self.deal.public)]
         cards += [move.cards.packed for move in self.moves]
         scratch = np.empty(1, _REPLAY)
         score = _score_if_legal(np.array(cards, np.int64), self.rules.kicker_flags, scratch)
         if not score:
-            left = ", ".join(
-                map(str, self.state().view().cards_left)
-            )  # raises if a move is illegal
+            state = self.state()  # raises if a move is illegal
+            left = ", ".join(map(str, state.view().cards_left))
             raise UnfinishedGameError(Message("no_one_out", counts=left))
         object.__setattr__(self, "score", score)
 
+    @classmethod
+    def of(cls, game: Episode, players: Sequence[str] = ()) -> Self:
+        """A game that is played out. `players` names them in the order of bidding, if known."""
+        if game.state is None:
+            raise UnfinishedGameError(Message("game_not_over"))
+        agents = tuple(players[game.player_at(seat)] for seat in Seat if players)
+        return cls(game.state.deal, game.state.moves, game.rules, game.state.bids, agents)
+
+    def episode(self) -> Episode:
+        """The same game by player, with its bids as events."""
+        first_bidder = seat_of(0, landlord_after(self.rules, self.bids))
+        events: tuple[Event, ...] = (*map(Bid, self.bids), *self.moves)
+        return Episode(self.deal.rotated(first_bidder), self.rules, bool(self.bids), events)
+
     def state(self, turn: int | None = None) -> State:
         """The game after this many turns, by default at its end."""
-        return State(self.deal, self.moves[:turn], self.rules)
+        return State(self.deal, self.moves[:turn], self.rules, self.bids)
 
 
 @kernel

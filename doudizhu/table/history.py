@@ -6,6 +6,7 @@ from pathlib import Path
 import platformdirs
 from filelock import FileLock
 
+from doudizhu.game.episode import PLAYERS, Episode
 from doudizhu.records.formats.jsonl import format_json
 from doudizhu.records.record import Record
 from doudizhu.support.files import user_path
@@ -14,6 +15,11 @@ from doudizhu.support.files import user_path
 def history_path() -> Path:
     folder = os.environ.get("DOUDIZHU_DATA") or platformdirs.user_data_dir("doudizhu")
     return user_path(folder) / "games.jsonl"
+
+
+def your_record(game: Episode, you: int, others: str) -> Record:
+    """`others` names the agent in the other two seats."""
+    return Record.of(game, ["you" if player == you else others for player in PLAYERS])
 
 
 def add_to_history(record: Record) -> None:

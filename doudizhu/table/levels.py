@@ -1,59 +1,52 @@
-"""The agents that all tables share."""
-
-from typing import NamedTuple
+"""The agents that all tables of a server share."""
 
 import numpy as np
 
-from doudizhu.agents.protocol import Agent, Bidder
 from doudizhu.analysis.advice import advise
-from doudizhu.analysis.evaluation import load_judge
+from doudizhu.analysis.evaluation import load_analyst
 from doudizhu.errors import DoudizhuError, Message, excerpt
-from doudizhu.game.auction import Auction
+from doudizhu.game.deal import Deal
+from doudizhu.game.episode import Episode
 from doudizhu.game.rules import Rules
-from doudizhu.game.state import Game
-from doudizhu.records.record import Record
-from doudizhu.roster.loading import BUNDLED, bidder_for, load_agent
+from doudizhu.game.state import State
+from doudizhu.roster.loading import BUNDLED
+from doudizhu.table.players import Player
 from doudizhu.tactics.solver import Puzzle, solve
 
 _OWN_LEVEL = "custom"
+_COMPILING_LEVELS = ("deeprocket", "search", "rules", "greedy")
 
 
-class Player(NamedTuple):
-    name: str
-    agent: Agent
-    bidder: Bidder
-
-
-class House:
+class Levels:
     """A request names a level, never an agent: it must not reach a file or a command."""
 
     def __init__(self, spec: str, bidder: str, rules: Rules) -> None:
         self.rules = rules
-        self.default_level = spec if spec in BUNDLED else _OWN_LEVEL
-        specs = {name: name for name in BUNDLED if name != "random"} | {self.default_level: spec}
-        self.players = {}
-        for level, name in reversed(specs.items()):  # the user's first, to refuse it quickly
-            agent = load_agent(name)
-            self.players[level] = Player(name, agent, bidder_for(agent, bidder))
-        self.levels = list(specs)
-        self.expert = self.players["search"]
+        self.default = spec if spec in BUNDLED else _OWN_LEVEL
+        specs = {name: name for name in BUNDLED if name != "random"} | {self.default: spec}
+        self.names = list(specs)
+        # The user's own agent is loaded first, so that a wrong name is refused quickly.
+        self._players = {level: Player.load(specs[level], bidder) for level in reversed(specs)}
+        self.expert = self._players["search"]
         """Gives the hints, and is the rival in a challenge."""
-        self.judge = load_judge()
+        self.analyst = load_analyst()
+        """Gives advice and reviews."""
 
     def player(self, level: str | None) -> Player:
-        if (level := level or self.default_level) not in self.players:
-            raise DoudizhuError(
-                Message("unknown_level", name=excerpt(level), choices=", ".join(self.levels))
-            )
-        return self.players[level]
+        if (level := level or self.default) not in self._players:
+            choices = ", ".join(self.names)
+            raise DoudizhuError(Message("unknown_level", name=excerpt(level), choices=choices))
+        return self._players[level]
 
     def warm_up(self) -> None:
         """Compile the kernels now, and not in the middle of somebody's first game."""
-        state, rng = Game(self.rules).deal(seed=0), np.random.default_rng(0)
-        solve(Puzzle.of(state), effort=1)
-        for name in ("greedy", "rules", "deeprocket", "search"):
-            self.players[name].bidder.bid(state.deal.hands[0], Auction())
-        while not state.is_over:  # a whole game, since some kernels are needed only later
-            name = ("deeprocket", "search", "rules", "greedy")[len(state.moves) % 4]
-            state = state.play(self.players[name].agent.act(state.view(), rng))
-        advise(Record(state.deal, state.moves, self.rules).state(0).view(), self.judge)
+        deal, rng = Deal.shuffled(seed=0), np.random.default_rng(0)
+        opening = State(deal, rules=self.rules)
+        solve(Puzzle.of(opening), effort=1)
+        advise(opening.view(), self.analyst)
+        players = [self._players[level] for level in _COMPILING_LEVELS]
+        for player in players:
+            player.choose(Episode(deal, self.rules))
+        game = Episode(deal, self.rules, has_auction=False)
+        while not game.is_played_out:  # a whole game, since some kernels are needed only later
+            game = game.after(players[len(game.events) % len(players)].choose(game, rng))

@@ -1,36 +1,77 @@
-"""Suits for show. The rules ignore them, so they are drawn at random and tell nothing."""
+"""Suits for show. The rules ignore them, so they are drawn at random and tell nothing.
 
-import secrets
-from collections.abc import Iterable
+A suited card is written like `Th`, and a joker `S` or `B`.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Self
 
 from doudizhu.cards.deck import Deck
 from doudizhu.cards.order import DOUDIZHU_ORDER
-from doudizhu.cards.shuffle import MAX_SEED
-from doudizhu.game.deal import Deal
+from doudizhu.errors import IllegalMoveError, Message
+from doudizhu.game.episode import Episode, Event
 from doudizhu.game.hand import Hand
+from doudizhu.game.move import Move
+
+Cards = tuple[str, ...]
 
 
-def suited_deal(deal: Deal) -> list[list[str]]:
-    """The three hands and then the public cards, each card written like `Th` or `B`.
+@dataclass(frozen=True)
+class SuitedGame:
+    """A game, and the suit of each of its cards."""
 
-    Suits stay in random order: an agent plays the first that fits, and that must tell nothing.
-    """
-    deck = list(map(str, Deck.standard(jokers=True).shuffled(secrets.randbelow(MAX_SEED)).cards))
-    parts = []
-    for part in (*deal.hands, deal.public):
-        parts.append(pick(part, deck))
-        deck = [card for card in deck if card not in parts[-1]]
-    return parts
+    game: Episode
+    dealt: tuple[Cards, ...]
+    """By player. Suits stay in random order, since an agent plays the first that fits."""
+    public: Cards
+    played: tuple[Cards, ...] = ()
+    """By event. A bid or a pass has no cards."""
+
+    @classmethod
+    def of(cls, game: Episode, seed: int) -> Self:
+        deck = tuple(map(str, Deck.standard(jokers=True).shuffled(seed).cards))
+        parts = []
+        for part in (*game.deal.hands, game.deal.public):
+            parts.append(pick(part, deck))
+            deck = tuple(card for card in deck if card not in parts[-1])
+        suited = cls(game.rewound(0), tuple(parts[:-1]), parts[-1])
+        for event in game.events:
+            suited = suited.after(event)
+        return suited
+
+    def held(self, player: int) -> Cards:
+        """Public cards come first, so that an agent's suits never show whether it has others."""
+        cards = self.public * (player == self.game.landlord) + self.dealt[player]
+        return tuple(card for card in cards if not any(card in turn for turn in self.played))
+
+    def after(self, event: Event) -> Self:
+        game = self.game.after(event)
+        cards = pick(event.cards, self._held_by_mover()) if isinstance(event, Move) else ()
+        return replace(self, game=game, played=(*self.played, cards))
+
+    def after_playing(self, cards: Sequence[str]) -> Self:
+        """With exactly these suits, which a person has chosen."""
+        if len(set(cards)) < len(cards) or not set(cards) <= set(self._held_by_mover()):
+            raise IllegalMoveError(Message("not_your_cards"))
+        game = self.game.after(Move(ranks_of(cards)))
+        return replace(self, game=game, played=(*self.played, tuple(cards)))
+
+    def rewound(self, count: int) -> Self:
+        return replace(self, game=self.game.rewound(count), played=self.played[:count])
+
+    def _held_by_mover(self) -> Cards:
+        return () if self.game.turn is None else self.held(self.game.turn)
 
 
-def pick(cards: Hand, pool: Iterable[str]) -> list[str]:
+def pick(cards: Hand, pool: Sequence[str]) -> Cards:
     """The first cards in `pool` that make up `cards`."""
-    pool, letters = list(pool), str(cards)
-    return [
+    letters = str(cards)
+    return tuple(
         card
         for letter in dict.fromkeys(letters)
         for card in [card for card in pool if card[0] == letter][: letters.count(letter)]
-    ]
+    )
 
 
 def ranks_of(cards: Iterable[str]) -> Hand:

@@ -1,6 +1,6 @@
 """One person's table: a run of deals against one level, or a duplicate challenge."""
 
-import secrets
+import random
 from dataclasses import replace
 from typing import Any, Literal
 
@@ -10,14 +10,17 @@ from doudizhu.analysis.review import pick_game
 from doudizhu.cards.shuffle import MAX_SEED
 from doudizhu.errors import DoudizhuError, IllegalMoveError, Message
 from doudizhu.game.deal import Deal
+from doudizhu.game.episode import Bid, Episode
+from doudizhu.game.move import Move
 from doudizhu.game.packed.engine import NUM_SEATS
 from doudizhu.game.seat import Seat
-from doudizhu.game.state import State
 from doudizhu.records.formats.jsonl import format_json
 from doudizhu.records.reader import parse_records
-from doudizhu.table.history import add_to_history
-from doudizhu.table.levels import House
-from doudizhu.table.sitting import Sitting
+from doudizhu.records.record import Record
+from doudizhu.table.history import add_to_history, your_record
+from doudizhu.table.levels import Levels
+from doudizhu.table.snapshot import game_snapshot, players_from
+from doudizhu.table.suits import SuitedGame, high_first, pick
 
 MAX_CHALLENGE = 30
 
@@ -39,143 +42,165 @@ class Setup(BaseModel):
 
 
 class Table:
-    def __init__(self, house: House, setup: Setup) -> None:
+    """`rng` deals the cards, so outside tests it must be one that no player can predict."""
+
+    _suited: SuitedGame
+
+    def __init__(self, levels: Levels, setup: Setup, rng: random.Random) -> None:
         if setup.challenge and (setup.open_hands or setup.deal or setup.record):
             raise DoudizhuError(Message("challenge_setup"))
-        self._house, self._setup, self._others = house, setup, house.player(setup.level)
-        self._rules = replace(house.rules, springs=not setup.challenge)
+        self._levels, self._setup, self._rng = levels, setup, rng
+        self._level, self._others = setup.level or levels.default, levels.player(setup.level)
         self._totals = [0] * NUM_SEATS
         self._challenge: list[dict[str, Any]] = []
         self._save_failure: str | None = None
-        self._sitting = self._first_sitting()
-        self._taken_over = self._sitting if setup.record else None
+        if setup.record is not None:
+            self._take_over(pick_game(parse_records(setup.record), 1), setup.turn)
+        elif setup.deal is not None:
+            self._deal(setup.player, Deal.parse(setup.deal))
+        else:
+            self._deal(0 if setup.challenge else rng.randrange(NUM_SEATS))
 
     def bid(self, amount: int) -> None:
-        self._yours().bid(amount)
+        self._check_your_turn()
+        self._advance(self._suited.after(Bid(amount)))
 
     def play(self, cards: list[str]) -> None:
-        self._play(self._yours(), cards)
+        self._check_your_turn()
+        self._advance(self._suited.after_playing(cards))
 
     def undo(self) -> None:
         self._refuse_in_challenge()
-        self._sitting.undo()
+        if (count := self._events_before_last_choice()) is None:
+            raise IllegalMoveError(Message("nothing_to_undo"))
+        self._suited = self._suited.rewound(count)
 
     def hint(self) -> dict[str, Any]:
         self._refuse_in_challenge()
-        sitting, expert = self._yours(), self._house.expert
-        if sitting.state is None:
-            return {
-                "bid": expert.bidder.bid(sitting.deal.hands[sitting.you], sitting.open_auction())
-            }
-        return {"cards": sitting.suited(expert.agent.act(sitting.state.view()))}
+        self._check_your_turn()
+        event = self._levels.expert.choose(self._game)
+        if isinstance(event, Bid):
+            return {"bid": event.amount}
+        # Cards that lie side by side in the hand as the page shows it.
+        return {"cards": pick(event.cards, high_first(self._suited.held(self._you)))}
 
     def step(self) -> None:
         """Do the next thing that is not yours to do. The page asks for each, and sets the pace."""
-        sitting, others = self._sitting, self._others
         if not self._has_step:
             raise IllegalMoveError(Message("your_turn"))
-        if sitting.is_passed_out:
-            self._sitting = self._new_sitting((sitting.you + 1) % NUM_SEATS)
-        elif sitting.is_over:
-            self._challenge[-1]["agent"] = self._rivals_points(sitting)
-        elif sitting.state is None:
-            auction = sitting.open_auction()
-            sitting.bid(others.bidder.bid(sitting.deal.hands[auction.bidder], auction))
+        if self._game.is_passed_out:
+            self._deal(self._you + 1)
+        elif self._game.is_played_out:
+            self._challenge[-1]["agent"] = self._rivals_points()
         else:
-            self._play(sitting, sitting.suited(others.agent.act(sitting.state.view())))
+            self._advance(self._suited.after(self._others.choose(self._game)))
 
     def deal_again(self) -> None:
         if not self._can_deal:
             raise IllegalMoveError(Message("no_next_deal"))
-        self._sitting = self._new_sitting((self._sitting.you + 1) % NUM_SEATS)
+        self._deal(self._you + 1)
 
     def snapshot(self) -> dict[str, Any]:
-        sitting, setup = self._sitting, self._setup
-        return sitting.snapshot(open_hands=setup.open_hands) | {
-            "level": setup.level or self._house.default_level,
+        setup = self._setup
+        challenge = {"deals": setup.challenge, "games": self._challenge}
+        return game_snapshot(self._suited, self._you, open_hands=setup.open_hands) | {
+            "level": self._level,
             "totals": list(self._totals),
             "has_step": self._has_step,
-            "can_undo": not setup.challenge and sitting.last_choice() is not None,
+            "can_undo": not setup.challenge and self._events_before_last_choice() is not None,
             "can_deal": self._can_deal,
-            "challenge": {"deals": setup.challenge, "games": self._challenge}
-            if setup.challenge
-            else None,
-            "result": self._result() if sitting.is_over else None,
+            "challenge": challenge if setup.challenge else None,
+            "result": self._result() if self._game.is_played_out else None,
         }
 
     @property
+    def _game(self) -> Episode:
+        return self._suited.game
+
+    @property
     def _has_step(self) -> bool:
-        if self._sitting.is_over:
+        if self._game.is_played_out:
             return bool(self._challenge) and self._challenge[-1]["agent"] is None
-        return self._sitting.mover != self._sitting.you
+        return self._game.turn != self._you
 
     @property
     def _can_deal(self) -> bool:
         is_last = 0 < self._setup.challenge == len(self._challenge)
-        return self._sitting.is_over and not self._has_step and not is_last
+        return self._game.is_played_out and not self._has_step and not is_last
 
-    def _yours(self) -> Sitting:
-        if self._sitting.mover != self._sitting.you:
+    def _check_your_turn(self) -> None:
+        if self._game.turn != self._you:
             raise IllegalMoveError(Message("not_your_turn"))
-        return self._sitting
 
     def _refuse_in_challenge(self) -> None:
         if self._setup.challenge:
             raise DoudizhuError(Message("challenge_unaided"))
 
-    def _first_sitting(self) -> Sitting:
-        setup = self._setup
-        if setup.record is None:
-            if setup.deal is None:
-                return self._new_sitting(0 if setup.challenge else secrets.randbelow(NUM_SEATS))
-            return self._new_sitting(setup.player, Deal.parse(setup.deal))
-        record = pick_game(parse_records(setup.record), 1)
-        if setup.turn >= len(record.moves):
-            raise DoudizhuError(Message("turn_past_end", count=len(record.moves)))
-        sitting = Sitting(record.deal, setup.turn % NUM_SEATS, record.rules, has_auction=False)
-        for move in record.moves[: setup.turn]:
-            sitting.play(sitting.suited(move))
-        return sitting
-
-    def _new_sitting(self, player: int, deal: Deal | None = None) -> Sitting:
+    def _deal(self, player: int, deal: Deal | None = None) -> None:
         """`player` goes round the table: your place in the auction, or your seat in a challenge."""
         role, is_challenge = self._setup.role, bool(self._setup.challenge)
-        you = player if role == "bid" or is_challenge else Seat.parse(role)
-        deal = deal or Deal.shuffled(secrets.randbelow(MAX_SEED))
-        return Sitting(deal, you, self._rules, has_auction=role == "bid" and not is_challenge)
+        game = Episode(
+            deal or Deal.shuffled(self._rng.randrange(MAX_SEED)),
+            replace(self._levels.rules, springs=not is_challenge),
+            has_auction=role == "bid" and not is_challenge,
+        )
+        you = player % NUM_SEATS if role == "bid" or is_challenge else Seat.parse(role)
+        self._sit_down(game, you)
 
-    def _play(self, sitting: Sitting, cards: list[str]) -> None:
-        sitting.play(cards)
-        if not sitting.is_over:
+    def _take_over(self, record: Record, turn: int) -> None:
+        if turn >= len(record.moves):
+            raise DoudizhuError(Message("turn_past_end", count=len(record.moves)))
+        game = Episode(record.deal, record.rules, has_auction=False, events=record.moves[:turn])
+        self._sit_down(game, turn % NUM_SEATS, is_taken_over=True)
+
+    def _sit_down(self, game: Episode, you: int, *, is_taken_over: bool = False) -> None:
+        self._suited = SuitedGame.of(game, self._rng.randrange(MAX_SEED))
+        self._you, self._is_taken_over = you, is_taken_over
+
+    def _advance(self, suited: SuitedGame) -> None:
+        self._suited, game = suited, suited.game
+        if not game.is_played_out:
             return
-        for place in range(NUM_SEATS):
-            self._totals[place] += sitting.points(sitting.you + place)
+        payoffs = game.payoffs()
+        for place, player in enumerate(players_from(self._you)):
+            self._totals[place] += payoffs[player]
         if self._setup.challenge:
-            role = sitting.seat_of(sitting.you).role
-            self._challenge.append(
-                {"role": role, "you": sitting.points(sitting.you), "agent": None}
-            )
-        if sitting is self._taken_over:  # most of its moves were made by others
+            role = game.seat_of(self._you).role
+            self._challenge.append({"role": role, "you": payoffs[self._you], "agent": None})
+        if self._is_taken_over:  # most of its moves were made by others
             return
         try:
-            add_to_history(sitting.record(self._others.name))
+            add_to_history(your_record(game, self._you, self._others.name))
             self._save_failure = None
         except OSError as error:
             self._save_failure = error.strerror or type(error).__name__
 
-    def _rivals_points(self, sitting: Sitting) -> int:
-        state, yours = State(sitting.deal, rules=self._rules), sitting.seat_of(sitting.you)
-        while not state.is_over:
-            player = self._house.expert if state.seat == yours else self._others
-            state = state.play(player.agent.act(state.view()))
-        return state.scores()[yours]
+    def _events_before_last_choice(self) -> int | None:
+        """Where undo goes: to your latest move that had an alternative, while the game is on."""
+        game = self._game
+        if game.turn is None:
+            return None
+        moves = (
+            count
+            for count, actor in reversed(list(enumerate(game.actors())))
+            if actor == self._you and isinstance(game.events[count], Move)
+        )
+        return next((count for count in moves if len(game.rewound(count).legal_events()) > 1), None)
+
+    def _rivals_points(self) -> int:
+        """What the expert makes of your cards against the same opponents."""
+        game = self._game.rewound(0)
+        while game.turn is not None:
+            player = self._levels.expert if game.turn == self._you else self._others
+            game = game.after(player.choose(game))
+        return game.payoffs()[self._you]
 
     def _result(self) -> dict[str, Any]:
-        sitting = self._sitting
-        role = "bid" if sitting.auction else sitting.seat_of(sitting.you).role
+        game, you = self._game, self._you
+        role = "bid" if game.has_auction else game.seat_of(you).role
         return {
-            "points": sitting.points(sitting.you),
-            "record": format_json(sitting.record(self._setup.level or self._house.default_level)),
-            "link": {"deal": str(sitting.deal), "role": role, "player": sitting.you},
+            "points": game.payoffs()[you],
+            "record": format_json(your_record(game, you, self._level)),
+            "link": {"deal": str(game.deal), "role": role, "player": you},
             "save_failure": self._save_failure,
         }

@@ -14,19 +14,17 @@ from rich.text import Text
 from doudizhu.agents.bots.baselines import GreedyAgent, RandomAgent
 from doudizhu.agents.bots.rule_bot import RuleBot
 from doudizhu.cards.shuffle import check_seed
-from doudizhu.errors import DoudizhuError, excerpt
-from doudizhu.game.auction import Auction
+from doudizhu.errors import DoudizhuError, Message, excerpt
 from doudizhu.game.deal import Deal
+from doudizhu.game.episode import Bid, Episode, Event
 from doudizhu.game.hand import Hand
 from doudizhu.game.move import Move
 from doudizhu.game.packed.engine import NUM_SEATS
 from doudizhu.game.rules import Rules
 from doudizhu.game.seat import Seat
-from doudizhu.game.state import State
 from doudizhu.game.view import View
-from doudizhu.records.record import Record
-from doudizhu.roster.loading import bidder_for, load_agent
-from doudizhu.table.history import add_to_history
+from doudizhu.table.history import add_to_history, your_record
+from doudizhu.table.players import Player
 
 Answer = TypeVar("Answer")
 
@@ -47,22 +45,21 @@ def play_in_terminal(
     seat = None if role is None else Seat.parse(role)
     seed = secrets.randbelow(1_000_000) if seed is None else seed
     check_seed(seed)
-    table = Table(agent, bidder, replace(rules, springs=True), seed)
-    table.say(f"Dou Dizhu against {agent}. Play goes from you to Right, then to Left.\n{_HELP}")
+    games = TerminalGames(Player.load(agent, bidder), replace(rules, springs=True), seed)
+    games.say(f"Dou Dizhu against {agent}. Play goes from you to Right, then to Left.\n{_HELP}")
     with suppress(_QuitError):
-        table.play_games(seat)
-    table.say(f"\nYour total: {table.total:+}. To replay these deals, add --seed {seed}")
+        games.play(seat)
+    games.say(f"\nYour total: {games.total:+}. To replay these deals, add --seed {seed}")
 
 
-class Table:
+class TerminalGames:
     """Players are numbered in the order of bidding, and `_you` is the person's number."""
 
-    def __init__(self, spec: str, bidder: str, rules: Rules, seed: int) -> None:
+    def __init__(self, others: Player, rules: Rules, seed: int) -> None:
         self.total = 0
-        self._spec, self._rules = spec, rules
-        self._agent = agent = load_agent(spec)
-        self._bidder = bidder_for(agent, bidder)
-        self._adviser = RuleBot() if isinstance(agent, RandomAgent | GreedyAgent) else agent
+        self._others, self._rules = others, rules
+        is_weak = isinstance(others.agent, RandomAgent | GreedyAgent)
+        self._adviser = others._replace(agent=RuleBot()) if is_weak else others
         self._deals: Iterator[Deal] = (Deal.shuffled(seed, index) for index in itertools.count())
         self._rng = np.random.default_rng(seed)
         self._you = int(self._rng.integers(NUM_SEATS))
@@ -71,81 +68,82 @@ class Table:
     def say(self, *parts: str | Text, style: str | None = None) -> None:
         self._console.print(*parts, style=style)
 
-    def play_games(self, seat: Seat | None) -> None:
+    def play(self, seat: Seat | None) -> None:
+        """With a `seat` there is no auction."""
         for number in itertools.count(1):
             self.say(f"\nGame {number}", style="bold underline")
             if seat is None:
-                self._play_game(*self._hold_auction())
+                game = self._hold_auction()
             else:
-                self._you = int(seat)
-                self._play_game(next(self._deals), Auction())
+                self._you, game = (
+                    int(seat),
+                    Episode(next(self._deals), self._rules, has_auction=False),
+                )
+            self._settle(self._play_cards(game))
             if not self._ask("Another game? [Y/n]", _parse_yes):
                 return
 
-    def _hold_auction(self) -> tuple[Deal, Auction]:
+    def _hold_auction(self) -> Episode:
         """Deal until somebody bids."""
         while True:
             self._you = (self._you + 1) % NUM_SEATS  # so the first bid goes round the table
-            deal, auction = next(self._deals), Auction()
-            self.say("Your hand:", _cards(deal.hands[self._you]))
-            while not auction.is_over:
-                bidder, hand = auction.bidder, deal.hands[auction.bidder]
-                bid = (
-                    self._ask_bid(hand, auction)
-                    if bidder == self._you
-                    else self._bidder.bid(hand, auction)
-                )
-                auction = auction.bid(bid)
-                self.say(f"  {self._name(bidder):<6}", f"bid {bid}" if bid else "pass")
-            if auction.landlord is not None:
-                return deal, auction
+            game = Episode(next(self._deals), self._rules)
+            self.say("Your hand:", _cards(game.view_of(self._you).hand))
+            while game.is_bidding and (player := game.turn) is not None:
+                bid = self._ask_bid(game) if player == self._you else self._others.choose(game)
+                game = game.after(bid)
+                self.say(f"  {self._name(player):<6}", "pass" if bid == Bid(0) else f"bid {bid}")
+            if not game.is_passed_out:
+                return game
             self.say("Nobody bids, so the cards are dealt again.\n")
 
-    def _play_game(self, deal: Deal, auction: Auction) -> None:
-        landlord, stake = auction.landlord or 0, auction.stake or 1
-        state = State(deal.rotated(landlord), rules=self._rules)
-        yours = Seat((self._you - landlord) % NUM_SEATS)
-        names = [self._name(landlord + seat) for seat in Seat]
-        self.say(f"Landlord: {names[0]}, at stake {stake}. You are the {yours.label}.")
-        self.say("Public cards:", _cards(deal.public))
-        names[0] += " (landlord)"
-        if yours != Seat.LANDLORD:
-            names[NUM_SEATS - yours] += " (partner)"
-
-        while not state.is_over:
-            seat, view = state.seat, state.view()
-            move = self._ask_move(view) if seat == yours else self._agent.act(view, self._rng)
-            state = state.play(move)
+    def _play_cards(self, game: Episode) -> Episode:
+        landlord, yours = self._name(game.player_at(Seat.LANDLORD)), game.seat_of(self._you)
+        self.say(f"Landlord: {landlord}, at stake {game.stake}. You are the {yours.label}.")
+        self.say("Public cards:", _cards(game.deal.public))
+        while game.state and (player := game.turn) is not None:
+            if player == self._you:
+                move = self._ask_move(game, game.state.view())
+            else:
+                move = self._others.agent.act(game.state.view(), self._rng)
+            game = game.after(move)
             shown = Text("pass", "dim") if move.is_pass else _cards(move.cards)
-            self.say(f"  {names[seat]:<17}{len(state.hands[seat]):>2} left  ", shown)
+            self.say(
+                f"  {self._title(game, player):<17}{len(game.hand_of(player)):>2} left  ", shown
+            )
+        return game
 
-        points = state.scores(stake)[yours]
+    def _settle(self, game: Episode) -> None:
+        record, points = your_record(game, self._you, self._others.name), game.payoffs()[self._you]
         self.total += points
         self.say(f"\nYou {'win' if points > 0 else 'lose'} {abs(points)}", style="bold")
-        spring = ", doubled for a spring" if state.is_spring else ""
-        self.say(f"Stake {stake}, bombs {state.view().bombs}{spring}. Your total: {self.total:+}")
-        for name, hand in zip(names, state.hands, strict=True):
-            if hand:
-                self.say(f"  {name} still held", _cards(hand))
-        agents = tuple("you" if seat == yours else self._spec for seat in Seat)
+        end = record.state()
+        spring = ", doubled for a spring" if end.is_spring else ""
+        self.say(
+            f"Stake {game.stake}, bombs {end.view().bombs}{spring}. Your total: {self.total:+}"
+        )
+        for player in map(game.player_at, Seat):
+            if hand := game.hand_of(player):
+                self.say(f"  {self._title(game, player)} still held", _cards(hand))
         try:
-            add_to_history(Record(state.deal, state.moves, self._rules, auction.bids, agents))
+            add_to_history(record)
         except OSError as error:
             self.say(f"The game could not be saved: {error}", style="yellow")
 
-    def _ask_bid(self, hand: Hand, auction: Auction) -> int:
-        def parse(answer: str) -> int | None:
+    def _ask_bid(self, game: Episode) -> Event:
+        def parse(answer: str) -> Bid | None:
             if answer == "hint":
-                self.say(f"Hint: {self._bidder.bid(hand, auction) or 'pass'}")
+                self.say(f"Hint: {self._adviser.choose(game)}")
                 return None
             if answer not in ("pass", *"0123456789"):
-                raise DoudizhuError(f"{excerpt(answer)} is not a bid")
-            return auction.bid(0 if answer == "pass" else int(answer)).bids[-1]
+                raise DoudizhuError(Message("not_a_bid", text=excerpt(answer)))
+            bid = Bid(0 if answer == "pass" else int(answer))
+            game.after(bid)  # raises if it is too low
+            return bid
 
-        choices = ", ".join(str(bid or "pass") for bid in auction.legal_bids())
-        return self._ask(f"Your bid ({choices}):", parse)
+        return self._ask(f"Your bid ({', '.join(map(str, game.legal_events()))}):", parse)
 
-    def _ask_move(self, view: View) -> Move:
+    def _ask_move(self, game: Episode, view: View) -> Move:
         legal = view.legal_moves()
         if legal[0].is_pass:
             self.say(f"You cannot beat {view.to_beat}.", style="dim")
@@ -153,7 +151,7 @@ class Table:
 
         def parse(answer: str) -> Move | None:
             if answer == "hint":
-                self.say(f"Hint: {self._adviser.act(view, self._rng)}")
+                self.say(f"Hint: {self._adviser.choose(game, self._rng)}")
             elif answer == "moves":
                 self.say("Legal:", " ".join(map(str, legal)))
             elif answer == "unseen":
@@ -189,6 +187,12 @@ class Table:
 
     def _name(self, player: int) -> str:
         return _NAMES[(player - self._you) % NUM_SEATS]
+
+    def _title(self, game: Episode, player: int) -> str:
+        if player == game.landlord:
+            return f"{self._name(player)} (landlord)"
+        is_partner = self._you not in (player, game.landlord)
+        return self._name(player) + " (partner)" * is_partner
 
 
 def _parse_yes(answer: str) -> bool | None:

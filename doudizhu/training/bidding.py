@@ -14,10 +14,12 @@ from torch import Tensor
 from doudizhu.features.bids import OPEN_AUCTIONS, dealt_hand_input
 from doudizhu.features.open_hands import open_hands_input
 from doudizhu.game.auction import Auction
-from doudizhu.game.deal import Stream, shuffled_deals
+from doudizhu.game.deal import Stream, seated_deals, shuffled_deals
 from doudizhu.game.packed.batch import first_states
 from doudizhu.game.packed.engine import NUM_SEATS
 from doudizhu.game.rules import STANDARD
+from doudizhu.game.scoring import SEAT_SHARES
+from doudizhu.game.seat import seat_of
 from doudizhu.models.families.bidding import BidNetwork
 from doudizhu.models.families.selfplay import Critic
 from doudizhu.support.distributed import my_part
@@ -54,10 +56,8 @@ class Bidding(Method):
 
     def _inputs(self, indices: range) -> tuple[Rows, ...]:
         """Each player's hand, and the game with that player as landlord: player by player."""
-        deals = np.tile(shuffled_deals(Stream.BIDDING, self._config.seed, indices), (NUM_SEATS, 1))
-        for player, rotated in enumerate(deals):
-            rotated["hands"] = np.roll(rotated["hands"], -player, axis=1)
-        flat = deals.ravel()
+        deals = shuffled_deals(Stream.BIDDING, self._config.seed, indices)
+        flat = seated_deals(np.tile(deals, NUM_SEATS), np.arange(NUM_SEATS).repeat(len(deals)))
         return (
             dealt_hand_input(flat["hands"][:, 0]),
             *open_hands_input(first_states(flat, STANDARD)),
@@ -71,14 +71,15 @@ def expected_gain(answers: Tensor, landlord_scores: Tensor) -> tuple[Tensor, Ten
     gradient comes from its own player's score alone.
     """
     gains, entropies = [], []
-    players = torch.arange(NUM_SEATS, device=answers.device)[:, None]
 
     def scores_after(auction: Auction, reach: Tensor) -> Tensor:
         """[player, deal]"""
         if auction.is_over:
             landlord = auction.landlord or 0
-            shares = torch.where(players == landlord, 1.0, -0.5)
-            return shares * auction.stake * landlord_scores[landlord]
+            shares = [SEAT_SHARES[seat_of(player, landlord)] for player in range(NUM_SEATS)]
+            return torch.stack(
+                [share * auction.stake * landlord_scores[landlord] for share in shares]
+            )
         bids = list(auction.legal_bids())
         log_chances = answers[auction.bidder, :, OPEN_AUCTIONS[auction]][:, bids].T
         chances = log_chances.exp()

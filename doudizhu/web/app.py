@@ -2,6 +2,7 @@
 
 import json
 import mimetypes
+import random
 from collections.abc import AsyncIterator, Callable
 from http import HTTPStatus
 from typing import Any, TypeVar
@@ -20,7 +21,7 @@ from doudizhu.errors import DoudizhuError, message_of
 from doudizhu.game.rules import Rules
 from doudizhu.records.reader import parse_records
 from doudizhu.support.parallel import worker_count
-from doudizhu.table.levels import House
+from doudizhu.table.levels import Levels
 from doudizhu.table.table import Setup, Table
 from doudizhu.web.guard import Guard, refusal
 from doudizhu.web.lobby import Lobby, RefusalError
@@ -53,7 +54,7 @@ class Pasted(BaseModel):
     record: str
 
 
-class _Thinkers:
+class _WorkerPool:
     """Slow work waits its turn for a core, so that pages and quick requests never wait for it."""
 
     def __init__(self) -> None:
@@ -63,32 +64,33 @@ class _Thinkers:
         return await anyio.to_thread.run_sync(work, *arguments, limiter=self._limiter)
 
 
-def create_app(house: House, host: str) -> FastAPI:
+def create_app(levels: Levels, host: str, rng: random.Random) -> FastAPI:
+    """`rng` deals the cards of all tables."""
     mimetypes.add_type("text/javascript", ".js")  # the Windows registry may say text/plain
-    app, thinkers = FastAPI(openapi_url=None), _Thinkers()
+    app, workers = FastAPI(openapi_url=None), _WorkerPool()
     app.add_middleware(Guard, host=host)
     for kind in (DoudizhuError, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, _refusal)
-    app.include_router(_table_routes(house, thinkers), prefix="/api")
-    app.include_router(_analysis_routes(house, thinkers), prefix="/api")
+    app.include_router(_table_routes(levels, workers, rng), prefix="/api")
+    app.include_router(_analysis_routes(levels, workers), prefix="/api")
     app.mount("/", StaticFiles(directory=STATIC, html=True))
     return app
 
 
-def _table_routes(house: House, thinkers: _Thinkers) -> APIRouter:
+def _table_routes(levels: Levels, workers: _WorkerPool, rng: random.Random) -> APIRouter:
     routes, lobby = APIRouter(), Lobby()
 
     @routes.get("/levels")
-    def levels() -> dict[str, Any]:
-        return {"levels": house.levels, "default": house.default_level}
+    def list_levels() -> dict[str, Any]:
+        return {"levels": levels.names, "default": levels.default}
 
     @routes.post("/tables")
     def open_table(setup: Setup) -> dict[str, Any]:
-        return lobby.open(Table(house, setup), setup.replaces)
+        return lobby.open(Table(levels, setup, rng), setup.replaces)
 
     @routes.get("/tables/{name}")
-    def look(name: str) -> dict[str, Any]:
-        return lobby.look(name)
+    def show_table(name: str) -> dict[str, Any]:
+        return lobby.read(name)
 
     @routes.post("/tables/{name}/bid")
     def bid(name: str, change: Bid) -> dict[str, Any]:
@@ -108,33 +110,33 @@ def _table_routes(house: House, thinkers: _Thinkers) -> APIRouter:
 
     @routes.post("/tables/{name}/step")
     async def step(name: str, change: Change) -> dict[str, Any]:
-        return await thinkers.run(lobby.change, name, change.version, Table.step)
+        return await workers.run(lobby.change, name, change.version, Table.step)
 
     @routes.post("/tables/{name}/hint")
     async def hint(name: str) -> dict[str, Any]:
-        return await thinkers.run(lobby.look, name, Table.hint)
+        return await workers.run(lobby.read, name, Table.hint)
 
     return routes
 
 
-def _analysis_routes(house: House, thinkers: _Thinkers) -> APIRouter:
+def _analysis_routes(levels: Levels, workers: _WorkerPool) -> APIRouter:
     routes = APIRouter()
 
     @routes.post("/advise")
     async def advice(asked: Position) -> dict[str, Any]:
         rules = Rules.preset(asked.rules)
         view = typed_view(asked.seat, asked.hand, asked.moves, asked.public, rules)
-        return await thinkers.run(advise, view, house.judge)
+        return await workers.run(advise, view, levels.analyst)
 
     @routes.post("/review")
     def review(pasted: Pasted) -> StreamingResponse:
-        work = Review(pick_game(parse_records(pasted.record), 1), house.judge)
+        work = Review(pick_game(parse_records(pasted.record), 1), levels.analyst)
 
         async def lines() -> AsyncIterator[str]:
             steps = work.steps()
-            while (share := await thinkers.run(next, steps, None)) is not None:
+            while (share := await workers.run(next, steps, None)) is not None:
                 yield json.dumps({"progress": share}) + "\n"
-            yield json.dumps({"review": await thinkers.run(work.summary)}) + "\n"
+            yield json.dumps({"review": await workers.run(work.summary)}) + "\n"
 
         return StreamingResponse(lines(), media_type="application/x-ndjson")
 

@@ -41,9 +41,9 @@ class Lobby:
                 self._close_abandoned()
             name = secrets.token_urlsafe(16)
             self._entries[name] = _Entry(table)
-        return self.look(name)
+        return self.read(name)
 
-    def look(
+    def read(
         self, name: str, at: Callable[[Table], dict[str, Any]] = Table.snapshot
     ) -> dict[str, Any]:
         entry = self._entry(name)
@@ -58,7 +58,7 @@ class Lobby:
                 raise RefusalError(HTTPStatus.CONFLICT, Message("table_changed"))
             act(entry.table)
             entry.version += 1
-        return self.look(name)
+        return self.read(name)
 
     def _entry(self, name: str) -> _Entry:
         if (entry := self._entries.get(name)) is None:

@@ -1,6 +1,7 @@
 """Serving the table until the user stops it."""
 
 import errno
+import secrets
 import socket
 import threading
 import webbrowser
@@ -18,11 +19,11 @@ def serve(
 ) -> None:
     with _listen(host, port) as listener:
         # These load torch, so a busy port is refused first.
-        from doudizhu.table.levels import House
+        from doudizhu.table.levels import Levels
         from doudizhu.web.app import create_app
 
-        house = House(agent, bidder, rules)
-        house.warm_up()
+        levels = Levels(agent, bidder, rules)
+        levels.warm_up()
         shown = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
         url = f"http://{f'[{shown}]' if ':' in shown else shown}:{listener.getsockname()[1]}/"
         print(f"The table is at {url} (Ctrl-C closes it)")
@@ -31,7 +32,7 @@ def serve(
             print("Anyone who can reach this machine can play here, with no password.", flush=True)
         if opens_browser:  # a text browser would not return
             threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
-        app = create_app(house, host)
+        app = create_app(levels, host, secrets.SystemRandom())
         config = uvicorn.Config(app, log_level="warning", ws="none", timeout_graceful_shutdown=2)
         uvicorn.Server(config).run([listener])
 

@@ -2,13 +2,13 @@ import pytest
 
 from doudizhu import Rules
 from doudizhu.roster.loading import load_search
-from doudizhu.table.levels import House
+from doudizhu.table.levels import Levels
 
 
 @pytest.fixture(scope="session")
-def house():
+def levels():
     """With less effort than the real one, to be quick."""
-    house = House("rules", "auto", Rules())
-    house.judge = load_search("search", 16)
-    house.expert = house.expert._replace(agent=load_search("search", 4))
-    return house
+    levels = Levels("rules", "auto", Rules())
+    levels.analyst = load_search("search", 16)
+    levels.expert = levels.expert._replace(agent=load_search("search", 4))
+    return levels

@@ -1,4 +1,5 @@
 import json
+import random
 import re
 import socket
 from concurrent.futures import ThreadPoolExecutor
@@ -6,21 +7,23 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from fastapi.testclient import TestClient
 
-from doudizhu import Auction, DoudizhuError, Hand, Move, Rules, read_records
+from doudizhu import Auction, DoudizhuError, Hand, Move, read_records
 from doudizhu.errors import message_of, translate
+from doudizhu.game.episode import Episode
 from doudizhu.records.formats.jsonl import format_json
-from doudizhu.table.sitting import Sitting
+from doudizhu.table.suits import SuitedGame
 from doudizhu.web import lobby
 from doudizhu.web.app import create_app
 from tests.analysis.test_advice import IMPOSSIBLE
-from tests.helpers import COOPERATION, EXAMPLE_DEAL, deal_with, endgame, example_record
+from tests.helpers import COOPERATION, EXAMPLE_DEAL, deal_with, endgame, example_record, moves_of
 
 CARD = re.compile(r'"([2-9TJQKA][cdhs]|[SB])"[,\]]')
 
 
 @pytest.fixture
-def client(house):
-    with TestClient(create_app(house, "127.0.0.1"), base_url="http://127.0.0.1:8054") as client:
+def client(levels):
+    app = create_app(levels, "127.0.0.1", random.Random(0))
+    with TestClient(app, base_url="http://127.0.0.1:8054") as client:
         yield client
 
 
@@ -82,7 +85,7 @@ def test_no_response_shows_a_hidden_card_before_the_end(client, role):
     visitor.finish()
     _, *others = visitor.table["seats"]
     never_played = {card for seat in others for card in seat["hand"]} - public
-    assert never_played or not any(set(seat["hand"]) - public for seat in others)
+    assert len(never_played) >= 3
     for response in visitor.responses[:-1]:
         assert not never_played & set(CARD.findall(response.text))
         assert not re.search(r"seed|record|[2-9TJQKASB]{17}", response.text)
@@ -92,11 +95,8 @@ def test_no_response_shows_a_hidden_card_before_the_end(client, role):
 
 
 def test_an_agents_suit_does_not_tell_whether_it_has_more_of_the_rank():
-    suits = set()
-    for _ in range(60):
-        sitting = Sitting(deal_with(down="AAAA"), 0, Rules(), has_auction=False)
-        sitting.play(sitting.suited(Move.parse("3")))
-        suits.update(sitting.suited(Move.parse("A")))
+    game = Episode(deal_with(down="AAAA"), has_auction=False, events=moves_of("3 A"))
+    suits = {SuitedGame.of(game, seed).played[1][0] for seed in range(60)}
     assert suits == {"Ac", "Ad", "Ah", "As"}
 
 

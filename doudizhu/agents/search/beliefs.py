@@ -115,6 +115,7 @@ def _recall(views: Rows, turn: int, next_hands: Ints, past: Rows) -> None:
     """The view that another seat had at an earlier `turn`, in each world."""
     view, first = views[0], past[0]
     engine.begin(first, view.kicker_flags)
+    engine.copy_bids(view, first)
     first.public = view.public
     for earlier in range(turn):
         engine.announce(first, view.moves[earlier], widen(view.actions[earlier]))

@@ -4,28 +4,27 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from doudizhu.errors import IllegalMoveError
-from doudizhu.game.auction import Auction
+from doudizhu.errors import IllegalMoveError, Message
 from doudizhu.game.move import Move
 from doudizhu.game.packed import engine
 from doudizhu.game.packed.combinations import MAX_MOVES, MOVE, action_of, legal_moves
 from doudizhu.game.rules import Rules
-from doudizhu.game.view import View, ViewBatch
+from doudizhu.game.view import View, ViewBatch, write_bids
 from doudizhu.support.jit import Ints, Rows, kernel
 
 
 class GameBatch:
     """Games that start together, so the same seat is to move in all that are still running."""
 
-    def __init__(self, deals: Rows, rules: Rules, auctions: Sequence[Auction] = ()) -> None:
-        """`deals` have the landlord's hand first. `auctions` are for all of them, or for none."""
+    def __init__(self, deals: Rows, rules: Rules, bids: Sequence[tuple[int, ...]] = ()) -> None:
+        """`deals` have the landlord's hand first. `bids` are for all of them, or for none."""
         self.deals = deals
         self.rules = rules
-        self.auctions = auctions
+        self.bids = bids
         self._states = first_states(deals, rules)
         self._running = np.arange(len(deals))
-        for bids, auction in zip(self._states["visible"]["bids"], auctions, strict=False):
-            bids[: len(auction.bids)] = auction.bids
+        for view, auction in zip(self._states["visible"], bids, strict=False):
+            write_bids(view, auction, rules)
 
     @property
     def is_over(self) -> bool:
@@ -39,7 +38,9 @@ class GameBatch:
         """Play one move, as packed cards, in each running game; or none, if any is illegal."""
         moves = np.ascontiguousarray(moves, np.int64)
         if moves.shape != self._running.shape:
-            raise IllegalMoveError(f"{moves.size} moves were given for {len(self._running)} games")
+            raise IllegalMoveError(
+                Message("move_count", moves=moves.size, games=len(self._running))
+            )
         actions = np.empty_like(moves)
         refused = _find_actions(self._states, self._running, moves, actions)
         if refused >= 0:

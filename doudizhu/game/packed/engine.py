@@ -15,6 +15,10 @@ LANDLORD = 0
 DEALT_CARDS = 17
 PUBLIC_CARDS = 3
 MAX_HAND = DEALT_CARDS + PUBLIC_CARDS
+MAX_BIDS = 2 * NUM_SEATS
+"""An auction may go round the table twice."""
+BASE_POINTS = 2
+"""What the landlord wins or loses at stake 1 without a bomb: a point with each peasant."""
 
 DECK = np.array([DOUDIZHU_ORDER.pack([card.rank]) for card in Deck.standard(jokers=True).cards])
 """Each card of the deck, as packed counts."""
@@ -40,7 +44,10 @@ VIEW = np.dtype(
         ("cards_left", np.int64, NUM_SEATS),
         ("moves", np.int64, MAX_TURNS),  # the cards of each turn; seat = turn % 3
         ("actions", np.int16, MAX_TURNS),
-        ("bids", np.int8, NUM_SEATS),  # in the order spoken; all 0 if there was no auction
+        ("bids", np.int8, NUM_SEATS),  # the first three, in the order spoken; 0 if not made
+        ("later_bids", np.int8, MAX_BIDS - NUM_SEATS),
+        ("bid_count", np.int8),  # 0 if there was no auction
+        ("landlord", np.int8),  # its place in the order of bidding
     ],
     align=True,
 )
@@ -91,11 +98,19 @@ def begin(view: Row, kicker_flags: int) -> None:
     """The part of `start` that does not depend on the deal."""
     for seat in range(NUM_SEATS):
         view.cards_left[seat] = MAX_HAND if seat == LANDLORD else DEALT_CARDS
-        view.played[seat] = view.bids[seat] = 0
+        view.played[seat] = view.bids[seat] = view.later_bids[seat] = 0
+    view.bid_count = view.landlord = 0
     view.seat = view.last_player = LANDLORD
     view.kicker_flags = kicker_flags
     view.turn = view.bombs = 0
     view.to_beat = PASS
+
+
+@kernel
+def copy_bids(source: Row, view: Row) -> None:
+    for player in range(NUM_SEATS):
+        view.bids[player], view.later_bids[player] = source.bids[player], source.later_bids[player]
+    view.bid_count, view.landlord = source.bid_count, source.landlord
 
 
 @kernel
@@ -196,7 +211,13 @@ def is_spring(view: Row) -> bool:
 
 
 @kernel
+def multiplier(view: Row, springs: bool) -> int:
+    """Doubled by each bomb so far, and with `springs` by a spring at the end."""
+    return int(1 << view.bombs + (springs and is_over(view) and is_spring(view)))
+
+
+@kernel
 def landlord_score(view: Row, springs: bool) -> int:
     """What the landlord of a finished game wins or loses at stake 1."""
-    points = 2 << (view.bombs + (springs and is_spring(view)))
-    return int(points if view.last_player == LANDLORD else -points)
+    points = BASE_POINTS * multiplier(view, springs)
+    return points if view.last_player == LANDLORD else -points

@@ -26,19 +26,18 @@ _DEFAULT_SECONDS = "30"  # generous, since any answer may have to start Python a
 
 
 class BotzoneAgent(Agent, Bidder):
-    """Each thread plays one game at a time, and has a conversation for each seat that it holds."""
+    """Each thread plays one game at a time, so it keeps one conversation for each player."""
 
     deals_per_batch = 1
 
     def __init__(self, command: str) -> None:
         self._command, self._seconds = _words(command), _time_limit()
-        self._thread = threading.local()
+        self._conversations: dict[tuple[int, int], _Conversation] = {}
+        """By thread and player."""
+        self._lock = threading.Lock()
 
     def bid_batch(self, hands: Sequence[Hand], auctions: Sequence[Auction]) -> list[int]:
-        return [
-            self._begin(auction.bidder, hand).bid(auction)
-            for hand, auction in zip(hands, auctions, strict=True)
-        ]
+        return [self._bid(hand, auction) for hand, auction in zip(hands, auctions, strict=True)]
 
     def act_batch(self, views: ViewBatch, rng: np.random.Generator) -> Ints:
         return np.array([self._choose(view).cards.packed for view in views], np.int64)
@@ -46,19 +45,35 @@ class BotzoneAgent(Agent, Bidder):
     def _choose(self, view: View) -> Move:
         if view.row["kicker_flags"] != PRESETS["botzone"].kicker_flags:
             raise DoudizhuError("a Botzone program plays only under the botzone rules")
-        player = (view.seat + int(view.row["bids"].argmax())) % NUM_SEATS
         dealt = sum((move.cards for move in view.moves[view.seat :: NUM_SEATS]), view.hand)
         if view.seat == Seat.LANDLORD:
             dealt -= view.public
-        conversation = vars(self._thread).get(str(player))
-        if conversation is None or not conversation.leads_to(dealt, view):
-            conversation = self._begin(player, dealt)
-        return conversation.play(view)
+        conversation = self._resume(dealt, view) or self._begin(dealt)
+        move = conversation.play(view)
+        self._keep(conversation, view.player)
+        return move
 
-    def _begin(self, player: int, dealt: Hand) -> "_Conversation":
-        conversation = _Conversation(Program(self._command, self._seconds), dealt)
-        vars(self._thread)[str(player)] = conversation
-        return conversation
+    def _bid(self, hand: Hand, auction: Auction) -> int:
+        conversation = self._begin(hand)
+        bid = conversation.bid(auction)
+        self._keep(conversation, auction.bidder)
+        return bid
+
+    def _begin(self, dealt: Hand) -> "_Conversation":
+        return _Conversation(Program(self._command, self._seconds), dealt)
+
+    def _resume(self, dealt: Hand, view: View) -> "_Conversation | None":
+        """From any thread, since a server asks for each move on whichever is free."""
+        with self._lock:
+            for (thread, player), conversation in self._conversations.items():
+                if player == view.player and conversation.leads_to(dealt, view):
+                    return self._conversations.pop((thread, player))
+        return None
+
+    def _keep(self, conversation: "_Conversation", player: int) -> None:
+        """One that ended in a forfeit is not kept."""
+        with self._lock:
+            self._conversations[threading.get_ident(), player] = conversation
 
 
 class _Conversation:
@@ -68,24 +83,23 @@ class _Conversation:
         self._program, self._dealt = program, dealt
         self._held = pick_ids(dealt, range(DECK_SIZE))
         self._unseen = [card for card in range(DECK_SIZE) if card not in self._held]
+        self._bids: tuple[int, ...] = ()
         self._public: list[int] = []
         self._turns: list[list[int]] = []
 
     def leads_to(self, dealt: Hand, view: View) -> bool:
-        """Whether `view` is this conversation's next turn, and its last request went well."""
-        told, program = [hand_of_ids(ids) for ids in self._turns], self._program
-        return (
-            dealt == self._dealt
-            and len(program.requests) == len(program.responses)
-            and bool(told or view.row["bids"].any())
-            and 0 <= len(view.moves) - len(told) < NUM_SEATS
-            and told == [move.cards for move in view.moves[: len(told)]]
-        )
+        """Whether `view` is this conversation's next turn."""
+        if dealt != self._dealt or self._bids != view.bids[: len(self._bids)]:
+            return False
+        told = [hand_of_ids(ids) for ids in self._turns]
+        is_next = 0 <= len(view.moves) - len(told) < NUM_SEATS
+        return is_next and told == [move.cards for move in view.moves[: len(told)]]
 
     def bid(self, auction: Auction) -> int:
         bid = self._program.ask({"own": list(self._held), "bid": list(auction.bids)})
         if type(bid) is not int or bid not in auction.legal_bids():
             raise ForfeitError(f"{excerpt(bid)} is not a legal bid")
+        self._bids = (*auction.bids, bid)
         return bid
 
     def play(self, view: View) -> Move:
@@ -103,20 +117,20 @@ class _Conversation:
             move = self._move_of(ids)
             view.check(move)
         except DoudizhuError as error:
-            self._program.responses.pop()
             raise ForfeitError(str(error)) from None
         self._note_own(ids)
         return move
 
     def _setup(self, view: View) -> dict[str, Any]:
-        public, own, bids = pick_ids(view.public, self._unseen), list(self._held), view.row["bids"]
+        """For the first request to play. FightTheLandlord2 has an auction, and its own keys."""
+        public, own = pick_ids(view.public, self._unseen), list(self._held)
         self._unseen = [card for card in self._unseen if card not in public]
         (self._held if view.seat == Seat.LANDLORD else self._public).extend(public)
-        if not bids.any():
+        if not view.bids:
             return {"own": list(self._held), "publiccard": public}
-        landlord = int(bids.argmax())
-        place = {"landlord": landlord, "pos": (view.seat + landlord) % NUM_SEATS}
-        return {"own": own, "publiccard": public, "finalbid": int(bids.max()), **place}
+        auction = Auction(view.bids)
+        place = {"landlord": auction.landlord, "pos": view.player}
+        return {"own": own, "publiccard": public, "finalbid": auction.stake, **place}
 
     def _history(self) -> dict[str, Any]:
         return {"history": [[], [], *self._turns][-2:]}

@@ -8,7 +8,7 @@ import numpy as np
 
 from doudizhu.agents.protocol import Agent, Bidder
 from doudizhu.errors import DoudizhuError, excerpt
-from doudizhu.game.auction import Auction
+from doudizhu.game.auction import MAX_BID, Auction
 from doudizhu.game.hand import Hand
 from doudizhu.game.move import Move
 from doudizhu.game.packed.engine import DEALT_CARDS, MAX_HAND, NUM_SEATS
@@ -64,9 +64,24 @@ class BotzoneBot:
                 raise DoudizhuError("a bid request needs an open auction and 17 cards")
             return self._bidder.bid(hand, auction)
         first = next(index for index, asked in enumerate(self._requests) if "history" in asked)
-        return self._play(self._requests[first:], self._responses[first:])
+        return self._play(self._requests[first:], self._responses[first:], self._bids(first))
 
-    def _play(self, requests: list[dict[str, Any]], responses: list[Any]) -> list[int]:
+    def _bids(self, first_play: int) -> tuple[int, ...]:
+        """A losing bid that the judge has not told us counts as a pass."""
+        setup, heard = self._requests[first_play], []
+        if "finalbid" not in setup:
+            return ()
+        if first_play:
+            heard = [*expect_list(self._requests[0].get("bid"), int, "bid"), self._responses[0]]
+        landlord, stake = (expect(setup.get(name), int, name) for name in ("landlord", "finalbid"))
+        if landlord == 0 and heard[:1] == [0]:  # all passed, so Botzone chose the first player
+            return ()
+        earlier = [*heard, 0, 0][: landlord % NUM_SEATS]
+        return (*earlier, stake) if stake == MAX_BID else (*earlier, stake, 0, 0)[:NUM_SEATS]
+
+    def _play(
+        self, requests: list[dict[str, Any]], responses: list[Any], bids: tuple[int, ...]
+    ) -> list[int]:
         seat, held = _seat_and_cards(requests[0])
         turns: list[Any] = []
         own_moves: list[Any] = [*responses, []]
@@ -76,7 +91,7 @@ class BotzoneBot:
         # The first history is padded to two turns, and the last response is the one to find.
         plays = list(map(_play_of, turns[NUM_SEATS - 1 - seat : -1]))
         public = hand_of_ids(requests[0].get("publiccard"), "publiccard")
-        view = view_after(plays, hand_of_ids(list(held)), public, PRESETS["botzone"])
+        view = view_after(plays, hand_of_ids(list(held)), public, PRESETS["botzone"], bids)
         return pick_ids(self._agent.act(view, self._rng).cards, sorted(held))
 
 

@@ -11,7 +11,7 @@ from doudizhu.game.deal import Deal
 from doudizhu.game.hand import Hand
 from doudizhu.game.move import Move
 from doudizhu.game.packed.engine import NUM_SEATS
-from doudizhu.game.rules import ANY_PRESET, PRESETS, STANDARD, Rules
+from doudizhu.game.rules import ANY_PRESET, POINTS, PRESETS, STANDARD, Rules
 from doudizhu.records.faults import (
     BadGameError,
     Cause,
@@ -37,11 +37,16 @@ def format_json(record: Record) -> str:
         "hands": [str(hand) for hand in record.deal.hands],
         "public": str(record.deal.public),
         "moves": [str(move) for move in record.moves],
-        "rules": _PRESET_NAMES.get(record.rules) or asdict(record.rules),
+        "rules": _PRESET_NAMES.get(record.rules) or _spell_rules(record.rules),
         "bids": record.bids,
         "agents": record.agents,
     }
     return json.dumps(game, separators=(",", ":")) + "\n"
+
+
+def _spell_rules(rules: Rules) -> dict[str, Any]:
+    """The usual auction goes unsaid, since readers of version 1 may not know the key."""
+    return {name: value for name, value in asdict(rules).items() if value != POINTS}
 
 
 def read_json_lines(file: str, lines: Iterable[Line | Fault]) -> Iterator[Record | Fault]:
@@ -90,5 +95,5 @@ def _read_rules(game: dict[str, Any]) -> Rules:
     for name, value in expect(rules, dict, "rules").items():
         if name not in asdict(STANDARD):
             raise DoudizhuError(f"unknown rule {excerpt(name)}")
-        expect(value, bool, name)
+        expect(value, type(getattr(STANDARD, name)), name)
     return Rules(**rules)

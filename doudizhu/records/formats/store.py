@@ -18,7 +18,7 @@ from doudizhu.game.deal import Deal
 from doudizhu.game.move import Move
 from doudizhu.game.packed import engine
 from doudizhu.game.packed.engine import DEAL, DECK_SIZE, NUM_SEATS, STATE
-from doudizhu.game.rules import Rules
+from doudizhu.game.rules import POINTS, Rules
 from doudizhu.records.faults import Cause, Fault, checked_record, parse_moves, record_or_fault
 from doudizhu.records.record import Record
 from doudizhu.support.files import atomic_write
@@ -50,7 +50,7 @@ _GAMES_PER_WRITE = 64  # so few that they are gone before the garbage collector 
 
 
 def write_store(records: Iterable[Record], path: Path) -> int:
-    """Write all of `records` but their agents' names, and return how many there were."""
+    """Returns how many there were. A row has no room for names, or any bids but those by points."""
     remaining = iter(records)
     count = 0
     with atomic_write(path) as file:
@@ -70,7 +70,8 @@ def pack(records: list[Record]) -> Rows:
     games["turns"] = [len(record.moves) for record in records]
     games["kicker_flags"] = [record.rules.kicker_flags for record in records]
     games["springs"] = [record.rules.springs for record in records]
-    games["bids"] = [(*record.bids, _NEVER, _NEVER, _NEVER)[:NUM_SEATS] for record in records]
+    auctions = (record.bids if record.rules.auction == POINTS else () for record in records)
+    games["bids"] = [(*bids, _NEVER, _NEVER, _NEVER)[:NUM_SEATS] for bids in auctions]
     moves = [move.cards.packed for record in records for move in record.moves]
     _pack_moves(games, np.array(moves, np.int64))
     return games
@@ -156,6 +157,19 @@ def unpack_moves(game: Row, moves: Ints) -> None:
     moves[_NEVER] = 0
     for place in range(DECK_SIZE):
         moves[game.turn_of_card[place]] += _CARD_AT[place]
+
+
+@kernel
+def unpack_bids(game: Row, view: Row) -> None:
+    """Put the bids into a view that has none. Three passes count as no auction."""
+    highest = 0
+    for player in range(NUM_SEATS):
+        if game.bids[player] != _NEVER:
+            view.bids[player], view.bid_count = game.bids[player], player + 1
+            if game.bids[player] > highest:
+                highest, view.landlord = widen(game.bids[player]), player
+    if highest == 0:
+        view.bid_count = 0
 
 
 @kernel

@@ -3,7 +3,7 @@
 import numpy as np
 
 from doudizhu.agents.bots.logic_bidder import logic_landlords
-from doudizhu.game.deal import Stream, shuffled_deals
+from doudizhu.game.deal import Stream, seated_deals, shuffled_deals
 from doudizhu.game.packed import engine
 from doudizhu.game.packed.batch import first_states, play_to_next_choice
 from doudizhu.game.rules import STANDARD
@@ -31,6 +31,4 @@ class Tables:
         deals = shuffled_deals(Stream.SELF_PLAY, self._seed, indices)
         by_auction = self.rng.random(len(deals)) < self._auction_share
         landlords = by_auction * logic_landlords(deals["hands"])
-        seating = (landlords[:, None] + np.arange(engine.NUM_SEATS)) % engine.NUM_SEATS
-        deals["hands"] = np.take_along_axis(deals["hands"], seating, axis=1)
-        self.states[tables] = first_states(deals, STANDARD)
+        self.states[tables] = first_states(seated_deals(deals, landlords), STANDARD)

@@ -12,9 +12,10 @@ import torch
 from torch import Tensor
 
 from doudizhu.cards.shuffle import draw
-from doudizhu.features.open_hands import open_hands_input, plain_scores
+from doudizhu.features.open_hands import open_hands_input
 from doudizhu.game.packed.batch import copy_states, views_of
 from doudizhu.game.packed.engine import LANDLORD, STATE
+from doudizhu.game.scoring import points_at_stake
 from doudizhu.models import ragged
 from doudizhu.models.families.selfplay import Critic
 from doudizhu.support.distributed import my_part, rank
@@ -67,7 +68,7 @@ class _Group:
         """Make the moves, keeping the `states` that they were made in, and look again."""
         copy_states(self._tables.states, np.arange(len(moves)), states)
         decisions["is_landlord"] = states["visible"]["seat"] == LANDLORD
-        decisions["at_stake"] = plain_scores(states["visible"])
+        decisions["at_stake"] = points_at_stake(states["visible"]["bombs"])
         decisions["final_score"] = self._tables.play(moves)
         return self.look()
 

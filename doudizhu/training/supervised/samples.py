@@ -12,7 +12,7 @@ from doudizhu.game.packed.actions import ACTIONS
 from doudizhu.game.packed.combinations import MAX_MOVES, MOVE, action_of, legal_moves
 from doudizhu.game.packed.engine import MAX_TURNS, NUM_SEATS, STATE, VIEW
 from doudizhu.game.view import ViewBatch
-from doudizhu.records.formats.store import MOVES_BUFFER, unpack_moves
+from doudizhu.records.formats.store import MOVES_BUFFER, unpack_bids, unpack_moves
 from doudizhu.support.jit import Ints, Row, Rows, kernel, widen
 
 HELD_OUT_ONE_IN = 10
@@ -182,6 +182,7 @@ def _replay_all(games: Rows, game_of: Ints, turn_of: Ints, views: Rows, moves: R
         game, turn = games[game_of[place]], turn_of[place]
         unpack_moves(game, cards)
         engine.replay(states[0], game.deal, widen(game.kicker_flags), cards[:turn])
+        unpack_bids(game, states[0].visible)
         views[place] = states[0].visible
         moves[place].cards = cards[turn]
         moves[place].action = action_of(cards[turn], widen(game.kicker_flags))

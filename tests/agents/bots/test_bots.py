@@ -100,7 +100,7 @@ def test_logic_bids(hand, bids, expected):
 
 def test_logic_landlords_are_those_who_win_the_auction():
     deals = shuffled_deals(Stream.EVALUATION, 0, range(500))
-    winners = [auction.landlord for auction in hold_auctions(deals, [LogicBidder()] * 3)]
+    winners = [game.landlord for game in hold_auctions(deals, Rules(), [LogicBidder()] * 3)]
     assert set(winners) == {None, 0, 1, 2}
     assert logic_landlords(deals["hands"]).tolist() == [winner or 0 for winner in winners]
 

@@ -4,16 +4,29 @@ import json
 import shlex
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pandas as pd
 import pytest
 
-from doudizhu import Agent, Bidder, DoudizhuError, Record, load_agent, load_bidder, read_records
+from doudizhu import (
+    Agent,
+    Bidder,
+    Deal,
+    DoudizhuError,
+    Record,
+    Rules,
+    load_agent,
+    load_bidder,
+    read_records,
+)
 from doudizhu.arena.match import Match, Side
-from doudizhu.interop.botzone import agent as botzone_agent
+from doudizhu.game.episode import Episode
+from doudizhu.interop.botzone import process
 from doudizhu.interop.botzone.bot import KEEP_RUNNING, BotzoneBot
 from doudizhu.records.formats.botzone import hand_of_ids
+from doudizhu.table.players import Player
 
 # Shares no code with the project. It plays solos only, and checks what its judge tells it.
 SIMPLE_BOT = """
@@ -48,6 +61,11 @@ while True:
     print(">>>BOTZONE_REQUEST_KEEP_RUNNING<<<", flush=True)
     requests.append(json.loads(input()))
 """
+LOGGING = """
+first_line = input()
+print(first_line, file=open(__file__ + ".log", "a"), flush=True)
+input = lambda: first_line
+mode, message ="""
 
 
 def match_against(cli, tmp_path, mode, *options):
@@ -103,6 +121,19 @@ def test_our_bot_plays_the_same_through_the_protocol_as_directly(cli, tmp_path):
     cli("evaluate", f"agent={spec}", "deals=2", "out=m")
     result = json.loads((tmp_path / "m" / "result.json").read_text())
     assert (result["forfeits"], result["wp_ci"], result["adp"]) == ([], [0.5, 0.5], 0)
+
+
+def test_at_a_table_a_program_hears_one_conversation_in_the_protocol_with_bids(tmp_path):
+    (tmp_path / "bot.py").write_text(SIMPLE_BOT.replace("mode, message =", LOGGING, 1))
+    spec = "botzone:" + shlex.join([sys.executable, "-S", str(tmp_path / "bot.py"), "once"])
+    program, game = Player.load(spec, "auto"), Episode(Deal.shuffled(0), Rules.preset("botzone"))
+    with ThreadPoolExecutor(1) as one, ThreadPoolExecutor(1) as other:
+        for thread in [one, other] * 5:  # as a server would
+            game = game.after(thread.submit(program.choose, game).result())
+    *_, last = map(json.loads, (tmp_path / "bot.py.log").read_text().splitlines())
+    bid, setup, *_ = last["requests"]
+    assert (bid["bid"], len(last["requests"]), last["data"]) == ([], 4, "3")
+    assert (setup["landlord"], setup["pos"], setup["finalbid"], len(setup["own"])) == (0, 0, 1, 17)
 
 
 def run_bot(text):
@@ -172,6 +203,9 @@ class Replayer(Agent, Bidder):
         (view,) = views
         true = self.record.state(len(view.moves)).view()
         assert (view.hand, view.moves, view.public) == (true.hand, true.moves, true.public)
+        assert (view.player, max(view.bids, default=0)) == (true.player, max(true.bids, default=0))
+        if view.player < len(true.bids):  # Botzone tells the earlier bids with a request to bid
+            assert view.bids[: view.player + 1] == true.bids[: view.player + 1]
         return np.array([self.record.moves[len(view.moves)].cards.packed])
 
 
@@ -207,7 +241,7 @@ def test_we_ask_what_the_real_judges_ask(corpus, monkeypatch):
         assert suitless(program.responses[-1]) == suitless(response)
         return program.responses[-1]
 
-    monkeypatch.setattr(botzone_agent.Program, "ask", ask)
+    monkeypatch.setattr(process.Program, "ask", ask)
     for record, talk in logged_matches(corpus):
         agent = load_agent(f"botzone:{shlex.quote(sys.executable)}")
         games = 3 if record.bids else 2

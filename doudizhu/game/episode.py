@@ -1,0 +1,196 @@
+"""A whole game, from the deal through the auction to the payoffs, as one immutable value.
+
+Players are numbered 0 to 2 in the order of bidding. Seats count from the landlord, and so exist
+only once there is one. Without an auction, player 0 is the landlord at stake 1.
+"""
+
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any, Self, TypeAlias
+
+from doudizhu.errors import IllegalMoveError, Message
+from doudizhu.game.auction import Auction, auction_of
+from doudizhu.game.deal import Deal
+from doudizhu.game.hand import Hand
+from doudizhu.game.move import Move
+from doudizhu.game.packed import engine
+from doudizhu.game.packed.engine import FULL_DECK, NUM_SEATS
+from doudizhu.game.rules import STANDARD, Rules
+from doudizhu.game.seat import Seat, player_at, seat_of
+from doudizhu.game.state import State
+
+PLAYERS = range(NUM_SEATS)
+
+
+@dataclass(frozen=True, slots=True)
+class Bid:
+    amount: int
+    """0 passes."""
+
+    def __str__(self) -> str:
+        return str(self.amount or "pass")
+
+
+Event: TypeAlias = Bid | Move
+
+
+@dataclass(frozen=True)
+class PlayerView:
+    """All that one player may know, whoever's turn it is."""
+
+    hand: Hand
+    unseen: Hand
+    """The cards that this player neither holds nor has seen played."""
+    public: Hand | None
+    """Face down until there is a landlord."""
+    cards_left: tuple[int, ...]
+    """By player."""
+    events: tuple[Event, ...]
+    legal_events: tuple[Event, ...]
+    """Empty unless it is this player's turn."""
+
+
+@dataclass(frozen=True)
+class Episode:
+    """The game after `events`. Raises IllegalMoveError if one of them is illegal.
+
+    >>> game = Episode(Deal.shuffled(seed=7)).after(Bid(0)).after(Bid(3))
+    >>> game.turn, game.seat_of(0), game.stake
+    (1, <Seat.UP: 2>, 3)
+    """
+
+    deal: Deal
+    """Its hands are by player."""
+    rules: Rules = STANDARD
+    has_auction: bool = True
+    events: tuple[Event, ...] = ()
+    auction: Auction | None = field(init=False, compare=False, repr=False)
+    state: State | None = field(init=False, compare=False, repr=False)
+    """The card play, by seat. None until there is a landlord."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "events", tuple(self.events))
+        bids = tuple(event.amount for event in self.events if isinstance(event, Bid))
+        moves = tuple(event for event in self.events if isinstance(event, Move))
+        if bids and not self.has_auction:
+            raise IllegalMoveError(Message("auction_over"))
+        auction = auction_of(self.rules, bids) if self.has_auction else None
+        object.__setattr__(self, "auction", auction)
+        if moves and (self.is_bidding or self.events[len(bids) :] != moves):
+            raise IllegalMoveError(Message("auction_not_over"))
+        if moves and self.is_passed_out:
+            raise IllegalMoveError(Message("passed_out"))
+        state = None
+        if self.landlord is not None:
+            state = State(self.deal.rotated(self.landlord), moves, self.rules, bids)
+        object.__setattr__(self, "state", state)
+
+    @property
+    def is_bidding(self) -> bool:
+        return self.auction is not None and not self.auction.is_over
+
+    @property
+    def is_passed_out(self) -> bool:
+        """Whether all passed, so that the cards must be dealt again."""
+        return not self.is_bidding and self.landlord is None
+
+    @property
+    def is_played_out(self) -> bool:
+        return self.state is not None and self.state.is_over
+
+    @property
+    def landlord(self) -> int | None:
+        """The player who has won the auction."""
+        if self.auction is None:
+            return 0
+        return self.auction.landlord if self.auction.is_over else None
+
+    @property
+    def stake(self) -> int:
+        return self.auction.stake if self.auction else 1
+
+    @property
+    def multiplier(self) -> int:
+        """Doubled so far by bombs, and at the end by a spring if the rules count it."""
+        if self.state is None:
+            return 1
+        return engine.multiplier(self.state.row["visible"], self.rules.springs)
+
+    @property
+    def turn(self) -> int | None:
+        """The player who acts next. None once the game is played out or passed out."""
+        if self.auction and not self.auction.is_over:
+            return self.auction.bidder
+        if self.state is None or self.state.is_over:
+            return None
+        return self.player_at(self.state.seat)
+
+    def seat_of(self, player: int) -> Seat:
+        return Seat(seat_of(player, self._known_landlord()))
+
+    def player_at(self, seat: int) -> int:
+        return player_at(seat, self._known_landlord())
+
+    def legal_events(self) -> tuple[Event, ...]:
+        if self.state:
+            return tuple(self.state.view().legal_moves())
+        return tuple(map(Bid, self.auction.legal_bids() if self.auction else ()))
+
+    def after(self, event: Event) -> Self:
+        """A refused event raises an error that says why."""
+        if isinstance(event, Move) and self.state:
+            self.state.view().check(event)
+        return replace(self, events=(*self.events, event))
+
+    def rewound(self, count: int) -> Self:
+        """The game after its first `count` events."""
+        return replace(self, events=self.events[:count])
+
+    def actors(self) -> list[int]:
+        """The player of each event."""
+        bids = self.auction.bids if self.auction else ()
+        bidders = [auction_of(self.rules, bids[:count]).bidder for count in range(len(bids))]
+        return bidders + list(map(self.player_at, range(len(self.events) - len(bids))))
+
+    def hand_of(self, player: int) -> Hand:
+        return self.state.hands[self.seat_of(player)] if self.state else self.deal.hands[player]
+
+    def view_of(self, player: int) -> PlayerView:
+        hand = self.hand_of(player)
+        played = sum(move.cards.packed for move in self.state.moves) if self.state else 0
+        return PlayerView(
+            hand=hand,
+            unseen=Hand(FULL_DECK - played) - hand,
+            public=self.deal.public if self.state else None,
+            cards_left=tuple(len(self.hand_of(other)) for other in PLAYERS),
+            events=self.events,
+            legal_events=self.legal_events() if self.turn == player else (),
+        )
+
+    def payoffs(self) -> tuple[int, ...]:
+        """What each player wins or loses, once nobody is left to act."""
+        if self.is_passed_out:
+            return (0,) * NUM_SEATS
+        if self.state is None:
+            raise IllegalMoveError(Message("game_not_over"))
+        scores = self.state.scores(self.stake)
+        return tuple(scores[self.seat_of(player)] for player in PLAYERS)
+
+    def to_json(self) -> dict[str, Any]:
+        """Bids are numbers, and moves are text."""
+        events = [event.amount if isinstance(event, Bid) else str(event) for event in self.events]
+        setup = {"deal": str(self.deal), "rules": asdict(self.rules)}
+        return {**setup, "has_auction": self.has_auction, "events": events}
+
+    @classmethod
+    def from_json(cls, game: dict[str, Any]) -> Self:
+        rules = Rules(**game["rules"])
+        events = (
+            Move.parse(event, rules) if isinstance(event, str) else Bid(event)
+            for event in game["events"]
+        )
+        return cls(Deal.parse(game["deal"]), rules, game["has_auction"], tuple(events))
+
+    def _known_landlord(self) -> int:
+        if self.landlord is None:
+            raise IllegalMoveError(Message("auction_not_over" if self.is_bidding else "passed_out"))
+        return self.landlord

@@ -1,0 +1,76 @@
+import ast
+import copy
+import pickle
+import re
+import string
+from pathlib import Path
+
+import pytest
+
+import doudizhu
+from doudizhu import Category, DoudizhuError, InvalidMoveError, Move, Seat
+from doudizhu.errors import Message, message_of, translate
+from doudizhu.errors.messages import LANGUAGES, catalogue
+
+SOURCE = Path(doudizhu.__file__).parent
+SEEN_BY_PLAYERS = ("cards", "game", "tactics", "analysis", "table")
+
+
+def fields_of(template):
+    return {name for _, name, _, _ in string.Formatter().parse(template) if name}
+
+
+def calls(*packages):
+    for path in sorted(path for package in packages for path in (SOURCE / package).rglob("*.py")):
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.Call) and isinstance(node.func, ast.Name):
+                yield f"{path.relative_to(SOURCE)}:{node.lineno}", node
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_each_catalogue_has_just_the_codes_and_fields_that_the_source_uses(language):
+    terms = [member.label.code for member in (*Seat, *Category)]
+    used = {(code, frozenset()) for code in terms} | {
+        (call.args[0].value, frozenset(keyword.arg for keyword in call.keywords))
+        for _, call in calls(".")
+        if call.func.id == "Message" and isinstance(call.args[0], ast.Constant)
+    }
+    listed = {(code, frozenset(fields_of(text))) for code, text in catalogue(language).items()}
+    assert listed == used
+
+
+def test_what_a_player_can_be_refused_is_never_a_bare_sentence():
+    errors = [(place, call) for place, call in calls(*SEEN_BY_PLAYERS) if "Error" in call.func.id]
+    bare = [
+        place
+        for place, call in errors
+        if any(isinstance(argument, ast.Constant | ast.JoinedStr) for argument in call.args)
+    ]
+    assert (len(errors) > 40, bare) == (True, [])
+
+
+def test_the_chinese_catalogue_is_in_chinese():
+    assert [code for code, text in catalogue("zh").items() if not re.search("[一-鿿]", text)] == []
+
+
+def test_a_refusal_reads_as_english_and_translates_with_the_messages_inside_it():
+    with pytest.raises(InvalidMoveError) as refusal:
+        Move.parse("3344")
+    english = "'3344' is not a combination: a pair chain needs at least 3 ranks"
+    for error in (
+        refusal.value,
+        copy.deepcopy(refusal.value),
+        pickle.loads(pickle.dumps(refusal.value)),
+    ):
+        message = message_of(error)
+        assert (str(error), error.args, message.code) == (english, (english,), "not_a_combination")
+        assert translate(message, "zh") == "3344 不成牌型：连对至少要连 3 个点数"
+
+
+def test_users_text_is_never_taken_for_a_template_or_a_term():
+    assert (
+        translate(Message("not_a_bid", text="{text} landlord"), "zh") == "{text} landlord 不是叫分"
+    )
+    assert (
+        translate(message_of(DoudizhuError("it is not your turn")), "zh") == "it is not your turn"
+    )

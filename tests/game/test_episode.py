@@ -1,0 +1,134 @@
+import copy
+import dataclasses
+import json
+import pickle
+import random
+
+import pytest
+
+from doudizhu import Deal, DoudizhuError, Hand, IllegalMoveError, Move, Record, Rules, Seat, State
+from doudizhu.game.episode import Bid, Episode
+from tests.helpers import EXAMPLE_DEAL, example_record, moves_of
+
+
+def random_games(count):
+    """Every position of some games in which all act at random."""
+    rng = random.Random(0)
+    for index in range(count):
+        game = Episode(Deal.shuffled(1, index), Rules(springs=True), has_auction=index % 4 > 0)
+        yield game
+        while game.turn is not None:
+            yield (game := game.after(rng.choice(game.legal_events())))
+
+
+def test_the_papers_game_with_the_last_bidder_as_landlord():
+    record = example_record()
+    bids = Bid(1), Bid(0), Bid(2)
+    game = Episode(record.deal.rotated(1), events=(*bids, *record.moves))
+    assert (game.landlord, game.stake, game.turn) == (2, 2, None)
+    assert list(map(game.seat_of, range(3))) == [Seat.DOWN, Seat.UP, Seat.LANDLORD]
+    assert game.actors()[:7] == [0, 1, 2, 2, 0, 1, 2]
+    assert game.payoffs() == (2, 2, -4)
+    assert game.rewound(3).state.view().bids == (1, 0, 2)
+    assert game.rewound(4).state.view().player == 0
+
+    saved = Record.of(game, ["first", "second", "third"])
+    assert (saved.deal, saved.bids) == (record.deal, (1, 0, 2))
+    assert saved.agents == ("third", "first", "second")
+    assert saved.episode() == game
+
+
+def test_a_player_sees_the_public_cards_only_after_the_auction():
+    game = Episode(Deal.parse(EXAMPLE_DEAL)).after(Bid(2))
+    first, second = game.view_of(0), game.view_of(1)
+    assert (first.public, first.cards_left, len(first.unseen)) == (None, (17, 17, 17), 37)
+    assert (first.legal_events, second.legal_events) == ((), (Bid(0), Bid(3)))
+
+    view = game.after(Bid(3)).after(Move.parse("33")).view_of(2)
+    assert (str(view.public), view.cards_left) == ("33Q", (17, 18, 17))
+    assert (str(view.hand), len(view.unseen)) == ("4456689TTJQQQK22S", 35)
+
+
+def test_a_view_does_not_change_when_the_other_hands_do():
+    deal = Deal.parse(EXAMPLE_DEAL)
+    swapped = Deal((deal.hands[0], deal.hands[2], deal.hands[1]), deal.public)
+    events = Bid(1), Bid(0), Bid(0), *moves_of("33 pass pass 4 5")
+    for count in range(len(events) + 1):
+        one, other = (Episode(cards, events=events[:count]) for cards in (deal, swapped))
+        assert one.view_of(0) == other.view_of(0)
+        assert one.view_of(1) != other.view_of(1)
+
+
+def test_three_passes_end_the_game_with_no_landlord_and_no_points():
+    game = Episode(Deal.shuffled(0), events=[Bid(0)] * 3)
+    assert (game.is_passed_out, game.turn, game.legal_events()) == (True, None, ())
+    assert (game.landlord, game.payoffs()) == (None, (0, 0, 0))
+
+
+@pytest.mark.parametrize(
+    ("has_auction", "events", "reason"),
+    [
+        (True, [Bid(2), Bid(1)], "'1' is not a legal bid; choose from 0, 3"),
+        (True, [Bid(3), Bid(0)], "the auction is over"),
+        (True, [Bid(1), Move.parse("3")], "the auction is not over"),
+        (True, [Bid(1), Move.parse("3"), Bid(0), Bid(0)], "the auction is not over"),
+        (True, [Bid(0), Bid(0), Bid(0), Move.parse("3")], "all three passed"),
+        (True, [Bid(3), Move.parse("TT")], "and no TT"),
+        (False, [Bid(1)], "the auction is over"),
+    ],
+)
+def test_illegal_events_are_refused_with_the_reason(has_auction, events, reason):
+    with pytest.raises(IllegalMoveError, match=reason):
+        Episode(Deal.parse(EXAMPLE_DEAL), Rules(), has_auction, events)
+
+
+def test_an_unfinished_game_has_no_payoffs_and_makes_no_record():
+    for game in (Episode(Deal.shuffled(0)), Episode(Deal.shuffled(0), has_auction=False)):
+        with pytest.raises(IllegalMoveError, match="not over"):
+            game.payoffs()
+        with pytest.raises(IllegalMoveError):
+            Record.of(game)
+
+
+def test_every_position_survives_json_and_undo_and_every_end_sums_to_zero():
+    before, ends = None, 0
+    for game in random_games(12):
+        assert Episode.from_json(json.loads(json.dumps(game.to_json()))) == game
+        if game.events:
+            assert game.rewound(len(game.events) - 1) == before
+            assert game.actors()[-1] == before.turn
+        if game.is_played_out:
+            payoffs, ends = game.payoffs(), ends + 1
+            assert sum(payoffs) == 0
+            assert abs(payoffs[game.landlord]) == 2 * game.stake * game.multiplier
+        before = game
+    assert ends >= 10
+
+
+def test_a_record_needs_an_auction_that_somebody_won():
+    record = example_record()
+    for bids, reason in (((0, 0, 0), "all three passed"), ((1,), "not over")):
+        with pytest.raises(IllegalMoveError, match=reason):
+            Record(record.deal, record.moves, bids=bids)
+    with pytest.raises(DoudizhuError, match="unknown auction 'mine'; choose from points"):
+        Record(record.deal, record.moves, Rules(auction="mine"), (3,))
+
+
+@pytest.mark.parametrize(
+    "clone", [lambda state: state, copy.deepcopy, lambda state: pickle.loads(pickle.dumps(state))]
+)
+def test_a_state_cannot_be_changed(clone):
+    moves = list(moves_of("33 55"))
+    original = State(Deal.parse(EXAMPLE_DEAL), moves, bids=[3])
+    state = clone(original)
+    moves.clear()
+    state.view().row["hand"] = 0
+    for name in ("deal", "moves", "rules", "bids", "row", "other"):
+        with pytest.raises(dataclasses.FrozenInstanceError):
+            setattr(state, name, None)
+    with pytest.raises(ValueError, match="read-only"):
+        state.row["hands"][0] = 0
+    with pytest.raises(ValueError, match="read-only"):
+        state.row["visible"]["seat"] = 0
+    assert (len(state.moves), state.view().hand) == (2, Hand.parse("4456689TTJQQQK22S"))
+    assert (state, hash(state)) == (original, hash(original))
