@@ -11,7 +11,7 @@ import sys
 import numpy as np
 import pandas as pd
 
-from doudizhu.analysis.evaluation import Weighing, load_analyst
+from doudizhu.analysis.evaluation import MoveEvaluation, load_analyst
 from doudizhu.analysis.review import FLAGGED, grade_turn
 from doudizhu.arena.generate import generate_games
 from doudizhu.support.parallel import map_ahead, worker_count
@@ -39,7 +39,7 @@ def calibration(judge, positions):
         record, turn = position
         view, move = record.state(turn).view(), record.moves[turn]
         won = record.state().scores()[view.seat] > 0
-        return Weighing(judge, view, 0, [move]).win(move).value, won
+        return MoveEvaluation(judge, view, 0, [move]).win(move).value, won
 
     forecasts = map_ahead(forecast, sampled_turns(positions), worker_count(None))
     rows = track_games(forecasts, "Forecasting", positions)

@@ -25,11 +25,12 @@ selfplay:
     depth: 2
     move_width: 128
     critic_width: 256
-    guesser_width: 256
-  tables: 512           # games played at once
-  horizon: 16           # a round is this many decisions at each table,
-  steps_per_round: 3    # and then this many steps of learning
-  trace: 0.7            # GAE's lambda
+    guesser_width: 256  # the belief network's
+  tables: 512           # environments: games played at once
+  horizon: 16           # a rollout is this many decisions in each,
+  steps_per_round: 3    # followed by this many steps of learning
+  gae_lambda: 0.7
+  trace: ${.gae_lambda} # an alias
   score_weight: 0.4     # 0 plays for wins alone, 1 for score alone
   auction_share: 0.25   # of the deals, whose landlord is chosen by auction and not at random
   first_entropy: ${if_init:0.007,0.03}    # the entropy bonus falls in a straight line

@@ -7,6 +7,7 @@ import pytest
 from doudizhu import Auction, Bidder, Deal, Rules, duplicate_match, load_agent, read_records
 from doudizhu.game.auction import AUCTIONS
 from doudizhu.game.episode import Bid, Episode
+from doudizhu.roster.specs import AgentSpec, parse_bidder
 from doudizhu.table.levels import Levels
 from doudizhu.table.players import Player
 from doudizhu.table.table import Setup, Table
@@ -63,7 +64,7 @@ def test_the_arena_holds_it():
 
 
 def test_the_table_holds_it_and_saves_the_game(history):
-    levels = Levels("greedy", "logic", RULES)
+    levels = Levels(AgentSpec.parse("greedy"), parse_bidder("logic"), RULES)
     levels.expert = Player("greedy", load_agent("greedy"), Eager())
     table = Table(levels, Setup(deal=str(Deal.shuffled(0)), player=0), random.Random(0))
     while not (shown := table.snapshot())["result"]:

@@ -1,58 +1,74 @@
-"""The agent that plays DeepRocket's networks."""
+"""The agent and the bidder of every model family."""
 
-from collections.abc import Callable
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
-from torch import Tensor
+from numpy.typing import NDArray
 
-from doudizhu.agents.protocol import Agent
-from doudizhu.features.kicker import KICKER_CARDS, KickerInput, kicker_input
-from doudizhu.features.policy import PolicyInput, legal_actions, policy_input
-from doudizhu.game.packed.actions import ACTIONS
+from doudizhu.agents.protocol import Agent, Bidder
+from doudizhu.game.auction import Auction
+from doudizhu.game.hand import Hand
+from doudizhu.game.packed.batch import HAS_CHOICE, forced_moves
 from doudizhu.game.view import ViewBatch
-from doudizhu.models.device import device_of
-from doudizhu.models.evaluator import infer, torch_threads
-from doudizhu.models.families.deeprocket import DeepRocket
+from doudizhu.models import ragged
+from doudizhu.models.evaluator import Evaluator
+from doudizhu.models.family import BidModel, CardModel, Options
 from doudizhu.support.jit import Ints
+from doudizhu.support.sampling import Floats
 
-_VIEWS_PER_CALL = 512
+
+class MoveProbabilities(NamedTuple):
+    """The moves of some views, end to end."""
+
+    cards: Ints
+    log_probabilities: Floats
+    owners: Ints
+    """The view of each move, ascending."""
 
 
 class NetworkAgent(Agent):
-    """Plays the likeliest legal action, then its likeliest kickers, lowest first."""
+    """Plays the move that its policy finds likeliest. A forced move never reaches the network."""
 
-    def __init__(self, model: DeepRocket) -> None:
+    def __init__(self, model: CardModel, *, low_precision: bool = False) -> None:
         self.model = model
+        self.evaluator = Evaluator(model.device, low_precision=low_precision)
 
     def act_batch(self, views: ViewBatch, rng: np.random.Generator) -> Ints:
-        # The arena has a worker for each core already, and a sum split over threads may round
-        # differently.
-        with torch_threads(1):
-            return self.with_kickers(views, self.choose_actions(views))
+        return self.best_moves(views)
 
-    def with_kickers(self, views: ViewBatch, actions: Ints) -> Ints:
-        """The packed cards of a whole move for each legal action."""
-        kickers = np.zeros(len(views), np.int64)
-        wanted = ACTIONS.kicker_count[actions]
-        for step in range(wanted.max(initial=0)):
-            (open_,) = np.nonzero(wanted > step)
-            inputs = kicker_input(views.take(open_), actions[open_], kickers[open_])
-            kickers[open_] += KICKER_CARDS[self.choose_kickers(inputs)]
-        moves: Ints = ACTIONS.main_group[actions] + kickers
+    def best_moves(self, views: ViewBatch) -> Ints:
+        moves = forced_moves(views)
+        for places, options, logits in self._scored_options(views, moves == HAS_CHOICE):
+            moves[places] = options.moves(ragged.argmax(logits, options.owners))
         return moves
 
-    def choose_actions(self, views: ViewBatch) -> Ints:
-        legal_mask = legal_actions(views)
-        actions: Ints = legal_mask.argmax(axis=1)
-        (open_,) = np.nonzero(legal_mask.sum(axis=1) > 1)  # a forced action needs no network
-        for first in range(0, len(open_), _VIEWS_PER_CALL):
-            part = open_[first : first + _VIEWS_PER_CALL]
-            actions[part] = self._best(self.model.action_logits, policy_input(views.take(part)))
-        return actions
+    def move_probabilities(self, views: ViewBatch) -> MoveProbabilities:
+        moves = forced_moves(views)
+        (forced,) = np.nonzero(moves != HAS_CHOICE)
+        parts = [MoveProbabilities(moves[forced], np.zeros(len(forced), np.float32), forced)]
+        for places, options, logits in self._scored_options(views, moves == HAS_CHOICE):
+            cards, owners = options.moves(np.arange(len(logits))), options.owners
+            log_probabilities = ragged.log_softmax_of_array(np.nan_to_num(logits), owners)
+            parts.append(MoveProbabilities(cards, log_probabilities, places[owners]))
+        cards, log_probabilities, owners = map(np.concatenate, zip(*parts, strict=True))
+        order = np.argsort(owners, kind="stable")
+        return MoveProbabilities(cards[order], log_probabilities[order], owners[order])
 
-    def choose_kickers(self, inputs: KickerInput) -> Ints:
-        return self._best(self.model.kicker_logits, inputs)
+    def _scored_options(
+        self, views: ViewBatch, has_choice: NDArray[np.bool_]
+    ) -> Iterator[tuple[Ints, Options, Floats]]:
+        """For each call of the network: the places of its views, their options and the logits."""
+        (places,) = np.nonzero(has_choice)
+        for call in self.evaluator.calls(len(places)):
+            options = self.model.options(views.take(places[call]))
+            logits = self.evaluator.infer(self.model.option_logits, options.inputs)
+            yield places[call], options, logits
 
-    def _best(self, logits: Callable[..., Tensor], inputs: PolicyInput | KickerInput) -> Ints:
-        best: Ints = infer(logits, inputs, device_of(self.model)).argmax(axis=1)
-        return best
+
+class NetworkBidder(Bidder):
+    def __init__(self, model: BidModel) -> None:
+        self._model, self._evaluator = model, Evaluator(model.device)
+
+    def bid_batch(self, hands: Sequence[Hand], auctions: Sequence[Auction]) -> list[int]:
+        return self._model.choose_bids(hands, auctions, self._evaluator)

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from doudizhu.agents.search.agent import MOST_CANDIDATES, SearchAgent
-from doudizhu.agents.search.beliefs import Worlds
-from doudizhu.analysis.evaluation import Weighing
+from doudizhu.agents.search.beliefs import SampledDeals
+from doudizhu.analysis.evaluation import MoveEvaluation
 from doudizhu.cards.order import DOUDIZHU_ORDER
 from doudizhu.errors import DoudizhuError, Message
 from doudizhu.features.layout import COUNT_ROWS
@@ -37,24 +37,24 @@ def typed_view(seat: str, hand: str, moves: str, public: str, rules: Rules) -> V
 
 def advise(view: View, searcher: SearchAgent) -> dict[str, Any]:
     """The object that `doudizhu advise --json` prints."""
-    weighing = Weighing(searcher, view, MOST_CANDIDATES)
+    evaluation = MoveEvaluation(searcher, view, MOST_CANDIDATES)
     return {
         "seat": view.seat.role,
         "to_beat": str(view.to_beat) if view.to_beat else None,
-        "moves": weighing.summary()[:_MOVES_SHOWN],
-        "holdings": [_holding(view, seat, weighing.worlds) for seat in Seat if seat != view.seat],
+        "moves": evaluation.summary()[:_MOVES_SHOWN],
+        "holdings": [_holding(view, seat, evaluation.deals) for seat in Seat if seat != view.seat],
     }
 
 
-def _holding(view: View, seat: Seat, worlds: Worlds) -> dict[str, Any]:
-    hands = [str(Hand(packed)) for packed in worlds.states["hands"][:, seat].tolist()]
+def _holding(view: View, seat: Seat, deals: SampledDeals) -> dict[str, Any]:
+    hands = [str(Hand(packed)) for packed in deals.states["hands"][:, seat].tolist()]
 
     def chances(letter: str) -> list[float]:
         counts = np.array([hand.count(letter) for hand in hands])
         at_least = counts > np.arange(COUNT_ROWS)[:, None]
-        return [round(chance, 3) for chance in (at_least @ worlds.weights).tolist()]
+        return [round(chance, 3) for chance in (at_least @ deals.weights).tolist()]
 
-    likeliest = sorted(zip(worlds.weights.tolist(), hands, strict=True), reverse=True)
+    likeliest = sorted(zip(deals.weights.tolist(), hands, strict=True), reverse=True)
     return {
         "seat": seat.role,
         "cards_left": view.cards_left[seat],

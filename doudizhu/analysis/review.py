@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from doudizhu.agents.search.agent import WIN, SearchAgent
-from doudizhu.analysis.evaluation import Figure, Weighing
+from doudizhu.analysis.evaluation import Estimate, MoveEvaluation
 from doudizhu.errors import DoudizhuError, Message
 from doudizhu.game.move import Move
 from doudizhu.game.state import State
@@ -95,17 +95,17 @@ def grade_turn(state: State, move: Move, searcher: SearchAgent) -> dict[str, Any
     }
     view = state.view()
     if len(view.legal_moves()) > 1:
-        weighing = Weighing(searcher, view, _ALTERNATIVES, [move])
-        loss = weighing.loss(move)
+        evaluation = MoveEvaluation(searcher, view, _ALTERNATIVES, [move])
+        loss = evaluation.loss(move)
         turn |= {
-            "grade": "best" if move == weighing.moves[0] else _grade(loss),
+            "grade": "best" if move == evaluation.moves[0] else _grade(loss),
             "loss": round(loss.value, 4),
             "loss_margin": round(loss.margin, 4),
-            "moves": weighing.summary(),
+            "moves": evaluation.summary(),
         }
     return turn
 
 
-def _grade(loss: Figure) -> str:
+def _grade(loss: Estimate) -> str:
     grades = (grade for grade, least in _LEAST_LOSS.items() if loss.value >= least)
     return next(grades, "good") if loss.value > loss.margin else "good"

@@ -46,6 +46,6 @@ class EvaluateConfig:
                 raise DoudizhuError("a round robin is played without an auction")
 
     @property
-    def specs(self) -> list[str]:
+    def names(self) -> list[str]:
         """All who play."""
         return self.agents or [self.agent, self.opponent]

@@ -20,7 +20,8 @@ from doudizhu.arena.result import MatchResult
 from doudizhu.errors import DoudizhuError
 from doudizhu.game.rules import PRESETS
 from doudizhu.interop.douzero.deal_file import read_deal_file
-from doudizhu.roster.loading import bidder_for, load_agent, rules_for, seat_names, weights_files
+from doudizhu.roster.loading import agent_of, bidder_of
+from doudizhu.roster.specs import AgentSpec, BidderSpec, parse_bidder, preset_for
 from doudizhu.support.distributed import is_leader
 from doudizhu.support.files import atomic_write, locked, output_folder, user_path, write_bytes
 from doudizhu.support.jit import Rows
@@ -58,13 +59,15 @@ def _folder(out: str | None) -> Iterator[Path]:
 
 def play_and_report(config: EvaluateConfig, folder: Path) -> None:
     """Play, write the files into `folder` and print the table."""
-    config = replace(config, rules=rules_for(config.specs, config.rules))
+    agents = list(map(AgentSpec.parse, config.names))
+    bidders = list(map(parse_bidder, (config.bidder, config.opponent_bidder) * config.auction))
+    config = replace(config, rules=preset_for(agents, config.rules))
     given_deals = read_deal_file(user_path(config.deal_file)) if config.deal_file else None
     deals = _deal_count(config, given_deals)
-    sides = _sides(config)
+    sides = _sides(config, agents, bidders)
     setup = _setup(config) | {"deals": deals}
-    bidders = [config.bidder, config.opponent_bidder] if config.auction else []
-    weights = [path for spec in (*config.specs, *bidders) for path in weights_files(spec)]
+    weights = [path for agent in agents for path in agent.files()]
+    weights += [path for bidder in bidders for path in bidder.files()]
     journal = Journal(folder, setup, weights)
 
     pairs = list(itertools.combinations(range(len(sides)), 2))
@@ -100,14 +103,14 @@ def _deal_count(config: EvaluateConfig, given_deals: Rows | None) -> int:
     return deals
 
 
-def _sides(config: EvaluateConfig) -> list[Side]:
-    agents = [load_agent(spec, device=config.device) for spec in config.specs]
+def _sides(config: EvaluateConfig, specs: list[AgentSpec], bidders: list[BidderSpec]) -> list[Side]:
+    """A round robin keeps no records, so its sides need no names."""
+    agents = [agent_of(spec, config.device) for spec in specs]
     if config.agents:
         return list(map(Side, agents))
-    bidders = config.bidder, config.opponent_bidder
     return [
-        Side(agent, bidder_for(agent, bidder) if config.auction else None, seat_names(spec))
-        for agent, spec, bidder in zip(agents, config.specs, bidders, strict=True)
+        Side(agent, bidder_of(bidders[side], spec, agent) if bidders else None, spec.names)
+        for side, (spec, agent) in enumerate(zip(specs, agents, strict=True))
     ]
 
 
@@ -130,7 +133,7 @@ def _report_match(
     report.write_games_csv(played, folder / _CSV)
     report.write_score_plot(result, title, folder / _PLOT)
     Console().print(report.match_table(result, title))
-    return result.summary() | {"forfeits": report.list_forfeits(played, config.specs)}
+    return result.summary() | {"forfeits": report.list_forfeits(played, config.names)}
 
 
 def _report_round_robin(

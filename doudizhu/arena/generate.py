@@ -9,21 +9,22 @@ from doudizhu.game.deal import Stream
 from doudizhu.game.packed.engine import NUM_SEATS
 from doudizhu.game.rules import PRESETS
 from doudizhu.records.record import Record
-from doudizhu.roster.loading import load_agent, rules_for, seat_names
+from doudizhu.roster.loading import agent_of
+from doudizhu.roster.specs import AgentSpec, preset_for
 from doudizhu.support.distributed import is_leader
 from doudizhu.support.progress import track_games
 
 
 def generate_games(
-    spec: str, games: int, seed: int, *, workers: int | None = None, device: str = "cpu"
+    name: str, games: int, seed: int, *, workers: int | None = None, device: str = "cpu"
 ) -> Iterator[Record]:
     """The landlord is whoever is dealt the first hand: there is no auction.
 
     Under torchrun the leader gets the records. Other ranks play their part here, and get none.
     """
     check_seed(seed)
-    agent, names = load_agent(spec, device=device), seat_names(spec)
-    rules = PRESETS[rules_for([spec])]
+    spec = AgentSpec.parse(name)
+    agent, names, rules = agent_of(spec, device), spec.names, PRESETS[preset_for([spec])]
     play = functools.partial(play_deals, [agent] * NUM_SEATS, rules, Stream.GENERATION, seed)
     batches = map_batches(play, range(games), agent.deals_per_batch, workers)
     records = (

@@ -13,7 +13,7 @@ import numpy as np
 from doudizhu.arena.match import OUTCOME, Forfeit, Match, Played
 from doudizhu.arena.play import map_batches
 from doudizhu.errors import DoudizhuError
-from doudizhu.support.distributed import is_leader, share
+from doudizhu.support.distributed import broadcast, is_leader
 from doudizhu.support.files import write_bytes
 
 JOURNAL_FILE = "unfinished.journal"
@@ -22,7 +22,7 @@ _MAX_LINE_BYTES = 16 << 20
 
 
 class Journal:
-    """Lines are only ever added, each behind a checksum. A torn one ends what is recalled.
+    """Lines are only ever added, each behind a checksum. Reading stops at a torn one.
 
     Only the leader touches the file.
     """
@@ -40,7 +40,7 @@ class Journal:
         self, match: Match, deals: int, workers: int | None, on_progress: Callable[[int], None]
     ) -> Played:
         """The whole match but for its records, playing only what has not been played yet."""
-        batches = share(list(itertools.islice(self._kept, -(-deals // match.batch_size))))
+        batches = broadcast(list(itertools.islice(self._kept, -(-deals // match.batch_size))))
         done = sum(len(batch.outcomes) for batch in batches)
         for batch in map_batches(match.play, range(done, deals), match.batch_size, workers):
             if is_leader():

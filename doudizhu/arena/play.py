@@ -15,7 +15,7 @@ from doudizhu.game.rules import Rules
 from doudizhu.game.seat import player_at
 from doudizhu.game.view import ViewBatch
 from doudizhu.records.record import Record
-from doudizhu.support.distributed import gather, rank, ranks
+from doudizhu.support.distributed import all_gather, rank, ranks
 from doudizhu.support.jit import Ints, Rows
 from doudizhu.support.parallel import map_ahead, worker_count
 
@@ -51,7 +51,7 @@ def hold_auctions(deals: Rows, rules: Rules, bidders: Sequence[Bidder]) -> list[
             }
             if auctions:
                 hands = [games[index].hand_of(player) for index in auctions]
-                with _blaming(player):
+                with _forfeiting(player):
                     bids = bidder.bid_batch(hands, list(auctions.values()))
                 for index, bid in zip(auctions, bids, strict=True):
                     games[index] = games[index].after(Bid(int(bid)))
@@ -78,12 +78,12 @@ def play_out(games: GameBatch, players: Sequence[Agent], rng: np.random.Generato
 
 
 def _ask(players: Sequence[Agent], player: int, views: ViewBatch, rng: np.random.Generator) -> Ints:
-    with _blaming(player):
+    with _forfeiting(player):
         return players[player].act_batch(views, rng)
 
 
 @contextmanager
-def _blaming(player: int) -> Iterator[None]:
+def _forfeiting(player: int) -> Iterator[None]:
     try:
         yield
     except ForfeitError as error:
@@ -105,4 +105,4 @@ def map_batches(
     )
     mine = map_ahead(play, batches, worker_count(workers))
     for _ in firsts[:: ranks()]:
-        yield from (result for result in gather(next(mine, None)) if result is not None)
+        yield from (result for result in all_gather(next(mine, None)) if result is not None)

@@ -63,19 +63,20 @@ def play(
 ) -> None:
     """Play against an agent, in your browser or in the terminal."""
     from doudizhu.game.rules import Rules
-    from doudizhu.roster.loading import rules_for
+    from doudizhu.roster.specs import AgentSpec, parse_bidder, preset_for
 
-    table_rules = Rules.preset(rules_for([agent], rules))
+    spec = AgentSpec.parse(agent)
+    table_rules = Rules.preset(preset_for([spec], rules))
     if terminal:
         from doudizhu.terminal.game import play_in_terminal
 
-        play_in_terminal(agent, bidder, role, table_rules, seed)
+        play_in_terminal(spec, parse_bidder(bidder), role, table_rules, seed)
     elif role is not None or seed is not None:
         raise DoudizhuError("--role and --seed go with --terminal; the page has its own choices")
     else:
         from doudizhu.web.server import serve
 
-        serve(agent, bidder, table_rules, host, port, opens_browser=browser)
+        serve(spec, parse_bidder(bidder), table_rules, host, port, opens_browser=browser)
 
 
 @app.command()
@@ -87,9 +88,10 @@ def bot(
     ] = False,
 ) -> None:
     """Be a Botzone bot, on standard input and output."""
+    from doudizhu.roster.specs import AgentSpec, parse_bidder
     from doudizhu.terminal.botzone import run_bot
 
-    run_bot(agent, bidder, one_shot=one_shot)
+    run_bot(AgentSpec.parse(agent), parse_bidder(bidder), one_shot=one_shot)
 
 
 def main() -> None:

@@ -1,6 +1,6 @@
-"""Guesses at the hidden cards, and the guesser's input.
+"""Samples of the hidden cards, and the belief network's input.
 
-A guess is the next seat's hand. The seat before holds the rest of the unseen cards.
+A sample is the next seat's hand. The seat before holds the rest of the unseen cards.
 """
 
 from typing import NamedTuple
@@ -18,35 +18,35 @@ from doudizhu.game.view import ViewBatch
 from doudizhu.support.jit import Bits, Ints, Rows, kernel
 from doudizhu.tactics.splitting import BRANCH, MAX_BRANCHES, split_cost
 
-GUESS = Layout(
+HIDDEN_HANDS = Layout(
     Field("hands", 2 * CARD_CELLS, "Cards of down, and of up"),
     Field("plays", 2 * MAX_PLAYS, "Numbers: the fewest plays that empty each"),
 )
-_AT = GUESS.starts()
+_AT = HIDDEN_HANDS.starts()
 
 
-class GuessesInput(NamedTuple):
+class HiddenHandsInput(NamedTuple):
     positions: Bits
     """[N, POSITION.size]"""
-    guesses: Bits
-    """[N, K, GUESS.size]"""
+    hands: Bits
+    """[N, K, HIDDEN_HANDS.size]"""
 
 
-def blind_guesses(views: ViewBatch, count: int, rng: np.random.Generator) -> Ints:
-    """[N, count]: fair deals of the unseen cards, which leave the landlord its public ones."""
-    guesses = np.empty((len(views), count), np.int64)
-    _deal_all(views.rows, int(rng.integers(MAX_SEED)), guesses)
-    return guesses
+def uniform_hands(views: ViewBatch, count: int, rng: np.random.Generator) -> Ints:
+    """[N, count]: uniform deals of the unseen cards, which leave the landlord its public ones."""
+    hands = np.empty((len(views), count), np.int64)
+    _deal_all(views.rows, int(rng.integers(MAX_SEED)), hands)
+    return hands
 
 
-def guesses_input(views: ViewBatch, guesses: Ints) -> GuessesInput:
-    cells = np.zeros((*guesses.shape, GUESS.size), np.uint8)
-    _draw_all(views.rows, guesses, cells)
-    return GuessesInput(positions_input(views), cells)
+def hidden_hands_input(views: ViewBatch, hands: Ints) -> HiddenHandsInput:
+    cells = np.zeros((*hands.shape, HIDDEN_HANDS.size), np.uint8)
+    _draw_all(views.rows, hands, cells)
+    return HiddenHandsInput(positions_input(views), cells)
 
 
 @kernel
-def _deal_all(views: Rows, key: int, guesses: Ints) -> None:
+def _deal_all(views: Rows, key: int, hands: Ints) -> None:
     for game, view in enumerate(views):
         seat = (view.seat + 1) % NUM_SEATS
         public = 0 if view.seat == LANDLORD else public_held(view)
@@ -55,17 +55,17 @@ def _deal_all(views: Rows, key: int, guesses: Ints) -> None:
         for place in range(len(deck)):
             deck[place] = single(lowest(pool))
             pool -= deck[place]
-        for index in range(guesses.shape[1]):
+        for index in range(hands.shape[1]):
             shuffle(deck, draw(draw(key, game), index))
-            guesses[game, index] = known + deck[: view.cards_left[seat] - size(known)].sum()
+            hands[game, index] = known + deck[: view.cards_left[seat] - size(known)].sum()
 
 
 @kernel
-def _draw_all(views: Rows, guesses: Ints, cells: Bits) -> None:
+def _draw_all(views: Rows, hands: Ints, cells: Bits) -> None:
     every_play, stack = np.ones(NUM_ACTIONS), np.empty(MAX_BRANCHES, BRANCH)
     for game, view in enumerate(views):
-        for index, guess in enumerate(guesses[game]):
-            for other, hand in enumerate((guess, unseen(view) - guess)):
+        for index, next_hand in enumerate(hands[game]):
+            for other, hand in enumerate((next_hand, unseen(view) - next_hand)):
                 fill_cards(cells[game, index], _AT.hands + other * CARD_CELLS, hand)
                 plays = min(int(split_cost(hand, every_play, stack)), MAX_PLAYS)
                 fill(cells[game, index], _AT.plays + other * MAX_PLAYS, plays)

@@ -1,4 +1,4 @@
-"""The critic's input. It shows all three hands, so an agent may give it only guessed deals."""
+"""The critic's input. It shows all three hands, so an agent may give it only sampled deals."""
 
 from typing import NamedTuple
 

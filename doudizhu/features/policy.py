@@ -20,6 +20,9 @@ ROWS = Layout(
     Field("counts", COUNT_ROWS, "At least 1, 2, 3 and 4 cards of the rank"),
     Field("categories", NUM_CATEGORIES, "One row for each category of move, in their order"),
 )
+PLANES_VERSION = 1
+"""Of the planes, the context and the kicker planes. No cell of a version may change its meaning."""
+
 PLANES = Layout(
     Field("earlier", 1, "Cards played before the last six rounds; no category rows"),
     Field("recent", RECENT_TURNS, "The last six rounds, oldest first; in each: self, down, up"),

@@ -1,1 +1,1 @@
-"""The networks, the devices that they run on, and the one weights format."""
+"""Model families, the one weights format, and the evaluator that runs their networks."""

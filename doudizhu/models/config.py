@@ -1,7 +1,6 @@
-"""The shapes of the networks."""
+"""The shapes that training's settings can name. Checking them needs no torch."""
 
 from dataclasses import dataclass
-from typing import TypeAlias
 
 from doudizhu.errors import DoudizhuError, excerpt
 
@@ -55,10 +54,7 @@ class BidderShape:
         _check_sizes(self, "bidding.shape")
 
 
-Shape: TypeAlias = ModelConfig | SelfPlayShape | BidderShape
-
-
-def _check_sizes(config: Shape, prefix: str) -> None:
+def _check_sizes(config: object, prefix: str) -> None:
     for name, value in vars(config).items():
         limit = (
             MAX_WIDTH if name.endswith("width") else MAX_DEPTH if name.endswith("depth") else None

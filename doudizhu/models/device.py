@@ -1,12 +1,9 @@
 """Choosing where a network runs, and in what precision."""
 
 import re
-from typing import Any
 
-import numpy as np
 import torch
-from numpy.typing import NDArray
-from torch import Tensor, nn
+from torch import Tensor
 
 from doudizhu.errors import DoudizhuError, excerpt
 from doudizhu.support.distributed import local_rank, ranks
@@ -40,20 +37,6 @@ def mixed_precision_dtype(device: torch.device) -> torch.dtype | None:
     if device.type == "cpu" and hasattr(torch.cpu, "get_capabilities"):
         return torch.bfloat16 if torch.cpu.get_capabilities().get("avx512_bf16") else None
     return None
-
-
-def device_of(network: nn.Module) -> torch.device:
-    return next(network.parameters()).device
-
-
-def staged_for(device: torch.device, array: NDArray[Any]) -> Tensor:
-    """`array` as a tensor, pinned if it is bound for a GPU, which can then copy it as it works."""
-    tensor = torch.from_numpy(np.ascontiguousarray(array))
-    if device.type != "cuda":
-        return tensor
-    pinned = torch.empty(tensor.shape, dtype=tensor.dtype, pin_memory=True)
-    np.copyto(pinned.numpy(), array)  # torch's copy would start a team of threads for each caller
-    return pinned
 
 
 def as_floats(bits: Tensor) -> Tensor:

@@ -1,9 +1,10 @@
-"""Asking a network for its answer, from NumPy and back."""
+"""The one place that runs a network: its device, precision, threads and batch shapes."""
 
+import functools
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
-from typing import Any
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 import torch
@@ -12,52 +13,123 @@ from torch import Tensor
 
 from doudizhu.models.device import mixed_precision_dtype
 
-_MPS_LOCK = threading.Lock()  # MPS takes work from one thread at a time
+Array: TypeAlias = NDArray[Any]
+Output = TypeVar("Output")
+
 _ROWS_PER_CALL = 1024
+_MOST_PADDING = 512
+_MPS_LOCK = threading.Lock()  # MPS takes work from one thread at a time
 
 
-def calls_for(rows: int) -> list[slice]:
-    """At least one part, and each small enough for one call: search may ask about 100,000 rows."""
-    firsts = range(0, max(rows, 1), _ROWS_PER_CALL)
-    return [slice(first, first + _ROWS_PER_CALL) for first in firsts]
+class Staged(NamedTuple):
+    """Inputs that are ready to go to the device, perhaps padded."""
+
+    tensors: list[Tensor]
+    rows: int
+    """Of the last input before padding, and so of the output."""
 
 
-def infer(
-    function: Callable[..., Tensor], arrays: Iterable[NDArray[Any]], device: torch.device
-) -> NDArray[np.float32]:
-    with _MPS_LOCK if device.type == "mps" else nullcontext(), torch.inference_mode():
-        answer = function(*(torch.from_numpy(array).to(device) for array in arrays))
-        # Even a network that overflows must rank legal moves above masked ones.
-        return answer.nan_to_num(neginf=-torch.inf).cpu().numpy()
+class Evaluator:
+    """Runs networks whose weights are on `device`. Any number of threads may share one.
 
-
-def infer_roughly(
-    function: Callable[..., Tensor], arrays: Sequence[NDArray[Any]], device: torch.device
-) -> NDArray[np.float32]:
-    """Like `infer`, but in 16 bits where the device has them: up to three times as fast.
-
-    `function` must answer row by row, once for each row of its last argument.
+    `low_precision` uses bfloat16 or float16 where the device supports it: up to 3 times as fast.
     """
-    if (dtype := mixed_precision_dtype(device)) is None:
-        return infer(function, arrays, device)
-    with torch.autocast(device.type, dtype):
-        return infer(function, map(_padded, arrays), device)[: len(arrays[-1])]
+
+    def __init__(
+        self, device: torch.device, *, low_precision: bool = False, compiles: bool = False
+    ) -> None:
+        self.device = device
+        self.dtype = mixed_precision_dtype(device) if low_precision else None
+        self._compiled = functools.cache(torch.compile) if compiles else None
+
+    def infer(self, network: Callable[..., Tensor], inputs: Sequence[Array]) -> NDArray[np.float32]:
+        """The output, without gradients. It must have a row for each row of the last input.
+
+        This takes one CPU thread: callers have a worker for each core already, and a sum that is
+        split over threads may round differently.
+        """
+        lock = _MPS_LOCK if self.device.type == "mps" else nullcontext()
+        with lock, _one_thread(), torch.inference_mode():
+            output = self.forward_padded(network, self.stage_padded(*inputs))
+            # Even a network that overflows must rank legal moves above masked ones.
+            return output.nan_to_num(neginf=-torch.inf).cpu().numpy()
+
+    def calls(self, rows: int) -> list[slice]:
+        """`rows` in parts that each fit one call, since search may ask about 100,000 at once."""
+        return [slice(first, first + _ROWS_PER_CALL) for first in range(0, rows, _ROWS_PER_CALL)]
+
+    def merged(
+        self, function: Callable[..., Array], requests: Iterable[Sequence[Array]]
+    ) -> Iterator[Array]:
+        """`function(*request)` for each request, with small ones joined to fill a network's calls.
+
+        All arrays of a request, and its answer, have the same number of rows. Which requests meet
+        depends on their order alone, never on timing, so results repeat.
+        """
+        for group in _groups(requests):
+            answers = function(*map(np.concatenate, zip(*group, strict=True)))
+            yield from np.split(answers, np.cumsum([len(request[0]) for request in group[:-1]]))
+
+    def stage(self, *arrays: Array) -> list[Tensor]:
+        """Tensors for `forward`. For a GPU they are pinned, so that copies overlap its work."""
+        return [self._staged(np.ascontiguousarray(array)) for array in arrays]
+
+    def stage_padded(self, *arrays: Array) -> Staged:
+        """For inputs whose lengths vary: 16-bit CPU kernels are compiled anew for each shape."""
+        padded = map(_padded, arrays) if self.dtype else arrays
+        return Staged(self.stage(*padded), len(arrays[-1]))
+
+    def fetch(self, staged: Tensor) -> Tensor:
+        # Only a copy from pinned memory is safe to leave running.
+        return staged.to(self.device, non_blocking=self.device.type == "cuda")
+
+    def tensor(self, array: Array) -> Tensor:
+        return self.fetch(*self.stage(array))
+
+    def forward(self, network: Callable[..., Output], *inputs: Tensor) -> Output:
+        """Call a network on staged inputs, keeping gradients unless the caller turned them off."""
+        if self._compiled:
+            network = self._compiled(network)
+        with torch.autocast(self.device.type, self.dtype) if self.dtype else nullcontext():
+            return network(*map(self.fetch, inputs))
+
+    def forward_padded(self, network: Callable[..., Tensor], inputs: Staged) -> Tensor:
+        return self.forward(network, *inputs.tensors)[: inputs.rows]
+
+    def _staged(self, array: Array) -> Tensor:
+        tensor = torch.from_numpy(array)
+        if self.device.type != "cuda":
+            return tensor
+        pinned = torch.empty(tensor.shape, dtype=tensor.dtype, pin_memory=True)
+        np.copyto(pinned.numpy(), array)  # torch's copy would start a thread pool for each caller
+        return pinned
 
 
-def _padded(array: NDArray[Any]) -> NDArray[Any]:
-    """To one of four lengths an octave, since 16-bit CPU kernels are compiled for each shape."""
-    step = 1 << max(len(array).bit_length() - 3, 0)
-    return np.concatenate([array, array[: -len(array) % step]])
+def _groups(requests: Iterable[Sequence[Array]]) -> Iterator[list[Sequence[Array]]]:
+    group: list[Sequence[Array]] = []
+    for request in requests:
+        if group and sum(len(one[0]) for one in (*group, request)) > _ROWS_PER_CALL:
+            yield group
+            group = []
+        group.append(request)
+    if group:
+        yield group
+
+
+def _padded(array: Array) -> Array:
+    """With its first rows repeated, up to one of four lengths between two powers of two."""
+    step = min(1 << max(len(array).bit_length() - 3, 0), _MOST_PADDING)
+    missing = -len(array) % step
+    return np.concatenate([array, array[:missing]]) if missing else array
 
 
 @contextmanager
-def torch_threads(count: int) -> Iterator[None]:
-    """Have the calling thread's CPU operations use `count` threads."""
+def _one_thread() -> Iterator[None]:
     previous = torch.get_num_threads()
-    if previous != count:
-        torch.set_num_threads(count)
+    if previous != 1:
+        torch.set_num_threads(1)
     try:
         yield
     finally:
-        if previous != count:
+        if previous != 1:
             torch.set_num_threads(previous)

@@ -5,10 +5,10 @@
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 from torch import Tensor
 
 from doudizhu.support.jit import Ints, kernel
+from doudizhu.support.sampling import Floats
 
 
 def starts(owners: Ints) -> Ints:
@@ -23,8 +23,15 @@ def log_softmax(logits: Tensor, owners: Tensor, lists: int) -> Tensor:
     return shifted - totals.log().index_select(0, owners)
 
 
+def log_softmax_of_array(logits: Floats, owners: Ints) -> Floats:
+    firsts = starts(owners)
+    shifted = logits - np.maximum.reduceat(logits, firsts)[owners]
+    log_probabilities: Floats = shifted - np.log(np.add.reduceat(np.exp(shifted), firsts))[owners]
+    return log_probabilities
+
+
 @kernel
-def argmax(scores: NDArray[np.floating], owners: Ints) -> Ints:
+def argmax(scores: Floats, owners: Ints) -> Ints:
     """For each list, the index in `scores` of its first best entry."""
     best = np.full(owners[-1] + 1 if len(owners) else 0, -1)
     for entry, owner in enumerate(owners):

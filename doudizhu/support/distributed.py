@@ -1,24 +1,21 @@
 """The processes that torchrun starts. Without it there is one, and torch is never loaded here.
 
-Every rank must call `gather`, `share`, `wait_for_all` and `add_up` in the same order.
+Every rank must call `all_gather`, `broadcast`, `barrier` and `maximum` in the same order.
 """
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, redirect_stdout
 from datetime import timedelta
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 from doudizhu.errors import DoudizhuError, excerpt
 from doudizhu.support.progress import console
 
-if TYPE_CHECKING:
-    from torch import Tensor
-
 Value = TypeVar("Value")
 
-_PATIENCE = timedelta(days=1)  # the others wait while the leader reads millions of records
+_TIMEOUT = timedelta(days=1)  # the others wait while the leader reads millions of records
 _rank, _ranks, _local_rank = 0, 1, 0
 
 
@@ -38,14 +35,14 @@ def process_group() -> Iterator[None]:
         torch.cuda.set_device(_local_rank)
     if not dist.is_initialized():  # --multirun comes here once for each job
         backend = "cpu:gloo,cuda:nccl" if has_gpu and dist.is_nccl_available() else "gloo"
-        dist.init_process_group(backend, timeout=_PATIENCE)
+        dist.init_process_group(backend, timeout=_TIMEOUT)
     _rank, _ranks = dist.get_rank(), dist.get_world_size()
     with ExitStack() as stack:
         if not is_leader():
             console.quiet = True
             stack.enter_context(redirect_stdout(stack.enter_context(Path(os.devnull).open("w"))))
         yield
-    wait_for_all()
+    barrier()
 
 
 def rank() -> int:
@@ -66,52 +63,57 @@ def is_leader() -> bool:
     return _rank == 0
 
 
-def my_part(count: int) -> range:
+def rank_part(count: int) -> range:
     """This rank's share of `count` things. The leader's is never empty."""
     return range(-(-count * _rank // _ranks), -(-count * (_rank + 1) // _ranks))
 
 
-def gather(value: Value) -> list[Value]:
+def all_gather(value: Value) -> list[Value]:
     """Every rank's value, in the order of the ranks."""
     if _ranks == 1:
         return [value]
     import torch.distributed as dist
 
     values: list[Any] = [None] * _ranks
-    with _all_present():
+    with naming_a_lost_rank():
         dist.all_gather_object(values, value)
     return values
 
 
-def share(value: Value | None) -> Value:
+def broadcast(value: Value | None) -> Value:
     """The leader's value."""
-    leaders = gather(value)[0]
+    leaders = all_gather(value)[0]
     assert leaders is not None
     return leaders
 
 
-def wait_for_all() -> None:
-    gather(None)
+def barrier() -> None:
+    maximum(0.0)
 
 
-def add_up(tensors: Sequence["Tensor"]) -> None:
-    """Replace each tensor by its sum over the ranks, in one exchange."""
+def maximum(*values: float) -> list[float]:
+    """Each value's greatest over the ranks. Unlike `all_gather`, it pickles nothing."""
     if _ranks == 1:
-        return
+        return list(values)
     import torch
     import torch.distributed as dist
 
-    flat = torch.cat([tensor.flatten() for tensor in tensors])
-    with _all_present():
-        dist.all_reduce(flat)
-    sums = flat.split_with_sizes([tensor.numel() for tensor in tensors])
-    for tensor, total in zip(tensors, sums, strict=True):
-        tensor.copy_(total.view(tensor.shape))
+    tensor = torch.tensor(values, dtype=torch.float64)
+    with naming_a_lost_rank():
+        dist.all_reduce(tensor, dist.ReduceOp.MAX)
+    return tensor.tolist()
 
 
 @contextmanager
-def _all_present() -> Iterator[None]:
+def naming_a_lost_rank() -> Iterator[None]:
+    """Around an exchange. gloo reports a rank that has died as a plain RuntimeError."""
     try:
         yield
     except RuntimeError as error:
+        if _ranks == 1:
+            raise
+        import torch
+
+        if isinstance(error, torch.OutOfMemoryError):
+            raise
         raise DoudizhuError(f"rank {_rank} has lost another rank: {excerpt(error, 150)}") from None

@@ -9,7 +9,7 @@ from doudizhu.game.deal import Deal
 from doudizhu.game.episode import Episode
 from doudizhu.game.rules import Rules
 from doudizhu.game.state import State
-from doudizhu.roster.loading import BUNDLED
+from doudizhu.roster.specs import BUNDLED, AgentSpec, BidderSpec
 from doudizhu.table.players import Player
 from doudizhu.tactics.solver import Puzzle, solve
 
@@ -20,10 +20,11 @@ _COMPILING_LEVELS = ("deeprocket", "search", "rules", "greedy")
 class Levels:
     """A request names a level, never an agent: it must not reach a file or a command."""
 
-    def __init__(self, spec: str, bidder: str, rules: Rules) -> None:
+    def __init__(self, spec: AgentSpec, bidder: BidderSpec, rules: Rules) -> None:
         self.rules = rules
-        self.default = spec if spec in BUNDLED else _OWN_LEVEL
-        specs = {name: name for name in BUNDLED if name != "random"} | {self.default: spec}
+        self.default = str(spec) if str(spec) in BUNDLED else _OWN_LEVEL
+        specs = {name: AgentSpec.parse(name) for name in BUNDLED if name != "random"}
+        specs[self.default] = spec
         self.names = list(specs)
         # The user's own agent is loaded first, so that a wrong name is refused quickly.
         self._players = {level: Player.load(specs[level], bidder) for level in reversed(specs)}

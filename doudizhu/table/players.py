@@ -6,7 +6,8 @@ import numpy as np
 
 from doudizhu.agents.protocol import Agent, Bidder
 from doudizhu.game.episode import Bid, Episode, Event
-from doudizhu.roster.loading import bidder_for, load_agent
+from doudizhu.roster.loading import agent_of, bidder_of
+from doudizhu.roster.specs import AgentSpec, BidderSpec
 
 
 class Player(NamedTuple):
@@ -17,9 +18,9 @@ class Player(NamedTuple):
     bidder: Bidder
 
     @classmethod
-    def load(cls, name: str, bidder: str) -> Self:
-        agent = load_agent(name)
-        return cls(name, agent, bidder_for(agent, bidder))
+    def load(cls, spec: AgentSpec, bidder: BidderSpec) -> Self:
+        agent = agent_of(spec)
+        return cls(str(spec), agent, bidder_of(bidder, spec, agent))
 
     def choose(self, game: Episode, rng: np.random.Generator | None = None) -> Event:
         """For whoever's turn it is, from what that player may see."""

@@ -7,10 +7,11 @@ import threading
 
 from doudizhu.errors import DoudizhuError
 from doudizhu.interop.botzone.bot import KEEP_RUNNING, MAX_LINE_BYTES, BotzoneBot
-from doudizhu.roster.loading import bidder_for, load_agent
+from doudizhu.roster.specs import AgentSpec, BidderSpec
+from doudizhu.table.players import Player
 
 
-def run_bot(spec: str, bidder: str, *, one_shot: bool) -> None:
+def run_bot(spec: AgentSpec, bidder: BidderSpec, *, one_shot: bool) -> None:
     """A judge that has closed our input wants one answer. Any other is offered to keep running."""
     lines: queue.Queue[bytes] = queue.Queue(maxsize=1)
     has_ended = threading.Event()
@@ -24,8 +25,8 @@ def run_bot(spec: str, bidder: str, *, one_shot: bool) -> None:
         lines.put(b"")
 
     threading.Thread(target=read, daemon=True).start()
-    agent = load_agent(spec)
-    bot = BotzoneBot(agent, bidder_for(agent, bidder))
+    player = Player.load(spec, bidder)
+    bot = BotzoneBot(player.agent, player.bidder)
     answer = None
     for answer in itertools.islice(bot.answers(iter(lines.get, b"")), 1 if one_shot else None):
         stays = not (one_shot or has_ended.is_set())

@@ -23,6 +23,7 @@ from doudizhu.game.packed.engine import NUM_SEATS
 from doudizhu.game.rules import Rules
 from doudizhu.game.seat import Seat
 from doudizhu.game.view import View
+from doudizhu.roster.specs import AgentSpec, BidderSpec
 from doudizhu.table.history import add_to_history, your_record
 from doudizhu.table.players import Player
 
@@ -40,7 +41,7 @@ class _QuitError(Exception):
 
 
 def play_in_terminal(
-    agent: str, bidder: str, role: str | None, rules: Rules, seed: int | None
+    agent: AgentSpec, bidder: BidderSpec, role: str | None, rules: Rules, seed: int | None
 ) -> None:
     seat = None if role is None else Seat.parse(role)
     seed = secrets.randbelow(1_000_000) if seed is None else seed

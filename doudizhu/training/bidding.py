@@ -6,6 +6,7 @@ landlord. An auction has so few branches that all are followed, so a deal's grad
 
 import itertools
 from collections.abc import Generator
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -20,39 +21,53 @@ from doudizhu.game.packed.engine import NUM_SEATS
 from doudizhu.game.rules import STANDARD
 from doudizhu.game.scoring import SEAT_SHARES
 from doudizhu.game.seat import seat_of
-from doudizhu.models.families.bidding import BidNetwork
+from doudizhu.models.evaluator import Evaluator
 from doudizhu.models.families.selfplay import Critic
-from doudizhu.support.distributed import my_part
+from doudizhu.models.family import Model
+from doudizhu.support.distributed import rank_part
 from doudizhu.support.jit import Rows
 from doudizhu.training.config import TrainConfig
-from doudizhu.training.learner import Learner
-from doudizhu.training.method import Lesson, Method
+from doudizhu.training.learner import Learner, StepLoss
+from doudizhu.training.method import Method
 
 _FIRST_ENTROPY, _LAST_ENTROPY = 0.2, 0.01
-_STRAY_BIDS = 0.02  # so that it also learns to answer bids that it would not make itself
+_EXPLORATION = 0.02  # so that it also learns to answer bids that it would not make itself
 
 
-class Bidding(Method):
-    def __init__(self, model: BidNetwork, critic: Critic, config: TrainConfig) -> None:
+class _Batch(NamedTuple):
+    hands: Tensor
+    """Player by player."""
+    landlord_scores: Tensor
+    """[player, deal]: the critic's, with that player as landlord."""
+    entropy_bonus: float
+
+
+class Bidding(Method[_Batch]):
+    def __init__(self, model: Model, critic: Critic, config: TrainConfig) -> None:
         self.model = model
-        self.networks = {"bidder": model}
+        self.groups = model.parameter_groups()
         self.source = f"the results of {config.bidding.critic}"
         self._critic, self._config = critic, config
         self._inputs(range(1))  # compiling the kernels must not count against `minutes`
 
-    def lessons(self, learner: Learner) -> Generator[Lesson, None, None]:
-        size, mine = self._config.batch_size, my_part(self._config.batch_size)
+    def batches(self, learner: Learner) -> Generator[_Batch, None, None]:
+        size, part = self._config.batch_size, rank_part(self._config.batch_size)
         for first in itertools.count(learner.steps * size, size):
-            inputs = self._inputs(range(first + mine.start, first + mine.stop))
-            hands, open_hands, at_stake = map(learner.tensor, inputs)
+            inputs = self._inputs(range(first + part.start, first + part.stop))
+            hands, open_hands, at_stake = learner.evaluator.stage(*inputs)
             with torch.no_grad():
-                _, scores = learner.forward(self._critic, open_hands, at_stake)
-            answers = learner.forward(self.model, hands).unflatten(0, (NUM_SEATS, len(mine)))
-            gain, entropy = expected_gain(answers, scores.view(NUM_SEATS, len(mine)))
+                _, scores = learner.evaluator.forward(self._critic, open_hands, at_stake)
             done = learner.share_done
             bonus = _FIRST_ENTROPY * (1 - done) + _LAST_ENTROPY * done
-            loss = -(gain + bonus * entropy).sum() / size
-            yield Lesson(loss, {"bidder/entropy": entropy.detach().mean()})
+            yield _Batch(hands, scores.view(NUM_SEATS, len(part)), bonus)
+
+    def loss(self, evaluator: Evaluator, batch: _Batch) -> StepLoss:
+        answers = evaluator.forward(self.model, batch.hands).unflatten(
+            0, batch.landlord_scores.shape
+        )
+        gain, entropy = expected_gain(answers, batch.landlord_scores)
+        loss = -(gain + batch.entropy_bonus * entropy).sum() / self._config.batch_size
+        return StepLoss(loss, {"bidder/entropy": entropy.detach().mean()})
 
     def _inputs(self, indices: range) -> tuple[Rows, ...]:
         """Each player's hand, and the game with that player as landlord: player by player."""
@@ -83,7 +98,7 @@ def expected_gain(answers: Tensor, landlord_scores: Tensor) -> tuple[Tensor, Ten
         bids = list(auction.legal_bids())
         log_chances = answers[auction.bidder, :, OPEN_AUCTIONS[auction]][:, bids].T
         chances = log_chances.exp()
-        tried = (1 - _STRAY_BIDS) * chances.detach() + _STRAY_BIDS / len(bids)
+        tried = (1 - _EXPLORATION) * chances.detach() + _EXPLORATION / len(bids)
         outcomes = torch.stack(
             [scores_after(auction.bid(bid), reach * tried[place]) for place, bid in enumerate(bids)]
         )

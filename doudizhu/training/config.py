@@ -4,11 +4,13 @@ import math
 from dataclasses import dataclass
 from typing import Any
 
+from omegaconf import II
+
 from doudizhu.arena.duplicate import check_deals
 from doudizhu.cards.shuffle import check_seed
 from doudizhu.errors import DoudizhuError, excerpt
 from doudizhu.models.config import BidderShape, ModelConfig, SelfPlayShape
-from doudizhu.roster.loading import rules_for
+from doudizhu.roster.specs import AgentSpec
 from doudizhu.support.parallel import worker_count
 
 METHODS = ("supervised", "selfplay", "bidding")
@@ -25,18 +27,28 @@ class SelfPlayConfig:
     horizon: int
     steps_per_round: int
     trace: float
+    """An alias of `gae_lambda`."""
     score_weight: float
     auction_share: float
     first_entropy: float
     last_entropy: float
+    gae_lambda: float = II(".trace")
 
     def __post_init__(self) -> None:
         for name, limit in _SELF_PLAY_LIMITS.items():
             if not 1 <= (count := getattr(self, name)) <= limit:
                 raise DoudizhuError(f"selfplay.{name} must be between 1 and {limit:,}, not {count}")
-        for name in ("trace", "score_weight", "auction_share", "first_entropy", "last_entropy"):
+        for name in (
+            "gae_lambda",
+            "trace",
+            "score_weight",
+            "auction_share",
+            "first_entropy",
+            "last_entropy",
+        ):
             if not 0 <= (value := getattr(self, name)) <= 1:
                 raise DoudizhuError(f"selfplay.{name} must be between 0 and 1, not {value}")
+        self.gae_lambda = self.trace  # which is `gae_lambda` unless the alias was given
 
 
 @dataclass
@@ -103,7 +115,8 @@ class TrainConfig:
             self.records or self.role != "all" or self.winners_only
         ):
             raise DoudizhuError("records, role and winners_only are for method=supervised")
-        if rules_for([self.teacher, self.opponent]) == "botzone":  # resuming would run its command
+        if any(AgentSpec.parse(name).runs_a_program for name in (self.teacher, self.opponent)):
+            # Resuming would run a command that run.json names.
             raise DoudizhuError(
                 "a Botzone program cannot take part in a run; generate records first"
             )

@@ -1,47 +1,60 @@
 """The networks under training: one optimisation step, and the checkpoint that holds it all."""
 
-import functools
-import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
+from torch.nn.parallel import DistributedDataParallel
 
 from doudizhu.errors import DoudizhuError
-from doudizhu.models.device import device_of, mixed_precision_dtype, staged_for
+from doudizhu.models.evaluator import Evaluator
+from doudizhu.models.family import ParameterGroup
 from doudizhu.models.tensor_file import load_tensors, save_tensors
-from doudizhu.support.distributed import add_up
-from doudizhu.support.jit import Rows
+from doudizhu.support.distributed import naming_a_lost_rank, ranks
 from doudizhu.training.config import TrainConfig
 from doudizhu.training.muon import Muon
-
-Output = TypeVar("Output")
 
 _KIND = "checkpoint"
 _MAX_GRADIENT_NORM = 1.0
 _WARM_UP_STEPS = 100
-_HIDDEN_LAYERS = re.compile(
-    r"(policy|critic|guesser)\.(fold|blocks|summary|convolutions|trunk|option|judge)\."
-)
+
+
+class StepLoss(NamedTuple):
+    loss: Tensor
+    """This rank's part: the ranks' losses add up to that of the whole batch."""
+    metrics: dict[str, Tensor]
+    """For TensorBoard. The first also goes on the progress line."""
+
+
+class _Networks(nn.ModuleDict):
+    """DistributedDataParallel needs all of a step's network calls inside one `forward`."""
+
+    def forward(self, compute_loss: Callable[[], StepLoss]) -> StepLoss:
+        return compute_loss()
 
 
 class Learner:
-    def __init__(self, networks: dict[str, nn.Module], config: TrainConfig) -> None:
-        self.networks = nn.ModuleDict(networks)
-        self.device = device_of(self.networks)
-        self.dtype = mixed_precision_dtype(self.device) if config.mixed_precision else None
+    def __init__(self, groups: dict[str, ParameterGroup], config: TrainConfig) -> None:
+        self.networks = _Networks({name: group.network for name, group in groups.items()})
+        device = next(self.networks.parameters()).device
+        self.evaluator = Evaluator(
+            device, low_precision=config.mixed_precision, compiles=config.compile
+        )
         self.steps = 0
         self.seconds = 0.0
         """Spent on optimisation alone."""
-        if self.device.type != "mps":
+        if device.type != "mps":
             self.networks.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
-        self._config = config
-        self._scaler = torch.amp.GradScaler(self.device.type, enabled=self.dtype == torch.float16)
-        self._optimizers = _optimizers(self.networks, config, self.dtype)
-        self._compiled = functools.cache(torch.compile)
+        self._config, dtype = config, self.evaluator.dtype
+        self._scaler = torch.amp.GradScaler(device.type, enabled=dtype == torch.float16)
+        self._optimizers = _optimizers(groups.values(), config, dtype)
+        self._forward: Callable[[Callable[[], StepLoss]], StepLoss] = self.networks
+        if ranks() > 1:
+            # The buffers are constants.
+            self._forward = DistributedDataParallel(self.networks, broadcast_buffers=False)
 
     @property
     def share_done(self) -> float:
@@ -55,28 +68,12 @@ class Learner:
         warm_up = min((self.steps + 1) / _WARM_UP_STEPS, 1.0)
         return self._config.learning_rate * warm_up * (1 - self.share_done)
 
-    def stage(self, *arrays: Rows) -> list[Tensor]:
-        """Inputs for `forward`, from any thread."""
-        return [staged_for(self.device, array) for array in arrays]
-
-    def fetch(self, staged: Tensor) -> Tensor:
-        # Only a copy from pinned memory is safe to leave running.
-        return staged.to(self.device, non_blocking=self.device.type == "cuda")
-
-    def tensor(self, array: Rows) -> Tensor:
-        return self.fetch(*self.stage(array))
-
-    def forward(self, network: Callable[..., Output], *inputs: Tensor) -> Output:
-        """Call a network in the run's precision, compiled if the run asks for that."""
-        if self._config.compile:
-            network = self._compiled(network)
-        with torch.autocast(self.device.type, self.dtype, enabled=self.dtype is not None):
-            return network(*map(self.fetch, inputs))
-
-    def step(self, loss: Tensor) -> None:
+    def step(self, compute_loss: Callable[[], StepLoss]) -> dict[str, Tensor]:
+        """Learn from one batch, and return its metrics."""
         self.networks.zero_grad()
-        torch.autograd.backward(self._scaler.scale(loss))
-        add_up([weight.grad for weight in self.networks.parameters() if weight.grad is not None])
+        loss, metrics = self._forward(compute_loss)
+        with naming_a_lost_rank():  # the gradients are averaged as they are computed
+            torch.autograd.backward(self._scaler.scale(loss * ranks()))
         for optimizer in self._optimizers:
             self._scaler.unscale_(optimizer)
         for network in self.networks.values():
@@ -86,12 +83,13 @@ class Learner:
             self._scaler.step(optimizer)
         self._scaler.update()
         self.steps += 1
+        return metrics
 
     def save(self, path: Path) -> None:
         """One file, replaced atomically: a kill leaves the previous checkpoint whole."""
         tensors = {f"model/{name}": tensor for name, tensor in self.networks.state_dict().items()}
-        for name, _, state in self._optimizer_states():
-            tensors |= {f"{name}/{key}": tensor for key, tensor in state.items()}
+        for name, weight, optimizer in self._optimized_weights():
+            tensors |= {f"{name}/{key}": value for key, value in optimizer.state[weight].items()}
         fields = {"steps": self.steps, "seconds": self.seconds, "scaler": self._scaler.state_dict()}
         save_tensors(path, _KIND, tensors, fields)
 
@@ -108,8 +106,12 @@ class Learner:
             group, name = key.split("/")
             groups[group][name] = tensor
         self.networks.load_state_dict(groups.pop("model"))
-        for name, weight, state in self._optimizer_states():
-            for key, saved in groups[name].items():
+        for name, weight, optimizer in self._optimized_weights():
+            state, stored = optimizer.state[weight], groups[name]
+            if isinstance(optimizer, Muon) and "exp_avg" in stored:
+                # Stored bidding runs with optimizer=muon may hold AdamW's moments.
+                stored = {"momentum": stored["exp_avg"]}
+            for key, saved in stored.items():
                 # The fused optimiser walks raw memory, so moments must be laid out like weights.
                 like = weight.new_empty(()) if key == "step" else torch.empty_like(weight)
                 state[key] = like.copy_(saved)
@@ -117,32 +119,35 @@ class Learner:
             self._scaler.load_state_dict(fields["scaler"])
         self.steps, self.seconds = int(fields["steps"]), float(fields["seconds"])
 
-    def _optimizer_states(self) -> Iterator[tuple[str, Tensor, dict[str, Tensor]]]:
+    def _optimized_weights(self) -> Iterator[tuple[str, Tensor, torch.optim.Optimizer]]:
         names = {weight: name for name, weight in self.networks.named_parameters()}
         for optimizer in self._optimizers:
             for weight in optimizer.param_groups[0]["params"]:
-                yield names[weight], weight, optimizer.state[weight]
+                yield names[weight], weight, optimizer
 
 
 def _clip_gradients(network: nn.Module) -> None:
     weights = list(network.parameters())
     norm = nn.utils.get_total_norm([weight.grad for weight in weights if weight.grad is not None])
-    # After an overflow in float16, the scaler stops only the optimiser whose gradients show it.
-    # A norm that is no number would spoil those of the other, and an infinite one clears them.
+    # After an overflow in float16, the scaler skips only the optimiser whose gradients overflowed.
+    # A NaN norm would spread to the other optimiser's gradients; an infinite one zeroes them.
     nn.utils.clip_grads_with_norm_(weights, _MAX_GRADIENT_NORM, norm.nan_to_num(torch.inf))
 
 
 def _optimizers(
-    networks: nn.Module, config: TrainConfig, dtype: torch.dtype | None
+    groups: Collection[ParameterGroup], config: TrainConfig, dtype: torch.dtype | None
 ) -> list[torch.optim.Optimizer]:
-    """Muon, if chosen, takes the matrices that `_HIDDEN_LAYERS` names, and AdamW the rest."""
-    hidden: list[Tensor] = []
-    rest: list[Tensor] = []
-    for name, weight in networks.named_parameters():
-        is_hidden = weight.ndim > 1 and _HIDDEN_LAYERS.match(name) and config.optimizer == "muon"
-        (hidden if is_hidden else rest).append(weight)
+    layers = [
+        layer for group in groups for layer in group.hidden_layers if config.optimizer == "muon"
+    ]
+    hidden = dict.fromkeys(
+        weight for layer in layers for weight in layer.parameters() if weight.ndim > 1
+    )
+    rest = [
+        weight for group in groups for weight in group.network.parameters() if weight not in hidden
+    ]
     adamw = torch.optim.AdamW(rest, weight_decay=config.weight_decay, betas=(0.9, 0.99), fused=True)
     if not hidden:
         return [adamw]
     precision = torch.bfloat16 if dtype == torch.bfloat16 else torch.float32
-    return [adamw, Muon(hidden, config.weight_decay, precision)]
+    return [adamw, Muon(list(hidden), config.weight_decay, precision)]

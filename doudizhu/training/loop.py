@@ -3,12 +3,14 @@
 import math
 import time
 from contextlib import AbstractContextManager, closing, nullcontext
+from functools import partial
+from typing import Any
 
 from torch import Tensor
 from torch.utils.tensorboard import SummaryWriter
 
 from doudizhu.errors import DoudizhuError
-from doudizhu.support.distributed import gather, is_leader, wait_for_all
+from doudizhu.support.distributed import barrier, is_leader, maximum
 from doudizhu.support.progress import console, progress_bar
 from doudizhu.training.interrupts import stop_requests
 from doudizhu.training.learner import Learner
@@ -19,7 +21,7 @@ from doudizhu.training.selection import Selector
 _SECONDS_BETWEEN_LOGS = 1.0
 
 
-def optimise(run: Run, method: Method, learner: Learner, selector: Selector) -> None:
+def optimise(run: Run, method: Method[Any], learner: Learner, selector: Selector) -> None:
     """Train to the end of the run. On Ctrl-C, save and raise KeyboardInterrupt."""
     config = run.config
     checks_done = int(learner.share_done * config.checks)
@@ -27,7 +29,7 @@ def optimise(run: Run, method: Method, learner: Learner, selector: Selector) -> 
     first_step = learner.steps
     with (
         _board(run, learner.steps) as board,
-        closing(method.lessons(learner)) as lessons,
+        closing(method.batches(learner)) as batches,
         stop_requests() as stop,
         progress_bar("Training", 1.0) as update,
     ):
@@ -39,29 +41,28 @@ def optimise(run: Run, method: Method, learner: Learner, selector: Selector) -> 
             _check(board, learner.steps, method, selector)
         while checks_done < config.checks:
             started = time.perf_counter()
-            loss, metrics = next(lessons)
-            learner.step(loss)
+            metrics = learner.step(partial(method.loss, learner.evaluator, next(batches)))
             # All ranks must keep one clock, and stop at one step.
-            times, stops = zip(*gather((time.perf_counter() - started, stop.is_set())), strict=True)
-            learner.seconds += max(times)
+            seconds, must_stop = maximum(time.perf_counter() - started, stop.is_set())
+            learner.seconds += seconds
 
             checks_due = int(learner.share_done * config.checks)
             is_check = checks_due > checks_done
             must_save = is_check or learner.seconds - saved_at >= config.checkpoint_seconds
             if board and (must_save or learner.seconds - logged_at >= _SECONDS_BETWEEN_LOGS):
-                # Over all steps, since in self-play some wait for a round of games and some do not.
+                # Over all steps, since in self-play some wait for a rollout and some do not.
                 samples = (learner.steps - first_step) * config.batch_size
                 status = _log(board, learner, metrics, samples / (learner.seconds - began_at))
                 update(learner.share_done, status)
                 logged_at = learner.seconds
             if is_check:
                 _check(board, learner.steps, method, selector)
-                checks_done, stops = checks_due, tuple(gather(stop.is_set()))
-            if (must_save or any(stops)) and is_leader():
+                checks_done, (must_stop,) = checks_due, maximum(stop.is_set())
+            if (must_save or must_stop) and is_leader():
                 learner.save(run.checkpoint)
                 saved_at = learner.seconds
-            if any(stops):
-                wait_for_all()  # torchrun ends every rank once one has gone
+            if must_stop:
+                barrier()  # torchrun ends every rank once one has gone
                 raise KeyboardInterrupt
 
 
@@ -83,7 +84,7 @@ def _log(board: SummaryWriter, learner: Learner, metrics: dict[str, Tensor], spe
     return f"step {step:,}, {headline} {scalars[headline]:.3f}, {speed:,.0f} samples/s"
 
 
-def _check(board: SummaryWriter | None, step: int, method: Method, selector: Selector) -> None:
+def _check(board: SummaryWriter | None, step: int, method: Method[Any], selector: Selector) -> None:
     """Measure the model, in the arena too, and keep it if it is the best yet."""
     result = selector.consider(method.model, step)
     if board:

@@ -1,34 +1,28 @@
 """What a way of training gives the shared loop."""
 
 from collections.abc import Generator
-from typing import NamedTuple, Protocol
+from typing import Protocol, TypeVar
 
-from torch import Tensor, nn
+from doudizhu.models.evaluator import Evaluator
+from doudizhu.models.family import Model, ParameterGroup
+from doudizhu.training.learner import Learner, StepLoss
 
-from doudizhu.models.weights import Model
-from doudizhu.training.learner import Learner
-
-
-class Lesson(NamedTuple):
-    """One step's loss, and its figures for TensorBoard, the most telling one first.
-
-    The loss is this rank's part: the ranks' losses add up to that of the whole batch.
-    """
-
-    loss: Tensor
-    metrics: dict[str, Tensor]
+Batch = TypeVar("Batch")
 
 
-class Method(Protocol):
+class Method(Protocol[Batch]):
     model: Model
     """What plays, and is saved as the run's weights."""
-    networks: dict[str, nn.Module]
+    groups: dict[str, ParameterGroup]
     """All that learns."""
     source: str
     """What it learns from, in a few words."""
 
-    def lessons(self, learner: Learner) -> Generator[Lesson, None, None]:
-        """Endless, from the learner's step on. Each is learned before the next is asked for."""
+    def batches(self, learner: Learner) -> Generator[Batch, None, None]:
+        """This rank's, from the learner's step on. Each is learned before the next is asked for."""
+
+    def loss(self, evaluator: Evaluator, batch: Batch) -> StepLoss:
+        """It must depend on every weight of `groups` that requires a gradient."""
 
     def measure(self) -> tuple[dict[str, float], list[str]]:
         """At a check: figures for TensorBoard, and phrases for the progress line."""

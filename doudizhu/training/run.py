@@ -12,8 +12,8 @@ from omegaconf import OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
 from doudizhu.errors import DoudizhuError, excerpt
-from doudizhu.roster.loading import WEIGHTS_FILE, absolute_spec
-from doudizhu.support.distributed import is_leader, rank, share
+from doudizhu.roster.specs import WEIGHTS_FILE, AgentSpec, Weights
+from doudizhu.support.distributed import broadcast, is_leader, rank
 from doudizhu.support.files import (
     locked,
     output_folder,
@@ -68,10 +68,10 @@ def _absolute(config: TrainConfig) -> TrainConfig:
     return replace(
         config,
         records=[str(user_path(path).absolute()) for path in config.record_paths] or None,
-        init=config.init and absolute_spec(config.init),
-        bidding=replace(config.bidding, critic=absolute_spec(config.bidding.critic)),
-        teacher=absolute_spec(config.teacher),
-        opponent=absolute_spec(config.opponent),
+        init=config.init and str(Weights(config.init).absolute()),
+        bidding=replace(config.bidding, critic=str(Weights(config.bidding.critic).absolute())),
+        teacher=str(AgentSpec.parse(config.teacher).absolute()),
+        opponent=str(AgentSpec.parse(config.opponent).absolute()),
     )
 
 
@@ -80,9 +80,9 @@ def open_run(config: TrainConfig, overridden: Collection[str]) -> Iterator[Run]:
     """The leader starts or resumes the run, and tells the other ranks where it is."""
     if is_leader():
         with _resumed_run(config, overridden) if config.resume else _new_run(config) as run:
-            yield share(run)
+            yield broadcast(run)
         return
-    run = share(None)
+    run = broadcast(None)
     if not (run.folder / _SETTINGS).exists():
         raise DoudizhuError(f"rank {rank()} cannot see {run.folder}; use a folder that all share")
     yield run

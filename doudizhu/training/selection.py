@@ -3,23 +3,22 @@
 from typing import NamedTuple
 
 from doudizhu.agents.bots.logic_bidder import LogicBidder
-from doudizhu.agents.network_bidder import NetworkBidder
+from doudizhu.agents.network import NetworkAgent, NetworkBidder
 from doudizhu.agents.protocol import Agent, Team
-from doudizhu.agents.trained import agent_of
 from doudizhu.arena.duplicate import play_match
 from doudizhu.arena.match import Match, Side
 from doudizhu.arena.result import MatchResult
 from doudizhu.game.deal import Stream
 from doudizhu.game.seat import Seat
-from doudizhu.models.families.bidding import BidNetwork
-from doudizhu.models.weights import Model, load_weights, save_weights
+from doudizhu.models.family import BidModel, CardModel, Model
+from doudizhu.models.weights import load_weights, save_weights
 from doudizhu.support.distributed import is_leader
 from doudizhu.training.run import Run
 
 
 class Best(NamedTuple):
     step: int
-    merit: float
+    score: float
 
 
 class Selector:
@@ -33,7 +32,7 @@ class Selector:
         self._run, self._opponent, self._deals = run, opponent, deals
         self._is_bidding = run.config.method == "bidding"
         self._note = "selection_adp" if self._is_bidding else "selection_wp"
-        # The best score lives in the weights file itself, so a kill cannot part the two.
+        # The best score is stored in the weights file, so that a kill cannot leave them mismatched.
         self.best: Best | None = None
         if run.weights.exists():
             _, notes = load_weights(run.weights)
@@ -43,11 +42,11 @@ class Selector:
         config = self._run.config
         match = Match(self._sides(model), config.seed, stream=Stream.SELECTION)
         result = play_match(match, self._deals, config.workers)
-        merit = (result.adp() if self._is_bidding else result.wp()).value
-        if self.best is None or merit >= self.best.merit:
-            self.best = Best(step, merit)
+        score = (result.adp() if self._is_bidding else result.wp()).value
+        if self.best is None or score >= self.best.score:
+            self.best = Best(step, score)
             if is_leader():
-                notes = {"role": config.role, "step": step, self._note: merit}
+                notes = {"role": config.role, "step": step, self._note: score}
                 save_weights(self._run.weights, model, notes)
         return result
 
@@ -57,9 +56,10 @@ class Selector:
         return f"WP {result.wp().value:.3f} against {self._run.config.opponent}"
 
     def _sides(self, model: Model) -> tuple[Side, Side]:
-        if isinstance(model, BidNetwork):
+        if isinstance(model, BidModel):
             return Side(self._opponent, NetworkBidder(model)), Side(self._opponent, LogicBidder())
-        candidate, role = agent_of(model), self._run.config.role
+        assert isinstance(model, CardModel)
+        candidate, role = NetworkAgent(model), self._run.config.role
         team = Team([candidate if plays(role, seat) else self._opponent for seat in Seat])
         return Side(team), Side(self._opponent)
 

@@ -1,40 +1,39 @@
 """The networks that a run starts from: random ones, those of `init`, or its own kept ones."""
 
+import copy
 from collections.abc import Collection
-from dataclasses import replace
 from operator import attrgetter
 
 from doudizhu.errors import DoudizhuError
-from doudizhu.models.config import BidderShape, ModelConfig, SelfPlayShape
-from doudizhu.models.families.selfplay import Critic
-from doudizhu.models.weights import Model, build_model, load_weights
+from doudizhu.models.config import SelfPlayShape
+from doudizhu.models.families.selfplay import Critic, SelfPlayModel
+from doudizhu.models.family import Model
+from doudizhu.models.registry import FAMILIES
+from doudizhu.models.weights import load_weights
 from doudizhu.roster.loading import load_model, load_selfplay
+from doudizhu.roster.specs import Weights
 from doudizhu.training.config import TrainConfig
 from doudizhu.training.run import Run
 
+_CRITIC_SHAPE = "selfplay.shape"
+
 
 def shaped_like_init(config: TrainConfig, overridden: Collection[str]) -> TrainConfig:
-    def is_given(group: str) -> bool:
-        return any(name.startswith(group) for name in overridden)
+    def is_given(setting: str) -> bool:
+        return any(name.startswith(setting) for name in overridden)
 
-    shape = load_model(str(config.init)).config
-    if isinstance(shape, ModelConfig):
-        setting, methods = "model", ["supervised", "selfplay"]
-        shaped = replace(config, model=shape)
-        if config.method == "selfplay" and not is_given("selfplay.shape"):
-            critic_shape = load_selfplay("selfplay").config
-            shaped.selfplay = replace(config.selfplay, shape=critic_shape)
-    elif isinstance(shape, BidderShape):
-        setting, methods = "bidding.shape", ["bidding"]
-        shaped = replace(config, bidding=replace(config.bidding, shape=shape))
-    else:
-        setting, methods = "selfplay.shape", ["selfplay"]
-        shaped = replace(config, selfplay=replace(config.selfplay, shape=shape))
-    if config.method not in methods:
-        raise DoudizhuError(f"init={config.init} is trained with method={' or '.join(methods)}")
-    if is_given(setting) and attrgetter(setting)(config) != attrgetter(setting)(shaped):
-        raise DoudizhuError(f"init={config.init} has another shape; leave out {setting}")
-    return shaped
+    model, _ = load_model(Weights(str(config.init)))
+    if config.method not in model.methods:
+        methods = " or ".join(model.methods)
+        raise DoudizhuError(f"init={config.init} is trained with method={methods}")
+    if model.setting:
+        if is_given(model.setting) and attrgetter(model.setting)(config) != model.config:
+            raise DoudizhuError(f"init={config.init} has another shape; leave out {model.setting}")
+        config = _with_setting(config, model.setting, model.config)
+    needs_critic = config.method == "selfplay" and not isinstance(model, SelfPlayModel)
+    if needs_critic and not is_given(_CRITIC_SHAPE):
+        config = _with_setting(config, _CRITIC_SHAPE, load_selfplay(Weights("selfplay")).config)
+    return config
 
 
 def first_model(run: Run) -> Model:
@@ -43,13 +42,20 @@ def first_model(run: Run) -> Model:
     if run.weights.exists():
         return load_weights(run.weights)[0]
     if config.init:
-        return load_model(config.init)
-    if config.method == "bidding":
-        return build_model(config.bidding.shape)
-    return build_model(config.model if config.method == "supervised" else config.selfplay.shape)
+        return load_model(Weights(config.init))[0]
+    family = next(one for one in FAMILIES if config.method in one.methods and one.setting)
+    return family(attrgetter(str(family.setting))(config))
 
 
-def critic_for_cnn(shape: SelfPlayShape) -> Critic:
-    """The shipped critic if it has this shape, since a new one misleads the policy at first."""
-    shipped = load_selfplay("selfplay")
-    return shipped.critic if shipped.config == shape else Critic(shape)
+def critic_of(model: Model, shape: SelfPlayShape) -> Critic:
+    """A model without one gets the shipped critic if it fits, since a new one misleads at first."""
+    if isinstance(model, SelfPlayModel):
+        return model.critic
+    shipped = load_selfplay(Weights("selfplay"))
+    return (shipped.critic if shipped.config == shape else Critic(shape)).to(model.device)
+
+
+def _with_setting(config: TrainConfig, setting: str, value: object) -> TrainConfig:
+    changed, (group, _, name) = copy.deepcopy(config), setting.rpartition(".")
+    setattr(attrgetter(group)(changed) if group else changed, name, value)
+    return changed

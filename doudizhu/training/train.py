@@ -4,26 +4,22 @@ import json
 from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple, cast
 
 import torch
 
 from doudizhu.arena.config import EvaluateConfig
 from doudizhu.arena.evaluate import play_and_report
 from doudizhu.arena.journal import JOURNAL_FILE
+from doudizhu.errors import DoudizhuError
 from doudizhu.game.seat import Seat
-from doudizhu.models.device import device_of, pick_device
-from doudizhu.models.families.bidding import BidNetwork
-from doudizhu.models.families.selfplay import SelfPlayModel
-from doudizhu.models.weights import Model, load_weights
-from doudizhu.roster.loading import (
-    RESERVED_NAMES,
-    load_agent,
-    load_selfplay,
-    seat_names,
-    weights_path,
-)
-from doudizhu.support.distributed import is_leader, ranks, wait_for_all
+from doudizhu.models.device import pick_device
+from doudizhu.models.families.deeprocket import DeepRocket
+from doudizhu.models.family import CardModel, Model
+from doudizhu.models.weights import load_weights
+from doudizhu.roster.loading import agent_of, load_selfplay
+from doudizhu.roster.specs import AgentSpec, Weights
+from doudizhu.support.distributed import barrier, is_leader, ranks
 from doudizhu.support.files import write_bytes
 from doudizhu.support.progress import console
 from doudizhu.support.shell import command_line
@@ -35,21 +31,21 @@ from doudizhu.training.method import Method
 from doudizhu.training.run import Run, open_run
 from doudizhu.training.selection import Selector, plays
 from doudizhu.training.selfplay.method import SelfPlay
-from doudizhu.training.start import critic_for_cnn, first_model, shaped_like_init
-from doudizhu.training.supervised.data import load_games
+from doudizhu.training.start import critic_of, first_model, shaped_like_init
+from doudizhu.training.supervised.games import load_games
 from doudizhu.training.supervised.method import Supervised
 
 _LARGE_MODEL = 10_000_000
 
 
-class _Effort(NamedTuple):
+class _TestSizes(NamedTuple):
     check_deals: int
     final_deals: int
     test_games: int
 
 
-_USUAL_EFFORT = _Effort(check_deals=1000, final_deals=2000, test_games=5000)
-_TOKEN_EFFORT = _Effort(check_deals=2, final_deals=10, test_games=10)
+_USUAL_SIZES = _TestSizes(check_deals=1000, final_deals=2000, test_games=5000)
+_TINY_SIZES = _TestSizes(check_deals=2, final_deals=10, test_games=10)
 
 
 def train(config: TrainConfig, overridden: Collection[str] = ()) -> Path:
@@ -57,6 +53,8 @@ def train(config: TrainConfig, overridden: Collection[str] = ()) -> Path:
 
     `overridden` names the settings that the user gave, as opposed to defaults.
     """
+    if {"selfplay.gae_lambda", "selfplay.trace"} <= {*overridden}:
+        raise DoudizhuError("selfplay.trace is an alias of selfplay.gae_lambda; give only one")
     if config.init and not config.resume:
         config = shaped_like_init(config, overridden)
     with open_run(config, overridden) as run:
@@ -74,68 +72,74 @@ def train(config: TrainConfig, overridden: Collection[str] = ()) -> Path:
 def _train(run: Run) -> None:
     config = run.config
     device = pick_device(config.device)
-    opponent = load_agent(config.opponent, device=config.device)
+    opponent_spec = AgentSpec.parse(config.opponent)
+    opponent = agent_of(opponent_spec, config.device)
     with torch.random.fork_rng(devices=[]):
         torch.default_generator.manual_seed(config.seed)
         model = first_model(run).to(device)
         size = sum(parameter.numel() for parameter in model.parameters())
-        effort = _effort(config, size, device)
-        method = _method(run, model, effort)
+        sizes = _test_sizes(config, size, device)
+        method = _method(run, model, sizes)
 
-    learner = Learner(method.networks, config)
+    learner = Learner(method.groups, config)
     if run.checkpoint.exists():
         learner.restore(run.checkpoint)
         console.print(f"Resuming at step {learner.steps:,}.")
     if is_leader():
         run.save_settings()  # a resumed run's new settings are now known to work
-    precision = str(learner.dtype or torch.float32).removeprefix("torch.")
+    precision = str(learner.evaluator.dtype or torch.float32).removeprefix("torch.")
     console.print(
         f"Training {size:,} weights on {method.source},"
         f" on {f'{ranks()} × {device.type}' if ranks() > 1 else device} in {precision},"
         f" into {run.folder}"
     )
-    optimise(run, method, learner, Selector(run, opponent, effort.check_deals))
-    _report(run, method, effort)
+    optimise(run, method, learner, Selector(run, opponent, sizes.check_deals))
+    _report(run, method, sizes, opponent_spec)
 
 
-def _effort(config: TrainConfig, size: int, device: torch.device) -> _Effort:
-    effort = _USUAL_EFFORT
+def _test_sizes(config: TrainConfig, size: int, device: torch.device) -> _TestSizes:
+    sizes = _USUAL_SIZES
     if size > _LARGE_MODEL and device.type == "cpu":
         console.print("This model needs a GPU. Here its steps are slow, and its matches kept tiny.")
-        effort = _TOKEN_EFFORT
-    return _Effort(*(getattr(config, name) or usual for name, usual in effort._asdict().items()))
+        sizes = _TINY_SIZES
+    return _TestSizes(*(getattr(config, name) or usual for name, usual in sizes._asdict().items()))
 
 
-def _method(run: Run, model: Model, effort: _Effort) -> Method:
+def _method(run: Run, model: Model, sizes: _TestSizes) -> Method[Any]:
+    """`model` is of a family that lists this method."""
     config = run.config
-    if isinstance(model, BidNetwork):
-        return Bidding(model, load_selfplay(config.bidding.critic, config.device).critic, config)
-    if isinstance(model, SelfPlayModel):
-        return SelfPlay(model, model.critic, config)
+    if config.method == "bidding":
+        teacher = load_selfplay(Weights(config.bidding.critic), config.device)
+        return Bidding(model, teacher.critic, config)
     if config.method == "selfplay":
-        return SelfPlay(model, critic_for_cnn(config.selfplay.shape).to(device_of(model)), config)
-    return Supervised(model, load_games(run), config, effort.test_games)
+        return SelfPlay(cast(CardModel, model), critic_of(model, config.selfplay.shape), config)
+    return Supervised(cast(DeepRocket, model), load_games(run), config, sizes.test_games)
 
 
-def _report(run: Run, method: Method, effort: _Effort) -> None:
+def _report(run: Run, method: Method[Any], sizes: _TestSizes, opponent: AgentSpec) -> None:
     """Measure the chosen weights as a user would load them, on fresh deals."""
     config, folder = run.config, run.folder / "match"
     if is_leader():
-        best, notes = load_weights(weights_path(str(run.folder.absolute())))
+        best, notes = load_weights(Weights(str(run.folder.absolute())).path())
         step = notes.get("step", 0)
         console.print(
             f"Measuring the weights of step {step:,}, which did best."
             if step
             else "No check beat the starting weights, so those are kept. Measuring them."
         )
-        report = {"version": 1, **notes, **method.report(best.to(device_of(method.model)))}
+        report = {"version": 1, **notes, **method.report(best.to(method.model.device))}
         write_bytes(run.folder / "report.json", json.dumps(report, indent=2).encode() + b"\n")
         (folder / JOURNAL_FILE).unlink(missing_ok=True)  # other weights may have begun it
-    wait_for_all()
+    barrier()
 
-    spec = _agent_spec(run)
+    ours = Weights.of_run(run.folder)
+    spec = str(
+        AgentSpec(
+            tuple(ours if plays(config.role, seat) else opponent.seats[seat] for seat in Seat)
+        )
+    )
     match = EvaluateConfig(
-        spec, config.opponent, effort.final_deals, config.seed, config.workers, config.device
+        spec, config.opponent, sizes.final_deals, config.seed, config.workers, config.device
     )
     if config.method == "bidding":
         match = replace(match, agent=config.opponent, bidder=spec, opponent_bidder="logic")
@@ -143,11 +147,3 @@ def _report(run: Run, method: Method, effort: _Effort) -> None:
     option = "--bidder" if config.method == "bidding" else "--agent"
     print("\nPlay against it: ", command_line("doudizhu", "play", option, spec))
     print("See its curves:  ", command_line("tensorboard", "--logdir", str(run.folder)))
-
-
-def _agent_spec(run: Run) -> str:
-    ours = str(run.weights if str(run.folder) in RESERVED_NAMES else run.folder)
-    if run.config.role == "all":
-        return ours
-    others = seat_names(run.config.opponent)
-    return "+".join(ours if plays(run.config.role, seat) else others[seat] for seat in Seat)

@@ -10,12 +10,13 @@ import uvicorn
 
 from doudizhu.errors import DoudizhuError, excerpt
 from doudizhu.game.rules import Rules
+from doudizhu.roster.specs import AgentSpec, BidderSpec
 from doudizhu.table.history import history_path
 from doudizhu.web.guard import is_loopback
 
 
 def serve(
-    agent: str, bidder: str, rules: Rules, host: str, port: int, *, opens_browser: bool
+    agent: AgentSpec, bidder: BidderSpec, rules: Rules, host: str, port: int, *, opens_browser: bool
 ) -> None:
     with _listen(host, port) as listener:
         # These load torch, so a busy port is refused first.

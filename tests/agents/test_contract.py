@@ -7,7 +7,7 @@ import pytest
 
 from doudizhu import DoudizhuError, IllegalMoveError, Move, ViewBatch, duplicate_match, load_agent
 from doudizhu.game.rules import PRESETS
-from doudizhu.roster.loading import BUNDLED
+from doudizhu.roster.specs import BUNDLED
 from tests.helpers import FIXTURES, endgame, example_record, random_states, reshuffle_hidden
 
 UNTRAINED = str(FIXTURES / "v1.safetensors")

@@ -3,7 +3,7 @@
 import numpy as np
 
 from doudizhu import Category, Hand, ViewBatch
-from doudizhu.features.hidden_hands import GUESS, blind_guesses, guesses_input
+from doudizhu.features.hidden_hands import HIDDEN_HANDS, hidden_hands_input, uniform_hands
 from doudizhu.features.open_hands import OPEN_HANDS, open_hands_input
 from doudizhu.features.options import OPTION, POSITION, options_input
 from tests.helpers import endgame, example_record, random_states
@@ -75,13 +75,13 @@ def test_the_critic_sees_all_hands():
 def test_a_guess_shows_both_hidden_hands_and_their_plays():
     view = endgame(["9", "34567", "TTKA"], 0)
     down = Hand.parse("34567")
-    _, ((cells,),) = guesses_input(ViewBatch.of(view), np.array([[down.packed]]))
-    assert hands(fields(GUESS, cells)["hands"]) == ["34567", "TTKA"]
-    assert fields(GUESS, cells)["plays"].reshape(2, -1).sum(axis=1).tolist() == [1, 3]
+    _, ((cells,),) = hidden_hands_input(ViewBatch.of(view), np.array([[down.packed]]))
+    assert hands(fields(HIDDEN_HANDS, cells)["hands"]) == ["34567", "TTKA"]
+    assert fields(HIDDEN_HANDS, cells)["plays"].reshape(2, -1).sum(axis=1).tolist() == [1, 3]
 
 
 def test_blind_guesses_are_fair_deals():
     views = ViewBatch.of(endgame(["9", "34", "TKA"], 0))
-    _, copies = np.unique(blind_guesses(views, 5000, np.random.default_rng(0)), return_counts=True)
+    _, copies = np.unique(uniform_hands(views, 5000, np.random.default_rng(0)), return_counts=True)
     assert len(copies) == 10  # two of five cards
     assert np.allclose(copies, 500, atol=70)

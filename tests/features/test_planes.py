@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from doudizhu import Category, Hand, ViewBatch
-from doudizhu.features.hidden_hands import GUESS
+from doudizhu.features.hidden_hands import HIDDEN_HANDS
 from doudizhu.features.kicker import KICKER_PLANES, kicker_input
 from doudizhu.features.options import OPTION, POSITION, options_input
 from doudizhu.features.policy import CONTEXT, PLANES, ROWS, policy_input
@@ -147,6 +147,8 @@ def test_reshuffling_hidden_cards_changes_no_feature():
     assert changed > 300
 
 
-@pytest.mark.parametrize("layout", [ROWS, PLANES, CONTEXT, *KICKER_PLANES, POSITION, OPTION, GUESS])
+@pytest.mark.parametrize(
+    "layout", [ROWS, PLANES, CONTEXT, *KICKER_PLANES, POSITION, OPTION, HIDDEN_HANDS]
+)
 def test_the_manual_shows_the_tables_in_the_code(layout):
     assert layout.markdown() in (ROOT / "docs" / "planes.md").read_text(encoding="utf-8")

@@ -9,7 +9,7 @@ import torch
 
 from doudizhu import DoudizhuError, ViewBatch, load_agent
 from doudizhu.features.bids import dealt_hand_input
-from doudizhu.features.hidden_hands import guesses_input
+from doudizhu.features.hidden_hands import hidden_hands_input
 from doudizhu.features.open_hands import open_hands_input
 from doudizhu.features.options import options_input
 from doudizhu.features.policy import policy_input
@@ -61,7 +61,7 @@ def example_answers(model):
         calls = {
             model.policy: options_input(views)[0],
             model.critic: open_hands_input(np.array([state.row])),
-            model.guesser: guesses_input(views, np.array([[state.hands[2].packed]])),
+            model.belief_network: hidden_hands_input(views, np.array([[state.hands[2].packed]])),
         }
     with torch.no_grad():
         answers = [network(*map(torch.from_numpy, inputs)) for network, inputs in calls.items()]

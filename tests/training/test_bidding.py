@@ -1,6 +1,7 @@
 import json
 
 import pytest
+import safetensors.torch
 import torch
 
 from doudizhu import Auction, Hand, duplicate_match, load_agent, load_bidder
@@ -36,3 +37,12 @@ def test_a_run_learns_to_bid_and_resumes(cli, tmp_path):
 def test_the_shipped_network_outbids_the_logic_module():
     player, bidders = load_agent("selfplay"), (load_bidder("bidnet"), load_bidder("logic"))
     assert duplicate_match(player, player, deals=1000, bidders=bidders).adp().value > 0
+
+
+@pytest.mark.parametrize("optimizer", ["adamw", "muon"])
+def test_the_chosen_optimizer_trains_the_hidden_matrices(cli, tmp_path, optimizer):
+    options = "steps=2 batch_size=8 checks=1 check_deals=2 final_deals=2 opponent=rules out=r"
+    assert cli("train", "method=bidding", f"optimizer={optimizer}", *options.split()).code == 0
+    stored = safetensors.torch.load_file(tmp_path / "r" / "checkpoint.safetensors")
+    assert ("bidder.trunk.0.weight/momentum" in stored) == (optimizer == "muon")
+    assert "bidder.head.weight/exp_avg" in stored

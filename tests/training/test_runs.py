@@ -10,6 +10,7 @@ from hydra import compose, initialize_config_dir
 from omegaconf import OmegaConf
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
+from doudizhu import load_agent
 from doudizhu.cli.hydra_apps import CONFIGS
 from doudizhu.models.families.deeprocket import DeepRocket
 from doudizhu.models.weights import load_weights
@@ -95,9 +96,10 @@ def test_a_run_learns_and_keeps_the_weights_that_did_best(cli, tmp_path):
 
 def test_later_weights_that_play_worse_are_not_kept(cli, tmp_path, store, monkeypatch):
     def forget_after_first_check(learner, loss):
-        step(learner, loss)
+        metrics = step(learner, loss)
         if learner.steps == 7:
             learner.networks.load_state_dict(untrained.state_dict())
+        return metrics
 
     step, untrained = Learner.step, DeepRocket(settings().model)
     monkeypatch.setattr(Learner, "step", forget_after_first_check)
@@ -175,7 +177,7 @@ def test_a_run_never_overwrites_another(cli, tmp_path, store):
     assert all(path.read_bytes() == content for path, content in before.items())
 
 
-def test_one_role_is_trained_and_judged_in_its_own_seat(cli, tmp_path, store):
+def test_one_role_is_trained_and_judged_in_its_own_seat(cli, tmp_path, store, caplog):
     assert (
         cli("train", f"records={store}", *QUICK, "role=down", "winners_only=true", "out=r").code
         == 0
@@ -184,6 +186,12 @@ def test_one_role_is_trained_and_judged_in_its_own_seat(cli, tmp_path, store):
     assert [accuracy[role]["policy"] is None for role in accuracy] == [True, False, True, False]
     result = json.loads((tmp_path / "r" / "match" / "result.json").read_text())
     assert result["agent"] == "rules+r+rules"
+    assert "role=" not in caplog.text
+
+    load_agent("r+r+rules")
+    assert "r was trained with role=down, but is seated as landlord." in caplog.text
+    load_agent("r")
+    assert "but is seated as landlord and up." in caplog.text
 
 
 def test_skipped_records_are_counted_by_cause(cli):
@@ -209,12 +217,12 @@ def test_the_papers_model_overfits_a_small_batch(store):
     config = settings("model=paper", "batch_size=6", "kicker_batch_size=6", "mixed_precision=false")
     torch.manual_seed(0)
     method = Supervised(DeepRocket(config.model), map_store(store), config, test_games=1)
-    learner, batch, losses = Learner(method.networks, config), method.batches.at(0), []
+    learner, losses = Learner(method.groups, config), []
+    batch = next(method.batches(learner))
     assert [layer.out_channels for layer in method.model.policy.convolutions] == [512] * 10
     while len(losses) < 60 and min(losses, default=1) > 0.05:
-        loss, metrics = method.lesson(learner, batch)
-        learner.step(loss)
-        losses.append(loss.item())
+        metrics = learner.step(lambda: method.loss(learner.evaluator, batch))
+        losses.append(float(metrics["loss/policy"] + metrics["loss/kicker"]))
     assert losses[0] > 1
     assert losses[-1] <= 0.05
     assert metrics["accuracy/policy"] == metrics["accuracy/kicker"] == 1

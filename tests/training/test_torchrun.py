@@ -8,6 +8,8 @@ import pytest
 import safetensors.torch
 import torch
 
+from doudizhu import write_records
+from doudizhu.arena.generate import generate_games
 from tests.helpers import ROOT
 from tests.training.test_runs import QUICK
 
@@ -23,7 +25,7 @@ from doudizhu.training.learner import Learner
 def step_or_die(learner, loss, step=Learner.step):
     if learner.steps == 5 and os.environ["RANK"] == "1":
         os.kill(os.getpid(), signal.SIGKILL)
-    step(learner, loss)
+    return step(learner, loss)
 
 Learner.step = step_or_die
 for command in sys.argv[1:]:
@@ -46,6 +48,7 @@ JOBS = {
     "supervised": f"train {EXACT} steps=1",
     "bidding": f"train {EXACT} steps=1 method=bidding",
     "selfplay": f"train {EXACT} steps=3 method=selfplay selfplay.tables=8",
+    "no_kickers": f"train {EXACT} steps=3 records=no_kickers.txt",
     "match": "evaluate agent=random deals=1100",
     "killed": f"train {EXACT} steps=8 checkpoint_seconds=0",
 }
@@ -70,6 +73,10 @@ def checkpoint(run):
 
 def test_two_ranks_do_what_one_does_and_resume_after_a_kill(cli, tmp_path):
     (tmp_path / "commands.py").write_text(COMMANDS)
+    greedy = generate_games("greedy", 200, seed=0)
+    write_records(
+        (g for g in greedy if not any(m.kickers for m in g.moves)), tmp_path / "no_kickers.txt"
+    )
     generate = "records generate --agent random --games 1100 --out"
     commands = [f"{generate} two.txt", *(f"{job} out=two/{name}" for name, job in JOBS.items())]
     pair = torchrun(tmp_path, "commands.py", *commands)
@@ -92,6 +99,7 @@ def test_two_ranks_do_what_one_does_and_resume_after_a_kill(cli, tmp_path):
         assert all(torch.allclose(alone[name], together[name], atol=1e-6) for name in gradients)
     assert len(list((two / "selfplay" / "tensorboard").iterdir())) == 1
     assert (two / "selfplay" / "match" / "result.json").exists()
+    assert (two / "no_kickers" / "match" / "result.json").exists()
 
     assert "Resuming at step 5." in cli("train", "resume=two/killed").err
     alone, resumed = checkpoint(one / "killed"), checkpoint(two / "killed")

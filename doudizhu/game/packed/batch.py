@@ -12,6 +12,8 @@ from doudizhu.game.rules import Rules
 from doudizhu.game.view import View, ViewBatch, write_bids
 from doudizhu.support.jit import Ints, Rows, kernel
 
+HAS_CHOICE = -1
+
 
 class GameBatch:
     """Games that start together, so the same seat is to move in all that are still running."""
@@ -76,6 +78,13 @@ def views_of(states: Rows, games: Ints | None = None) -> ViewBatch:
     return ViewBatch(views)
 
 
+def forced_moves(views: ViewBatch) -> Ints:
+    """The packed cards of each view's only legal move, or HAS_CHOICE."""
+    forced = np.empty(len(views), np.int64)
+    _find_forced(views.rows, forced)
+    return forced
+
+
 def play_to_next_choice(states: Rows, moves: Ints) -> Ints:
     """Play one legal move in each game, then all forced moves after it.
 
@@ -105,6 +114,14 @@ def _play_to_next_choice(states: Rows, chosen: Ints, scores: Ints) -> None:
             engine.play(state, moves[0].cards, moves[0].action)
         else:
             scores[game] = engine.landlord_score(view, False)
+
+
+@kernel
+def _find_forced(views: Rows, forced: Ints) -> None:
+    moves = np.empty(MAX_MOVES, MOVE)
+    for game, view in enumerate(views):
+        count = legal_moves(view.hand, view.to_beat, view.kicker_flags, moves)
+        forced[game] = moves[0].cards if count == 1 else HAS_CHOICE
 
 
 @kernel

@@ -48,23 +48,23 @@ class DouZeroAgent(Agent):
 
     def __init__(self, folder: Path, device: str) -> None:
         from doudizhu.models.device import pick_device
+        from doudizhu.models.evaluator import Evaluator
 
-        self._device = pick_device(device)
+        self._evaluator = Evaluator(pick_device(device))
         self._observe = import_extra("douzero.env.env", "douzero").get_obs
-        self._by_seat = [_load_network(path).to(self._device) for path in checkpoint_files(folder)]
+        self._by_seat = [
+            _load_network(path).to(self._evaluator.device) for path in checkpoint_files(folder)
+        ]
 
     def act_batch(self, views: ViewBatch, rng: np.random.Generator) -> Ints:
         return np.array([self._choose(view) for view in views], np.int64)
 
     def _choose(self, view: View) -> int:
-        from doudizhu.models.evaluator import infer, torch_threads
-
         infoset, network, best = infoset_of(view), self._by_seat[view.seat], 0
         if len(infoset.legal_actions) > 1:
             observation = self._observe(infoset)
-            inputs = (observation[name].astype(np.float32) for name in ("z_batch", "x_batch"))
-            with torch_threads(1):
-                values = infer(lambda z, x: network(z, x, True)["values"], inputs, self._device)
+            inputs = [observation[name].astype(np.float32) for name in ("z_batch", "x_batch")]
+            values = self._evaluator.infer(lambda z, x: network(z, x, True)["values"], inputs)
             best = int(values.argmax())
         return hand_of(infoset.legal_actions[best]).packed
 

@@ -2,25 +2,33 @@
 
 import numpy as np
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
 from doudizhu.cards.counts import count_of
-from doudizhu.features.kicker import KICKER_CARDS, KICKER_SHAPE
-from doudizhu.features.policy import CONTEXT, POLICY_SHAPE
+from doudizhu.features.kicker import KICKER_CARDS, KICKER_SHAPE, kicker_input
+from doudizhu.features.policy import CONTEXT, PLANES_VERSION, POLICY_SHAPE, policy_input
 from doudizhu.game.packed.actions import ACTIONS, NUM_RANKS
+from doudizhu.game.view import ViewBatch
 from doudizhu.models.config import ModelConfig
 from doudizhu.models.device import as_floats
+from doudizhu.models.evaluator import Evaluator
+from doudizhu.models.family import CardModel, Options, ParameterGroup
 from doudizhu.models.layers.compact import CompactNetwork
 from doudizhu.models.layers.paper import PaperNetwork
 from doudizhu.support.jit import Ints
 
 
-class DeepRocket(nn.Module):
-    """Both methods take the fields of their input, as tensors on the model's device."""
+class DeepRocket(CardModel):
+    """Its options are the legal ones of the 309 actions. Kickers follow, the lowest first."""
+
+    kind = "deeprocket"
+    features_version = PLANES_VERSION
+    config_type = ModelConfig
+    methods = ("supervised", "selfplay")
+    setting = "model"
 
     def __init__(self, config: ModelConfig) -> None:
-        super().__init__()
-        self.config = config
+        super().__init__(config)
         self.policy = _network(
             config.architecture,
             POLICY_SHAPE,
@@ -38,6 +46,25 @@ class DeepRocket(nn.Module):
             config.kicker_depth,
         )
 
+    def parameter_groups(self) -> dict[str, ParameterGroup]:
+        return {
+            "policy": ParameterGroup(self.policy, self.policy.hidden_layers()),
+            "kicker": ParameterGroup(self.kicker),
+        }
+
+    def options(self, views: ViewBatch) -> Options:
+        inputs = policy_input(views)
+        owners, actions = map(np.ascontiguousarray, np.nonzero(inputs.legal_mask))
+
+        def moves(chosen: Ints) -> Ints:
+            return self._with_kickers(views, owners[chosen], actions[chosen])
+
+        return Options((*inputs, owners, actions), owners, moves)
+
+    def option_logits(self, *inputs: Tensor) -> Tensor:
+        planes, context, legal_mask, owners, actions = inputs
+        return self.action_logits(planes, context, legal_mask)[owners, actions]
+
     def action_logits(self, planes: Tensor, context: Tensor, legal_mask: Tensor) -> Tensor:
         """[B, 309], minus infinity where illegal."""
         return _masked(self.policy(as_floats(planes), as_floats(context)), legal_mask)
@@ -45,6 +72,19 @@ class DeepRocket(nn.Module):
     def kicker_logits(self, planes: Tensor, legal_mask: Tensor) -> Tensor:
         """[B, 28], minus infinity where illegal."""
         return _masked(self.kicker(as_floats(planes), None), legal_mask)
+
+    def _with_kickers(self, views: ViewBatch, owners: Ints, actions: Ints) -> Ints:
+        """The packed cards of each action with its likeliest kickers."""
+        evaluator, kickers = Evaluator(self.device), np.zeros(len(actions), np.int64)
+        wanted = ACTIONS.kicker_count[actions]
+        for step in range(wanted.max(initial=0)):
+            (open_,) = np.nonzero(wanted > step)
+            inputs = kicker_input(views.take(owners[open_]), actions[open_], kickers[open_])
+            kickers[open_] += KICKER_CARDS[
+                evaluator.infer(self.kicker_logits, inputs).argmax(axis=1)
+            ]
+        moves: Ints = ACTIONS.main_group[actions] + kickers
+        return moves
 
 
 def _network(
@@ -54,7 +94,7 @@ def _network(
     members: Tensor,
     width: int,
     depth: int,
-) -> nn.Module:
+) -> PaperNetwork | CompactNetwork:
     if architecture == "paper":
         return PaperNetwork(shape, context_size, members.shape[-1], width, depth)
     return CompactNetwork(shape, context_size, members, width, depth)

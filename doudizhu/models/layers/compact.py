@@ -34,6 +34,9 @@ class CompactNetwork(nn.Module):
         self.dense = nn.Linear(width, outputs)
         self.register_buffer("votes_to_outputs", members.flatten(0, 1), persistent=False)
 
+    def hidden_layers(self) -> list[nn.Module]:
+        return [self.fold, self.blocks, self.summary]
+
     def forward(self, planes: Tensor, context: Tensor | None) -> Tensor:
         """[B, ranks, rows, planes] and [B, context] to logits [B, outputs]."""
         hidden = self.fold(planes.flatten(2))

@@ -25,6 +25,9 @@ class PaperNetwork(nn.Module):
         self.context = nn.Linear(context_size, width, bias=False) if context_size else None
         self.dense = nn.Linear(ranks * rows * width, outputs)
 
+    def hidden_layers(self) -> list[nn.Module]:
+        return [self.convolutions]
+
     def forward(self, planes: Tensor, context: Tensor | None) -> Tensor:
         """[B, ranks, rows, planes] and [B, context] to logits [B, outputs]."""
         hidden = planes.permute(0, 3, 1, 2)  # already channels-last in memory

@@ -1,11 +1,11 @@
-"""A round of self-play decisions: what they led to, and which are worth learning from."""
+"""The decisions of a rollout: their returns, and sampling those that are worth learning from."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from doudizhu.support.jit import Ints, Rows
-from doudizhu.support.sampling import Floats, draw_evenly
+from doudizhu.support.sampling import Floats, systematic_resample
 
 DECISION = np.dtype(
     [
@@ -20,33 +20,33 @@ DECISION = np.dtype(
     align=True,
 )
 
-_EVEN_SHARE = 0.1
+_UNIFORM_SHARE = 0.1
 
 
-class Draw(NamedTuple):
+class Sample(NamedTuple):
     indices: Ints
     weights: Floats
-    """Undo the bias of the draw: a weighted mean over it estimates the plain mean over all."""
+    """Importance weights: a weighted mean over the sample estimates the plain mean over all."""
 
 
-def lambda_returns(decisions: Rows, last_value: Floats, trace: float) -> Floats:
-    """For [turns, tables] decisions, a blend of the values that followed and the true outcome."""
+def lambda_returns(decisions: Rows, last_value: Floats, gae_lambda: float) -> Floats:
+    """For [turns, environments] decisions, a blend of later values and the true outcome."""
     returns, following = np.empty_like(decisions["value"]), last_value
     for turn in reversed(range(len(decisions))):
         score = decisions["final_score"][turn, :, None]
         returns[turn] = np.where(score != 0, np.hstack([score > 0, score]), following)
-        following = trace * returns[turn] + (1 - trace) * decisions["value"][turn]
+        following = gae_lambda * returns[turn] + (1 - gae_lambda) * decisions["value"][turn]
     return returns
 
 
-def draw_batches(
-    importance: Floats, batches: int, batch_size: int, rng: np.random.Generator
-) -> list[Draw]:
-    """Draw in proportion to `importance`, with a little left for every decision."""
-    chances = importance.astype(np.float64) + _EVEN_SHARE * importance.mean() + 1e-12
+def importance_samples(
+    priorities: Floats, batches: int, batch_size: int, rng: np.random.Generator
+) -> list[Sample]:
+    """Batches drawn in proportion to `priorities`, with some chance left for every decision."""
+    chances = priorities.astype(np.float64) + _UNIFORM_SHARE * priorities.mean() + 1e-12
     chances /= chances.sum()
-    drawn = draw_evenly(chances, batches * batch_size, rng)
+    drawn = systematic_resample(chances, batches * batch_size, rng)
     return [
-        Draw(indices, (1 / (len(chances) * chances[indices])).astype(np.float32))
+        Sample(indices, (1 / (len(chances) * chances[indices])).astype(np.float32))
         for indices in rng.permutation(drawn).reshape(batches, batch_size)
     ]

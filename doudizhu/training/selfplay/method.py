@@ -4,11 +4,11 @@ The critic sees all hands and values the game for the landlord, so the turns of 
 trajectory; a peasant's advantage is the landlord's, negated.
 
 Most decisions are obvious or come when the game is already decided, and their gradient is next to
-nothing. So each network learns from a fraction of a round, drawn by the size of its gradient.
+nothing. So each network learns from a fraction of a rollout, sampled by the size of its gradient.
 """
 
 import math
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
@@ -19,146 +19,160 @@ from torch import Tensor, nn
 from doudizhu.features.open_hands import open_hands_input
 from doudizhu.game.packed.batch import copy_states, views_of
 from doudizhu.models import ragged
-from doudizhu.models.families.deeprocket import DeepRocket
+from doudizhu.models.evaluator import Evaluator
 from doudizhu.models.families.selfplay import Critic, SelfPlayModel
-from doudizhu.support.distributed import my_part, rank, ranks
+from doudizhu.models.family import CardModel
+from doudizhu.support.distributed import rank, rank_part, ranks
 from doudizhu.support.jit import Ints, Rows
 from doudizhu.support.parallel import map_ahead, worker_count
 from doudizhu.support.sampling import Floats
 from doudizhu.training.config import TrainConfig
-from doudizhu.training.learner import Learner
-from doudizhu.training.method import Lesson, Method
-from doudizhu.training.selfplay.actors import (
-    ActionActor,
-    MoveActor,
-    StagedOptions,
-    log_probabilities,
-    staged_options,
-)
-from doudizhu.training.selfplay.belief_loss import guessing_loss, line_ups
-from doudizhu.training.selfplay.decisions import Draw, draw_batches
-from doudizhu.training.selfplay.environments import Tables
-from doudizhu.training.selfplay.rollout import Round, Rounds
+from doudizhu.training.learner import Learner, StepLoss
+from doudizhu.training.method import Method
+from doudizhu.training.selfplay.belief_loss import belief_loss, contrastive_batch
+from doudizhu.training.selfplay.decisions import Sample, importance_samples
+from doudizhu.training.selfplay.environments import Environments
+from doudizhu.training.selfplay.policy import StagedOptions, log_probabilities, staged_options
+from doudizhu.training.selfplay.rollout import Rollout, RolloutCollector
 
 _CLIP = 0.2
-_NEGATIVE_CLIP = 3.0  # bounds the push against a move that has become much likelier
-_GUESSER_SHARE = 0.25  # of the batch size
+_DUAL_CLIP = 3.0  # bounds the push against a move that has become much likelier
+_BELIEF_SHARE = 0.25  # of the batch size
+
+
+class _PolicyBatch(NamedTuple):
+    options: StagedOptions
+    decisions: Rows
+    advantages: Floats
+    weights: Floats
+    entropy_bonus: float
+
+
+class _CriticBatch(NamedTuple):
+    open_hands: list[Tensor]
+    returns: Floats
+    weights: Floats
 
 
 class _Batch(NamedTuple):
-    """The decisions that each network learns from in one step, and their inputs."""
-
-    acted: Draw
-    options: StagedOptions
-    valued: Draw
-    open_hands: list[Tensor]
-    line_ups: list[Tensor]
+    policy: _PolicyBatch
+    critic: _CriticBatch
+    belief: list[Tensor]
+    """Empty if the model has no belief network."""
 
 
-class SelfPlay(Method):
-    def __init__(
-        self, model: SelfPlayModel | DeepRocket, critic: Critic, config: TrainConfig
-    ) -> None:
-        self.model = model
-        self.networks = {"policy": model.policy, "critic": critic}
-        if isinstance(model, SelfPlayModel):
-            self.networks["guesser"] = model.guesser
+class SelfPlay(Method[_Batch]):
+    def __init__(self, model: CardModel, critic: Critic, config: TrainConfig) -> None:
+        self.model = self._model = model
+        self._belief_network = model.belief_network if isinstance(model, SelfPlayModel) else None
+        self.groups = model.parameter_groups()
+        if not isinstance(model, SelfPlayModel):
+            self.groups = {"policy": self.groups["policy"], "critic": critic.parameter_group()}
         self.source = "its own games"
-        self._actor = MoveActor(model) if isinstance(model, SelfPlayModel) else ActionActor(model)
         self._critic, self._config = critic, config
         self._compile_kernels()  # which must not count against `minutes`
 
-    def lessons(self, learner: Learner) -> Generator[Lesson, None, None]:
+    def batches(self, learner: Learner) -> Generator[_Batch, None, None]:
         # On a CPU, more threads would only slow the networks.
-        threads = 1 if learner.device.type == "cpu" else worker_count(self._config.workers)
+        threads = 1 if self._model.device.type == "cpu" else worker_count(self._config.workers)
         rng = np.random.default_rng([self._config.seed, rank(), learner.steps])
         with ThreadPoolExecutor(threads) as pool:
-            rounds = Rounds(self._actor, self._critic, learner, self._config, pool)
+            collector = RolloutCollector(self._model, self._critic, learner, self._config, pool)
             while True:
-                yield from self._learn_round(learner, rounds.play(), threads, rng)
+                yield from self._batches_of(collector.collect(), learner, threads, rng)
+
+    def loss(self, evaluator: Evaluator, batch: _Batch) -> StepLoss:
+        means = self._policy_terms(evaluator, batch.policy)
+        means |= self._critic_terms(evaluator, batch.critic)
+        loss = means["loss/policy"] - batch.policy.entropy_bonus * means["policy/entropy"]
+        loss = loss + means["loss/win"] + means["loss/score"] / 4
+        if self._belief_network:
+            means["loss/guess"] = belief_loss(
+                evaluator.forward(self._belief_network, *batch.belief)
+            )
+            loss = loss + means["loss/guess"]
+        return StepLoss(loss / ranks(), {name: mean.detach() for name, mean in means.items()})
 
     def _compile_kernels(self) -> None:
-        tables = Tables(1, self._config.seed, 0, auction_share=1.0)
-        open_hands_input(_states_at(tables.states, np.arange(1)))
-        if "guesser" in self.networks:
-            line_ups(tables.states, tables.rng)
-        options = self._actor.options(views_of(tables.states))
-        tables.play(options.moves(ragged.argmax(np.zeros(len(options.owners)), options.owners)))
+        environments = Environments(1, self._config.seed, 0, auction_share=1.0)
+        open_hands_input(_states_at(environments.states, np.arange(1)))
+        if self._belief_network:
+            contrastive_batch(environments.states, environments.rng)
+        _, owners, moves = self._model.options(views_of(environments.states))
+        environments.step(moves(ragged.argmax(np.zeros(len(owners)), owners)))
 
-    def _learn_round(
-        self, learner: Learner, played: Round, threads: int, rng: np.random.Generator
-    ) -> Generator[Lesson, None, None]:
-        settings, done = self._config.selfplay, learner.share_done
+    def _batches_of(
+        self, rollout: Rollout, learner: Learner, threads: int, rng: np.random.Generator
+    ) -> Iterator[_Batch]:
+        settings, done, evaluator = self._config.selfplay, learner.share_done, learner.evaluator
         bonus = settings.first_entropy * (1 - done) + settings.last_entropy * done
-        states, decisions, returns = played
+        states, decisions, returns = rollout
         win_gain, score_gain = (returns - decisions["value"]).T
         gain = (1 - settings.score_weight) * 2 * win_gain + settings.score_weight * score_gain / 2
         advantages = np.where(decisions["is_landlord"], gain, -gain) / (gain.std() + 1e-8)
 
-        doubt = 1 - np.exp(decisions["log_probability"])
-        policy_pull = np.abs(advantages) * doubt + bonus * decisions["entropy"]
-        critic_pull = np.hypot(win_gain, score_gain / decisions["at_stake"] / 2)
-        steps, size = settings.steps_per_round, max(len(my_part(self._config.batch_size)), 1)
-        draws = [draw_batches(pull, steps, size, rng) for pull in (policy_pull, critic_pull)]
-        plans = zip(*draws, rng.spawn(steps), strict=True)
+        # Each decision's priority estimates the size of its gradient.
+        others_chance = 1 - np.exp(decisions["log_probability"])
+        priorities = (
+            np.abs(advantages) * others_chance + bonus * decisions["entropy"],
+            np.hypot(win_gain, score_gain / decisions["at_stake"] / 2),
+        )
+        steps, size = settings.steps_per_round, max(len(rank_part(self._config.batch_size)), 1)
+        samples = [importance_samples(priority, steps, size, rng) for priority in priorities]
 
-        def prepare(plan: tuple[Draw, Draw, np.random.Generator]) -> _Batch:
-            return self._batch(learner, states, *plan)
+        def batch(plan: tuple[Sample, Sample, np.random.Generator]) -> _Batch:
+            (acted, policy_weights), (valued, critic_weights), belief_rng = plan
+            options = staged_options(evaluator, self._model, views_of(states, acted))
+            open_hands = evaluator.stage(*open_hands_input(_states_at(states, valued)))
+            return _Batch(
+                _PolicyBatch(
+                    options, decisions.take(acted), advantages[acted], policy_weights, bonus
+                ),
+                _CriticBatch(open_hands, returns[valued], critic_weights),
+                self._belief_batch(evaluator, states, size, belief_rng),
+            )
 
-        for batch in map(prepare, plans) if threads == 1 else map_ahead(prepare, plans, threads):
-            acted, valued = batch.acted.indices, batch.valued.indices
-            policy = self._policy_terms(learner, batch, decisions.take(acted), advantages[acted])
-            critic = self._critic_terms(learner, batch, returns[valued])
-            means = _means(learner, policy, batch.acted) | _means(learner, critic, batch.valued)
-            loss = means["loss/policy"] - bonus * means["policy/entropy"]
-            loss = loss + means["loss/win"] + means["loss/score"] / 4
-            if "guesser" in self.networks:
-                logits = learner.forward(self.networks["guesser"], *batch.line_ups)
-                means["loss/guess"] = guessing_loss(logits)
-                loss = loss + means["loss/guess"]
-            yield Lesson(loss / ranks(), {name: mean.detach() for name, mean in means.items()})
+        plans = zip(*samples, rng.spawn(steps), strict=True)
+        return map(batch, plans) if threads == 1 else map_ahead(batch, plans, threads)
 
-    def _batch(
-        self, learner: Learner, states: Rows, acted: Draw, valued: Draw, rng: np.random.Generator
-    ) -> _Batch:
-        options = staged_options(learner, self._actor, views_of(states, acted.indices))
-        open_hands = learner.stage(*open_hands_input(_states_at(states, valued.indices)))
-        if "guesser" not in self.networks:
-            return _Batch(acted, options, valued, open_hands, [])
-        guessed = rng.integers(len(states), size=math.ceil(_GUESSER_SHARE * len(acted.indices)))
-        guesses = learner.stage(*line_ups(_states_at(states, guessed), rng))
-        return _Batch(acted, options, valued, open_hands, guesses)
+    def _belief_batch(
+        self, evaluator: Evaluator, states: Rows, batch_size: int, rng: np.random.Generator
+    ) -> list[Tensor]:
+        if not self._belief_network:
+            return []
+        chosen = rng.integers(len(states), size=math.ceil(_BELIEF_SHARE * batch_size))
+        return evaluator.stage(*contrastive_batch(_states_at(states, chosen), rng))
 
-    def _policy_terms(
-        self, learner: Learner, batch: _Batch, decisions: Rows, advantages: Floats
-    ) -> dict[str, Tensor]:
-        log_chances = log_probabilities(learner, self._actor, batch.options)
-        chosen = learner.tensor(batch.options.starts + decisions["choice"])
-        log_ratio = log_chances[chosen] - learner.tensor(decisions["log_probability"])
-        ratio, advantage = log_ratio.exp(), learner.tensor(advantages)
-        gain = torch.min(
-            ratio.clamp(max=_NEGATIVE_CLIP) * advantage,
+    def _policy_terms(self, evaluator: Evaluator, batch: _PolicyBatch) -> dict[str, Tensor]:
+        log_chances = log_probabilities(evaluator, self._model, batch.options)
+        chosen = evaluator.tensor(batch.options.starts + batch.decisions["choice"])
+        log_ratio = log_chances[chosen] - evaluator.tensor(batch.decisions["log_probability"])
+        ratio, advantage = log_ratio.exp(), evaluator.tensor(batch.advantages)
+        objective = torch.min(
+            ratio.clamp(max=_DUAL_CLIP) * advantage,
             ratio.clamp(1 - _CLIP, 1 + _CLIP) * advantage,
         )
-        surprises = -log_chances.exp() * log_chances
-        return {
-            "policy/entropy": torch.zeros_like(gain).index_add(
-                0, learner.tensor(batch.options.owners), surprises
-            ),
+        entropy = torch.zeros_like(objective).index_add(
+            0, evaluator.tensor(batch.options.owners), -log_chances.exp() * log_chances
+        )
+        terms = {
+            "policy/entropy": entropy,
             "policy/kl": ratio - 1 - log_ratio,
-            "loss/policy": -gain,
+            "loss/policy": -objective,
         }
+        return _weighted_means(terms, evaluator.tensor(batch.weights))
 
-    def _critic_terms(self, learner: Learner, batch: _Batch, returns: Floats) -> dict[str, Tensor]:
-        cells, at_stake = map(learner.fetch, batch.open_hands)
-        win_logit, score = learner.forward(self._critic, cells, at_stake)
-        true_win, true_score = learner.tensor(returns).unbind(dim=1)
-        return {
+    def _critic_terms(self, evaluator: Evaluator, batch: _CriticBatch) -> dict[str, Tensor]:
+        cells, at_stake = map(evaluator.fetch, batch.open_hands)
+        win_logit, score = evaluator.forward(self._critic, cells, at_stake)
+        true_win, true_score = evaluator.tensor(batch.returns).unbind(dim=1)
+        terms = {
             "loss/win": nn.functional.binary_cross_entropy_with_logits(
                 win_logit, true_win, reduction="none"
             ),
             "loss/score": ((score - true_score) / at_stake).square(),
         }
+        return _weighted_means(terms, evaluator.tensor(batch.weights))
 
 
 def _states_at(states: Rows, indices: Ints) -> Rows:
@@ -167,6 +181,5 @@ def _states_at(states: Rows, indices: Ints) -> Rows:
     return copies
 
 
-def _means(learner: Learner, terms: dict[str, Tensor], drawn: Draw) -> dict[str, Tensor]:
-    weights = learner.tensor(drawn.weights)
+def _weighted_means(terms: dict[str, Tensor], weights: Tensor) -> dict[str, Tensor]:
     return {name: (term * weights).mean() for name, term in terms.items()}

@@ -1,19 +1,23 @@
 """How often the networks make the recorded move, on games that they did not learn from."""
 
+import itertools
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from rich import box
 from rich.table import Table
 
-from doudizhu.agents.network import NetworkAgent
-from doudizhu.features.policy import legal_actions
+from doudizhu.features.policy import legal_actions, policy_input
 from doudizhu.game.seat import Seat
+from doudizhu.models.evaluator import Evaluator
+from doudizhu.models.families.deeprocket import DeepRocket
 from doudizhu.support.jit import Bits, Ints, Rows
+from doudizhu.support.parallel import map_ahead, worker_count
 from doudizhu.training.supervised.samples import Selection, all_decisions, held_out_games
 
-_GAMES_PER_CHUNK = 50
+_GAMES_PER_CHUNK = 25
 _COLUMNS = {
     "policy": "Policy, all",
     "policy_with_choice": "with a choice",
@@ -21,6 +25,13 @@ _COLUMNS = {
     "kicker_with_choice": "with a choice",
 }
 _ROLES = {seat.role: [int(seat)] for seat in Seat} | {"all": list(map(int, Seat))}
+
+
+class _Predictions(NamedTuple):
+    network: str
+    seats: Ints
+    is_right: NDArray[np.bool_]
+    legal_mask: Bits
 
 
 def _counters() -> dict[str, Ints]:
@@ -35,7 +46,8 @@ class Accuracy:
     right: dict[str, Ints] = field(default_factory=_counters)
     total: dict[str, Ints] = field(default_factory=_counters)
 
-    def add(self, network: str, seats: Ints, is_right: NDArray[np.bool_], legal_mask: Bits) -> None:
+    def add(self, predictions: _Predictions) -> None:
+        network, seats, is_right, legal_mask = predictions
         has_choice = legal_mask.sum(axis=1) > 1
         for column, counted in ((network, True), (f"{network}_with_choice", has_choice)):
             np.add.at(self.right[column], seats, is_right & counted)
@@ -63,18 +75,30 @@ def percent(share: float | None) -> str:
 
 
 def measure_accuracy(
-    agent: NetworkAgent, games: Rows, selection: Selection, limit: int
+    model: DeepRocket, games: Rows, selection: Selection, limit: int, workers: int | None
 ) -> Accuracy:
     """On the first `limit` held-out games. Kickers are judged given the recorded ones before."""
-    held_out = held_out_games(games, limit)
-    accuracy = Accuracy(len(held_out))
-    for first in range(0, len(held_out), _GAMES_PER_CHUNK):
+    held_out, evaluator = held_out_games(games, limit), Evaluator(model.device)
+
+    def predict(first: int) -> list[_Predictions]:
         turns = all_decisions(held_out[first : first + _GAMES_PER_CHUNK], selection)
-        seats = turns.views.rows["seat"]
-        is_right = agent.choose_actions(turns.views) == turns.actions
-        accuracy.add("policy", seats, is_right, legal_actions(turns.views))
+        seats, legal_mask = turns.views.rows["seat"], legal_actions(turns.views)
+        actions = legal_mask.argmax(axis=1)
+        if len(open_ := np.flatnonzero(legal_mask.sum(axis=1) > 1)):
+            planes = policy_input(turns.views.take(open_))
+            actions[open_] = evaluator.infer(model.action_logits, planes).argmax(axis=1)
+        predictions = [_Predictions("policy", seats, actions == turns.actions, legal_mask)]
         inputs, outputs, decisions = turns.kicker_samples()
         if len(outputs):
-            is_right = agent.choose_kickers(inputs) == outputs
-            accuracy.add("kicker", seats[decisions], is_right, inputs.legal_mask)
+            is_right = evaluator.infer(model.kicker_logits, inputs).argmax(axis=1) == outputs
+            predictions.append(
+                _Predictions("kicker", seats[decisions], is_right, inputs.legal_mask)
+            )
+        return predictions
+
+    accuracy, firsts = Accuracy(len(held_out)), range(0, len(held_out), _GAMES_PER_CHUNK)
+    for predictions in itertools.chain.from_iterable(
+        map_ahead(predict, firsts, worker_count(workers))
+    ):
+        accuracy.add(predictions)
     return accuracy

@@ -8,8 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from doudizhu.errors import DoudizhuError
-from doudizhu.features import FEATURES_VERSION
-from doudizhu.features.policy import legal_actions, policy_input
+from doudizhu.features.policy import PLANES_VERSION, legal_actions, policy_input
 from doudizhu.records.formats.store import map_store, write_store
 from doudizhu.records.record import Record
 from doudizhu.support.files import atomic_write
@@ -68,5 +67,5 @@ def _write_arrays(games: Rows, archive: zipfile.ZipFile) -> tuple[int, int]:
                 entry.write(build(chunk(start)).tobytes())
                 update(start, f"{start:,} games")
     with archive.open("features_version.npy", "w") as entry:
-        np.save(entry, FEATURES_VERSION)
+        np.save(entry, PLANES_VERSION)
     return turns, kickers

@@ -1,60 +1,57 @@
 """Learning the moves of recorded games."""
 
 from collections.abc import Callable, Generator
-from contextlib import closing
 
 import torch
 from rich.console import Console
 from torch import Tensor, nn
 
-from doudizhu.agents.network import NetworkAgent
-from doudizhu.models.device import device_of
+from doudizhu.models.evaluator import Evaluator
 from doudizhu.models.families.deeprocket import DeepRocket
-from doudizhu.models.weights import Model
+from doudizhu.models.family import Model
 from doudizhu.support.jit import Rows
 from doudizhu.training.config import TrainConfig
-from doudizhu.training.learner import Learner
-from doudizhu.training.method import Lesson, Method
+from doudizhu.training.learner import Learner, StepLoss
+from doudizhu.training.method import Method
 from doudizhu.training.supervised.accuracy import Accuracy, measure_accuracy, percent
-from doudizhu.training.supervised.data import Batch, Batches, selection_of
+from doudizhu.training.supervised.batches import Batch, Batches, selection_of
 
 _TEST_GAMES_PER_CHECK_GAME = 10
 
 
-class Supervised(Method):
+class Supervised(Method[Batch]):
     def __init__(
         self, model: DeepRocket, games: Rows, config: TrainConfig, test_games: int
     ) -> None:
         self.model = self._model = model
-        self.networks = {"policy": model.policy, "kicker": model.kicker}
+        self.groups = model.parameter_groups()
         self.source = f"{len(games):,} games"
-        self.batches = Batches(games, config, device_of(model))
-        self.batches.at(0)  # compiling the kernels must not count against `minutes`
+        self._batches = Batches(games, config, Evaluator(model.device))
+        first = self._batches.at(0)  # compiling the kernels must not count against `minutes`
+        model.kicker.requires_grad_(first.kicker is not None)
         self._games, self._config, self._test_games = games, config, test_games
         self._logits: dict[str, Callable[..., Tensor]] = {
             "policy": model.action_logits,
             "kicker": model.kicker_logits,
         }
 
-    def lessons(self, learner: Learner) -> Generator[Lesson, None, None]:
-        with closing(self.batches.starting_at(learner.steps)) as batches:
-            for batch in batches:
-                yield self.lesson(learner, batch)
+    def batches(self, learner: Learner) -> Generator[Batch, None, None]:
+        return self._batches.starting_at(learner.steps)
 
-    def lesson(self, learner: Learner, batch: Batch) -> Lesson:
+    def loss(self, evaluator: Evaluator, batch: Batch) -> StepLoss:
         losses, metrics = [], {}
         for name, samples, size in (
             ("policy", batch.policy, self._config.batch_size),
             ("kicker", batch.kicker, self._config.kicker_batch_size),
         ):
             if samples is not None:
-                logits = learner.forward(self._logits[name], *samples.inputs)
-                labels = learner.fetch(samples.labels)
+                logits = evaluator.forward(self._logits[name], *samples.inputs)
+                labels = evaluator.fetch(samples.labels)
                 errors = nn.functional.cross_entropy(logits, labels, reduction="none")
                 losses.append(errors.sum() / size)
                 metrics[f"loss/{name}"] = errors.detach().mean()
                 metrics[f"accuracy/{name}"] = (logits.argmax(dim=1) == labels).float().mean()
-        return Lesson(torch.stack(losses).sum(), metrics)
+        return StepLoss(torch.stack(losses).sum(), metrics)
 
     def measure(self) -> tuple[dict[str, float], list[str]]:
         accuracy = self._accuracy(
@@ -82,4 +79,6 @@ class Supervised(Method):
         }
 
     def _accuracy(self, model: DeepRocket, limit: int) -> Accuracy:
-        return measure_accuracy(NetworkAgent(model), self._games, selection_of(self._config), limit)
+        return measure_accuracy(
+            model, self._games, selection_of(self._config), limit, self._config.workers
+        )

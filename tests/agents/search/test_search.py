@@ -3,23 +3,23 @@ import pytest
 import torch
 
 from doudizhu import Hand, load_agent
+from doudizhu.agents.network import NetworkAgent
 from doudizhu.agents.search.agent import SearchAgent, count_candidates
-from doudizhu.agents.search.beliefs import _recall, sample_worlds
+from doudizhu.agents.search.beliefs import past_views
 from doudizhu.arena.generate import generate_games
 from doudizhu.features.options import positions_input
-from doudizhu.game.packed import engine
 from doudizhu.game.view import ViewBatch
-from doudizhu.models import evaluator as inference
+from doudizhu.models import evaluator
 from tests.helpers import endgame, example_record, random_states, untrained_selfplay
 
 
 def test_sampled_deals_fit_what_the_seat_knows():
-    policy = load_agent("selfplay")
+    sampler = load_agent("search").sampler
     for state in list(random_states(2))[::3]:
         view = state.view()
-        worlds = sample_worlds(view, policy, 16)
-        assert np.isclose(worlds.weights.sum(), 1)
-        for packed in worlds.states["hands"].tolist():
+        deals = sampler.sample(view, 16)
+        assert np.isclose(deals.weights.sum(), 1)
+        for packed in deals.states["hands"].tolist():
             hands = list(map(Hand, packed))
             assert (hands[view.seat], tuple(map(len, hands))) == (view.hand, view.cards_left)
             assert sum(hands, Hand()) == view.hand + view.unseen
@@ -27,26 +27,24 @@ def test_sampled_deals_fit_what_the_seat_knows():
 
 
 def test_given_the_true_hands_the_others_past_views_are_recalled_as_they_were():
-    record, past = example_record(), np.empty(1, engine.VIEW)
+    record = example_record()
     for now in range(len(record.moves)):
         state = record.state(now)
-        views, next_hand = ViewBatch.of(state.view()), state.hands[(state.seat + 1) % 3]
+        next_hand = state.hands[(state.seat + 1) % 3]
         for turn in (turn for turn in range(now) if turn % 3 != state.seat):
-            _recall(views.rows, turn, np.array([next_hand.packed]), past)
+            past = past_views(state.view(), turn, np.array([next_hand.packed]))
             true_view = ViewBatch.of(record.state(turn).view())
             assert np.array_equal(positions_input(ViewBatch(past)), positions_input(true_view))
 
 
 def test_the_play_so_far_improves_the_guess_of_who_holds_the_twos():
-    policy, guessed, blind = load_agent("selfplay"), [], []
+    sampler, guessed, blind = load_agent("search").sampler, [], []
     for record in generate_games("selfplay", 150, seed=0):
         state = record.state(2 * len(record.moves) // 3)
         view, following = state.view(), (state.seat + 1) % 3
-        worlds, truth = sample_worlds(view, policy, 48), str(state.hands[following]).count("2")
-        twos = [
-            str(Hand(hand)).count("2") for hand in worlds.states["hands"][:, following].tolist()
-        ]
-        guessed.append(twos @ worlds.weights - truth)
+        deals, truth = sampler.sample(view, 48), str(state.hands[following]).count("2")
+        twos = [str(Hand(hand)).count("2") for hand in deals.states["hands"][:, following].tolist()]
+        guessed.append(twos @ deals.weights - truth)
         blind.append(
             str(view.unseen).count("2") * view.cards_left[following] / len(view.unseen) - truth
         )
@@ -54,13 +52,13 @@ def test_the_play_so_far_improves_the_guess_of_who_holds_the_twos():
 
 
 def test_play_unlike_the_policys_makes_no_false_certainty():
-    policy, stated, right = load_agent("selfplay"), [], []
+    sampler, stated, right = load_agent("search").sampler, [], []
     games = generate_games("rules", 25, seed=0)
     for state in (game.state(turn) for game in games for turn in range(0, len(game.moves), 4)):
-        worlds = sample_worlds(state.view(), policy, 64)
-        assert worlds.sample_size > 15
-        stated.append(worlds.weights.max())
-        likeliest = worlds.states["hands"][worlds.weights.argmax()]
+        deals = sampler.sample(state.view(), 64)
+        assert deals.sample_size > 15
+        stated.append(deals.weights.max())
+        likeliest = deals.states["hands"][deals.weights.argmax()]
         right.append((likeliest == state.row["hands"]).all())
     # On 100 games the gap is 0.15, and 25 games stray from that by 0.02 or so.
     assert np.mean(stated) < np.mean(right) + 0.2
@@ -72,33 +70,36 @@ def test_playing_for_score_doubles_a_safe_win_and_playing_for_wins_goes_out():
     assert str(load_agent("search:score").act(view)) in ("2222", "33")  # both play it as a bomb
 
 
-def test_rough_preferences_are_near_the_exact_ones(monkeypatch):
-    monkeypatch.setattr(inference, "mixed_precision_dtype", lambda device: torch.bfloat16)
+def test_low_precision_probabilities_are_near_the_exact_ones(monkeypatch):
+    monkeypatch.setattr(evaluator, "mixed_precision_dtype", lambda device: torch.bfloat16)
     policy = load_agent("selfplay")
     views = ViewBatch.of(*[state.view() for state in random_states(3)][:101])
-    exact, rough = policy.preferences(views), policy.preferences(views, roughly=True)
-    assert np.allclose(np.exp(rough.log_probabilities), np.exp(exact.log_probabilities), atol=0.1)
-    assert not np.array_equal(rough.log_probabilities, exact.log_probabilities)
+    exact, low = (
+        policy.move_probabilities(views),
+        NetworkAgent(policy.model, low_precision=True).move_probabilities(views),
+    )
+    assert np.allclose(np.exp(low.log_probabilities), np.exp(exact.log_probabilities), atol=0.1)
+    assert not np.array_equal(low.log_probabilities, exact.log_probabilities)
 
 
 def test_views_in_a_batch_are_judged_as_they_are_alone(monkeypatch):
-    monkeypatch.setattr(inference, "_ROWS_PER_CALL", 7)
+    monkeypatch.setattr(evaluator, "_ROWS_PER_CALL", 7)
     policy, views = load_agent("selfplay"), [state.view() for state in random_states(1)]
     assert {len(view.legal_moves()) == 1 for view in views} == {True, False}
-    alone = [policy.preferences(ViewBatch.of(view)).log_probabilities for view in views]
-    together = policy.preferences(ViewBatch.of(*views))
+    alone = [policy.move_probabilities(ViewBatch.of(view)).log_probabilities for view in views]
+    together = policy.move_probabilities(ViewBatch.of(*views))
     assert np.allclose(together.log_probabilities, np.concatenate(alone), atol=1e-3)
     assert np.allclose(np.bincount(together.owners, np.exp(together.log_probabilities)), 1)
 
 
 def test_games_in_a_batch_are_valued_as_they_are_alone(monkeypatch):
-    monkeypatch.setattr(inference, "_ROWS_PER_CALL", 7)
+    monkeypatch.setattr(evaluator, "_ROWS_PER_CALL", 7)
     search, states = load_agent("search"), np.array([state.row for state in random_states(1)])
     alone = [search.landlord_values(one) for one in np.split(states, len(states))]
     assert np.allclose(search.landlord_values(states), np.concatenate(alone), rtol=0.05, atol=0.05)
 
 
-def test_moves_that_the_policy_scorns_are_tried_only_after_the_opening():
+def test_moves_that_the_policy_finds_unlikely_are_tried_only_after_the_opening():
     record, log_probabilities = example_record(), np.array([-0.1, -2.4, -12, -20, -60])
     assert count_candidates(record.state(0).view(), log_probabilities) == 2
     assert count_candidates(record.state(34).view(), log_probabilities) == 4

@@ -26,6 +26,7 @@ from doudizhu.game.episode import Episode
 from doudizhu.interop.botzone import process
 from doudizhu.interop.botzone.bot import KEEP_RUNNING, BotzoneBot
 from doudizhu.records.formats.botzone import hand_of_ids
+from doudizhu.roster.specs import AgentSpec, AutoBidder
 from doudizhu.table.players import Player
 
 # Shares no code with the project. It plays solos only, and checks what its judge tells it.
@@ -126,7 +127,10 @@ def test_our_bot_plays_the_same_through_the_protocol_as_directly(cli, tmp_path):
 def test_at_a_table_a_program_hears_one_conversation_in_the_protocol_with_bids(tmp_path):
     (tmp_path / "bot.py").write_text(SIMPLE_BOT.replace("mode, message =", LOGGING, 1))
     spec = "botzone:" + shlex.join([sys.executable, "-S", str(tmp_path / "bot.py"), "once"])
-    program, game = Player.load(spec, "auto"), Episode(Deal.shuffled(0), Rules.preset("botzone"))
+    program, game = (
+        Player.load(AgentSpec.parse(spec), AutoBidder()),
+        Episode(Deal.shuffled(0), Rules.preset("botzone")),
+    )
     with ThreadPoolExecutor(1) as one, ThreadPoolExecutor(1) as other:
         for thread in [one, other] * 5:  # as a server would
             game = game.after(thread.submit(program.choose, game).result())

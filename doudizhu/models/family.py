@@ -1,0 +1,80 @@
+"""What a model family says about itself. A family is one subclass of `CardModel` or `BidModel`."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from typing import Any, ClassVar, NamedTuple
+
+import torch
+from torch import Tensor, nn
+
+from doudizhu.game.auction import Auction
+from doudizhu.game.hand import Hand
+from doudizhu.game.view import ViewBatch
+from doudizhu.models.evaluator import Array, Evaluator
+from doudizhu.support.jit import Ints
+
+
+class ParameterGroup(NamedTuple):
+    """A network that learns as one: its gradients are clipped together."""
+
+    network: nn.Module
+    hidden_layers: Sequence[nn.Module] = ()
+    """With `optimizer=muon`, Muon takes their matrices, and AdamW all other weights."""
+
+
+class Model(nn.Module, ABC):
+    """All the networks of one weights file, built from the config alone."""
+
+    kind: ClassVar[str]
+    """The family's name in weights files."""
+    features_version: ClassVar[int]
+    """Of its inputs. Weights carry it, and a new version is a new family."""
+    config_type: ClassVar[type]
+    """A dataclass of plain values, which checks them."""
+    methods: ClassVar[tuple[str, ...]]
+    """The values of `method=` that can train it."""
+    setting: ClassVar[str | None] = None
+    """Where its config stands in `configs/train.yaml`. Without one it is trained from `init=`."""
+
+    def __init__(self, config: Any) -> None:
+        super().__init__()
+        self.config = config
+
+    @property
+    def device(self) -> torch.device:
+        return next(self.parameters()).device
+
+    @abstractmethod
+    def parameter_groups(self) -> dict[str, ParameterGroup]:
+        """By the names that checkpoints use."""
+
+
+class Options(NamedTuple):
+    """What some views have to choose from, end to end: whole moves, or the paper's actions."""
+
+    inputs: Sequence[Array]
+    """The arguments of `option_logits`. The last has a row for each option."""
+    owners: Ints
+    """The view of each option, ascending. Every view has one at least."""
+    moves: Callable[[Ints], Ints]
+    """From the indices of some options to their moves, as packed cards."""
+
+
+class CardModel(Model):
+    """Plays the option with the highest logit. Self-play trains its parameter group `policy`."""
+
+    @abstractmethod
+    def options(self, views: ViewBatch) -> Options:
+        """Any thread may call this, so it must not run a network."""
+
+    @abstractmethod
+    def option_logits(self, *inputs: Tensor) -> Tensor:
+        """[options], float32."""
+
+
+class BidModel(Model):
+    @abstractmethod
+    def choose_bids(
+        self, hands: Sequence[Hand], auctions: Sequence[Auction], evaluator: Evaluator
+    ) -> list[int]:
+        """One legal bid for each hand."""

@@ -1,0 +1,13 @@
+"""The model families. To add one, write a module in `families/` and list its class here."""
+
+from doudizhu.models.families.bidding import BidNetwork
+from doudizhu.models.families.deeprocket import DeepRocket
+from doudizhu.models.families.selfplay import SelfPlayModel
+from doudizhu.models.family import Model
+
+FAMILIES: list[type[Model]] = [
+    SelfPlayModel,
+    DeepRocket,
+    BidNetwork,
+]
+"""From random weights, a method trains the first family that it can."""

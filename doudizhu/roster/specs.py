@@ -1,0 +1,227 @@
+"""An agent's or a bidder's name, parsed once."""
+
+import os
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Self, TypeAlias
+
+from doudizhu.agents.bots.baselines import GreedyAgent, RandomAgent
+from doudizhu.agents.bots.rule_bot import RuleBot
+from doudizhu.agents.protocol import Agent
+from doudizhu.errors import DoudizhuError, excerpt
+from doudizhu.game.packed.engine import NUM_SEATS
+from doudizhu.interop.douzero.agents import RLCardAgent, checkpoint_files
+from doudizhu.support.files import user_path
+
+WEIGHTS_FILE = "weights.safetensors"
+"""The model that a run's folder stands for."""
+BUNDLED = ("random", "greedy", "rules", "deeprocket", "selfplay", "search")
+"""From the weakest up."""
+BOTS: dict[str, Callable[[], Agent]] = {
+    "random": RandomAgent,
+    "greedy": GreedyAgent,
+    "rules": RuleBot,
+    "rlcard": RLCardAgent,
+}
+LOGIC, AUTO = "logic", "auto"
+
+_SHIPPED = ("deeprocket", "selfplay", "bidnet")
+_RESERVED = (*BOTS, *_SHIPPED, "search", LOGIC, AUTO)
+_SHIPPED_FOLDER = Path(__file__).parents[1] / "weights"
+
+
+class Source(ABC):
+    """Where one agent or bidder comes from. `str` gives a name that parses to the same."""
+
+    @abstractmethod
+    def __str__(self) -> str: ...
+
+    def files(self) -> list[Path]:
+        """The weights that it loads."""
+        return []
+
+    def absolute(self) -> Self:
+        """The same, from any working directory."""
+        return self
+
+
+@dataclass(frozen=True)
+class Bot(Source):
+    name: str
+
+    def __str__(self) -> str:
+        return self.name
+
+
+@dataclass(frozen=True)
+class Weights(Source):
+    name: str
+    """A shipped model's, or the path of a run's folder or a weights file."""
+
+    @classmethod
+    def of_run(cls, folder: Path) -> Self:
+        """By its folder, unless that is called like a bundled agent."""
+        return cls(str(folder / WEIGHTS_FILE if str(folder) in _RESERVED else folder))
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def exists(self) -> bool:
+        # Unlike Path.exists, this does not raise on a long name.
+        return self.name in _SHIPPED or os.path.exists(user_path(self.name))  # noqa: PTH110
+
+    def path(self) -> Path:
+        """Raises DoudizhuError if there is no such file."""
+        if self.name in _SHIPPED:
+            return _SHIPPED_FOLDER / f"{self.name}.safetensors"
+        if self.name in (*BOTS, LOGIC):
+            raise DoudizhuError(f"{self} is a bot and has no weights")
+        if isinstance(parse_source(self.name), Search):
+            raise DoudizhuError("search has no weights of its own; it plays with those of selfplay")
+        path = user_path(self.name)
+        if self.name and os.path.isdir(path):  # noqa: PTH112
+            if not (path / WEIGHTS_FILE).is_file():
+                raise DoudizhuError(f"the folder {self} holds no {WEIGHTS_FILE}")
+            return path / WEIGHTS_FILE
+        if not os.path.isfile(path):  # noqa: PTH113
+            raise DoudizhuError(
+                f"unknown agent {excerpt(self, 120)}; choose from {', '.join(BUNDLED)},"
+                " a run's folder, a weights file, rlcard, douzero:DIR or botzone:COMMAND"
+            )
+        return path
+
+    def files(self) -> list[Path]:
+        return [self.path()]
+
+    def absolute(self) -> Self:
+        return self if self.name in _RESERVED else type(self)(str(user_path(self.name).absolute()))
+
+
+@dataclass(frozen=True)
+class Search(Source):
+    """`search[:win|score][:EFFORT][:WEIGHTS]`. A part that was left out is None."""
+
+    objective: str | None = None
+    effort: int | None = None
+    given_weights: Weights | None = None
+
+    def __str__(self) -> str:
+        parts = "search", self.objective, self.effort, self.given_weights
+        return ":".join(str(part) for part in parts if part is not None)
+
+    @property
+    def weights(self) -> Weights:
+        return self.given_weights or Weights("selfplay")
+
+    def files(self) -> list[Path]:
+        return self.weights.files()
+
+    def absolute(self) -> Self:
+        return replace(self, given_weights=self.given_weights and self.given_weights.absolute())
+
+
+@dataclass(frozen=True)
+class DouZero(Source):
+    folder: str
+
+    def __str__(self) -> str:
+        return f"douzero:{self.folder}"
+
+    def files(self) -> list[Path]:
+        return checkpoint_files(user_path(self.folder))
+
+    def absolute(self) -> Self:
+        return type(self)(str(user_path(self.folder).absolute()))
+
+
+@dataclass(frozen=True)
+class Botzone(Source):
+    command: str
+
+    def __str__(self) -> str:
+        return f"botzone:{self.command}"
+
+
+@dataclass(frozen=True)
+class AgentSpec:
+    seats: tuple[Source, ...]
+    """The landlord's, the down peasant's and the up peasant's."""
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        """One name for all seats, or `A+B+C`."""
+        whole = parse_source(text)
+        # A command or a path may hold a +, as in c++.
+        if "+" not in text or isinstance(whole, Botzone) or os.path.exists(text):  # noqa: PTH110
+            return cls((whole,) * NUM_SEATS)
+        if text.count("+") != NUM_SEATS - 1:
+            raise DoudizhuError(f"{excerpt(text)} must name three agents: landlord+down+up")
+        return cls(tuple(map(parse_source, text.split("+"))))
+
+    def __str__(self) -> str:
+        return "+".join(self.names if len(self.sources) > 1 else self.names[:1])
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """By seat, for records."""
+        return tuple(map(str, self.seats))
+
+    @property
+    def sources(self) -> list[Source]:
+        """Each once."""
+        return list(dict.fromkeys(self.seats))
+
+    @property
+    def runs_a_program(self) -> bool:
+        return any(isinstance(source, Botzone) for source in self.seats)
+
+    def files(self) -> list[Path]:
+        return [path for source in self.sources for path in source.files()]
+
+    def absolute(self) -> Self:
+        return type(self)(tuple(source.absolute() for source in self.seats))
+
+
+@dataclass(frozen=True)
+class AutoBidder(Source):
+    """Whichever bidder suits the agent."""
+
+    def __str__(self) -> str:
+        return AUTO
+
+    def files(self) -> list[Path]:
+        return Weights("bidnet").files()
+
+
+BidderSpec: TypeAlias = AutoBidder | Bot | Weights
+
+
+def parse_bidder(text: str) -> BidderSpec:
+    return AutoBidder() if text == AUTO else Bot(text) if text == LOGIC else Weights(text)
+
+
+def preset_for(specs: list[AgentSpec], preset: str = "standard") -> str:
+    """The rules that these agents play under: a Botzone program knows only its own."""
+    return "botzone" if any(spec.runs_a_program for spec in specs) else preset
+
+
+def parse_source(name: str) -> Source:
+    """The name of one seat's agent."""
+    prefix, colon, rest = name.partition(":")
+    if prefix == "search":
+        return _parse_search(rest.split(":"))
+    if colon and prefix == "botzone":
+        return Botzone(rest)
+    if colon and prefix == "douzero":
+        return DouZero(rest)
+    return Bot(name) if name in BOTS else Weights(name)
+
+
+def _parse_search(parts: list[str]) -> Search:
+    objective = parts.pop(0) if parts[0] in ("win", "score") else None
+    effort = int(parts.pop(0)) if parts and parts[0].isdecimal() and len(parts[0]) < 20 else None
+    weights = ":".join(parts)  # a Windows path holds a colon too
+    return Search(objective, effort, Weights(weights) if weights else None)

@@ -1,0 +1,85 @@
+"""The batches of supervised training."""
+
+import itertools
+from collections.abc import Generator
+from typing import NamedTuple
+
+from torch import Tensor
+
+from doudizhu.cards.shuffle import draw
+from doudizhu.errors import DoudizhuError
+from doudizhu.features.policy import policy_input
+from doudizhu.game.seat import Seat
+from doudizhu.models.evaluator import Evaluator
+from doudizhu.support.distributed import rank_part
+from doudizhu.support.jit import Rows
+from doudizhu.support.parallel import map_ahead, worker_count
+from doudizhu.training.config import TrainConfig
+from doudizhu.training.supervised.samples import (
+    ALL_SEATS,
+    Selection,
+    has_decisions,
+    random_decisions,
+)
+
+_PREFETCH_THREADS = 4
+
+
+class Samples(NamedTuple):
+    inputs: list[Tensor]
+    labels: Tensor
+
+
+class Batch(NamedTuple):
+    policy: Samples
+    kicker: Samples | None
+    """None if the games have no kickers at all."""
+
+
+def selection_of(config: TrainConfig, *, skip_held_out: bool = False) -> Selection:
+    seat = ALL_SEATS if config.role == "all" else int(Seat.parse(config.role))
+    return Selection(seat, config.winners_only, skip_held_out)
+
+
+class Batches:
+    """Each step's batch, a function of the seed and the step alone: resuming needs no state."""
+
+    def __init__(self, games: Rows, config: TrainConfig, evaluator: Evaluator) -> None:
+        self._games, self._config, self._evaluator = games, config, evaluator
+        self._selection = selection_of(config, skip_held_out=True)
+        if not has_decisions(games, self._selection, with_kickers=False):
+            raise DoudizhuError(
+                f"nothing to learn from: of {len(games):,} game(s), none outside the held-out tenth"
+                f" has a choice to make with role={config.role}, winners_only={config.winners_only}"
+            )
+        self._has_kickers = has_decisions(games, self._selection, with_kickers=True)
+
+    def at(self, step: int) -> Batch:
+        """This rank's part of it."""
+        key, part = draw(self._config.seed, step), rank_part(self._config.batch_size)
+        turns = random_decisions(
+            self._games, self._selection, draw(key, 0), part, with_kickers=False
+        )
+        policy = self._samples(*policy_input(turns.views), turns.actions)
+        if not self._has_kickers:
+            return Batch(policy, None)
+        places = range(self._config.kicker_batch_size)
+        turns = random_decisions(
+            self._games, self._selection, draw(key, 1), places, with_kickers=True
+        )
+        inputs, outputs, _ = turns.kicker_samples()
+        part = rank_part(len(places))
+        return Batch(
+            policy, self._samples(*(array[part.start : part.stop] for array in (*inputs, outputs)))
+        )
+
+    def starting_at(self, first_step: int) -> Generator[Batch, None, None]:
+        """For a GPU, threads build batches ahead. On a CPU they would only slow the network."""
+        steps = itertools.count(first_step)
+        if self._evaluator.device.type == "cpu":
+            return (self.at(step) for step in steps)
+        return map_ahead(self.at, steps, min(worker_count(self._config.workers), _PREFETCH_THREADS))
+
+    def _samples(self, *arrays: Rows) -> Samples:
+        *inputs, labels = self._evaluator.stage(*arrays)
+        return Samples(inputs, labels)

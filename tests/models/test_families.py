@@ -1,0 +1,102 @@
+"""The manual's one step for adding a model family: a class, listed in `FAMILIES`."""
+
+import hashlib
+import json
+from dataclasses import dataclass
+
+import numpy as np
+import pytest
+import safetensors.torch
+import torch
+from torch import nn
+
+from doudizhu import Game, Move, ViewBatch, duplicate_match, load_agent
+from doudizhu.features.bids import dealt_hand_input
+from doudizhu.features.hidden_hands import hidden_hands_input
+from doudizhu.features.kicker import kicker_input
+from doudizhu.features.open_hands import open_hands_input
+from doudizhu.features.options import options_input
+from doudizhu.features.policy import policy_input
+from doudizhu.models.family import CardModel, Options, ParameterGroup
+from doudizhu.models.registry import FAMILIES
+from doudizhu.models.weights import load_weights, save_weights
+from tests.helpers import random_states
+
+
+@dataclass
+class Shape:
+    width: int
+
+
+class MoveLength(CardModel):
+    """It sees nothing but the length of each move. Its kind is taken, but not its version."""
+
+    kind = "selfplay"
+    features_version = 99
+    config_type = Shape
+    methods = ("selfplay",)
+
+    def __init__(self, config):
+        super().__init__(config)
+        self.policy = nn.Sequential(nn.Linear(1, config.width), nn.Linear(config.width, 1))
+        for weight in self.parameters():
+            nn.init.ones_(weight)
+
+    def parameter_groups(self):
+        return {"policy": ParameterGroup(self.policy, [self.policy[0]])}
+
+    def options(self, views):
+        moves = [(place, move) for place, view in enumerate(views) for move in view.legal_moves()]
+        owners, cards = np.array([(place, move.cards.packed) for place, move in moves]).T.copy()
+        lengths = np.array([[len(move.cards)] for _, move in moves], np.float32)
+        return Options([lengths], owners, cards.take)
+
+    def option_logits(self, lengths):
+        return self.policy(lengths)[:, 0].float()
+
+
+@pytest.fixture
+def weights(tmp_path):
+    FAMILIES.append(MoveLength)
+    save_weights(tmp_path / "mine", MoveLength(Shape(2)), {})
+    yield tmp_path / "mine"
+    FAMILIES.remove(MoveLength)
+
+
+def test_a_new_family_loads_and_plays_beside_an_older_version_of_its_kind(weights):
+    assert load_weights(weights)[0].config == Shape(2)
+    agent = load_agent(weights)
+    for state in random_states(1):
+        longest = max(state.view().legal_moves(), key=lambda move: len(move.cards))
+        assert agent.act(state.view()) == longest
+    assert duplicate_match(agent, load_agent("selfplay"), deals=30).wp().value < 0.3
+
+
+def test_a_new_family_trains_by_self_play_and_resumes(cli, tmp_path, weights):
+    options = "steps=3 selfplay.tables=4 batch_size=8 checks=1 check_deals=2 final_deals=2 out=r"
+    assert cli("train", "method=selfplay", f"init={weights}", *options.split()).code == 0
+    assert "Resuming at step 3." in cli("train", "resume=r", "steps=4").err
+    stored = safetensors.torch.load_file(tmp_path / "r" / "checkpoint.safetensors")
+    assert {"policy.0.weight/momentum", "policy.1.weight/exp_avg"} < stored.keys()
+    assert not torch.equal(stored["model/policy.0.weight"], torch.ones(2, 1))
+    assert "is trained with method=selfplay" in cli("train", f"init={weights}").err
+
+
+def test_the_features_of_version_1_are_those_of_the_release():
+    states = list(random_states(3))
+    views, rows = (
+        ViewBatch.of(*(state.view() for state in states)),
+        np.array([s.row for s in states]),
+    )
+    next_hands = np.array([[state.hands[(state.seat + 1) % 3].packed] for state in states])
+    trio = np.array([Move.parse("8883").action])
+    arrays = [
+        *policy_input(views),
+        *kicker_input(ViewBatch.of(Game().deal(seed=7).view()), trio, np.zeros(1, np.int64)),
+        *options_input(views)[0],
+        *open_hands_input(rows),
+        *hidden_hands_input(views, next_hands),
+        dealt_hand_input(np.array([hand.packed for hand in states[0].deal.hands])),
+    ]
+    digest = hashlib.sha256(json.dumps([array.tolist() for array in arrays]).encode())
+    assert digest.hexdigest()[:16] == "7813ba994b4d0ca9"
