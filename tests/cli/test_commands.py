@@ -70,14 +70,14 @@ MISTAKES = {
     "evaluate agent=rules device=cuda:99": "device=cuda:99",
     "evaluate agent=rules out=games.txt": "is a file",
     "evaluate agent=rules out=.": "already holds result.json",
-    "train minutes=abc": "minutes=abc",
+    "train minutes=abc": "minutes: Value 'abc'",
     "train minutes=-1": "minutes must be a number above 0",
     "train minutes=nan": "minutes must be a number above 0",
     "train minuets=1": "unknown setting 'minuets'",
     "train +minuets=1": "unknown setting 'minuets'",
     "train minutes": "write settings as name=value",
     "train ~minutes": "minutes",
-    "train seed=${nothing}": "nothing",
+    "train seed=${nothing}": "seed: Interpolation key 'nothing'",
     "train seed=1,2": "seed=1,2",
     "train model=huge": "choose from compact, paper",
     "train model.width=0": "model.width must be between",
@@ -89,7 +89,11 @@ MISTAKES = {
     "train method=selfplay records=games.txt": "are for method=supervised",
     "train method=selfplay selfplay.trace=2": "selfplay.trace must be between 0 and 1",
     "train init=selfplay": "with method=selfplay",
-    "train model=null": "each take a name",
+    "train model=null": "model=null\nConfig group override must be a string",
+    "train model=[1]": "cannot use model=[1]",
+    "train model=(": "cannot read 'model=('",
+    "train +seed=1": "Either remove + prefix: 'seed=1'",
+    "train --resolve": "in conjunction with --cfg",
     "train +model.widht=8": "unknown setting 'model.widht'",
     "records check ~nobody-at-all/x": "no such file",
     "records generate --device cuda:99 --out a.txt": "device=cuda:99",
@@ -102,7 +106,7 @@ MISTAKES = {
     "train method=bidding init=selfplay": "with method=selfplay",
     "train method=selfplay init=selfplay selfplay.shape.width=8": "another shape",
     "evaluate --out x": "write settings as name=value",
-    "evaluate agents=rules,greedy": "put a list in [brackets]",
+    "evaluate agents=rules,greedy": "To use it as a list, use key=[value1,value2]",
     "evaluate deal_file=": "names no file",
     "review games.txt --agent search:1": "effort of 16 or more",
     "solve": "Missing option '--hands'",
@@ -144,3 +148,19 @@ def test_a_mistake_gets_a_short_message_and_changes_no_file(cli, tmp_path, comma
     assert outcome.err.startswith("Error: ")
     assert len(outcome.err.splitlines()) <= 2
     assert {path.name: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()} == files
+
+
+@pytest.mark.parametrize("options", [[], ["--multirun"]])
+def test_a_bug_is_not_passed_off_as_a_mistake(cli, monkeypatch, options):
+    def evaluate(_):
+        raise ValueError("a bug")
+
+    monkeypatch.setattr("doudizhu.arena.evaluate.evaluate", evaluate)
+    with pytest.raises(ValueError, match="a bug"):
+        cli("evaluate", *options)
+
+
+def test_settings_can_be_added_and_deleted(cli):
+    lines = cli("train", "+extra=7", "~seed", "out=结果(1)", "--cfg", "job").out.splitlines()
+    assert {"extra: 7", "out: 结果(1)"} < set(lines)
+    assert "seed: 0" not in lines
