@@ -3,12 +3,9 @@
 import json
 import re
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
-from rich import box
-from rich.console import Console
-from rich.table import Table
 
 from doudizhu.cli.output import AsJson
 from doudizhu.support.files import refuse_to_overwrite, user_path, write_bytes
@@ -33,18 +30,14 @@ def advise(
     from doudizhu.analysis import advice
     from doudizhu.analysis.evaluation import load_analyst
     from doudizhu.game.rules import Rules
+    from doudizhu.terminal import reports
 
     view = advice.typed_view(seat, hand, moves, public, Rules.preset(rules))
     result = advice.advise(view, load_analyst(agent))
     if as_json:
         print(json.dumps(result))
-        return
-    task = f"to beat {view.to_beat}" if view.to_beat else "to lead"
-    print(f"The {view.seat.label} holds {view.hand}, {task}.")
-    Console().print(_moves_table(result["moves"]), _holdings_table(result["holdings"]))
-    for holding in result["holdings"]:
-        if hands := [f"{hand['hand']} ({hand['chance']:.0%})" for hand in holding["hands"]]:
-            print(f"Likeliest for {holding['seat']}: {', '.join(hands)}")
+    else:
+        reports.print_advice(view, result)
 
 
 @app.command()
@@ -60,6 +53,7 @@ def review(
     from doudizhu.analysis.review import FLAGGED, Review, pick_game
     from doudizhu.records.reader import find_files, read_records
     from doudizhu.support.progress import console, progress_bar
+    from doudizhu.terminal import reports
     from doudizhu.web.review_page import review_page
 
     files = find_files([file])
@@ -75,9 +69,8 @@ def review(
         console.print(f"Wrote {html}")
     if as_json:
         print(json.dumps(result))
-        return
-    print(f"Game {game}: {result['deal']}. The landlord {'won' if record.score > 0 else 'lost'}.")
-    Console().print(_turns_table(result["turns"], FLAGGED))
+    else:
+        reports.print_review(game, record, result, FLAGGED)
 
 
 @app.command()
@@ -96,6 +89,7 @@ def solve(
     from doudizhu.game.rules import ANY_PRESET, Rules
     from doudizhu.game.seat import Seat
     from doudizhu.tactics import solver
+    from doudizhu.terminal import reports
 
     puzzle = solver.Puzzle(
         hands=tuple(map(Hand.parse, re.split("[,;，；]", hands))),
@@ -105,50 +99,8 @@ def solve(
         rules=Rules.preset(rules),
     )
     solution = solver.solve(puzzle, effort)
-    moves = {name: list(map(str, moves)) for name, moves in vars(solution).items()}
     if as_json:
+        moves = {name: list(map(str, moves)) for name, moves in vars(solution).items()}
         print(json.dumps({"verdict": solution.verdict, **moves}))
-        return
-    if solution.verdict == "loss":
-        print(f"The {puzzle.turn.label} loses against best play, whatever it does.")
-    if solution.winning_moves:
-        print(f"The {puzzle.turn.label} wins with: {' '.join(moves['winning_moves'])}")
-    if solution.undecided_moves:
-        print(f"Still undecided after {effort:,} positions: {' '.join(moves['undecided_moves'])}")
-    if solution.line:
-        print("One winning line:")
-    for number, move in enumerate(solution.line, puzzle.turn):
-        print(f"  {Seat(number % len(puzzle.hands)).label:<14}{move}")
-
-
-def _moves_table(moves: list[dict[str, Any]]) -> Table:
-    table = Table("Move", "Win chance", "Expected score", box=box.SIMPLE_HEAD)
-    for move in moves:
-        win = f"{move['win']:.0%} ± {100 * move['win_margin']:.0f}"
-        table.add_row(move["move"], win, f"{move['score']:+.2f} ± {move['score_margin']:.2f}")
-    return table
-
-
-def _holdings_table(holdings: list[dict[str, Any]]) -> Table:
-    table = Table("Likely cards", *holdings[0]["ranks"], box=box.SIMPLE_HEAD, padding=0)
-    for holding in holdings:
-        expected = (sum(chances) for chances in holding["ranks"].values())
-        label = f"{holding['seat']} ({holding['cards_left']})"
-        table.add_row(label, *(f"{count:.1f}" if count else "" for count in expected))
-    return table
-
-
-def _turns_table(turns: list[dict[str, Any]], flagged: tuple[str, ...]) -> Table:
-    table = Table("Turn", "Seat", "Move", "Win chance", "Grade", "Better", box=box.SIMPLE_HEAD)
-    for number, turn in enumerate(turns, 1):
-        win = better = ""
-        if options := turn.get("moves"):
-            win = next(f"{one['win']:.0%}" for one in options if one["move"] == turn["move"])
-        if turn["grade"] in flagged:
-            gain = f"{100 * turn['loss']:.0f} ± {100 * turn['loss_margin']:.0f}"
-            better = f"{turn['moves'][0]['move']}, by {gain} points"
-        style = "bold red" if better else None if options else "dim"
-        table.add_row(
-            str(number), turn["seat"], turn["move"], win, turn["grade"], better, style=style
-        )
-    return table
+    else:
+        reports.print_solution(puzzle, solution, effort)
