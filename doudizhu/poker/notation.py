@@ -50,9 +50,3 @@ def rank_name(rank: Rank, *, plural: bool = False) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
-def player_names(seats: Iterable[int]) -> str:
-    """Seats count from 0 and players from 1: `player 1`, `players 1, 2 and 4`."""
-    *others, last = (str(seat + 1) for seat in seats)
-    return f"players {', '.join(others)} and {last}" if others else f"player {last}"

@@ -4,7 +4,8 @@ from collections import Counter
 import pytest
 
 from doudizhu.cards.card import Card
-from doudizhu.poker.flush.game import analyse, display
+from doudizhu.poker.flush.game import analyse
+from doudizhu.terminal.poker.flush import display
 from tests.poker.helpers import DECK, answer, split_cards, vectors
 
 RANK_WORDS = {"T": "10", "J": "JACK", "Q": "QUEEN", "K": "KING", "A": "ACE"}

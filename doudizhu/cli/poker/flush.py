@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from doudizhu.cli.output import AsJson, Seed, Workers, report
+from doudizhu.cli.output import AsJson, Seed, Workers, print_report
 from doudizhu.errors import DoudizhuError
 
 
@@ -22,35 +22,19 @@ def flush(
     as_json: AsJson = False,
 ) -> None:
     """Three Card Flush: show a game, count many, or analyse a hand."""
-    from doudizhu.poker.flush.game import FlushGame, analyse, read_strategies
+    from doudizhu.poker.flush.game import FlushGame, read_hands, read_strategies
     from doudizhu.poker.flush.stats import FlushStats
-    from doudizhu.poker.notation import read_deck, spell
+    from doudizhu.poker.notation import read_deck
+    from doudizhu.terminal.poker.flush import game_report, hands_report, stats_report
 
     if (games != 1) + (deck is not None) + bool(hand) > 1:
         raise DoudizhuError("give only one of --games, --deck and --hand")
     strategies = read_strategies(players)
     if hand:
-        _analyse_hands(hand, as_json)
+        report = hands_report(read_hands(hand))
     elif games == 1:
-        game = FlushGame.play(strategies, seed, None if deck is None else read_deck(deck))
-        summary = {
-            **FlushStats.of(game).summary(),
-            "transcript": [list(map(spell, hands)) for hands in game.turns],
-            "analyses": list(map(analyse, game.turns[-1])),
-        }
-        report(as_json, summary, [str(game)])
+        cards = None if deck is None else read_deck(deck)
+        report = game_report(FlushGame.play(strategies, seed, cards))
     else:
-        stats = FlushStats.simulate(strategies, games, seed, workers)
-        report(as_json, stats.summary(), [str(stats)])
-
-
-def _analyse_hands(texts: list[str], as_json: bool) -> None:
-    from doudizhu.poker.flush.game import analyse, display, read_hands, winner_of
-
-    hands = read_hands(texts)
-    lines = [f"{display(hand)}  {analyse(hand)}" for hand in hands]
-    winner = winner_of(hands)
-    if len(hands) > 1:
-        lines.append("Nobody wins yet" if winner is None else f"Player {winner + 1} wins")
-    winners = [] if winner is None else [winner + 1]
-    report(as_json, {"analyses": list(map(analyse, hands)), "winners": winners}, lines)
+        report = stats_report(FlushStats.simulate(strategies, games, seed, workers))
+    print_report(report, as_json)

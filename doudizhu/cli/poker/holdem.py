@@ -2,16 +2,12 @@
 
 import secrets
 from enum import StrEnum
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from doudizhu.cli.output import AsJson, report
+from doudizhu.cli.output import AsJson, print_report
 from doudizhu.errors import DoudizhuError, excerpt
-
-if TYPE_CHECKING:
-    from doudizhu.poker.holdem.round import Round
-    from doudizhu.poker.holdem.search import Findings
 
 
 class Mode(StrEnum):
@@ -25,7 +21,6 @@ class Structure(StrEnum):
     FIXED_LIMIT = "fixed-limit"
 
 
-_DEFAULT_STACK_IN_BIG_BLINDS = 100
 _ROUND_AND_SEARCH = (Mode.ROUND, Mode.SEARCH)
 _MODES_BY_OPTION = {
     **dict.fromkeys(("cards", "maude", "actions"), _ROUND_AND_SEARCH),
@@ -73,22 +68,23 @@ def holdem(
     round shows the bot playing every seat. play seats you against it. search lists the ways in
     which a fixed-limit round can end under a condition, and exits with 1 if it finds none.
     """
+    from doudizhu.poker.holdem.bot import play_out
     from doudizhu.poker.holdem.deal import Deal
     from doudizhu.poker.holdem.round import Round
     from doudizhu.poker.holdem.search import Condition, search
-    from doudizhu.poker.holdem.stakes import MAX_CHIPS, Stakes, read_amounts
-    from doudizhu.terminal.holdem import play_in_terminal
+    from doudizhu.poker.holdem.stakes import Stakes, read_amounts, starting_stacks
+    from doudizhu.terminal.poker.cash_game import play_cash_game
+    from doudizhu.terminal.poker.holdem import round_report, search_report
 
     _refuse_stray_options(context, mode)
     if len(amounts := read_amounts(blinds)) != 2:
         raise DoudizhuError(f"give two blinds, as in 5,10, not {excerpt(blinds)}")
     fixed_limit = mode is Mode.SEARCH if betting is None else betting is Structure.FIXED_LIMIT
     stakes = Stakes(amounts[0], amounts[1], ante, big_blind_ante, fixed_limit)
-    default = (min(_DEFAULT_STACK_IN_BIG_BLINDS * stakes.big_blind, MAX_CHIPS),)
-    chips = _fill_table(default if stacks is None else read_amounts(stacks), players)
+    chips = starting_stacks(stakes, None if stacks is None else read_amounts(stacks), players)
     if mode is Mode.PLAY:
         seed = secrets.randbelow(1_000_000) if seed is None else seed
-        play_in_terminal(stakes, chips, seed, as_json)
+        play_cash_game(stakes, chips, seed, as_json)
         return
 
     if cards is None:
@@ -99,13 +95,13 @@ def holdem(
         deal = Deal.parse(cards, len(chips))
     start = Round.start(deal, stakes, chips).after(actions)
     if mode is Mode.ROUND:
-        _show_round(start, as_json)
+        print_report(round_report(play_out(start)), as_json)
     else:
         seat = None if winner is None else winner - 1
         condition = Condition(seat, split, showdown, pot_over, pot_under)
         findings = search(start, condition, solutions, max_states)
-        limit = "--solutions" if len(findings.solutions) == solutions else "--max-states"
-        _show_findings(start, findings, limit, as_json)
+        print_report(search_report(start, findings, solutions), as_json)
+        raise typer.Exit(0 if findings.solutions else 1)
 
 
 def _refuse_stray_options(context: typer.Context, mode: Mode) -> None:
@@ -113,43 +109,3 @@ def _refuse_stray_options(context: typer.Context, mode: Mode) -> None:
         modes = _MODES_BY_OPTION.get(option.name or "", tuple(Mode))
         if mode not in modes and context.params[option.name or ""] != option.default:
             raise DoudizhuError(f"{option.opts[0]} is for holdem {' or '.join(modes)}, not {mode}")
-
-
-def _fill_table(stacks: tuple[int, ...], players: int | None) -> tuple[int, ...]:
-    from doudizhu.poker.limits import MIN_PLAYERS, check_players
-
-    players = max(len(stacks), MIN_PLAYERS) if players is None else players
-    check_players(players)
-    if len(stacks) not in (1, players):
-        raise DoudizhuError(f"there are {len(stacks)} stacks for {players} players")
-    return stacks * (players // len(stacks))
-
-
-def _show_round(start: "Round", as_json: bool) -> None:
-    from doudizhu.poker.holdem.bot import play_out
-    from doudizhu.poker.holdem.transcript import deal_summary, outcome_summary, transcript
-
-    end = play_out(start)
-    lines = [str(end.betting.stakes), *transcript(end)]
-    report(as_json, deal_summary(end) | outcome_summary(end), lines)
-
-
-def _show_findings(start: "Round", findings: "Findings", limit: str, as_json: bool) -> None:
-    from doudizhu.poker.holdem.transcript import deal_summary, outcome_summary, outline
-    from doudizhu.poker.notation import counted, spell
-
-    holes = ", ".join(map(spell, start.deal.holes))
-    lines = [f"{start.betting.stakes}. Hands {holes}, board {spell(start.deal.board)}"]
-    for number, end in enumerate(findings.solutions, 1):
-        lines += [f"\nSolution {number}", *outline(end)]
-    extent = "the search is complete" if findings.complete else f"stopped at {limit}"
-    found = counted(len(findings.solutions), "solution")
-    lines.append(f"\n{found} in {counted(findings.states, 'state')} ({extent})")
-    summary = {
-        **deal_summary(start),
-        "solutions": list(map(outcome_summary, findings.solutions)),
-        "states": findings.states,
-        "complete": findings.complete,
-    }
-    report(as_json, summary, lines)
-    raise typer.Exit(0 if findings.solutions else 1)

@@ -1,4 +1,4 @@
-"""One game of Three Card Flush, for people: its hands, their analysis and the transcript."""
+"""One game of Three Card Flush: reading its input, playing it and naming its hands."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,7 +11,6 @@ from doudizhu.cards.codes import code_of, decode, encode, suit_of
 from doudizhu.cards.deck import Deck
 from doudizhu.cards.shuffle import check_seed
 from doudizhu.errors import DoudizhuError, excerpt
-from doudizhu.poker.flush import rules as flush_rules
 from doudizhu.poker.flush.rules import (
     BUST,
     GAME,
@@ -20,9 +19,11 @@ from doudizhu.poker.flush.rules import (
     STRAIGHT_FLUSH,
     Strategy,
     hand_value,
+    play_deck,
+    play_shuffled,
 )
 from doudizhu.poker.limits import check_between
-from doudizhu.poker.notation import Cards, check_one_deck, read_cards, spell
+from doudizhu.poker.notation import Cards, check_one_deck, read_cards
 from doudizhu.support.jit import Ints, Row
 
 _FACES = (Rank.JACK, Rank.QUEEN, Rank.KING, Rank.ACE)
@@ -67,10 +68,6 @@ def winner_of(hands: Sequence[Cards]) -> int | None:
     return None if max(values) == BUST else values.index(max(values))
 
 
-def display(hand: Cards) -> str:
-    return spell(hand, " ").upper().replace("T", "X")
-
-
 @dataclass(frozen=True)
 class FlushGame:
     row: Row
@@ -82,22 +79,13 @@ class FlushGame:
         check_seed(seed)
         game: Row = np.zeros(1, GAME)[0]
         if deck is None:
-            flush_rules.play_shuffled(game, strategies, seed, 0)
+            play_shuffled(game, strategies, seed, 0)
         else:
             game["deck"] = encode(deck.cards)
-            flush_rules.play(game, strategies, seed)
+            play_deck(game, strategies, seed)
         return cls(game)
 
     @property
     def turns(self) -> list[list[Cards]]:
         """Both hands at the deal and after each exchange."""
         return [list(map(decode, hands)) for hands in self.row["hands"][: self.row["turns"]]]
-
-    def __str__(self) -> str:
-        lines = ["    ".join(map(display, hands)) for hands in self.turns]
-        hands = self.turns[-1]
-        if (winner := winner_of(hands)) is None:
-            return "\n".join([*lines, "A draw: the deck ran out without a flush"])
-        result = f"Player {winner + 1} wins with {analyse(hands[winner])}"
-        loser = analyse(hands[1 - winner])
-        return "\n".join([*lines, result if loser == "BUST" else f"{result} over {loser}"])

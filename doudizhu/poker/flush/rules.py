@@ -66,7 +66,7 @@ def discard(strategy: int, hand: Ints, chance: int) -> int:
 
 
 @kernel
-def play(game: Row, strategies: Ints, key: int) -> None:
+def play_deck(game: Row, strategies: Ints, key: int) -> None:
     """Play out `game.deck`, filling in the hands of each turn and the last hands' values."""
     for turn in range(MAX_TURNS):
         for player in range(PLAYERS):
@@ -89,7 +89,7 @@ def play_shuffled(game: Row, strategies: Ints, seed: int, index: int) -> None:
     for card in range(NUM_CARDS):
         game.deck[card] = card
     shuffle(game.deck, draw(seed, index))
-    play(game, strategies, draw(seed, index))
+    play_deck(game, strategies, draw(seed, index))
 
 
 @kernel

@@ -1,14 +1,14 @@
-"""The counters of many games of Three Card Flush, with 95% intervals."""
+"""The counters of many games of Three Card Flush."""
 
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
 from doudizhu.cards.shuffle import check_seed
 from doudizhu.poker.flush.game import FlushGame
 from doudizhu.poker.flush.rules import GAME, TALLY, count_game, count_games
-from doudizhu.poker.intervals import Interval, mean_interval, rate_interval
+from doudizhu.poker.intervals import Interval, mean_interval
 from doudizhu.poker.limits import check_between
 from doudizhu.support.jit import Ints, Row
 from doudizhu.support.parallel import map_ahead, worker_count
@@ -72,30 +72,3 @@ class FlushStats:
     def turns_interval(self) -> Interval:
         """For the mean turns of a game."""
         return mean_interval(range(1, len(self.games_by_turns)), self.games_by_turns[1:])
-
-    def summary(self) -> dict[str, Any]:
-        return {
-            "games": self.games,
-            "turns": self.turns,
-            "wins": self.wins,
-            "draws": self.draws,
-            "both_flush": self.both_flush,
-            "turns_ci": self.turns_interval,
-            "wins_ci": [rate_interval(wins, self.games) for wins in self.wins],
-            "draws_ci": rate_interval(self.draws, self.games),
-            "both_flush_ci": rate_interval(self.both_flush, self.games),
-        }
-
-    def __str__(self) -> str:
-        lines = [
-            f"{'Games':<14}{self.games:>15,}{'A game':>11}   95% interval",
-            f"{'Turns':<14}{self.turns:>15,}{self.turns / self.games:>11.3f}   "
-            + "{:.3f} to {:.3f}".format(*self.turns_interval),
-        ]
-        names = ("Player 1 wins", "Player 2 wins", "Draws", "Both flush")
-        for name, count in zip(names, (*self.wins, self.draws, self.both_flush), strict=True):
-            low, high = rate_interval(count, self.games)
-            lines.append(
-                f"{name:<14}{count:>15,}{count / self.games:>11.3%}   {low:.3%} to {high:.3%}"
-            )
-        return "\n".join(lines)

@@ -4,9 +4,11 @@ import re
 from dataclasses import dataclass
 
 from doudizhu.errors import DoudizhuError, excerpt
-from doudizhu.poker.limits import check_between
+from doudizhu.poker.limits import MIN_PLAYERS, check_between, check_players
 
 MAX_CHIPS = 10**12
+
+_DEFAULT_STACK_IN_BIG_BLINDS = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +32,18 @@ class Stakes:
         text += f"blinds {self.small_blind}/{self.big_blind}"
         text += f", ante {self.ante}" if self.ante else ""
         return text + (f", big blind's ante {self.big_blind_ante}" if self.big_blind_ante else "")
+
+
+def starting_stacks(
+    stakes: Stakes, stacks: tuple[int, ...] | None, players: int | None
+) -> tuple[int, ...]:
+    """A stack for each player, given one each, one for all, or none for the default."""
+    stacks = stacks or (min(_DEFAULT_STACK_IN_BIG_BLINDS * stakes.big_blind, MAX_CHIPS),)
+    players = max(len(stacks), MIN_PLAYERS) if players is None else players
+    check_players(players)
+    if len(stacks) not in (1, players):
+        raise DoudizhuError(f"there are {len(stacks)} stacks for {players} players")
+    return stacks * (players // len(stacks))
 
 
 def read_chips(text: str) -> int:

@@ -1,4 +1,4 @@
-"""Hold'em at the terminal: one person against the bot in every other seat."""
+"""A Hold'em cash game at the terminal: one person against the bot in every other seat."""
 
 import json
 import sys
@@ -6,13 +6,14 @@ from contextlib import suppress
 
 from doudizhu.cards.shuffle import check_seed
 from doudizhu.errors import DoudizhuError
-from doudizhu.poker.holdem.action import Action
+from doudizhu.poker.holdem.action import Action, Verb
+from doudizhu.poker.holdem.betting import Betting
 from doudizhu.poker.holdem.bot import choose_action, estimated_equity
 from doudizhu.poker.holdem.deal import Deal
 from doudizhu.poker.holdem.round import Round, View
 from doudizhu.poker.holdem.stakes import Stakes
-from doudizhu.poker.holdem.transcript import choices, transcript
 from doudizhu.poker.notation import counted, spell
+from doudizhu.terminal.poker.transcript import transcript
 
 _HELP = """\
 Type fold (f), check (k), call (c), bet N (b), raise N (r) or all-in (a). N is your total on this
@@ -24,21 +25,24 @@ class _QuitError(Exception):
     pass
 
 
-def play_in_terminal(stakes: Stakes, stacks: tuple[int, ...], seed: int, as_json: bool) -> None:
+def play_cash_game(stakes: Stakes, stacks: tuple[int, ...], seed: int, as_json: bool) -> None:
     """With `as_json` the game goes to standard error, and only the result to standard output."""
     check_seed(seed)
-    table = Table(stakes, stacks, seed, quiet_stdout=as_json)
+    game = CashGame(stakes, stacks, seed, quiet_stdout=as_json)
     with suppress(_QuitError):
-        table.play_rounds()
-    profit = table.stacks[_YOU] - stacks[_YOU]
-    table.say(f"\nYour total after {counted(table.rounds, 'round')}: {profit:+}")
-    table.say(f"To replay these deals, add --seed {seed}")
+        game.play_rounds()
+    profit = game.stacks[_YOU] - stacks[_YOU]
+    game.say(f"\nYour total after {counted(game.rounds, 'round')}: {profit:+}")
+    game.say(f"To replay these deals, add --seed {seed}")
     if as_json:
-        print(json.dumps({"rounds": table.rounds, "stacks": table.stacks, "seed": seed}))
+        print(json.dumps({"rounds": game.rounds, "stacks": game.stacks, "seed": seed}))
 
 
-class Table:
-    """People keep their numbers, yours being 0, while the button moves and their seats change."""
+class CashGame:
+    """Rounds in a row, with stacks carried over.
+
+    Each player keeps a number, 0 for the user. Seats count from the button, so they change.
+    """
 
     def __init__(
         self, stakes: Stakes, stacks: tuple[int, ...], seed: int, *, quiet_stdout: bool
@@ -51,42 +55,42 @@ class Table:
         print(text, end=end, file=self._screen, flush=True)
 
     def play_rounds(self) -> None:
-        people = list(range(len(self.stacks)))
+        players = list(range(len(self.stacks)))
         while True:
-            self._play_round(people)
-            people = [person for person in people[1:] + people[:1] if self.stacks[person]]
-            if _YOU not in people or len(people) == 1:
-                self.say("You have all the chips." if _YOU in people else "You are out of chips.")
+            self._play_round(players)
+            players = [player for player in players[1:] + players[:1] if self.stacks[player]]
+            if _YOU not in players or len(players) == 1:
+                self.say("You have all the chips." if _YOU in players else "You are out of chips.")
                 return
             while (answer := self._ask("Another round? [Y/n]")) not in ("", "y", "yes"):
                 if answer in ("n", "no"):
                     return
 
-    def _play_round(self, people: list[int]) -> None:
-        deal = Deal.shuffled(len(people), self._seed, self.rounds)
-        state = Round.start(deal, self._stakes, [self.stacks[person] for person in people])
-        names = [f"Player {person + 1}{' (you)' * (person == _YOU)}" for person in people]
-        yours, told = people.index(_YOU), 0
+    def _play_round(self, players: list[int]) -> None:
+        deal = Deal.shuffled(len(players), self._seed, self.rounds)
+        state = Round.start(deal, self._stakes, [self.stacks[player] for player in players])
+        names = [f"Player {player + 1}{' (you)' * (player == _YOU)}" for player in players]
+        your_seat, printed = players.index(_YOU), 0
         if not self.rounds:
             self.say(f"{self._stakes}\n{_HELP}")
         self.say(f"\nRound {self.rounds + 1}")
         while True:
-            lines = list(transcript(state, names, shown=[yours]))
-            self.say("\n".join(lines[told:]))
-            told = len(lines)
+            lines = list(transcript(state, names, shown=[your_seat]))
+            self.say("\n".join(lines[printed:]))
+            printed = len(lines)
             if state.is_over:
                 break
             view = state.view()
-            is_yours = state.betting.seat == yours
-            state = state.act(self._ask_action(view) if is_yours else choose_action(view))
-        for person, stack in zip(people, state.settle().stacks, strict=True):
-            self.stacks[person] = stack
+            is_your_turn = state.betting.seat == your_seat
+            state = state.act(self._ask_action(view) if is_your_turn else choose_action(view))
+        for player, stack in zip(players, state.settle().stacks, strict=True):
+            self.stacks[player] = stack
         self.rounds += 1
 
     def _ask_action(self, view: View) -> Action:
         betting = view.betting
         stack = betting.players[betting.seat].stack
-        prompt = f"{spell(view.hole, ' ')}, pot {betting.pot}, stack {stack} ({choices(betting)}):"
+        prompt = f"{spell(view.hole, ' ')}, pot {betting.pot}, stack {stack} ({_choices(betting)}):"
         while True:
             typed = self._ask(prompt)
             if typed in ("hint", "h"):
@@ -110,3 +114,13 @@ class Table:
         if typed in ("quit", "exit", "q"):
             raise _QuitError
         return typed
+
+
+def _choices(betting: Betting) -> str:
+    """The legal actions, as a prompt lists them."""
+    words = [
+        f"call {betting.to_call}" if action.verb is Verb.CALL else str(action)
+        for action in betting.legal_actions()
+    ]
+    amounts = betting.raise_range()
+    return ", ".join(words) + (f"..{amounts[-1]}" if amounts[1:] else "")

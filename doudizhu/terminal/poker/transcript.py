@@ -1,11 +1,10 @@
-"""A round told step by step, in lines for people and as JSON."""
+"""A round of Hold'em as lines of text, step by step."""
 
 import itertools
 from collections.abc import Collection, Iterator
-from typing import Any
 
 from doudizhu.poker.holdem.action import Verb
-from doudizhu.poker.holdem.betting import Betting, Street, blind_seats
+from doudizhu.poker.holdem.betting import Street, blind_seats
 from doudizhu.poker.holdem.pots import Settlement
 from doudizhu.poker.holdem.round import BOARD_SIZES, Round, Step
 from doudizhu.poker.notation import spell
@@ -89,36 +88,3 @@ def _awards(settlement: Settlement, names: list[str]) -> Iterator[str]:
         else:
             shares = ", ".join(f"{names[seat]} {chips}" for seat, chips in pot.shares.items())
             yield f"{title.capitalize()} of {pot.chips} is split: {shares}"
-
-
-def choices(betting: Betting) -> str:
-    """The legal actions, as a prompt lists them."""
-    words = [
-        f"call {betting.to_call}" if action.verb is Verb.CALL else str(action)
-        for action in betting.legal_actions()
-    ]
-    amounts = betting.raise_range()
-    return ", ".join(words) + (f"..{amounts[-1]}" if amounts[1:] else "")
-
-
-def deal_summary(state: Round) -> dict[str, Any]:
-    return {"hands": list(map(spell, state.deal.holes)), "board": spell(state.deal.board)}
-
-
-def outcome_summary(state: Round) -> dict[str, Any]:
-    """The actions and the result of a finished round. Players count from 1."""
-    settlement = state.settle()
-    return {
-        "actions": [
-            {"street": before.street.name.lower(), "player": before.seat + 1, "action": str(action)}
-            for before, action in state.steps
-        ],
-        "showdown": state.is_showdown,
-        "winners": [seat + 1 for seat in settlement.winners],
-        "pot": settlement.pot,
-        "pots": [
-            {"chips": pot.chips, "winners": [seat + 1 for seat in pot.winners]}
-            for pot in settlement.pots
-        ],
-        "stacks": settlement.stacks,
-    }

@@ -1,0 +1,1 @@
+"""Poker at the terminal: the reports of the commands, and Hold'em against the bot."""
