@@ -1,7 +1,7 @@
-"""The poker kernels beside phevaluator and plain steepest ascent, as ratios within one run.
+"""The speed of the poker kernels against phevaluator and steepest ascent, measured in one run.
 
-Everything runs on one thread and is timed by CPU time. The contestants take turns, so that a busy
-moment on the machine does not count against one side. Exits with 1 if a target is missed.
+Everything runs on one thread and is timed by CPU time. The jobs are interleaved, so that a busy
+moment on the machine does not penalise one side. Exits with 1 if a target is missed.
 """
 
 import sys
@@ -16,10 +16,10 @@ from doudizhu.cards.shuffle import draw
 from doudizhu.poker import evaluate
 from doudizhu.poker.hands.lookup import lookup_tables
 from doudizhu.poker.intervals import rate_interval
+from doudizhu.poker.stacking.candidate import new_candidate
 from doudizhu.poker.stacking.search import METHODS
-from doudizhu.poker.stacking.trial_deck import new_trial
 
-TURNS = 5
+REPEATS = 5
 HANDS, PEER_HANDS, PASSES = 1_000_000, 100_000, 20
 SHUFFLES = {"anneal": 2000, "ascent": 300}
 
@@ -39,9 +39,9 @@ def stackings(method, seed):
     tables, found = lookup_tables(), 0
     for attempt in range(SHUFFLES[method]):
         key = draw(seed, attempt)
-        trial = new_trial(tables, 2, 0, draw(key, 0))
-        list(METHODS[method](tables, trial, draw(key, 1)))
-        found += int(trial["best_wins"] == NUM_CARDS)
+        candidate = new_candidate(tables, 2, 0, draw(key, 0))
+        list(METHODS[method](tables, candidate, draw(key, 1)))
+        found += int(candidate["best_wins"] == NUM_CARDS)
     return found
 
 
@@ -57,12 +57,12 @@ def main():
         "stackings, ascent": lambda seed: stackings("ascent", seed),
     }
     for job in jobs.values():
-        job(TURNS)  # compiles the kernels
+        job(REPEATS)  # compiles the kernels
     done, seconds = Counter(), Counter()
-    for turn in range(TURNS):
+    for repeat in range(REPEATS):
         for name, job in jobs.items():
             started = time.process_time()
-            done[name] += job(turn)
+            done[name] += job(repeat)
             seconds[name] += time.process_time() - started
     rates = {name: done[name] / seconds[name] for name in jobs}
 
@@ -70,7 +70,7 @@ def main():
         print(f"{name:<20}{rate:>14,.0f} a second")
     print()
     for method, shuffles in SHUFFLES.items():
-        found, attempts = done[f"stackings, {method}"], TURNS * shuffles
+        found, attempts = done[f"stackings, {method}"], REPEATS * shuffles
         low, high = rate_interval(found, attempts)
         share = f"{found / attempts:.1%} ({low:.1%} to {high:.1%})"
         print(f"{method} succeeds from {found:,} of {attempts:,} shuffles: {share}")

@@ -1,4 +1,4 @@
-"""95% intervals for sampled rates and means, from tallies."""
+"""95% confidence intervals for sampled rates and means."""
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,7 +9,7 @@ Interval = tuple[float, float]
 
 
 def rate_interval(count: int, trials: int) -> Interval:
-    """Wilson's interval, which stays honest for counts near 0."""
+    """The Wilson score interval, which stays accurate for counts near 0."""
     centre = count + Z_95**2 / 2
     margin = Z_95 * (count * (trials - count) / trials + Z_95**2 / 4) ** 0.5
     scale = trials + Z_95**2
@@ -17,7 +17,7 @@ def rate_interval(count: int, trials: int) -> Interval:
 
 
 def mean_interval(values: ArrayLike, counts: ArrayLike) -> Interval:
-    """For a sample that took each of `values` as often as `counts` says. Lies within `values`."""
+    """The normal interval for a mean, clipped to the range of `values`. `counts` are weights."""
     outcomes, weights = np.asarray(values, np.float64), np.asarray(counts, np.float64)
     mean, trials = np.average(outcomes, weights=weights), weights.sum()
     variance = np.average((outcomes - mean) ** 2, weights=weights)

@@ -4,4 +4,4 @@ HOLE_CARDS = 2
 FLOP_CARDS, BOARD_CARDS = 3, 5
 
 BOARD_OFFSETS = (1, 2, 3, 5, 7)
-"""Where the board lies behind the hole cards. A card is burnt before the flop, turn and river."""
+"""The board's positions after the hole cards. A card is burnt before the flop, turn and river."""

@@ -1,4 +1,4 @@
-"""The size of a table, and the refusal of a number that is out of bounds."""
+"""Range checks, among them that of the number of players."""
 
 from doudizhu.errors import DoudizhuError
 

@@ -11,19 +11,19 @@ Cards = tuple[Card, ...]
 
 
 def read_cards(text: str, name: str, fewest: int, most: int) -> Cards:
-    """The cards in `text`, which messages call `name`."""
+    """The cards in `text`. Error messages refer to them as `name`."""
     try:
         cards = Card.parse_all(text)
     except InvalidCardsError as error:
         raise InvalidCardsError(f"in {name}, {error}") from None
     if not fewest <= len(cards) <= most:
         wanted = f"{fewest} to {most}" if fewest < most else str(most)
-        raise InvalidCardsError(f"{name} has {counted(len(cards), 'card')}, not {wanted}")
+        raise InvalidCardsError(f"{name} has {pluralise(len(cards), 'card')}, not {wanted}")
     return cards
 
 
 def read_deck(text: str) -> Deck:
-    """All 52 cards from the top down, perhaps in square brackets."""
+    """All 52 cards from the top down, optionally in square brackets."""
     return Deck(read_cards(text.strip().strip("[]"), "the deck", NUM_CARDS, NUM_CARDS))
 
 
@@ -39,8 +39,8 @@ def check_one_deck(hands: Iterable[Cards], board: Cards = ()) -> None:
                 raise InvalidCardsError(f"{card} appears twice: in {holders[card]} and in {name}")
 
 
-def spell(cards: Iterable[Card], between: str = "") -> str:
-    return between.join(map(str, cards))
+def format_cards(cards: Iterable[Card], separator: str = "") -> str:
+    return separator.join(map(str, cards))
 
 
 def rank_name(rank: Rank, *, plural: bool = False) -> str:
@@ -48,5 +48,5 @@ def rank_name(rank: Rank, *, plural: bool = False) -> str:
     return name + ("es" if rank is Rank.SIX else "s") if plural else name
 
 
-def counted(count: int, noun: str) -> str:
+def pluralise(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -99,9 +99,9 @@ def holdem(
     else:
         seat = None if winner is None else winner - 1
         condition = Condition(seat, split, showdown, pot_over, pot_under)
-        findings = search(start, condition, solutions, max_states)
-        print_report(search_report(start, findings, solutions), as_json)
-        raise typer.Exit(0 if findings.solutions else 1)
+        result = search(start, condition, solutions, max_states)
+        print_report(search_report(start, result, solutions), as_json)
+        raise typer.Exit(0 if result.solutions else 1)
 
 
 def _refuse_stray_options(context: typer.Context, mode: Mode) -> None:

@@ -63,7 +63,7 @@ def analyse(hand: Cards) -> str:
 
 
 def winner_of(hands: Sequence[Cards]) -> int | None:
-    """The place of the best flush, or None if there is none."""
+    """The index of the best flush, or None if there is none."""
     values = [hand_value(encode(hand)) for hand in hands]
     return None if max(values) == BUST else values.index(max(values))
 

@@ -23,7 +23,7 @@ GAME = np.dtype(
         ("values", np.int64, PLAYERS),
     ]
 )
-TALLY = np.dtype(
+COUNTERS = np.dtype(
     [
         ("wins", np.int64, PLAYERS),
         ("both_flush", np.int64),
@@ -52,17 +52,17 @@ def hand_value(hand: Ints) -> int:
 
 
 @kernel
-def discard(strategy: int, hand: Ints, chance: int) -> int:
-    """The place of the card to give up. `chance` is a place drawn at random."""
+def discard(strategy: int, hand: Ints, random_choice: int) -> int:
+    """The position of the card to discard. The caller draws `random_choice` from 0 to 2."""
     if strategy == Strategy.RANDOM.value:
-        return chance
+        return random_choice
     lowest = 0
-    for place in range(HAND_CARDS):
-        if suit_of(hand[place - 1]) == suit_of(hand[place - 2]):
-            return place
-        if hand[place] < hand[lowest]:
-            lowest = place
-    return lowest if strategy == Strategy.LOWEST.value else chance
+    for position in range(HAND_CARDS):
+        if suit_of(hand[position - 1]) == suit_of(hand[position - 2]):
+            return position
+        if hand[position] < hand[lowest]:
+            lowest = position
+    return lowest if strategy == Strategy.LOWEST.value else random_choice
 
 
 @kernel
@@ -71,13 +71,14 @@ def play_deck(game: Row, strategies: Ints, key: int) -> None:
     for turn in range(MAX_TURNS):
         for player in range(PLAYERS):
             hand = game.hands[turn, player]
-            for place in range(HAND_CARDS):
-                dealt = game.deck[place * PLAYERS + player]
-                hand[place] = game.hands[turn - 1, player, place] if turn else dealt
+            for position in range(HAND_CARDS):
+                dealt = game.deck[position * PLAYERS + player]
+                hand[position] = game.hands[turn - 1, player, position] if turn else dealt
             if turn:
                 top = (HAND_CARDS + turn - 1) * PLAYERS + player
-                chance = draw_below(key, NUM_CARDS + top, HAND_CARDS)  # after the shuffle's draws
-                hand[discard(strategies[player], hand, chance)] = game.deck[top]
+                # The shuffle has used the first NUM_CARDS draws of this key.
+                random_choice = draw_below(key, NUM_CARDS + top, HAND_CARDS)
+                hand[discard(strategies[player], hand, random_choice)] = game.deck[top]
             game.values[player] = hand_value(hand)
         game.turns = turn + 1
         if game.values[0] != BUST or game.values[1] != BUST:
@@ -93,16 +94,18 @@ def play_shuffled(game: Row, strategies: Ints, seed: int, index: int) -> None:
 
 
 @kernel
-def count_game(tally: Row, game: Row) -> None:
+def count_game(counters: Row, game: Row) -> None:
     first, second = game.values[0], game.values[1]
-    tally.wins[0] += first > second
-    tally.wins[1] += second > first
-    tally.both_flush += first != BUST and second != BUST
-    tally.games_by_turns[game.turns] += 1
+    counters.wins[0] += first > second
+    counters.wins[1] += second > first
+    counters.both_flush += first != BUST and second != BUST
+    counters.games_by_turns[game.turns] += 1
 
 
 @kernel
-def count_games(tally: Row, game: Row, strategies: Ints, seed: int, start: int, stop: int) -> None:
+def count_games(
+    counters: Row, game: Row, strategies: Ints, seed: int, start: int, stop: int
+) -> None:
     for index in range(start, stop):
         play_shuffled(game, strategies, seed, index)
-        count_game(tally, game)
+        count_game(counters, game)

@@ -7,7 +7,7 @@ import numpy as np
 
 from doudizhu.cards.shuffle import check_seed
 from doudizhu.poker.flush.game import FlushGame
-from doudizhu.poker.flush.rules import GAME, TALLY, count_game, count_games
+from doudizhu.poker.flush.rules import COUNTERS, GAME, count_game, count_games
 from doudizhu.poker.intervals import Interval, mean_interval
 from doudizhu.poker.limits import check_between
 from doudizhu.support.jit import Ints, Row
@@ -31,27 +31,27 @@ class FlushStats:
         check_seed(seed)
 
         def play_batch(start: int) -> Row:
-            tally, game = np.zeros(1, TALLY)[0], np.zeros(1, GAME)[0]
-            count_games(tally, game, strategies, seed, start, min(start + _BATCH, games))
-            return tally
+            counters, game = np.zeros(1, COUNTERS)[0], np.zeros(1, GAME)[0]
+            count_games(counters, game, strategies, seed, start, min(start + _BATCH, games))
+            return counters
 
-        tallies = []
+        batches = []
         with progress_bar("Playing", games) as update:
-            for tally in map_ahead(play_batch, range(0, games, _BATCH), worker_count(workers)):
-                tallies.append(tally)
-                update(done := min(len(tallies) * _BATCH, games), f"{done:,} games")
-        return cls._total(tallies)
+            for counters in map_ahead(play_batch, range(0, games, _BATCH), worker_count(workers)):
+                batches.append(counters)
+                update(done := min(len(batches) * _BATCH, games), f"{done:,} games")
+        return cls._total(batches)
 
     @classmethod
     def of(cls, played: FlushGame) -> Self:
-        tally: Row = np.zeros(1, TALLY)[0]
-        count_game(tally, played.row)
-        return cls._total([tally])
+        counters: Row = np.zeros(1, COUNTERS)[0]
+        count_game(counters, played.row)
+        return cls._total([counters])
 
     @classmethod
-    def _total(cls, tallies: list[Row]) -> Self:
+    def _total(cls, batches: list[Row]) -> Self:
         wins, both_flush, games_by_turns = (
-            np.sum([tally[name] for tally in tallies], axis=0).tolist()
+            np.sum([counters[name] for counters in batches], axis=0).tolist()
             for name in ("wins", "both_flush", "games_by_turns")
         )
         return cls(tuple(wins), both_flush, tuple(games_by_turns))

@@ -9,8 +9,8 @@ from doudizhu.cards.counts import at_least, run_starts
 from doudizhu.cards.order import ACE_HIGH, ACE_HIGH_OR_LOW
 from doudizhu.errors import InvalidCardsError, excerpt
 from doudizhu.poker.hands.patterns import HAND_SIZE
-from doudizhu.poker.hands.ranking import best_places
-from doudizhu.poker.notation import Cards, counted, read_cards, spell
+from doudizhu.poker.hands.ranking import best_indices
+from doudizhu.poker.notation import Cards, format_cards, pluralise, read_cards
 
 _CARDS_BY_ID = {
     str(number): card
@@ -27,13 +27,13 @@ class CardSet:
 
     @classmethod
     def parse(cls, text: str, name: str = "the set") -> Self:
-        """Cards, or ids between spaces or commas: hearts, diamonds, clubs, spades, ace first."""
+        """Cards, or ids. Ids run through hearts, diamonds, clubs and spades, ace to king."""
         words = text.replace(",", " ").split()
         if all(word.lstrip("-").isdigit() for word in words):
             for word in words:
                 if word not in _CARDS_BY_ID:
                     raise InvalidCardsError(f"in {name}, {excerpt(word)} is no id from 1 to 52")
-            text = spell(_CARDS_BY_ID[word] for word in words)
+            text = format_cards(_CARDS_BY_ID[word] for word in words)
         return cls(read_cards(text, name, 0, NUM_CARDS))
 
     @property
@@ -64,10 +64,10 @@ class CardSet:
 
 
 def higher_sets(sets: list[CardSet]) -> list[int]:
-    """The places of the sets whose ranks are highest, card by card from the top."""
+    """The indices of the sets whose ranks are highest, card by card from the top."""
     if len(sizes := {len(each.cards) for each in sets}) > 1:
         raise InvalidCardsError(
-            f"sets of {min(sizes)} and {counted(max(sizes), 'card')} cannot be compared"
+            f"sets of {min(sizes)} and {pluralise(max(sizes), 'card')} cannot be compared"
         )
     # Packed counts put higher ranks in higher bits, so they compare from the top card down.
-    return best_places([ACE_HIGH.pack(card.rank for card in each.cards) for each in sets])
+    return best_indices([ACE_HIGH.pack(card.rank for card in each.cards) for each in sets])

@@ -19,7 +19,7 @@ DEFAULT_SAMPLES = 1_000_000
 MAX_SAMPLES = 100_000_000
 UNKNOWN_HAND = "random"
 
-_TALLY, _MASK = 0, 1
+_HISTOGRAM, _MASK = 0, 1
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Equity:
     equities: tuple[float, ...]
     """Shares of the pot, which add up to 1."""
     intervals: tuple[Interval, ...]
-    """95% intervals, without width if `exact`."""
+    """95% confidence intervals, of zero width if `exact`."""
     wins: tuple[int, ...]
     ties: tuple[int, ...]
     boards: int
@@ -65,7 +65,7 @@ def showdown_equities(
     check_seed(seed)
     tables = lookup_tables()
     groups = [encode(cards) for cards in (*holes, board)]
-    sums = np.array([[tables["tallies"][codes].sum(), (1 << codes).sum()] for codes in groups])
+    sums = np.array([[tables["histograms"][codes].sum(), (1 << codes).sum()] for codes in groups])
     missing = np.array([HOLE_CARDS - len(hole) for hole in holes] + [BOARD_CARDS - len(board)])
     unseen = np.setdiff1d(np.arange(NUM_CARDS), np.concatenate(groups))
     splits = np.zeros((len(holes), len(holes) + 1), np.int64)
@@ -98,9 +98,9 @@ def _every_board(tables: Row, known: Ints, missing: int, unseen: Ints, splits: I
     chosen = np.arange(missing)
     while True:
         _reset(sums, known, len(splits))
-        for place in chosen:
-            _add(tables, sums, len(splits), unseen[place])
-        _tally(tables, sums, strengths, splits)
+        for index in chosen:
+            _add(tables, sums, len(splits), unseen[index])
+        _count_showdown(tables, sums, strengths, splits)
         moved = missing - 1
         while moved >= 0 and chosen[moved] == len(unseen) - missing + moved:
             moved -= 1
@@ -121,34 +121,36 @@ def _sample_deals(
         for group in range(len(known)):
             _reset(sums, known, group)
             for _ in range(missing[group]):
-                place = dealt + draw_below(key, sample * NUM_CARDS + dealt, len(unseen) - dealt)
-                unseen[dealt], unseen[place] = unseen[place], unseen[dealt]
+                index = dealt + draw_below(key, sample * NUM_CARDS + dealt, len(unseen) - dealt)
+                unseen[dealt], unseen[index] = unseen[index], unseen[dealt]
                 _add(tables, sums, group, unseen[dealt])
                 dealt += 1
-        _tally(tables, sums, strengths, splits)
+        _count_showdown(tables, sums, strengths, splits)
 
 
 @kernel
 def _reset(sums: Ints, known: Ints, group: int) -> None:
-    sums[group, _TALLY], sums[group, _MASK] = known[group, _TALLY], known[group, _MASK]
+    sums[group, _HISTOGRAM] = known[group, _HISTOGRAM]
+    sums[group, _MASK] = known[group, _MASK]
 
 
 @kernel
 def _add(tables: Row, sums: Ints, group: int, card: int) -> None:
-    sums[group, _TALLY] += tables.tallies[card]
+    sums[group, _HISTOGRAM] += tables.histograms[card]
     sums[group, _MASK] += 1 << card
 
 
 @kernel
-def _tally(tables: Row, sums: Ints, strengths: Ints, splits: Ints) -> None:
-    """Count one showdown in `splits[hand, ways]`, where a loser's `ways` is 0.
+def _count_showdown(tables: Row, sums: Ints, strengths: Ints, splits: Ints) -> None:
+    """Count one showdown in `splits[hand, ways]`: the pot is split `ways` ways, 0 for a loser.
 
-    `sums` has the tally and the mask of each hand, and last those of the board.
+    `sums` has the histogram and the mask of each hand, and in its last row those of the board.
     """
     best = ways = 0
     for hand in range(len(strengths)):
-        tally, mask = sums[hand, _TALLY] + sums[-1, _TALLY], sums[hand, _MASK] + sums[-1, _MASK]
-        strengths[hand] = strength_of(tables, tally, mask)
+        histogram = sums[hand, _HISTOGRAM] + sums[-1, _HISTOGRAM]
+        mask = sums[hand, _MASK] + sums[-1, _MASK]
+        strengths[hand] = strength_of(tables, histogram, mask)
         best = max(best, strengths[hand])
     for hand in range(len(strengths)):
         ways += strengths[hand] == best

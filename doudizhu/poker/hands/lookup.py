@@ -1,14 +1,14 @@
 """Hand strength in two table look-ups. The tables are filled from the rules in `patterns`.
 
-A strength is a pattern's place among all 7,462, counting up from 1. A hand is a mask with a bit for
-each card's code, so a rank has four bits and each suit is a packed set of ranks.
+A strength is a pattern's position among all 7,462, counting up from 1. A hand is a mask with a bit
+for each card's code, so a rank has four bits and each suit is a packed set of ranks.
 
-All that counts is the ranks of a flush, or else the rank counts, and a hand's key is a hash of
-those. Some bits of the key name a bucket and some a slot, and each bucket has an offset that moves
-its hands to slots of their own.
+The strength depends only on the ranks of the flush, if there is one, or else on the rank counts.
+A hand's key is a hash of those. The table is a perfect hash by displacement: some bits of the key
+choose a bucket and the others a slot, and each bucket has an offset that avoids collisions.
 
-Hands that share a board can share most of the work through a tally, the sum of a number for each
-card. Its low bits count the suits, which reveals a flush, and the rest are the rank counts.
+A hand's histogram is the sum of one number for each card, so hands that share a board can reuse
+the board's sum. Its low bits count the suits, which reveals a flush, and the rest count the ranks.
 """
 
 import functools
@@ -25,9 +25,9 @@ NUM_STRENGTHS = 7462
 _SLOT_BITS, _BUCKET_BITS = 17, 14
 _SLOTS = 1 << _SLOT_BITS
 _KEY_SHIFT = np.uint64(64 - _BUCKET_BITS - _SLOT_BITS)
-# Any number will do that gives no two classes of hands the same key.
+# Any multiplier works, provided that no two equivalence classes get the same key.
 _MULTIPLIER = np.uint64(0x9E37_79B9_7F4A_7C15)
-# No deck has eight of a kind, so ranks counted this often can only be a flush's.
+# A flush's ranks are hashed with a count of eight, which no other hand can have.
 _FLUSH_COUNT = 8
 
 _BITS_PER_SUIT = 3
@@ -36,7 +36,7 @@ _FOUR_OF_EACH_SUIT = 0o4444
 
 TABLES = np.dtype(
     [
-        ("tallies", np.int64, NUM_CARDS),
+        ("histograms", np.int64, NUM_CARDS),
         ("offsets", np.uint16, 1 << _BUCKET_BITS),
         ("strengths", np.uint16, _SLOTS),
         ("patterns", np.int64, NUM_STRENGTHS + 1),
@@ -45,14 +45,14 @@ TABLES = np.dtype(
 
 
 @kernel
-def strength_of(tables: Row, tally: int, mask: int) -> int:
+def strength_of(tables: Row, histogram: int, mask: int) -> int:
     """The strength of five to seven cards."""
     # A count is above four if it has the bit for four and one of the two below it.
-    flush = tally & (tally << 1 | tally << 2) & _FOUR_OF_EACH_SUIT
+    flush = histogram & (histogram << 1 | histogram << 2) & _FOUR_OF_EACH_SUIT
     if flush:
         ranks = mask >> trailing_zeros(flush) // _BITS_PER_SUIT & ALL_RANKS
         return strength_at(tables, _hashed(ranks * _FLUSH_COUNT))
-    return strength_at(tables, _hashed(tally >> _COUNTS_SHIFT))
+    return strength_at(tables, _hashed(histogram >> _COUNTS_SHIFT))
 
 
 @kernel
@@ -74,7 +74,7 @@ def strength_at(tables: Row, key: int) -> int:
 
 @kernel
 def bit_count(mask: int) -> int:
-    # The compiler knows this loop, and makes one instruction of it.
+    # LLVM compiles this loop to a single popcount instruction.
     count = 0
     while mask:
         mask &= mask - 1
@@ -86,16 +86,16 @@ def bit_count(mask: int) -> int:
 def lookup_tables() -> Row:
     """One row of dtype TABLES, built in a few hundredths of a second."""
     tables: Row = np.zeros(1, TABLES)[0]
-    tables["tallies"] = [
+    tables["histograms"] = [
         (single(rank_of(code)) << _COUNTS_SHIFT) + (1 << _BITS_PER_SUIT * suit_of(code))
         for code in range(NUM_CARDS)
     ]
     keys, patterns = np.array(_all_classes()).T
     tables["patterns"][1:] = np.unique(patterns)
     buckets = keys >> _SLOT_BITS
-    # Crowded buckets go first, while there is most room.
+    # The largest buckets go first, while most slots are free.
     order = np.lexsort((buckets, -np.bincount(buckets)[buckets]))
-    _place(tables, keys[order], np.searchsorted(tables["patterns"], patterns[order]))
+    _fill_slots(tables, keys[order], np.searchsorted(tables["patterns"], patterns[order]))
     return tables
 
 
@@ -106,7 +106,7 @@ def _hashed(counts: int) -> int:
 
 @kernel
 def _all_classes() -> list[tuple[int, int]]:
-    """The key and the pattern of each choice of five to seven ranks, as a flush and as none."""
+    """The key and the pattern of each choice of five to seven ranks, suited and unsuited."""
     classes = []
     for suited in (False, True):
         pool = ranks_below(NUM_RANKS) * (1 if suited else NUM_SUITS)
@@ -120,8 +120,8 @@ def _all_classes() -> list[tuple[int, int]]:
 
 
 @kernel
-def _place(tables: Row, keys: Ints, strengths: Ints) -> None:
-    """Give each bucket the least offset that finds its slots free. Its keys are consecutive."""
+def _fill_slots(tables: Row, keys: Ints, strengths: Ints) -> None:
+    """Give each bucket the smallest offset with no collision. `keys` are grouped by bucket."""
     start = 0
     while start < len(keys):
         bucket, end, offset = keys[start] >> _SLOT_BITS, start, 0
@@ -131,6 +131,6 @@ def _place(tables: Row, keys: Ints, strengths: Ints) -> None:
             else:
                 end += 1
         tables.offsets[bucket] = offset
-        for place in range(start, end):
-            tables.strengths[keys[place] + offset & _SLOTS - 1] = strengths[place]
+        for index in range(start, end):
+            tables.strengths[keys[index] + offset & _SLOTS - 1] = strengths[index]
         start = end

@@ -1,8 +1,8 @@
 """The rules of hand ranking.
 
-A pattern is all that counts at a showdown: a category, then the ranks of the best five cards from
-the most telling to the least, four bits each. The greater pattern wins. Ranks and packed counts
-here follow `ACE_HIGH_OR_LOW`.
+A pattern is an integer that decides a showdown: the category, then the ranks of the best five cards
+from the most significant to the least, four bits each. The greater pattern wins. Ranks and packed
+counts here follow `ACE_HIGH_OR_LOW`.
 """
 
 from enum import IntEnum
@@ -88,7 +88,7 @@ def _groups(category: int, counts: int, first: int, second: int) -> int:
 
 
 def unpack(pattern: int) -> tuple[HandCategory, list[Rank]]:
-    category, *places = (
+    category, *positions = (
         pattern >> BITS_PER_RANK * field & RANK_MASK for field in range(HAND_SIZE, -1, -1)
     )
-    return HandCategory(category), [Rank(ACE_HIGH_OR_LOW.letters[place]) for place in places]
+    return HandCategory(category), [Rank(ACE_HIGH_OR_LOW.letters[at]) for at in positions]

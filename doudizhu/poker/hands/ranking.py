@@ -12,33 +12,33 @@ from doudizhu.poker.hands.evaluator import evaluate
 from doudizhu.poker.hands.lookup import NUM_STRENGTHS, lookup_tables
 from doudizhu.poker.hands.patterns import HAND_SIZE, MAX_CARDS, HandCategory, unpack
 from doudizhu.poker.layout import BOARD_CARDS, FLOP_CARDS, HOLE_CARDS
-from doudizhu.poker.notation import Cards, check_one_deck, rank_name, read_cards, spell
+from doudizhu.poker.notation import Cards, check_one_deck, format_cards, rank_name, read_cards
 
 
-class _Words(NamedTuple):
+class _Wording(NamedTuple):
     name: str
     detail: str
     """Filled in with the ranks of the first and the fourth of the best five."""
     roles: list[str]
-    """What the best five are called when they decide. The rest are kickers."""
+    """What to call each of the best five cards when it decides. Unnamed ones are kickers."""
 
 
-_WORDS = {
-    HandCategory.HIGH_CARD: _Words("high card", "{top}", ["top card"]),
-    HandCategory.PAIR: _Words("pair", "{tops}", ["pair"] * 2),
-    HandCategory.TWO_PAIR: _Words(
+_WORDING = {
+    HandCategory.HIGH_CARD: _Wording("high card", "{top}", ["top card"]),
+    HandCategory.PAIR: _Wording("pair", "{tops}", ["pair"] * 2),
+    HandCategory.TWO_PAIR: _Wording(
         "two pair", "{tops} and {lows}", ["top pair"] * 2 + ["low pair"] * 2
     ),
-    HandCategory.TRIPS: _Words("three of a kind", "{tops}", ["three of a kind"] * 3),
-    HandCategory.STRAIGHT: _Words("straight", "{top} high", ["top card"]),
-    HandCategory.FLUSH: _Words("flush", "{top} high", ["top card"] + ["next card"] * 4),
-    HandCategory.FULL_HOUSE: _Words(
+    HandCategory.TRIPS: _Wording("three of a kind", "{tops}", ["three of a kind"] * 3),
+    HandCategory.STRAIGHT: _Wording("straight", "{top} high", ["top card"]),
+    HandCategory.FLUSH: _Wording("flush", "{top} high", ["top card"] + ["next card"] * 4),
+    HandCategory.FULL_HOUSE: _Wording(
         "full house",
         "{tops} full of {lows}",
         ["three of a kind"] * 3 + ["pair"] * 2,
     ),
-    HandCategory.QUADS: _Words("four of a kind", "{tops}", ["four of a kind"] * 4),
-    HandCategory.STRAIGHT_FLUSH: _Words("straight flush", "{top} high", ["top card"]),
+    HandCategory.QUADS: _Wording("four of a kind", "{tops}", ["four of a kind"] * 4),
+    HandCategory.STRAIGHT_FLUSH: _Wording("straight flush", "{top} high", ["top card"]),
 }
 
 
@@ -49,7 +49,7 @@ class HandRank:
     strength: int
     category: HandCategory = field(compare=False)
     cards: Cards = field(compare=False)
-    """From the most telling card to the least."""
+    """From the most significant card to the least."""
 
     @classmethod
     def parse(cls, text: str) -> Self:
@@ -74,15 +74,15 @@ class HandRank:
     @property
     def name(self) -> str:
         """The category in words."""
-        return "royal flush" if self.is_royal else _WORDS[self.category].name
+        return "royal flush" if self.is_royal else _WORDING[self.category].name
 
     @property
     def best_five(self) -> str:
-        return spell(self.cards)
+        return format_cards(self.cards)
 
     def __str__(self) -> str:
         top, low = self.cards[0].rank, self.cards[3].rank
-        detail = _WORDS[self.category].detail.format(
+        detail = _WORDING[self.category].detail.format(
             top=rank_name(top), tops=rank_name(top, plural=True), lows=rank_name(low, plural=True)
         )
         return self.name if self.is_royal else f"{self.name}, {detail}"
@@ -110,36 +110,36 @@ class Comparison:
 
     @property
     def winners(self) -> list[int]:
-        """The places of the best hands, counting from 0."""
-        return best_places([rank.strength for rank in self.ranks])
+        """The indices of the best hands, counting from 0."""
+        return best_indices([rank.strength for rank in self.ranks])
 
     @property
     def reason(self) -> str:
-        """What sets the best hand above the next best."""
+        """Why the best hand beats the second best."""
         best, second, *_ = sorted(self.ranks, reverse=True)
         if best == second:
             return "their best five cards are equal in rank"
         if best.category != second.category:
             return f"{best.name} beats {second.name}"
-        place, ours, theirs = _first_difference(best, second)
-        roles = _WORDS[best.category].roles
-        role = roles[place] if place < len(roles) else "kicker"
-        return f"the {role} decides, {rank_name(ours)} over {rank_name(theirs)}"
+        index, higher, lower = _first_difference(best, second)
+        roles = _WORDING[best.category].roles
+        role = roles[index] if index < len(roles) else "kicker"
+        return f"the {role} decides, {rank_name(higher)} over {rank_name(lower)}"
 
 
-def best_places(values: Sequence[int]) -> list[int]:
+def best_indices(values: Sequence[int]) -> list[int]:
     best = max(values)
-    return [place for place, value in enumerate(values) if value == best]
+    return [index for index, value in enumerate(values) if value == best]
 
 
 def read_board(text: str) -> Cards:
-    """No cards, or a flop and perhaps the turn and the river."""
+    """Either no cards or three to five."""
     return read_cards(text, "the board", FLOP_CARDS, BOARD_CARDS) if text.strip() else ()
 
 
 def _first_difference(best: HandRank, second: HandRank) -> tuple[int, Rank, Rank]:
     return next(
-        (place, ours.rank, theirs.rank)
-        for place, (ours, theirs) in enumerate(zip(best.cards, second.cards, strict=True))
-        if ours.rank is not theirs.rank
+        (index, higher.rank, lower.rank)
+        for index, (higher, lower) in enumerate(zip(best.cards, second.cards, strict=True))
+        if higher.rank is not lower.rank
     )

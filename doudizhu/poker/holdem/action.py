@@ -9,7 +9,7 @@ from doudizhu.errors import InvalidMoveError, excerpt
 from doudizhu.poker.holdem.stakes import read_chips
 
 
-class Verb(Enum):
+class ActionType(Enum):
     FOLD = "fold"
     CHECK = "check"
     CALL = "call"
@@ -18,24 +18,24 @@ class Verb(Enum):
     ALL_IN = "all-in"
 
 
-_VERBS = {verb.value: verb for verb in Verb} | {
-    "f": Verb.FOLD,
-    "k": Verb.CHECK,
-    "c": Verb.CALL,
-    "b": Verb.BET,
-    "r": Verb.RAISE,
-    "a": Verb.ALL_IN,
-    "allin": Verb.ALL_IN,
-    "all in": Verb.ALL_IN,
+_TYPES_BY_WORD = {kind.value: kind for kind in ActionType} | {
+    "f": ActionType.FOLD,
+    "k": ActionType.CHECK,
+    "c": ActionType.CALL,
+    "b": ActionType.BET,
+    "r": ActionType.RAISE,
+    "a": ActionType.ALL_IN,
+    "allin": ActionType.ALL_IN,
+    "all in": ActionType.ALL_IN,
 }
 _ACTION = re.compile(r"(all.?in|[a-z]+)(?: to)? ?([-+.0-9]\S*)?")
 
 
 @dataclass(frozen=True, slots=True)
 class Action:
-    verb: Verb
+    kind: ActionType
     amount: int | None = None
-    """What a bet or raise brings the player's chips on this street up to, by default the least.
+    """For a bet or raise, the player's total on this street; by default the minimum.
 
     A call may state its cost.
     """
@@ -43,13 +43,14 @@ class Action:
     @classmethod
     def parse(cls, text: str) -> Self:
         match = _ACTION.fullmatch(" ".join(text.lower().split()))
-        verb = _VERBS.get(match[1]) if match else None
-        if not match or not verb or (match[2] and verb not in (Verb.CALL, Verb.BET, Verb.RAISE)):
+        kind = _TYPES_BY_WORD.get(match[1]) if match else None
+        takes_amount = kind in (ActionType.CALL, ActionType.BET, ActionType.RAISE)
+        if not match or not kind or (match[2] and not takes_amount):
             raise InvalidMoveError(
                 f"{excerpt(text.strip())} is not an action: "
                 "write fold, check, call, bet N, raise N or all-in"
             )
-        return cls(verb, read_chips(match[2]) if match[2] else None)
+        return cls(kind, read_chips(match[2]) if match[2] else None)
 
     def __str__(self) -> str:
-        return str(self.verb.value) + ("" if self.amount is None else f" {self.amount}")
+        return str(self.kind.value) + ("" if self.amount is None else f" {self.amount}")

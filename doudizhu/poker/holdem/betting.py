@@ -1,4 +1,4 @@
-"""The betting of one round. It knows no cards, so every player may see all of it."""
+"""The betting of one round. It holds no cards, so every player may see all of it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -6,7 +6,7 @@ from enum import IntEnum
 from typing import NamedTuple, Self
 
 from doudizhu.errors import IllegalMoveError
-from doudizhu.poker.holdem.action import Action, Verb
+from doudizhu.poker.holdem.action import Action, ActionType
 from doudizhu.poker.holdem.stakes import MAX_CHIPS, Stakes
 from doudizhu.poker.limits import check_between, check_players
 
@@ -26,7 +26,7 @@ class Player(NamedTuple):
     bet: int = 0
     """Chips put in on this street."""
     paid: int = 0
-    """Chips put in before it."""
+    """Chips put in on earlier streets, with the ante."""
     folded: bool = False
     has_acted: bool = False
 
@@ -44,14 +44,14 @@ class Betting:
     street: Street
     seat: int
     """Who is to act, or -1 when the betting is over."""
-    full_raise: int
-    """What a bet or raise must add, unless it is all-in."""
+    min_raise: int
+    """The least that a bet or raise must add, unless it is all-in."""
     full_bets: int
-    """Fixed-limit bets and raises on this street."""
+    """Full bets and raises on this street, which fixed-limit caps."""
 
     @classmethod
     def start(cls, stakes: Stakes, stacks: Sequence[int]) -> Self:
-        """Post the antes and then the blinds, as far as each stack reaches."""
+        """Post the antes and then the blinds, or as much of them as each player has."""
         check_players(len(stacks))
         small, big = blind_seats(len(stacks))
         blinds = {small: stakes.small_blind, big: stakes.big_blind}
@@ -64,7 +64,7 @@ class Betting:
             players.append(Player(stack - ante - dead - blind, blind, ante))
             dead_chips += dead
         posted = cls(stakes, tuple(players), dead_chips, Street.PREFLOP, big, stakes.big_blind, 1)
-        return posted._pass_turn()
+        return posted._next_turn()
 
     @property
     def is_over(self) -> bool:
@@ -88,11 +88,11 @@ class Betting:
 
     @property
     def matched_pot(self) -> int:
-        """The pot without an uncalled bet. It never shrinks."""
+        """The pot without an uncalled bet. It never decreases during a round."""
         return self.dead_chips + sum(self.matched)
 
     @property
-    def price(self) -> int:
+    def current_bet(self) -> int:
         """The bet to match. A big blind who is all-in for less does not lower it."""
         highest = max(player.bet for player in self.players)
         if self.street is Street.PREFLOP and sum(player.can_bet for player in self.players) > 1:
@@ -102,52 +102,52 @@ class Betting:
     @property
     def to_call(self) -> int:
         player = self.players[self.seat]
-        return min(self.price - player.bet, player.stack)
+        return min(self.current_bet - player.bet, player.stack)
 
     def raise_range(self) -> range:
         """The amounts that the player may bet or raise to; empty if none."""
-        if self._bar_to_raising():
+        if self._why_cannot_raise():
             return range(0)
         player = self.players[self.seat]
-        least = min(self.price + self.full_raise, everything := player.bet + player.stack)
-        return range(least, (least if self.stakes.fixed_limit else everything) + 1)
+        least = min(self.current_bet + self.min_raise, all_in := player.bet + player.stack)
+        return range(least, (least if self.stakes.fixed_limit else all_in) + 1)
 
     def legal_actions(self) -> list[Action]:
-        """Every choice, with only the least of the bets or raises."""
+        """The legal actions. Of the bets or raises, only the minimum is listed."""
         if self.is_over:
             return []
-        verbs = (Verb.FOLD, Verb.CALL) if self.to_call else (Verb.CHECK,)
-        return [*map(Action, verbs), *map(self.raise_to, self.raise_range()[:1])]
+        kinds = (ActionType.FOLD, ActionType.CALL) if self.to_call else (ActionType.CHECK,)
+        return [*map(Action, kinds), *map(self.raise_to, self.raise_range()[:1])]
 
     def raise_to(self, amount: int) -> Action:
-        return Action(Verb.RAISE if self.price else Verb.BET, amount)
+        return Action(ActionType.RAISE if self.current_bet else ActionType.BET, amount)
 
     def resolve(self, action: Action, who: str = "") -> Action:
-        """`action` under its proper name and with its amount, or an error that says why not.
+        """`action` in canonical form, with its amount. Raises IllegalMoveError with the reason.
 
-        A call of nothing is a check, and `bet` and `raise` stand for each other.
+        A call of nothing is a check, and `bet` and `raise` are interchangeable.
         """
         if self.is_over:
             raise IllegalMoveError(f"nobody can {action}: the round is over")
         player, amount = self.players[self.seat], action.amount
         refusal = f"{who or f'player {self.seat + 1}'} cannot {action}"
-        match action.verb:
-            case Verb.FOLD if not self.to_call:
+        match action.kind:
+            case ActionType.FOLD if not self.to_call:
                 raise IllegalMoveError(f"{refusal}: there is nothing to call, so check")
-            case Verb.CHECK if self.to_call:
+            case ActionType.CHECK if self.to_call:
                 raise IllegalMoveError(f"{refusal}: it is {self.to_call} to call")
-            case Verb.FOLD | Verb.CHECK:
+            case ActionType.FOLD | ActionType.CHECK:
                 return action
-            case Verb.CALL if amount not in (None, self.to_call):
+            case ActionType.CALL if amount not in (None, self.to_call):
                 raise IllegalMoveError(f"{refusal}: it is {self.to_call} to call")
-            case Verb.CALL:
-                return Action(Verb.CALL if self.to_call else Verb.CHECK)
-            case Verb.ALL_IN if self.to_call == player.stack:
-                return Action(Verb.CALL)
-            case Verb.ALL_IN:
+            case ActionType.CALL:
+                return Action(ActionType.CALL if self.to_call else ActionType.CHECK)
+            case ActionType.ALL_IN if self.to_call == player.stack:
+                return Action(ActionType.CALL)
+            case ActionType.ALL_IN:
                 amount, refusal = player.bet + player.stack, refusal.replace("all-in", "go all-in")
         if not (amounts := self.raise_range()):
-            raise IllegalMoveError(f"{refusal}: {self._bar_to_raising()}")
+            raise IllegalMoveError(f"{refusal}: {self._why_cannot_raise()}")
         if amount is not None and amount not in amounts:
             span = f"from {amounts[0]} to {amounts[-1]}" if amounts[1:] else amounts[0]
             raise IllegalMoveError(f"{refusal}: the amount must be {span}")
@@ -155,45 +155,48 @@ class Betting:
 
     def act(self, action: Action) -> Self:
         action, player = self.resolve(action), self.players[self.seat]
-        folded = action.verb is Verb.FOLD
+        folded = action.kind is ActionType.FOLD
         chips = action.amount - player.bet if action.amount else 0 if folded else self.to_call
         moved = Player(player.stack - chips, player.bet + chips, player.paid, folded, True)
-        rise = moved.bet - self.price
+        increase = moved.bet - self.current_bet
         return replace(
             self,
             players=(*self.players[: self.seat], moved, *self.players[self.seat + 1 :]),
-            full_raise=max(self.full_raise, rise),
-            full_bets=self.full_bets + (rise >= self.full_raise),
-        )._pass_turn()
+            min_raise=max(self.min_raise, increase),
+            full_bets=self.full_bets + (increase >= self.min_raise),
+        )._next_turn()
 
-    def _bar_to_raising(self) -> str | None:
-        player, price = self.players[self.seat], self.price
+    def _why_cannot_raise(self) -> str | None:
+        player, current_bet = self.players[self.seat], self.current_bet
         others = self.players[: self.seat] + self.players[self.seat + 1 :]
-        if player.bet + player.stack <= price:
+        if player.bet + player.stack <= current_bet:
             return f"the call takes all {player.stack} chips"
-        if not any(other.can_bet and other.bet + other.stack > price for other in others):
+        if not any(other.can_bet and other.bet + other.stack > current_bet for other in others):
             return "no opponent has the chips to call more"
         if self.stakes.fixed_limit and self.full_bets >= MAX_FIXED_BETS:
             return "the betting is capped at a bet and three raises"
-        if player.has_acted and price - player.bet < self.full_raise:
+        if player.has_acted and current_bet - player.bet < self.min_raise:
             return "an all-in for less than a full raise does not reopen the betting"
         return None
 
-    def _pass_turn(self) -> Self:
-        """On to the next player with a decision, through as many streets as that takes."""
+    def _next_turn(self) -> Self:
+        """Move to the next player with a decision, advancing through streets if necessary."""
         if len(self.live_seats) == 1:
             return self._collect_bets()
-        price, contested = self.price, sum(player.can_bet for player in self.players) > 1
+        current_bet = self.current_bet
+        contested = sum(player.can_bet for player in self.players) > 1
         for step in range(1, len(self.players) + 1):
             player = self.players[seat := (self.seat + step) % len(self.players)]
-            if player.can_bet and (player.bet < price or (contested and not player.has_acted)):
+            if player.can_bet and (
+                player.bet < current_bet or (contested and not player.has_acted)
+            ):
                 return replace(self, seat=seat)
         if self.street is Street.RIVER:
             return self._collect_bets()
         street = Street(self.street + 1)
         doubled = self.stakes.fixed_limit and street >= Street.TURN
-        full_raise = self.stakes.big_blind * (2 if doubled else 1)
-        return replace(self._collect_bets(), street=street, full_raise=full_raise)._pass_turn()
+        min_raise = self.stakes.big_blind * (2 if doubled else 1)
+        return replace(self._collect_bets(), street=street, min_raise=min_raise)._next_turn()
 
     def _collect_bets(self) -> Self:
         players = tuple(
@@ -204,5 +207,5 @@ class Betting:
 
 
 def blind_seats(players: int) -> tuple[int, int]:
-    """The small blind's seat and the big blind's. Of two players, the button posts the small."""
+    """The small blind's seat and the big blind's. Heads-up, the button posts the small blind."""
     return (1, 0) if players == 2 else (0, 1)

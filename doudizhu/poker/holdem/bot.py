@@ -1,38 +1,43 @@
 """A bot that bets by its equity against unknown hands."""
 
 from doudizhu.poker.hands.equity import showdown_equities
-from doudizhu.poker.holdem.action import Action, Verb
+from doudizhu.poker.holdem.action import Action, ActionType
 from doudizhu.poker.holdem.betting import Betting, Street
 from doudizhu.poker.holdem.round import Round, View
 
 _SAMPLES = 2000
-_MOST_EXTRA_HANDS = 4
-# The way from an even share of the pot to all of it that the equity must have come for a raise.
+_MAX_EXTRA_HANDS = 4
+# To raise, the equity must exceed an even share by this fraction of the rest of the pot.
 _EDGE_TO_RAISE = 0.12
-_BET_IN_POTS = 2 / 3
+_BET_POT_FRACTION = 2 / 3
 
 
 def estimated_equity(view: View) -> float:
     """The hand's share of the pot against random hands, one for each opponent still in.
 
-    Those who bet hold better than random cards, so each bet on this street adds a hand to beat.
+    Players who bet hold better than random cards, so each bet on this street adds a random hand.
     """
     betting = view.betting
     bets = betting.full_bets - (betting.street is Street.PREFLOP)
-    unknown = [()] * (len(betting.live_seats) - 1 + min(bets, _MOST_EXTRA_HANDS))
+    unknown = [()] * (len(betting.live_seats) - 1 + min(bets, _MAX_EXTRA_HANDS))
     return showdown_equities([view.hole, *unknown], view.board, _SAMPLES, seed=0).equities[0]
 
 
 def choose_action(view: View) -> Action:
     """Raise with an edge, call at fair pot odds, and otherwise check or fold."""
     betting, equity = view.betting, estimated_equity(view)
-    even = 1 / len(betting.live_seats)
-    if (amounts := betting.raise_range()) and equity >= even + _EDGE_TO_RAISE * (1 - even):
-        wanted = betting.price + round(_BET_IN_POTS * (betting.pot + betting.to_call))
+    even_share = 1 / len(betting.live_seats)
+    threshold = even_share + _EDGE_TO_RAISE * (1 - even_share)
+    if (amounts := betting.raise_range()) and equity >= threshold:
+        wanted = betting.current_bet + round(_BET_POT_FRACTION * (betting.pot + betting.to_call))
         return betting.raise_to(min(max(wanted, amounts[0]), amounts[-1]))
     if not betting.to_call:
-        return Action(Verb.CHECK)
-    return Action(Verb.CALL if equity * _pot_if_all_call(betting) >= betting.to_call else Verb.FOLD)
+        return Action(ActionType.CHECK)
+    return Action(
+        ActionType.CALL
+        if equity * _pot_if_all_call(betting) >= betting.to_call
+        else ActionType.FOLD
+    )
 
 
 def play_out(state: Round) -> Round:
@@ -43,7 +48,7 @@ def play_out(state: Round) -> Round:
 
 
 def _pot_if_all_call(betting: Betting) -> int:
-    """What the seat to act could win. Its equity assumes that everyone stays, so this must too."""
+    """What the seat to act could win if nobody folds, which its equity assumes as well."""
     caller = betting.players[betting.seat]
     stake = caller.paid + caller.bet + betting.to_call
     return betting.dead_chips + sum(

@@ -9,7 +9,7 @@ import numpy as np
 
 from doudizhu.cards.deck import Deck
 from doudizhu.cards.shuffle import check_seed, draw
-from doudizhu.poker.hands.ranking import HandRank, best_places
+from doudizhu.poker.hands.ranking import HandRank, best_indices
 from doudizhu.poker.layout import BOARD_CARDS, BOARD_OFFSETS, HOLE_CARDS
 from doudizhu.poker.limits import check_between
 from doudizhu.poker.notation import Cards, read_cards
@@ -43,7 +43,7 @@ class Deal:
         """With n cards left, draw the one at `random(n) % n`, where `random` is Maude's MT19937."""
         check_between("Maude's seed", seed, 0, 2**32 - 1)
         left = list(Deck.standard().cards)
-        # Over the full 32 bits, the legacy generator passes on MT19937's raw output.
+        # For the full 32-bit range, NumPy's legacy generator returns MT19937's raw output.
         random = np.random.RandomState(seed).randint(2**32, size=len(left) + 1, dtype=np.uint32)
         size = HOLE_CARDS * players + BOARD_CARDS
         return cls._in_order(tuple(left.pop(random[len(left)] % len(left)) for _ in range(size)))
@@ -58,7 +58,7 @@ class Deal:
         return tuple(HandRank.of(hole + self.board) for hole in self.holes)
 
     def winners(self, seats: Iterable[int] | None = None) -> tuple[int, ...]:
-        """The best hands among `seats`, by default among all."""
+        """The seats with the best hand among `seats`, by default among all."""
         rivals = list(range(len(self.holes)) if seats is None else seats)
         strengths = [self.ranks[seat].strength for seat in rivals]
-        return tuple(rivals[place] for place in best_places(strengths))
+        return tuple(rivals[index] for index in best_indices(strengths))

@@ -9,14 +9,14 @@ from doudizhu.poker.holdem.deal import Deal
 
 class Pot(NamedTuple):
     chips: int
-    contenders: tuple[int, ...]
+    eligible: tuple[int, ...]
     winners: tuple[int, ...]
 
     @property
     def shares(self) -> dict[int, int]:
         """Odd chips go one each to the first winners after the button."""
         share, odd = divmod(self.chips, len(self.winners))
-        return {seat: share + (place < odd) for place, seat in enumerate(self.winners)}
+        return {seat: share + (index < odd) for index, seat in enumerate(self.winners)}
 
 
 @dataclass(frozen=True)
@@ -38,8 +38,8 @@ class Settlement:
             # The last pot also takes what a blind who folded had posted above it.
             cap = max(matched) if level == levels[-1] else level
             total = betting.dead_chips + sum(min(chips, cap) for chips in matched)
-            contenders = tuple(seat for seat in betting.live_seats if matched[seat] >= level)
-            pots.append(Pot(total - taken, contenders, deal.winners(contenders)))
+            eligible = tuple(seat for seat in betting.live_seats if matched[seat] >= level)
+            pots.append(Pot(total - taken, eligible, deal.winners(eligible)))
             taken = total
         stacks = tuple(
             player.stack + returned[seat] + sum(pot.shares.get(seat, 0) for pot in pots)
@@ -53,5 +53,5 @@ class Settlement:
 
     @property
     def winners(self) -> tuple[int, ...]:
-        """Those of the main pot."""
+        """The winners of the main pot."""
         return self.pots[0].winners

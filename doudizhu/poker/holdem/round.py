@@ -49,7 +49,7 @@ class Round:
 
     @property
     def board(self) -> Cards:
-        """The cards that lie face up."""
+        """The board cards dealt so far."""
         return self.deal.board[: BOARD_SIZES[self.betting.street]]
 
     def view(self) -> View:
@@ -60,7 +60,7 @@ class Round:
         return replace(self, betting=self.betting.act(action), steps=(*self.steps, step))
 
     def after(self, actions: str) -> Self:
-        """The round after actions between commas, such as `call, raise 30, fold`."""
+        """The round after comma-separated actions, such as `call, raise 30, fold`."""
         state = self
         for number, text in enumerate(filter(str.strip, actions.split(",")), 1):
             try:

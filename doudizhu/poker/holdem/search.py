@@ -1,7 +1,7 @@
 """A search through the states that a fixed-limit round can reach.
 
-It goes breadth-first, so that the shortest solutions come first. At a large table that would never
-get past the first street, so after a while it turns depth-first.
+It starts breadth-first, so that the shortest solutions come first. With many players that would
+never get past the first street, so after `_BREADTH_FIRST_STATES` it continues depth-first.
 """
 
 from collections import deque
@@ -23,7 +23,7 @@ _STATES_BETWEEN_UPDATES = 1000
 
 @dataclass(frozen=True)
 class Condition:
-    """What must hold at the end of the round. None asks nothing."""
+    """What must hold at the end of the round. The defaults accept every ending."""
 
     winner: int | None = None
     """The seat that takes the main pot alone."""
@@ -49,15 +49,15 @@ class Condition:
         )
 
 
-class Findings(NamedTuple):
+class SearchResult(NamedTuple):
     solutions: list[Round]
     states: int
     complete: bool
-    """Whether `solutions` are all that there are."""
+    """Whether the search was exhaustive."""
 
 
-def search(start: Round, condition: Condition, solutions: int, max_states: int) -> Findings:
-    """Ways of betting that leave the same chips, players and turn count as one state."""
+def search(start: Round, condition: Condition, solutions: int, max_states: int) -> SearchResult:
+    """Action sequences that lead to the same betting state are counted once."""
     if not start.betting.stakes.fixed_limit:
         raise DoudizhuError("the search needs fixed-limit betting: no-limit has too many bet sizes")
     check_between("the number of solutions", solutions, 1, MAX_SOLUTIONS)
@@ -79,4 +79,4 @@ def search(start: Round, condition: Condition, solutions: int, max_states: int) 
                 if following.betting not in seen and not condition.is_ruled_out(following.betting):
                     seen.add(following.betting)
                     queue.append(following)
-    return Findings(found, visited, complete=not queue)
+    return SearchResult(found, visited, complete=not queue)

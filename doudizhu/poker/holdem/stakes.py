@@ -1,4 +1,4 @@
-"""What a table plays for: the betting structure, the forced bets and the stacks."""
+"""The betting structure, the forced bets and the stacks."""
 
 import re
 from dataclasses import dataclass
@@ -53,5 +53,5 @@ def read_chips(text: str) -> int:
 
 
 def read_amounts(text: str) -> tuple[int, ...]:
-    """Numbers of chips between commas, slashes or spaces."""
+    """Numbers of chips, separated by commas, slashes or spaces."""
     return tuple(map(read_chips, re.split(r"[,/\s]+", text.strip())))

@@ -14,7 +14,7 @@ def check_seat(players: int, seat: int) -> None:
 
 
 @dataclass(frozen=True)
-class CutTable:
+class Cuts:
     """The deal at each cut, from 0 cards moved to 51."""
 
     deals: tuple[Deal, ...]

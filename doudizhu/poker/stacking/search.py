@@ -16,14 +16,14 @@ from doudizhu.poker.hands.lookup import lookup_tables
 from doudizhu.poker.limits import check_between
 from doudizhu.poker.stacking.annealing import annealing_stages
 from doudizhu.poker.stacking.ascent import ascent_stages
+from doudizhu.poker.stacking.candidate import new_candidate
 from doudizhu.poker.stacking.cuts import check_seat
-from doudizhu.poker.stacking.trial_deck import new_trial
 from doudizhu.support.jit import Row
 from doudizhu.support.parallel import worker_count
 from doudizhu.support.progress import progress_bar
 
 Method = Callable[[Row, Row, int], Iterator[None]]
-"""Makes one attempt, given the tables, a trial deck and a key, and pauses after each stage."""
+"""Makes one attempt from the lookup tables, a candidate and a random key. Yields between stages."""
 
 METHODS: dict[str, Method] = {"anneal": annealing_stages, "ascent": ascent_stages}
 MAX_SECONDS = 604_800
@@ -89,20 +89,22 @@ class _Search:
         while True:
             with self._lock:
                 attempt = next(self._attempts)
-            if self._is_needless(attempt):
+            if self._can_skip(attempt):
                 return
             for found in self._stages(attempt):
                 with self._lock:
                     self.best = max(self.best, found, key=lambda each: (each.wins, -each.attempt))
-                if self._is_needless(attempt):
+                if self._can_skip(attempt):
                     return
 
-    def _is_needless(self, attempt: int) -> bool:
+    def _can_skip(self, attempt: int) -> bool:
         best = self.best
         return self.stopped or (best.wins == NUM_CARDS and best.attempt <= attempt)
 
     def _stages(self, attempt: int) -> Iterator[Stacking]:
         tables, key = lookup_tables(), draw(self._seed, attempt)
-        trial = new_trial(tables, self._players, self._seat, draw(key, 0))
-        for _ in self._method(tables, trial, draw(key, 1)):
-            yield Stacking(Deck(decode(trial["best_cards"])), int(trial["best_wins"]), attempt)
+        candidate = new_candidate(tables, self._players, self._seat, draw(key, 0))
+        for _ in self._method(tables, candidate, draw(key, 1)):
+            yield Stacking(
+                Deck(decode(candidate["best_cards"])), int(candidate["best_wins"]), attempt
+            )

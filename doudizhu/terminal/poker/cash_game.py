@@ -6,13 +6,13 @@ from contextlib import suppress
 
 from doudizhu.cards.shuffle import check_seed
 from doudizhu.errors import DoudizhuError
-from doudizhu.poker.holdem.action import Action, Verb
+from doudizhu.poker.holdem.action import Action, ActionType
 from doudizhu.poker.holdem.betting import Betting
 from doudizhu.poker.holdem.bot import choose_action, estimated_equity
 from doudizhu.poker.holdem.deal import Deal
 from doudizhu.poker.holdem.round import Round, View
 from doudizhu.poker.holdem.stakes import Stakes
-from doudizhu.poker.notation import counted, spell
+from doudizhu.poker.notation import format_cards, pluralise
 from doudizhu.terminal.poker.transcript import transcript
 
 _HELP = """\
@@ -32,7 +32,7 @@ def play_cash_game(stakes: Stakes, stacks: tuple[int, ...], seed: int, as_json: 
     with suppress(_QuitError):
         game.play_rounds()
     profit = game.stacks[_YOU] - stacks[_YOU]
-    game.say(f"\nYour total after {counted(game.rounds, 'round')}: {profit:+}")
+    game.say(f"\nYour total after {pluralise(game.rounds, 'round')}: {profit:+}")
     game.say(f"To replay these deals, add --seed {seed}")
     if as_json:
         print(json.dumps({"rounds": game.rounds, "stacks": game.stacks, "seed": seed}))
@@ -41,7 +41,7 @@ def play_cash_game(stakes: Stakes, stacks: tuple[int, ...], seed: int, as_json: 
 class CashGame:
     """Rounds in a row, with stacks carried over.
 
-    Each player keeps a number, 0 for the user. Seats count from the button, so they change.
+    Each player keeps a number, 0 for the user, while the seats rotate with the button.
     """
 
     def __init__(
@@ -90,7 +90,8 @@ class CashGame:
     def _ask_action(self, view: View) -> Action:
         betting = view.betting
         stack = betting.players[betting.seat].stack
-        prompt = f"{spell(view.hole, ' ')}, pot {betting.pot}, stack {stack} ({_choices(betting)}):"
+        hole = format_cards(view.hole, " ")
+        prompt = f"{hole}, pot {betting.pot}, stack {stack} ({_choices(betting)}):"
         while True:
             typed = self._ask(prompt)
             if typed in ("hint", "h"):
@@ -119,7 +120,7 @@ class CashGame:
 def _choices(betting: Betting) -> str:
     """The legal actions, as a prompt lists them."""
     words = [
-        f"call {betting.to_call}" if action.verb is Verb.CALL else str(action)
+        f"call {betting.to_call}" if action.kind is ActionType.CALL else str(action)
         for action in betting.legal_actions()
     ]
     amounts = betting.raise_range()

@@ -6,7 +6,7 @@ from typing import Any
 from doudizhu.poker.flush.game import FlushGame, analyse, winner_of
 from doudizhu.poker.flush.stats import FlushStats
 from doudizhu.poker.intervals import rate_interval
-from doudizhu.poker.notation import Cards, spell
+from doudizhu.poker.notation import Cards, format_cards
 from doudizhu.terminal.poker.report import Report
 
 
@@ -22,7 +22,7 @@ def hands_report(hands: Sequence[Cards]) -> Report:
 def game_report(game: FlushGame) -> Report:
     summary = {
         **_stats_summary(FlushStats.of(game)),
-        "transcript": [list(map(spell, hands)) for hands in game.turns],
+        "transcript": [list(map(format_cards, hands)) for hands in game.turns],
         "analyses": list(map(analyse, game.turns[-1])),
     }
     lines = ["    ".join(map(display, hands)) for hands in game.turns]
@@ -35,7 +35,7 @@ def stats_report(stats: FlushStats) -> Report:
 
 def display(hand: Cards) -> str:
     """In this game's own notation: capitals, and X for a ten."""
-    return spell(hand, " ").upper().replace("T", "X")
+    return format_cards(hand, " ").upper().replace("T", "X")
 
 
 def _verdict(hands: Sequence[Cards]) -> str:

@@ -9,13 +9,13 @@ from doudizhu.poker.hands.card_sets import CardSet, higher_sets
 from doudizhu.poker.hands.equity import UNKNOWN_HAND, Equity
 from doudizhu.poker.hands.lookup import NUM_STRENGTHS
 from doudizhu.poker.hands.ranking import Comparison, HandRank
-from doudizhu.poker.notation import Cards, counted, spell
+from doudizhu.poker.notation import Cards, format_cards, pluralise
 from doudizhu.terminal.poker.report import Report, columns
 
 
 def rank_report(best: HandRank) -> Report:
     lines = [
-        f"{str(best).capitalize()}: {spell(best.cards, ' ')}",
+        f"{str(best).capitalize()}: {format_cards(best.cards, ' ')}",
         f"Strength {best.strength:,} of {NUM_STRENGTHS:,}",
     ]
     return Report(_rank_summary(best), lines)
@@ -23,13 +23,13 @@ def rank_report(best: HandRank) -> Report:
 
 def comparison_report(comparison: Comparison) -> Report:
     rows = [
-        (f"Player {number}", spell(hand, " "), f"{best} ({spell(best.cards, ' ')})")
+        (f"Player {number}", format_cards(hand, " "), f"{best} ({format_cards(best.cards, ' ')})")
         for number, (hand, best) in enumerate(
             zip(comparison.hands, comparison.ranks, strict=True), 1
         )
     ]
     summary = {
-        "winners": [place + 1 for place in comparison.winners],
+        "winners": [index + 1 for index in comparison.winners],
         "reason": comparison.reason,
         "hands": list(map(_rank_summary, comparison.ranks)),
     }
@@ -40,21 +40,23 @@ def comparison_report(comparison: Comparison) -> Report:
 def card_sets_report(sets: list[CardSet]) -> Report:
     winners = higher_sets(sets)
     facts = list(map(_set_summary, sets))
-    lines = columns([(key.replace("_", " "), *(_word(f[key]) for f in facts)) for key in facts[0]])
+    lines = columns(
+        [(key.replace("_", " "), *(_cell_text(f[key]) for f in facts)) for key in facts[0]]
+    )
     if len(sets) > 1:
         lines.append(f"{_verdict(winners)} on high cards")
-    return Report({"sets": facts, "winners": [place + 1 for place in winners]}, lines)
+    return Report({"sets": facts, "winners": [index + 1 for index in winners]}, lines)
 
 
 def equity_report(holes: Sequence[Cards], result: Equity) -> Report:
-    names = [spell(hole) or UNKNOWN_HAND for hole in holes]
+    names = [format_cards(hole) or UNKNOWN_HAND for hole in holes]
     rows = [("Hand", "Equity", "Wins", "Ties", "" if result.exact else "95% interval")]
     for name, share, wins, ties, (low, high) in zip(
         names, result.equities, result.wins, result.ties, result.intervals, strict=True
     ):
         interval = "" if result.exact else f"{low:.2%} to {high:.2%}"
         rows.append((name, f"{share:.2%}", f"{wins:,}", f"{ties:,}", interval))
-    basis = f"{'Exact' if result.exact else 'Sampled'}, over {counted(result.boards, 'board')}"
+    basis = f"{'Exact' if result.exact else 'Sampled'}, over {pluralise(result.boards, 'board')}"
     return Report({"hands": names, **asdict(result)}, [*columns(rows), basis])
 
 
@@ -76,7 +78,7 @@ def _rank_summary(best: HandRank) -> dict[str, Any]:
 
 def _set_summary(held: CardSet) -> dict[str, Any]:
     return {
-        "cards": spell(held.cards),
+        "cards": format_cards(held.cards),
         "ids": held.ids,
         "pair": held.has_of_a_kind(2),
         "trips": held.has_of_a_kind(3),
@@ -89,7 +91,7 @@ def _set_summary(held: CardSet) -> dict[str, Any]:
     }
 
 
-def _word(fact: object) -> str:
+def _cell_text(fact: object) -> str:
     if isinstance(fact, bool):
         return "yes" if fact else "no"
     return (",".join(map(str, fact)) if isinstance(fact, list) else str(fact or "")) or "none"

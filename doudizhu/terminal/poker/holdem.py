@@ -3,8 +3,8 @@
 from typing import Any
 
 from doudizhu.poker.holdem.round import Round
-from doudizhu.poker.holdem.search import Findings
-from doudizhu.poker.notation import counted, spell
+from doudizhu.poker.holdem.search import SearchResult
+from doudizhu.poker.notation import format_cards, pluralise
 from doudizhu.terminal.poker.report import Report
 from doudizhu.terminal.poker.transcript import outline, transcript
 
@@ -14,26 +14,29 @@ def round_report(end: Round) -> Report:
     return Report(_deal_summary(end) | _outcome_summary(end), lines)
 
 
-def search_report(start: Round, findings: Findings, max_solutions: int) -> Report:
-    holes = ", ".join(map(spell, start.deal.holes))
-    lines = [f"{start.betting.stakes}. Hands {holes}, board {spell(start.deal.board)}"]
-    for number, end in enumerate(findings.solutions, 1):
+def search_report(start: Round, result: SearchResult, max_solutions: int) -> Report:
+    holes = ", ".join(map(format_cards, start.deal.holes))
+    lines = [f"{start.betting.stakes}. Hands {holes}, board {format_cards(start.deal.board)}"]
+    for number, end in enumerate(result.solutions, 1):
         lines += [f"\nSolution {number}", *outline(end)]
-    limit = "--solutions" if len(findings.solutions) == max_solutions else "--max-states"
-    extent = "the search is complete" if findings.complete else f"stopped at {limit}"
-    found = counted(len(findings.solutions), "solution")
-    lines.append(f"\n{found} in {counted(findings.states, 'state')} ({extent})")
+    limit = "--solutions" if len(result.solutions) == max_solutions else "--max-states"
+    extent = "the search is complete" if result.complete else f"stopped at {limit}"
+    found = pluralise(len(result.solutions), "solution")
+    lines.append(f"\n{found} in {pluralise(result.states, 'state')} ({extent})")
     summary = {
         **_deal_summary(start),
-        "solutions": list(map(_outcome_summary, findings.solutions)),
-        "states": findings.states,
-        "complete": findings.complete,
+        "solutions": list(map(_outcome_summary, result.solutions)),
+        "states": result.states,
+        "complete": result.complete,
     }
     return Report(summary, lines)
 
 
 def _deal_summary(state: Round) -> dict[str, Any]:
-    return {"hands": list(map(spell, state.deal.holes)), "board": spell(state.deal.board)}
+    return {
+        "hands": list(map(format_cards, state.deal.holes)),
+        "board": format_cards(state.deal.board),
+    }
 
 
 def _outcome_summary(state: Round) -> dict[str, Any]:

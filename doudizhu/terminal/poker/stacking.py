@@ -3,15 +3,15 @@
 from typing import Any
 
 from doudizhu.cards.deck import Deck
-from doudizhu.poker.notation import spell
-from doudizhu.poker.stacking.cuts import CutTable
+from doudizhu.poker.notation import format_cards
+from doudizhu.poker.stacking.cuts import Cuts
 from doudizhu.terminal.poker.report import Report, columns
 
 
 def stacking_report(deck: Deck, players: int, seat: int, *, is_given: bool) -> Report:
     """The text shows the cuts of a deck that the user gave, or the cards of one that was found."""
-    table = CutTable.of(deck, players)
-    wins = table.wins(seat)
+    cuts = Cuts.of(deck, players)
+    wins = cuts.wins(seat)
     optimal = wins == len(deck)
     score = f"player {seat + 1} of {players} wins {wins} of {len(deck)} cuts"
     failure = "Not optimal" if is_given else "The best deck when the search stopped"
@@ -21,29 +21,29 @@ def stacking_report(deck: Deck, players: int, seat: int, *, is_given: bool) -> R
         "seat": seat + 1,
         "optimal": optimal,
         "wins": wins,
-        "cuts": _cut_summaries(table),
+        "cuts": _cut_summaries(cuts),
     }
-    lines = _cut_lines(table) if is_given else [str(deck)]
+    lines = _cut_lines(cuts) if is_given else [str(deck)]
     return Report(summary, [*lines, f"{'Optimal' if optimal else failure}: {score}"])
 
 
-def _cut_summaries(table: CutTable) -> list[dict[str, Any]]:
+def _cut_summaries(cuts: Cuts) -> list[dict[str, Any]]:
     return [
         {
-            "hands": list(map(spell, deal.holes)),
-            "board": spell(deal.board),
+            "hands": list(map(format_cards, deal.holes)),
+            "board": format_cards(deal.board),
             "categories": [rank.category.name.lower() for rank in deal.ranks],
             "winners": [seat + 1 for seat in deal.winners()],
         }
-        for deal in table.deals
+        for deal in cuts.deals
     ]
 
 
-def _cut_lines(table: CutTable) -> list[str]:
-    seats = range(len(table.deals[0].holes))
+def _cut_lines(cuts: Cuts) -> list[str]:
+    seats = range(len(cuts.deals[0].holes))
     rows = [("Cut", "Board", *(f"Player {seat + 1}" for seat in seats), "Winner")]
-    for cut, deal in enumerate(table.deals):
-        hands = (f"{spell(deal.holes[seat])} {deal.ranks[seat].name}" for seat in seats)
+    for cut, deal in enumerate(cuts.deals):
+        hands = (f"{format_cards(deal.holes[seat])} {deal.ranks[seat].name}" for seat in seats)
         winners = ", ".join(str(seat + 1) for seat in deal.winners())
-        rows.append((str(cut), spell(deal.board, " "), *hands, winners))
+        rows.append((str(cut), format_cards(deal.board, " "), *hands, winners))
     return columns(rows)

@@ -3,11 +3,11 @@
 import itertools
 from collections.abc import Collection, Iterator
 
-from doudizhu.poker.holdem.action import Verb
+from doudizhu.poker.holdem.action import ActionType
 from doudizhu.poker.holdem.betting import Street, blind_seats
 from doudizhu.poker.holdem.pots import Settlement
 from doudizhu.poker.holdem.round import BOARD_SIZES, Round, Step
-from doudizhu.poker.notation import spell
+from doudizhu.poker.notation import format_cards
 
 
 def transcript(
@@ -22,18 +22,20 @@ def transcript(
     for seat, name in enumerate(names):
         roles = {"button": len(names) - 1, "small blind": small, "big blind": big}
         role = ", ".join(role for role, holder in roles.items() if holder == seat)
-        hole = spell(state.deal.holes[seat], " ") if shown is None or seat in shown else "?? ??"
+        hole = (
+            format_cards(state.deal.holes[seat], " ") if shown is None or seat in shown else "?? ??"
+        )
         yield f"{name:<16}{hole}  {state.starting_stacks[seat]:>6} chips  {role}".rstrip()
     for street in Street:
         if street > state.betting.street:
             break
         steps = [step for step in state.steps if step.before.street is street]
-        board = spell(state.deal.board[: BOARD_SIZES[street]], " ")
+        board = format_cards(state.deal.board[: BOARD_SIZES[street]], " ")
         opening = steps[0].before if steps else state.betting
         pot = opening.matched_pot if opening.is_over else opening.pot
         yield f"{street.name.title():<8}{board:<16}pot {pot}"
         for step in steps:
-            yield f"  {names[step.before.seat]} {_deed(step)}"
+            yield f"  {names[step.before.seat]} {_describe(step)}"
     if state.is_over:
         yield from _ending(state, names)
 
@@ -41,9 +43,9 @@ def transcript(
 def outline(state: Round) -> Iterator[str]:
     """A finished round in brief: a line for each street's actions, and the pots."""
     for street, steps in itertools.groupby(state.steps, lambda step: step.before.street):
-        deeds = ", ".join(f"P{step.before.seat + 1} {_deed(step)}" for step in steps)
-        yield f"  {street.name.title():<9}{deeds}"
-    for line in _awards(state.settle(), _numbered(state)):
+        actions = ", ".join(f"P{step.before.seat + 1} {_describe(step)}" for step in steps)
+        yield f"  {street.name.title():<9}{actions}"
+    for line in _payouts(state.settle(), _numbered(state)):
         yield f"  {line}"
 
 
@@ -51,17 +53,17 @@ def _numbered(state: Round) -> list[str]:
     return [f"Player {seat + 1}" for seat in range(len(state.deal.holes))]
 
 
-def _deed(step: Step) -> str:
+def _describe(step: Step) -> str:
     betting, action = step
     player = betting.players[betting.seat]
     if action.amount:
-        deed = f"{'bets' if action.verb is Verb.BET else 'raises to'} {action.amount}"
+        text = f"{'bets' if action.kind is ActionType.BET else 'raises to'} {action.amount}"
         chips = action.amount - player.bet
-    elif action.verb is Verb.CALL:
-        deed, chips = f"calls {betting.to_call}", betting.to_call
+    elif action.kind is ActionType.CALL:
+        text, chips = f"calls {betting.to_call}", betting.to_call
     else:
-        deed, chips = f"{action}s", 0
-    return deed + (", all-in" if chips == player.stack else "")
+        text, chips = f"{action}s", 0
+    return text + (", all-in" if chips == player.stack else "")
 
 
 def _ending(state: Round, names: list[str]) -> Iterator[str]:
@@ -69,17 +71,17 @@ def _ending(state: Round, names: list[str]) -> Iterator[str]:
     if state.is_showdown:
         yield "Showdown"
         for seat in state.betting.live_seats:
-            hole, rank = spell(state.deal.holes[seat], " "), state.deal.ranks[seat]
-            yield f"  {names[seat]} shows {hole}: {rank} ({spell(rank.cards, ' ')})"
+            hole, rank = format_cards(state.deal.holes[seat], " "), state.deal.ranks[seat]
+            yield f"  {names[seat]} shows {hole}: {rank} ({format_cards(rank.cards, ' ')})"
     for name, chips in zip(names, settlement.returned, strict=True):
         if chips:
             yield f"{name} takes back {chips} uncalled"
-    yield from _awards(settlement, names)
+    yield from _payouts(settlement, names)
     stacks = (f"{name} {stack}" for name, stack in zip(names, settlement.stacks, strict=True))
     yield f"Stacks: {', '.join(stacks)}"
 
 
-def _awards(settlement: Settlement, names: list[str]) -> Iterator[str]:
+def _payouts(settlement: Settlement, names: list[str]) -> Iterator[str]:
     for number, pot in enumerate(settlement.pots):
         title = f"side pot {number}" if number else "the main pot"
         title = title if settlement.pots[1:] else "the pot"
