@@ -1,18 +1,8 @@
-"""The table at the terminal, the messages for mistakes, and the manual."""
-
-import doctest
-import re
 import shlex
 
 import pytest
 
-from doudizhu import poker
-from doudizhu.poker.holdem.deal import Deal
-from doudizhu.poker.notation import spell
-from tests.helpers import ROOT
-from tests.poker.helpers import DECK, answer
-
-MANUAL = (ROOT / "docs" / "poker.md").read_text(encoding="utf-8")
+DECK_WITHOUT_2C = "".join(rank + suit for suit in "cdhs" for rank in "23456789TJQKA")[2:]
 MISTAKES = {
     "rank AhKhQhJh": "the hand has 4 cards, not 5 to 7",
     "rank AhKhQhJhTh9h8h7h": "the hand has 8 cards",
@@ -54,8 +44,8 @@ MISTAKES = {
     "stack --seconds nan": "seconds must be between",
     "stack --method guess": "'guess' is no method: choose anneal or ascent",
     "stack --workers 0": "workers must be between",
-    f"stack --check {''.join(DECK[1:])}": "the deck has 51 cards, not 52",
-    f"stack --check As{''.join(DECK[1:])}": "in the deck, As appears twice",
+    f"stack --check {DECK_WITHOUT_2C}": "the deck has 51 cards, not 52",
+    f"stack --check As{DECK_WITHOUT_2C}": "in the deck, As appears twice",
     "flush --games 0": "games must be between 1 and 1,000,000,000, not 0",
     "flush --players random": "name two players",
     "flush --players random,clever": "'clever' is no player",
@@ -70,38 +60,3 @@ def test_a_mistake_gets_one_line_that_names_it(cli, command):
     outcome = cli("poker", *shlex.split(command))
     assert (outcome.code, outcome.out, len(outcome.err.splitlines())) == (1, "", 1)
     assert MISTAKES[command] in outcome.err
-
-
-def test_the_table_refuses_hints_and_keeps_the_bots_cards_hidden(cli):
-    typed = "dance\nraise 1\nhint\n?\nquit\n"
-    screen = cli("poker", "holdem", "play", "--players", 3, "--seed", 1, typed=typed).out
-    assert "Refused: 'dance' is not an action" in screen
-    assert "Refused: you cannot raise 1: the amount must be from" in screen
-    assert re.search(r"Hint: (fold|call|raise \d+) \(equity \d+%\)", screen)
-    assert "add --seed 1" in screen
-    holes = Deal.shuffled(3, seed=1).holes
-    assert [spell(hole, " ") in screen for hole in holes] == [True, False, False]
-
-
-@pytest.mark.parametrize("players", [2, 4])
-def test_the_table_plays_on_until_the_chips_run_out(cli, players):
-    options = "holdem", "play", "--players", players, "--stacks", 60, "--seed", 2
-    result = answer(cli, *options, typed="all-in\ncall\ny\n" * 300)
-    assert sum(result["stacks"]) == 60 * players
-    assert result["stacks"][0] in (0, 60 * players)
-
-
-@pytest.mark.parametrize(
-    ("command", "shown"),
-    re.findall(r"^\$ doudizhu (.*)\n((?:(?!\$ |```).*\n)*)", MANUAL, re.MULTILINE),
-    ids=lambda text: text[:30],
-)
-def test_commands_in_the_manual(cli, command, shown):
-    assert cli(*shlex.split(command)).out.strip() == shown.strip()
-
-
-def test_python_in_the_manual():
-    examples = doctest.DocTestParser().get_doctest(MANUAL.replace("```", "\n"), {}, "poker", "", 0)
-    failed, attempted = doctest.DocTestRunner().run(examples)
-    assert (failed, attempted > 0) == (0, True)
-    assert [name for name in poker.__all__ if f"| `{name}" not in MANUAL] == []

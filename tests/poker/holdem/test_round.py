@@ -9,7 +9,6 @@ from doudizhu.poker.holdem.bot import choose_action
 from doudizhu.poker.holdem.deal import Deal
 from doudizhu.poker.holdem.round import Round
 from doudizhu.poker.holdem.stakes import Stakes
-from tests.poker.helpers import answer
 
 NO_LIMIT, FIXED_LIMIT = Stakes(), Stakes(fixed_limit=True)
 ACES_KINGS_QUEENS = "AhAd KhKd QhQd 2c7s9c3s4d"
@@ -20,8 +19,8 @@ def start(stacks, stakes=NO_LIMIT, cards=None):
     return Round.start(deal, stakes, stacks)
 
 
-def test_the_slides_deal(cli):
-    result = answer(cli, "holdem", "--maude", "--actions", "call" + ",check" * 7)
+def test_the_slides_deal(poker_json):
+    result = poker_json("holdem", "--maude", "--actions", "call" + ",check" * 7)
     assert (result["hands"], result["board"]) == (["8sJs", "3sKs"], "3d5h5sTh9h")
     assert (result["showdown"], result["winners"], result["stacks"]) == (True, [2], [990, 1010])
 
@@ -76,7 +75,7 @@ def test_short_all_ins_that_add_up_to_a_full_raise_reopen_the_betting():
 
 def test_a_short_all_in_does_not_count_towards_the_cap():
     state = start([500, 500, 15], FIXED_LIMIT).after("all-in, raise, raise, raise")
-    assert (state.betting.price, state.betting.raise_range()) == (45, range(0))
+    assert (state.betting.current_bet, state.betting.raise_range()) == (45, range(0))
 
 
 @pytest.mark.parametrize(
@@ -127,12 +126,12 @@ def test_with_any_stacks_chips_are_kept_and_nobody_wins_more_than_was_matched():
             assert 0 <= now <= (before if player.folded else most)
 
 
-def test_a_seeded_round_repeats_and_replays_from_its_json(cli):
+def test_a_seeded_round_repeats_and_replays_from_its_json(poker_json):
     options = "holdem", "--players", 6, "--seed", 7
-    result = answer(cli, *options)
+    result = poker_json(*options)
     actions = ",".join(step["action"] for step in result["actions"])
-    assert result == answer(cli, *options) == answer(cli, *options, "--actions", actions)
-    assert result["hands"] != answer(cli, "holdem", "--players", 6)["hands"]
+    assert result == poker_json(*options) == poker_json(*options, "--actions", actions)
+    assert result["hands"] != poker_json("holdem", "--players", 6)["hands"]
 
 
 def test_a_view_hides_the_other_hands_and_the_cards_to_come():
@@ -160,7 +159,7 @@ def test_the_bot_before_the_flop(hole, actions, expected):
     cards = "".join([*others[:seat], hole, *others[seat:], "2d3d4d5d6d"])
     state = start([1000] * 6, cards=cards).after(actions)
     assert state.betting.seat == seat
-    assert choose_action(state.view()).verb.value == expected
+    assert choose_action(state.view()).kind.value == expected
 
 
 @pytest.mark.parametrize("habit", ["call", "raise"])

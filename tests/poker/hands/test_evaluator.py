@@ -10,7 +10,6 @@ from doudizhu import InvalidCardsError
 from doudizhu.poker import HandCategory, HandRank, card_codes, evaluate
 from doudizhu.poker.hands.lookup import lookup_tables
 from doudizhu.poker.hands.patterns import unpack
-from tests.poker.helpers import DECK, peer_strength, split_cards, vectors
 
 
 def every_five():
@@ -36,7 +35,7 @@ def hands_by_strength(size):
 
 
 @pytest.mark.parametrize("size", [5, 7])
-def test_full_enumeration_gives_the_known_counts(size):
+def test_full_enumeration_gives_the_known_counts(vectors, size):
     counts = hands_by_strength(size)[1:]
     categories = np.array([unpack(int(each))[0] for each in lookup_tables()["patterns"][1:]])
     groups = {category.name.lower(): counts[categories == category] for category in HandCategory}
@@ -48,14 +47,14 @@ def test_full_enumeration_gives_the_known_counts(size):
 
 
 @pytest.mark.parametrize(("size", "count"), [(5, 100_000), (6, 100_000), (7, 1_000_000)])
-def test_strengths_agree_with_phevaluator(size, count):
+def test_strengths_agree_with_phevaluator(peer_strength, size, count):
     decks = np.tile(np.arange(52, dtype=np.uint8), (count, 1))
     hands = np.random.default_rng(size).permuted(decks, axis=1)[:, :size]
     assert np.array_equal(evaluate(hands), [peer_strength(hand.tolist()) for hand in hands])
 
 
 @pytest.mark.parametrize("size", [5, 6, 7])
-def test_every_choice_of_ranks_agrees_with_phevaluator(size):
+def test_every_choice_of_ranks_agrees_with_phevaluator(peer_strength, size):
     choices = itertools.combinations_with_replacement(range(13), size)
     ranks = np.array([each for each in choices if max(map(each.count, each)) <= 4])
     flushes = 4 * np.array(list(itertools.combinations(range(13), size)))
@@ -63,10 +62,12 @@ def test_every_choice_of_ranks_agrees_with_phevaluator(size):
     assert evaluate(hands).tolist() == [peer_strength(hand) for hand in hands.tolist()]
 
 
-def test_the_best_five_are_held_and_as_strong_as_the_whole_hand():
+def test_the_best_five_are_held_and_as_strong_as_the_whole_hand(
+    all_cards, split_cards, peer_strength
+):
     rng = random.Random(0)
     # Narrow decks make flushes, straights and full houses common.
-    for deck in (DECK, DECK[:26], [card for card in DECK if card[0] in "A23456"]):
+    for deck in (all_cards, all_cards[:26], [card for card in all_cards if card[0] in "A23456"]):
         for _ in range(500):
             cards = rng.sample(deck, rng.randint(5, 7))
             best = split_cards(HandRank.parse("".join(cards)).best_five)

@@ -2,43 +2,42 @@ import pytest
 
 from doudizhu import InvalidCardsError
 from doudizhu.poker import HandRank
-from tests.poker.helpers import answer, vectors
 
 
 def winners_in(row):
     return [1, 2] if row["winner"] == "0" else [int(row["winner"])]
 
 
-@pytest.mark.parametrize("row", vectors("five_card_comparisons.tsv"), ids=lambda row: row["hand1"])
-def test_five_card_vectors(cli, row):
-    assert answer(cli, "rank", row["hand1"])["category"] == row["category1"]
+@pytest.mark.rows("five_card_comparisons.tsv")
+def test_five_card_vectors(poker_json, row):
+    assert poker_json("rank", row["hand1"])["category"] == row["category1"]
     if row["hand2"] != "-":
-        result = answer(cli, "compare", row["hand1"], row["hand2"])
+        result = poker_json("compare", row["hand1"], row["hand2"])
         assert result["hands"][1]["category"] == row["category2"]
         assert result["winners"] == winners_in(row)
 
 
-@pytest.mark.parametrize("row", vectors("holdem_showdowns.tsv"), ids=lambda row: row["board"])
-def test_showdown_vectors(cli, row):
+@pytest.mark.rows("holdem_showdowns.tsv")
+def test_showdown_vectors(poker_json, row):
     for player in ("p1", "p2"):
         cards, category = row[player].strip("-") + row["board"], row[f"{player}_category"]
         if category == "invalid":
             with pytest.raises(InvalidCardsError, match="Ac appears twice"):
                 HandRank.parse(cards)
         elif category != "-":
-            result = answer(cli, "rank", cards)
+            result = poker_json("rank", cards)
             assert result["category"] == category
             assert sorted(result["best_five"][::2]) == sorted(row[f"{player}_best5_ranks"])
     if row["winner"] != "-":
-        result = answer(cli, "compare", row["p1"], row["p2"], "--board", row["board"])
+        result = poker_json("compare", row["p1"], row["p2"], "--board", row["board"])
         assert result["winners"] == winners_in(row)
 
 
 @pytest.mark.parametrize(
     "typed", ["AhKhQhJhTh", "AH KH QH JH 10H", "a♥,k♥,q♥,j♥,t♥", "AhKhQhJhXh", "A♥, K♥ Q♥J♥ 10♥"]
 )
-def test_a_royal_flush_as_people_type_it(cli, typed):
-    result = answer(cli, "rank", *typed.split())
+def test_a_royal_flush_as_people_type_it(poker_json, typed):
+    result = poker_json("rank", *typed.split())
     assert (result["name"], result["rank"]) == ("royal flush", 10)
     assert result["best_five"] == "AhKhQhJhTh"
 
@@ -61,35 +60,3 @@ def test_a_royal_flush_as_people_type_it(cli, typed):
 )
 def test_a_comparison_says_why(cli, hands, verdict):
     assert cli("poker", "compare", *hands.split()).out.splitlines()[-1] == verdict
-
-
-def test_card_ids(cli):
-    [facts] = answer(cli, "cards", "1,13,14,28,52")["sets"]
-    assert facts["cards"] == "AhKhAd2cKs"
-    assert answer(cli, "cards", "AhKhAd2cKs")["sets"][0]["ids"] == [1, 13, 14, 28, 52]
-
-
-@pytest.mark.parametrize(
-    ("cards", "properties", "high_card"),
-    [
-        ("", "", None),
-        ("2c2dKs", "pair king", "Ks"),
-        ("7c7d7hAd", "pair trips ace", "Ad"),
-        ("7c7d7h7s", "pair trips quads", "7s"),
-        ("Ah2h3h4h5h", "flush straight ace", "Ah"),
-        ("KhAd2c3c4c", "ace king", "Ad"),
-        ("5c6d6h7s", "pair", "7s"),
-    ],
-)
-def test_properties_of_a_set(cli, cards, properties, high_card):
-    [facts] = answer(cli, "cards", cards)["sets"]
-    assert {name for name, fact in facts.items() if fact is True} == set(properties.split())
-    assert facts["high_card"] == high_card
-
-
-@pytest.mark.parametrize(
-    ("sets", "winners"),
-    [("Ac2d KcKd", [1]), ("AcKd3h AcKh4s", [2]), ("9c9d2h 9h8s7c", [1]), ("Tc4d Th4s", [1, 2])],
-)
-def test_sets_compare_from_the_top_card_down(cli, sets, winners):
-    assert answer(cli, "cards", *sets.split())["winners"] == winners

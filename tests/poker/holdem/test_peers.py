@@ -7,42 +7,41 @@ from collections import Counter
 import pokerkit
 import pytest
 
-from doudizhu.poker.holdem.action import Action, Verb
+from doudizhu.poker.holdem.action import Action, ActionType
 from doudizhu.poker.holdem.betting import Street
 from doudizhu.poker.holdem.deal import Deal
 from doudizhu.poker.holdem.round import Round
 from doudizhu.poker.holdem.stakes import Stakes
-from doudizhu.poker.notation import spell
-from tests.poker.helpers import DECK
+from doudizhu.poker.notation import format_cards
 
-PHH_VERBS = {"f": Verb.FOLD, "cc": Verb.CALL, "cbr": Verb.RAISE}
+PHH_ACTIONS = {"f": ActionType.FOLD, "cc": ActionType.CALL, "cbr": ActionType.RAISE}
 BY_HAND = {"HOLE_DEALING", "BOARD_DEALING", "CARD_BURNING"}
 AUTOMATIONS = tuple(each for each in pokerkit.Automation if each.name not in BY_HAND)
 # Every split is then even. pokerkit gives all odd chips to one winner, and we spread them.
 CHIP = 2520
 
 
-def replay(hand):
+def replay(hand, all_cards):
     events = [event.split() for event in hand["actions"]]
     dealt = "".join(event[-1] for event in events if event[0] == "d")
     stacks = hand["starting_stacks"]
-    cards = dealt + "".join(card for card in DECK if card not in dealt)
+    cards = dealt + "".join(card for card in all_cards if card not in dealt)
     stakes = Stakes(*hand["blinds_or_straddles"][:2], big_blind_ante=hand["antes"][1])
     state = Round.start(Deal.parse(cards[: 4 * len(stacks) + 10], len(stacks)), stakes, stacks)
     for player, verb, *amount in events:
-        if verb in PHH_VERBS:
+        if verb in PHH_ACTIONS:
             assert player == f"p{state.betting.seat + 1}"
-            state = state.act(Action(PHH_VERBS[verb], *map(int, amount)))
+            state = state.act(Action(PHH_ACTIONS[verb], *map(int, amount)))
     assert state.is_over
     return state.settle().stacks
 
 
-def test_real_hands_replay_to_their_final_stacks(corpus):
+def test_real_hands_replay_to_their_final_stacks(all_cards, corpus):
     hands = tomllib.loads((corpus / "phh" / "hands.phhs").read_text(encoding="utf-8"))
     assert len(hands) == 300
     for number, hand in hands.items():
         half_chip = 0.5 if 282 <= int(number) <= 289 else 0
-        stacks = replay(hand)
+        stacks = replay(hand, all_cards)
         assert stacks == pytest.approx(hand["finishing_stacks"], abs=half_chip, rel=0), number
         assert sum(stacks) == sum(hand["starting_stacks"])
 
@@ -58,7 +57,7 @@ def start_peer(state):
     )
     peer = game.create_state(AUTOMATIONS, *forced, *sizes, stacks, len(stacks))
     for hole in state.deal.holes:
-        peer.deal_hole(spell(hole))
+        peer.deal_hole(format_cards(hole))
     return peer
 
 
@@ -66,7 +65,7 @@ def deal_streets(peer, deal):
     while peer.can_burn_card():
         peer.burn_card("??")
         shown = len(peer.board_cards)
-        peer.deal_board(spell(deal.board[shown : max(shown + 1, 3)]))
+        peer.deal_board(format_cards(deal.board[shown : max(shown + 1, 3)]))
 
 
 def peer_raises(peer):
@@ -77,7 +76,7 @@ def peer_raises(peer):
 
 
 def house_rules_differ(betting):
-    """On the right to raise. test_holdem.py pins ours down.
+    """On the right to raise. test_round.py pins ours down.
 
     pokerkit does not count the big blind towards the fixed-limit cap but does count a short all-in,
     and it lets a player who checked raise a short all-in.
@@ -115,13 +114,13 @@ def test_generated_hands_agree_with_pokerkit(fixed_limit):
                 assert house_rules_differ(betting)
             if amounts and theirs and rng.random() < 0.35:
                 amount = rng.choice([amounts[0]] * 2 + [rng.choice(amounts[::CHIP]), amounts[-1]])
-                state = state.act(Action(Verb.RAISE, amount))
+                state = state.act(Action(ActionType.RAISE, amount))
                 peer.complete_bet_or_raise_to(amount)
             elif betting.to_call and rng.random() < 0.3:
-                state = state.act(Action(Verb.FOLD))
+                state = state.act(Action(ActionType.FOLD))
                 peer.fold()
             else:
-                state = state.act(Action(Verb.CALL))
+                state = state.act(Action(ActionType.CALL))
                 peer.check_or_call()
         deal_streets(peer, state.deal)
         settlement = state.settle()

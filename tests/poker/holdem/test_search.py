@@ -1,11 +1,9 @@
 import pytest
 
-from doudizhu.poker.holdem import search as search_module
 from doudizhu.poker.holdem.deal import Deal
 from doudizhu.poker.holdem.round import Round
 from doudizhu.poker.holdem.search import Condition, search
 from doudizhu.poker.holdem.stakes import Stakes
-from tests.poker.helpers import answer
 
 # Players 1 and 3 tie, and both beat player 2.
 START = Round.start(
@@ -42,30 +40,27 @@ def test_every_ending_is_found_and_by_a_shortest_way(endings, condition, holds):
     for end, *result in endings:
         if holds(end, *result):
             shortest[end.betting] = min(len(end.steps), shortest.get(end.betting, 99))
-    findings = search(START, condition, solutions=10_000, max_states=10_000)
-    assert findings.complete
-    assert {end.betting: len(end.steps) for end in findings.solutions} == shortest
-    assert [len(end.steps) for end in findings.solutions] == sorted(shortest.values())
+    result = search(START, condition, solutions=10_000, max_states=10_000)
+    assert result.complete
+    assert {end.betting: len(end.steps) for end in result.solutions} == shortest
+    assert [len(end.steps) for end in result.solutions] == sorted(shortest.values())
 
 
 def test_turning_depth_first_misses_nothing(endings, monkeypatch):
-    monkeypatch.setattr(search_module, "_BREADTH_FIRST_STATES", 20)
-    findings = search(START, Condition(), solutions=10_000, max_states=10_000)
-    assert {end.betting for end in findings.solutions} == {end.betting for end, *_ in endings}
+    monkeypatch.setattr("doudizhu.poker.holdem.search._BREADTH_FIRST_STATES", 20)
+    result = search(START, Condition(), solutions=10_000, max_states=10_000)
+    assert {end.betting for end in result.solutions} == {end.betting for end, *_ in endings}
 
 
 @pytest.mark.parametrize(
     ("table", "wanted"), [("--maude", ""), ("--players 9", "--showdown --solutions 1")]
 )
-def test_the_printed_actions_lead_to_the_condition(cli, table, wanted):
+def test_the_printed_actions_lead_to_the_condition(poker_json, table, wanted):
     condition = f"--winner 2 --pot-over 50 {wanted}"
-    for solution in answer(cli, "holdem", "search", *table.split(), *condition.split())[
-        "solutions"
-    ]:
+    result = poker_json("holdem", "search", *table.split(), *condition.split())
+    for solution in result["solutions"]:
         actions = ",".join(step["action"] for step in solution["actions"])
-        end = answer(
-            cli, "holdem", *table.split(), "--betting", "fixed-limit", "--actions", actions
-        )
+        end = poker_json("holdem", *table.split(), "--betting", "fixed-limit", "--actions", actions)
         assert (end["actions"], end["winners"]) == (solution["actions"], [2])
         assert end["pot"] > 50
 
