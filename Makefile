@@ -15,11 +15,13 @@ play: .venv/has-package
 test: .venv/has-test
 	$(BIN)/python -m pytest $(ARGS)
 
-lint: .venv/has-dev
+lint: .venv/has-dev node_modules/has-eslint
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
+	$(BIN)/deptry .
+	npm run --silent lint
 
 notebooks: .venv/has-dev
 	PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/python -m pytest --nbmake notebooks $(ARGS)
@@ -40,4 +42,8 @@ benchmark: .venv/has-dev
 
 .venv/has-%: .venv/has-package
 	$(INSTALL) -e ".[$*]"
+	@echo installed > $@
+
+node_modules/has-eslint: package.json
+	npm install --include=dev --no-package-lock --ignore-scripts --no-audit --no-fund
 	@echo installed > $@
