@@ -3,6 +3,7 @@
 import shutil
 import socket
 import threading
+from contextlib import contextmanager
 from dataclasses import replace
 
 import pytest
@@ -79,6 +80,14 @@ def follow_hints(page):
         page.keyboard.press("h")
         page.wait_for_selector("#notice:has-text('Hint')")
         press_and_wait(page, "Enter" if page.locator(SELECTED).count() else "p")
+
+
+@contextmanager
+def expect_dialog(page, message, *, accept=True):
+    page.once("dialog", lambda dialog: dialog.accept() if accept else dialog.dismiss())
+    with page.expect_event("dialog") as opened:
+        yield
+    assert opened.value.message == message
 
 
 def ranks(page, selector):
@@ -207,6 +216,30 @@ def test_a_pasted_record_is_shown_as_text_and_jumps_to_a_mistake(page, url):
     page.get_by_role("button", name="Next mistake").click()
     expect(page.locator(".verdict")).to_contain_text("Better by")
     expect(page.locator(".holding").first).to_contain_text(MARKUP)
+
+
+def test_replaying_from_a_review_asks_before_it_ends_the_game_in_progress(page, url):
+    sit(page, url, "landlord")
+    page.keyboard.press("3")
+    press_and_wait(page, "Enter")
+    page.click("[data-page=review]")
+    page.fill("[name=record]", format_json(example_record()))
+    page.click("#review form .primary")
+    question = "This ends the game or challenge at your table. Go on?"
+    with expect_dialog(page, question, accept=False):
+        page.get_by_text("Try it again from here").click()
+    expect(page.locator("#review")).to_be_visible()
+    expect(page.locator(HAND)).to_have_count(19)
+    with expect_dialog(page, question):
+        page.get_by_text("Try it again from here").click()
+    expect(page.locator("#table")).to_be_visible()
+    expect(page.locator(HAND)).to_have_count(20)
+
+
+def test_a_link_with_part_of_a_deal_is_reported_and_a_new_deal_is_dealt(page, url):
+    with expect_dialog(page, "That link holds no whole deal."):
+        page.goto(f"{url}#deal={EXAMPLE_DEAL[:20]}")
+    expect(page.locator(HAND)).to_have_count(17)
 
 
 def test_the_review_file_stands_alone(page, cli, tmp_path):

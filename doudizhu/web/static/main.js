@@ -2,7 +2,7 @@
 import { drawAdvice } from "./advice.js";
 import { askLines } from "./api.js";
 import { onTableKey } from "./keys.js";
-import { switchLanguage, translatePage } from "./language.js";
+import { switchLanguage, t, translatePage } from "./language.js";
 import { showReview } from "./review.js";
 import { askForSetup, chosenSetup, loadLevels, offeredLevel, preferences } from "./setup.js";
 import { currentTable, does, isUnfinished, openTable, redraw, resumeTable } from "./table.js";
