@@ -2,4 +2,15 @@
 import js from "@eslint/js";
 import globals from "globals";
 
-export default [js.configs.recommended, { languageOptions: { globals: globals.browser } }];
+const relativeImports = {
+  regex: "^[./]",
+  message: 'Write "doudizhu/x.js": paths do not resolve in the stand-alone review.',
+};
+
+export default [
+  js.configs.recommended,
+  {
+    languageOptions: { globals: globals.browser },
+    rules: { "no-restricted-imports": ["error", { patterns: [relativeImports] }] },
+  },
+];

@@ -16,7 +16,11 @@ MAX_BODY_BYTES = 64 << 10
 
 _HOST = re.compile(r"(?:\[([0-9a-f:.]+)\]|([\w.-]+))(?::\d+)?")
 _HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; frame-ancestors 'none'; base-uri 'none'",
+    "Content-Security-Policy": (
+        "default-src 'self'; frame-ancestors 'none'; base-uri 'none'; "
+        # The hash allows the one inline script: the import map in index.html.
+        "script-src 'self' 'sha256-Me39eRRpg92aGvGF/3P5Bue9c1oioJuuyESQ3a5dOmI='"
+    ),
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-cache",
 }

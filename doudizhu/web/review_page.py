@@ -1,42 +1,38 @@
 """A review as one HTML file that needs no server."""
 
 import json
-import re
+from base64 import b64encode
 from pathlib import Path
 from typing import Any
 
 STATIC = Path(__file__).parent / "static"
 
-_MODULES = (
-    "dom.js",
-    "strings.js",
-    "language.js",
-    "cards.js",
-    "figures.js",
-    "graph.js",
-    "review.js",
-)
-_MODULE_SYNTAX = re.compile(r"^import .*\n|^export ", re.MULTILINE)
+_STYLE_SHEETS = ("base.css", "cards.css", "study.css")
 
 
 def review_page(review: dict[str, Any]) -> str:
-    """The table's own modules, joined into one script."""
-    script = _MODULE_SYNTAX.sub("", _joined(*_MODULES))
-    data = json.dumps(review).replace("<", r"\u003c")  # or a name could end the script
+    """The table's modules are embedded unchanged, as data: URLs in an import map.
+
+    A data: URL has no folder, so the modules import each other as "doudizhu/x.js", not "./x.js".
+    """
+    modules = {f"doudizhu/{path.name}": _data_url(path) for path in sorted(STATIC.glob("*.js"))}
+    style = "\n".join((STATIC / name).read_text(encoding="utf-8") for name in _STYLE_SHEETS)
+    data = json.dumps(review).replace("<", r"\u003c")  # or an agent's name could end the script
     return f"""<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>Dou Dizhu review</title>
-<style>{_joined("base.css", "cards.css", "study.css")}</style>
+<style>{style}</style>
 <main class="study"></main>
+<script type="importmap">{json.dumps({"imports": modules})}</script>
 <script type="module">
-{script}
+import {{ showReview }} from "doudizhu/review.js";
 showReview(document.querySelector("main"), {data});
 </script>
 </html>
 """
 
 
-def _joined(*names: str) -> str:
-    return "\n".join((STATIC / name).read_text(encoding="utf-8") for name in names)
+def _data_url(module: Path) -> str:
+    return f"data:text/javascript;base64,{b64encode(module.read_bytes()).decode()}"

@@ -1,9 +1,9 @@
 // The advice page.
-import { ask } from "./api.js";
-import { HIGH_TO_LOW, shortName, tiles } from "./cards.js";
-import { fill, html } from "./dom.js";
-import { movesTable, percent } from "./figures.js";
-import { t } from "./language.js";
+import { ask } from "doudizhu/api.js";
+import { HIGH_TO_LOW, shortName, tiles } from "doudizhu/cards.js";
+import { fill, html } from "doudizhu/dom.js";
+import { movesTable, percent } from "doudizhu/figures.js";
+import { t } from "doudizhu/language.js";
 
 // The cooperation example of the DeepRocket paper.
 const EXAMPLE = {

@@ -1,4 +1,4 @@
-import { reasonOf, t } from "./language.js";
+import { reasonOf, t } from "doudizhu/language.js";
 
 /** The server's refusal, or status 0 if it could not be reached. */
 class Refusal extends Error {

@@ -1,9 +1,9 @@
 // Drawing a snapshot of the table. `does` holds what its buttons do.
-import { cardBack, cardRow, HIGH_TO_LOW, shortName, tiles } from "./cards.js";
-import { fill, html, keepingFocus } from "./dom.js";
-import { signed } from "./figures.js";
-import { showHand } from "./hand.js";
-import { t } from "./language.js";
+import { cardBack, cardRow, HIGH_TO_LOW, shortName, tiles } from "doudizhu/cards.js";
+import { fill, html, keepingFocus } from "doudizhu/dom.js";
+import { signed } from "doudizhu/figures.js";
+import { showHand } from "doudizhu/hand.js";
+import { t } from "doudizhu/language.js";
 
 const part = (id) => document.getElementById(id);
 

@@ -1,6 +1,6 @@
-import { html } from "./dom.js";
-import { t } from "./language.js";
-import { tiles } from "./cards.js";
+import { html } from "doudizhu/dom.js";
+import { t } from "doudizhu/language.js";
+import { tiles } from "doudizhu/cards.js";
 
 export const percent = (share) => Math.round(100 * share);
 

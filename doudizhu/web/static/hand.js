@@ -1,6 +1,6 @@
 // Your hand, and selecting from it by click, drag or keyboard.
-import { cardFace, cardName } from "./cards.js";
-import { fill, html, keepingFocus } from "./dom.js";
+import { cardFace, cardName } from "doudizhu/cards.js";
+import { fill, html, keepingFocus } from "doudizhu/dom.js";
 
 const ONE_ROW_ON_A_PHONE = 11;
 

@@ -1,5 +1,5 @@
 // Playing by keyboard. Keys press the buttons on the page, so they can do no more than those.
-import { cycleRank, moveFocus, select } from "./hand.js";
+import { cycleRank, moveFocus, select } from "doudizhu/hand.js";
 
 const BUTTONS = { P: ["pass", "bid0"], H: ["hint"], U: ["undo"], R: ["review"], 1: ["bid1"], 2: ["bid2"], 3: ["bid3"] };
 const RANKS = { 0: "T", X: "S", D: "B" };

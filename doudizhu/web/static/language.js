@@ -1,4 +1,4 @@
-import { STRINGS } from "./strings.js";
+import { STRINGS } from "doudizhu/strings.js";
 
 let language = localStorage.getItem("language") ?? (navigator.language.startsWith("zh") ? "zh" : "en");
 

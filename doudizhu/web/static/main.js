@@ -1,11 +1,11 @@
 // The three pages, and the ways from one to another.
-import { drawAdvice } from "./advice.js";
-import { askLines } from "./api.js";
-import { onTableKey } from "./keys.js";
-import { switchLanguage, t, translatePage } from "./language.js";
-import { showReview } from "./review.js";
-import { askForSetup, chosenSetup, loadLevels, offeredLevel, preferences } from "./setup.js";
-import { currentTable, does, isUnfinished, openTable, redraw, resumeTable } from "./table.js";
+import { drawAdvice } from "doudizhu/advice.js";
+import { askLines } from "doudizhu/api.js";
+import { onTableKey } from "doudizhu/keys.js";
+import { switchLanguage, t, translatePage } from "doudizhu/language.js";
+import { showReview } from "doudizhu/review.js";
+import { askForSetup, chosenSetup, loadLevels, offeredLevel, preferences } from "doudizhu/setup.js";
+import { currentTable, does, isUnfinished, openTable, redraw, resumeTable } from "doudizhu/table.js";
 
 const $ = (selector) => document.querySelector(selector);
 const reviewForm = $("#review form");

@@ -1,9 +1,9 @@
 // Stepping through a reviewed game. `doudizhu review --html` embeds this too.
-import { fill, html, keepingFocus } from "./dom.js";
-import { t } from "./language.js";
-import { tiles } from "./cards.js";
-import { movesTable, percent } from "./figures.js";
-import { isFlagged, winGraph } from "./graph.js";
+import { fill, html, keepingFocus } from "doudizhu/dom.js";
+import { t } from "doudizhu/language.js";
+import { tiles } from "doudizhu/cards.js";
+import { movesTable, percent } from "doudizhu/figures.js";
+import { isFlagged, winGraph } from "doudizhu/graph.js";
 
 const SEATS = ["landlord", "down", "up"];
 

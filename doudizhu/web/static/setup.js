@@ -1,6 +1,6 @@
 // The dialog for a new table, and the choices that it remembers.
-import { ask } from "./api.js";
-import { fill, html } from "./dom.js";
+import { ask } from "doudizhu/api.js";
+import { fill, html } from "doudizhu/dom.js";
 
 const dialog = document.querySelector("#setup");
 const fields = dialog.querySelector("form").elements;

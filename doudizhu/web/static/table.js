@@ -1,11 +1,11 @@
 // This tab's table on the server: sending what you do, and asking the others to move.
-import { ask } from "./api.js";
-import { cardName } from "./cards.js";
-import { fill, html } from "./dom.js";
-import { drawTable, promptFor } from "./felt.js";
-import { select, selection } from "./hand.js";
-import { t } from "./language.js";
-import { preferences } from "./setup.js";
+import { ask } from "doudizhu/api.js";
+import { cardName } from "doudizhu/cards.js";
+import { fill, html } from "doudizhu/dom.js";
+import { drawTable, promptFor } from "doudizhu/felt.js";
+import { select, selection } from "doudizhu/hand.js";
+import { t } from "doudizhu/language.js";
+import { preferences } from "doudizhu/setup.js";
 
 const MILLISECONDS_A_TURN = 700;
 const GONE = 404;
