@@ -1,5 +1,6 @@
 """The page itself, in Chromium."""
 
+import secrets
 import shutil
 import socket
 import threading
@@ -146,6 +147,16 @@ def test_selecting_refusal_reload_and_undo(page, url):
     for key in ("ArrowLeft", " "):
         page.keyboard.press(key)
     assert ranks(page, SELECTED) == "3"
+
+
+def test_a_reload_keeps_a_table_whose_id_starts_with_a_hyphen(page, url, monkeypatch):
+    """Browsers reserve lock names that start with one."""
+    token = secrets.token_urlsafe
+    monkeypatch.setattr(secrets, "token_urlsafe", lambda size: f"-{token(size)}")
+    sit(page, url, "landlord")
+    assert page.evaluate("sessionStorage.table").startswith("-")
+    page.reload()
+    expect(page.locator(HAND)).to_have_count(20)
 
 
 def test_a_duplicated_tab_gets_a_table_of_its_own(page, url):

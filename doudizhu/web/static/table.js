@@ -68,7 +68,8 @@ function claim(id) {
   if (!navigator.locks) return true;
   return new Promise((resolve) => {
     const holdForever = () => new Promise(() => resolve(true));
-    navigator.locks.request(id, { signal: AbortSignal.timeout(1500) }, holdForever).catch(() => resolve(false));
+    const name = `table-${id}`; // an id may start with "-", but a lock's name may not
+    navigator.locks.request(name, { signal: AbortSignal.timeout(1500) }, holdForever).catch(() => resolve(false));
   });
 }
 
