@@ -1,5 +1,9 @@
-"""The page itself, in Chromium."""
+"""The page itself, in Chromium.
 
+The page draws when the server answers, so every read follows an `expect` for that state.
+"""
+
+import re
 import secrets
 import shutil
 import socket
@@ -22,6 +26,7 @@ pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs Chromium on the PATH
 
 OFFLINE = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 HAND, SELECTED = "#hand button", "#hand [aria-pressed=true]"
+YOUR_TURN = "#seat-0.moving"
 MARKUP = "</script><img src=x onerror=alert(1)>"
 
 
@@ -61,25 +66,26 @@ def page(browser, url):
 
 def sit(page, url, role):
     page.goto(f"{url}#deal={EXAMPLE_DEAL}&role={role}&player=0&level=rules")
-    wait_for_turn(page)
+    expect(page.locator(YOUR_TURN)).to_be_visible()
 
 
 def wait_for_turn(page):
     """Returns whether the game is still on."""
-    page.wait_for_selector("#seat-0.moving, .result")
-    return not page.locator(".result").count()
+    expect(page.locator(f"{YOUR_TURN}, .result")).to_be_visible()
+    return page.locator(YOUR_TURN).is_visible()
 
 
 def press_and_wait(page, key):
+    """Call it only while the table waits for you, so that the next change is this key's."""
     version = page.get_attribute("#table", "data-version")
     page.keyboard.press(key)
-    page.wait_for_selector(f'#table:not([data-version="{version}"])')
+    expect(page.locator("#table")).not_to_have_attribute("data-version", version)
 
 
 def follow_hints(page):
     while wait_for_turn(page):
         page.keyboard.press("h")
-        page.wait_for_selector("#notice:has-text('Hint')")
+        expect(page.locator("#notice")).to_contain_text("Hint:")
         press_and_wait(page, "Enter" if page.locator(SELECTED).count() else "p")
 
 
@@ -91,8 +97,14 @@ def expect_dialog(page, message, *, accept=True):
     assert opened.value.message == message
 
 
-def ranks(page, selector):
-    return page.locator(selector).evaluate_all("all => all.map(one => one.dataset.key[0]).join('')")
+def expect_ranks(cards, ranks):
+    expect(cards).to_have_count(len(ranks))
+    for index, rank in enumerate(ranks):
+        expect(cards.nth(index)).to_have_attribute("data-key", re.compile(f"^{rank}"))
+
+
+def signed(points):
+    return f"{points:+}".replace("-", "−") if points else "0"
 
 
 @pytest.mark.parametrize(("role", "seat"), [("landlord", 0), ("up", 2)])
@@ -101,16 +113,15 @@ def test_a_whole_game_by_keyboard_and_its_review(page, url, history, role, seat)
     follow_hints(page)
     (record,) = read_records(history)
     points = record.state().scores()[seat]
-    expect(page.locator(".result h2")).to_have_text(
-        f"You win +{points}" if points > 0 else f"You lose −{-points}"
-    )
+    outcome = "You win" if points > 0 else "You lose"
+    expect(page.locator(".result h2")).to_have_text(f"{outcome} {signed(points)}")
     page.keyboard.press("r")
     expect(page.locator(".score-sheet button")).to_have_count(len(record.moves))
     page.keyboard.press("ArrowRight")
     expect(page.locator(".verdict h2")).to_contain_text("Turn 2: Down peasant")
     page.get_by_text("Try it again from here").click()
     expect(page.locator("#table")).to_have_attribute("data-version", "0")
-    assert sorted(ranks(page, HAND)) == sorted(str(record.deal.hands[1]))
+    expect_ranks(page.locator(HAND), str(record.deal.hands[1])[::-1])
 
 
 def test_the_auction_gives_the_landlord_the_public_cards(page, url):
@@ -124,12 +135,13 @@ def test_the_auction_gives_the_landlord_the_public_cards(page, url):
 
 def test_selecting_refusal_reload_and_undo(page, url):
     sit(page, url, "landlord")
+    expect(page.locator(HAND)).to_have_count(20)
     first, last = (page.locator(HAND).nth(index).bounding_box() for index in (2, 5))
     page.mouse.move(first["x"] + 20, first["y"] + 60)
     page.mouse.down()
     page.mouse.move(last["x"] + 20, last["y"] + 60, steps=2)
     page.mouse.up()
-    assert ranks(page, SELECTED) == "AAKK"
+    expect_ranks(page.locator(SELECTED), "AAKK")
     page.keyboard.press("Enter")
     expect(page.locator("#notice")).to_contain_text("a pair chain needs at least 3 ranks")
 
@@ -137,16 +149,15 @@ def test_selecting_refusal_reload_and_undo(page, url):
         page.keyboard.press(key)
     page.get_by_role("button", name="Play").dblclick()
     expect(page.locator(HAND)).to_have_count(15)
-    wait_for_turn(page)
+    expect(page.locator(YOUR_TURN)).to_be_visible()
     table = page.inner_text("#table")
     page.reload()
-    wait_for_turn(page)
-    assert page.inner_text("#table") == table
+    expect(page.locator("#table")).to_have_text(table, use_inner_text=True)
     page.get_by_role("button", name="Undo").click()
     expect(page.locator(HAND)).to_have_count(20)
     for key in ("ArrowLeft", " "):
         page.keyboard.press(key)
-    assert ranks(page, SELECTED) == "3"
+    expect_ranks(page.locator(SELECTED), "3")
 
 
 def test_a_reload_keeps_a_table_whose_id_starts_with_a_hyphen(page, url, monkeypatch):
@@ -163,7 +174,7 @@ def test_a_duplicated_tab_gets_a_table_of_its_own(page, url):
     sit(page, url, "landlord")
     with page.expect_popup() as opened:
         page.evaluate("window.open(location.href)")
-    wait_for_turn(opened.value)
+    expect(opened.value.locator(HAND)).to_have_count(17)  # a new deal, before your bid
     assert opened.value.evaluate("sessionStorage.table") != page.evaluate("sessionStorage.table")
     page.keyboard.press("3")
     press_and_wait(page, "Enter")
@@ -180,19 +191,18 @@ def test_the_challenge_sets_the_scores_side_by_side(page, url, history):
         while wait_for_turn(page):
             leads = page.is_disabled("[data-key=pass]")
             if leads:
-                page.keyboard.press(ranks(page, HAND)[-1])
+                page.keyboard.press(page.locator(HAND).last.get_attribute("data-key")[0])
             press_and_wait(page, "Enter" if leads else "p")
-        page.wait_for_selector("[data-key=deal]:enabled, [data-key=again]")
+        expect(page.locator("[data-key=deal], [data-key=again]")).to_be_enabled()
         if deal < 3:
             press_and_wait(page, "Enter")
-    rows = [
-        row.replace("−", "-").split("\t")
-        for row in page.locator(".result tr").all_inner_texts()[1:]
-    ]
     yours = [game.state().scores()[seat] for seat, game in enumerate(read_records(history))]
-    assert [int(row[1]) for row in rows] == [*yours, sum(yours)]
-    assert int(rows[3][2]) == sum(int(row[2]) for row in rows[:3])
-    assert all(int(row[2]) for row in rows[:3])
+    your_cells, master_cells = (page.locator(f".result td:nth-child({n})") for n in (2, 3))
+    expect(your_cells).to_have_text([signed(points) for points in yours])
+    expect(master_cells).to_have_text([re.compile(r"^[+−][1-9]\d*$")] * 3)
+    masters = [int(text.replace("−", "-")) for text in master_cells.all_inner_texts()]
+    totals = page.locator(".result tr").last.locator("th")
+    expect(totals).to_have_text(["Total", signed(sum(yours)), signed(sum(masters))])
 
 
 def test_a_phone_in_chinese(page, url):
@@ -203,7 +213,7 @@ def test_a_phone_in_chinese(page, url):
         page.locator(HAND).nth(index).click(position={"x": 12, "y": 20})
     page.get_by_role("button", name="出牌").click()
     expect(page.locator("#notice")).to_contain_text("3B 不成牌型")
-    assert page.evaluate("document.documentElement.scrollWidth") == 390
+    expect(page.locator("html")).to_have_js_property("scrollWidth", 390)
     assert page.locator(HAND).last.bounding_box()["y"] < 700
 
 
