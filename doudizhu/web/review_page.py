@@ -7,7 +7,7 @@ from typing import Any
 
 STATIC = Path(__file__).parent / "static"
 
-_STYLE_SHEETS = ("base.css", "cards.css", "study.css")
+_STYLE_SHEETS = ("base.css", "cards.css", "analysis.css")
 
 
 def review_page(review: dict[str, Any]) -> str:
@@ -24,7 +24,7 @@ def review_page(review: dict[str, Any]) -> str:
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>Dou Dizhu review</title>
 <style>{style}</style>
-<main class="study"></main>
+<main class="analysis"></main>
 <script type="importmap">{json.dumps({"imports": modules})}</script>
 <script type="module">
 import {{ showReview }} from "doudizhu/review.js";

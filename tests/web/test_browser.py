@@ -26,7 +26,7 @@ pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs Chromium on the PATH
 
 OFFLINE = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 HAND, SELECTED = "#hand button", "#hand [aria-pressed=true]"
-YOUR_TURN = "#seat-0.moving"
+YOUR_TURN = "#seat-0.to-move"
 MARKUP = "</script><img src=x onerror=alert(1)>"
 
 
@@ -116,7 +116,7 @@ def test_a_whole_game_by_keyboard_and_its_review(page, url, history, role, seat)
     outcome = "You win" if points > 0 else "You lose"
     expect(page.locator(".result h2")).to_have_text(f"{outcome} {signed(points)}")
     page.keyboard.press("r")
-    expect(page.locator(".score-sheet button")).to_have_count(len(record.moves))
+    expect(page.locator(".move-list button")).to_have_count(len(record.moves))
     page.keyboard.press("ArrowRight")
     expect(page.locator(".verdict h2")).to_contain_text("Turn 2: Down peasant")
     page.get_by_text("Try it again from here").click()
@@ -130,7 +130,7 @@ def test_the_auction_gives_the_landlord_the_public_cards(page, url):
     page.get_by_role("button", name="Bid 3").dblclick()
     expect(page.locator(HAND)).to_have_count(20)
     expect(page.locator("#notice")).to_have_text("Your lead")
-    expect(page.locator(".figure b").first).to_have_text("3")
+    expect(page.locator(".stat b").first).to_have_text("3")
 
 
 def test_selecting_refusal_reload_and_undo(page, url):

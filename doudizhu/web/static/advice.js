@@ -1,8 +1,8 @@
 // The advice page.
-import { ask } from "doudizhu/api.js";
+import { fetchJson } from "doudizhu/api.js";
 import { HIGH_TO_LOW, shortName, tiles } from "doudizhu/cards.js";
 import { fill, html } from "doudizhu/dom.js";
-import { movesTable, percent } from "doudizhu/figures.js";
+import { movesTable, percent } from "doudizhu/scores.js";
 import { t } from "doudizhu/language.js";
 
 // The cooperation example of the DeepRocket paper.
@@ -17,13 +17,13 @@ const form = document.querySelector("#advice form");
 let advice = null;
 
 export function drawAdvice() {
-  const sheet = (title, ...children) => html("section", { class: "sheet" }, html("h2", {}, t(title)), children);
+  const panel = (title, ...children) => html("section", { class: "panel" }, html("h2", {}, t(title)), children);
   const note = (key) => html("p", { class: "small" }, t(key));
   fill(
     document.querySelector("#advice .output"),
     advice && [
-      sheet("bestMoves", movesTable(advice.moves), note("aboutMargins")),
-      sheet("holdings", advice.holdings.map(holding), note("aboutHoldings")),
+      panel("bestMoves", movesTable(advice.moves), note("aboutMargins")),
+      panel("holdings", advice.holdings.map(holding), note("aboutHoldings")),
     ],
   );
 }
@@ -38,7 +38,7 @@ function holding({ seat, cards_left, ranks, hands }) {
     { class: "holding" },
     html("b", {}, t(seat), " ", html("span", { class: "small" }, t("cardsLeft", cards_left))),
     html("div", { class: "ranks" }, HIGH_TO_LOW.map(cell)),
-    html("div", { class: "buttons" }, hands.map((one) => html("span", {}, tiles(one.hand), ` ${percent(one.chance)}%`))),
+    html("div", { class: "buttons" }, hands.map(({ hand, chance }) => html("span", {}, tiles(hand), ` ${percent(chance)}%`))),
   );
 }
 
@@ -46,7 +46,7 @@ form.addEventListener("submit", async (event) => {
   event.preventDefault();
   const problem = form.querySelector(".problem");
   problem.textContent = "";
-  advice = await ask("advise", Object.fromEntries(new FormData(form))).catch((refusal) => {
+  advice = await fetchJson("advise", Object.fromEntries(new FormData(form))).catch((refusal) => {
     problem.textContent = refusal.message;
   });
   drawAdvice();

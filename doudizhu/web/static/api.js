@@ -1,6 +1,7 @@
+// Requests to the server.
 import { reasonOf, t } from "doudizhu/language.js";
 
-/** The server's refusal, or status 0 if it could not be reached. */
+/** A request that the server refused. The status is 0 if the server could not be reached. */
 class Refusal extends Error {
   constructor(status, message) {
     super(message);
@@ -20,12 +21,12 @@ async function send(path, body) {
   throw refusal ? new Refusal(response.status, reasonOf(refusal)) : new Refusal(0, t("offline"));
 }
 
-export async function ask(path, body) {
+export async function fetchJson(path, body) {
   return (await send(path, body)).json();
 }
 
-/** The objects of a response that comes one line at a time. */
-export async function* askLines(path, body) {
+/** Yields each object of a JSON Lines response as it arrives. */
+export async function* fetchJsonLines(path, body) {
   const reader = (await send(path, body)).body.pipeThrough(new TextDecoderStream()).getReader();
   let rest = "";
   for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {

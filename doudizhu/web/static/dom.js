@@ -1,6 +1,6 @@
 // Building elements. Children are only ever nodes or text, so no input becomes markup.
 
-function filled(element, attributes, children) {
+function build(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
     else if (name === "vars") {
@@ -16,14 +16,14 @@ export function fill(element, ...children) {
 }
 
 export function html(tag, attributes = {}, ...children) {
-  return filled(document.createElement(tag), attributes, children);
+  return build(document.createElement(tag), attributes, children);
 }
 
 export function svg(tag, attributes = {}, ...children) {
-  return filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+  return build(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 }
 
-/** Redraw, and give the focus back to the element that has the same `data-key`. */
+/** Runs `redraw`, then restores the focus to the element with the same `data-key`. */
 export function keepingFocus(redraw) {
   const key = document.activeElement?.dataset?.key;
   redraw();

@@ -2,7 +2,7 @@
 import { cardFace, cardName } from "doudizhu/cards.js";
 import { fill, html, keepingFocus } from "doudizhu/dom.js";
 
-const ONE_ROW_ON_A_PHONE = 11;
+const MAX_CARDS_PER_PHONE_ROW = 11;
 
 const root = document.querySelector("#hand");
 let cards = [];
@@ -21,7 +21,7 @@ export function showHand(hand) {
     cards = hand;
     const count = cards.length;
     root.style.setProperty("--count", count);
-    root.style.setProperty("--phone-count", count > ONE_ROW_ON_A_PHONE ? Math.ceil(count / 2) : count);
+    root.style.setProperty("--phone-count", count > MAX_CARDS_PER_PHONE_ROW ? Math.ceil(count / 2) : count);
     keepingFocus(() => fill(root, cards.map(cardButton)));
   }
   for (const button of root.children) button.ariaLabel = cardName(button.dataset.key);
@@ -33,7 +33,7 @@ function cardButton(card, index) {
   return html("button", { "data-key": card, tabindex: index ? -1 : 0, vars }, cardFace(card));
 }
 
-/** Select one more card of this rank; or none of them, once all are selected. */
+/** Selects one more card of this rank. If all are already selected, deselects them. */
 export function cycleRank(rank) {
   const ofRank = cards.filter((card) => card[0] === rank);
   const next = ofRank.find((card) => !selected.has(card));
@@ -50,11 +50,11 @@ function indexAt({ clientX, clientY }) {
   return cards.indexOf(document.elementFromPoint(clientX, clientY)?.closest("#hand button")?.dataset.key);
 }
 
-/** All cards from the first one touched to this one take the state that the first one took. */
+/** Selects the cards from the drag's start to `index`, or deselects them if it began on a selected card. */
 function dragTo(index) {
-  const swept = cards.slice(Math.min(drag.first, index), Math.max(drag.first, index) + 1);
+  const range = cards.slice(Math.min(drag.first, index), Math.max(drag.first, index) + 1);
   const selects = !drag.before.includes(cards[drag.first]);
-  select(selects ? [...drag.before, ...swept] : drag.before.filter((card) => !swept.includes(card)));
+  select(selects ? [...drag.before, ...range] : drag.before.filter((card) => !range.includes(card)));
 }
 
 root.addEventListener("pointerdown", (event) => {

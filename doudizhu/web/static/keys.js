@@ -1,4 +1,4 @@
-// Playing by keyboard. Keys press the buttons on the page, so they can do no more than those.
+// Playing by keyboard. Keys click the page's buttons, so a disabled button also disables its key.
 import { cycleRank, moveFocus, select } from "doudizhu/hand.js";
 
 const BUTTONS = { P: ["pass", "bid0"], H: ["hint"], U: ["undo"], R: ["review"], 1: ["bid1"], 2: ["bid2"], 3: ["bid3"] };
@@ -22,7 +22,7 @@ export function onTableKey(event) {
   else if (key.length > 1 || key === " " || event.repeat) return;
   else {
     if (!BUTTONS[key]?.some((name) => press(`[data-key="${name}"]`))) cycleRank(RANKS[key] ?? key);
-    // Or Enter would press whichever button was clicked last, and not play the cards.
+    // Drop the focus, so that Enter plays the cards instead of pressing the last clicked button.
     if (!event.target.closest("#hand")) document.activeElement.blur();
   }
   event.preventDefault();

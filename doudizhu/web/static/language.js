@@ -1,3 +1,4 @@
+// The choice between English and Chinese, and text in the chosen language.
 import { STRINGS } from "doudizhu/strings.js";
 
 let language = localStorage.getItem("language") ?? (navigator.language.startsWith("zh") ? "zh" : "en");

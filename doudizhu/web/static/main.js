@@ -1,11 +1,11 @@
-// The three pages, and the ways from one to another.
+// The entry point: start-up, and navigation between the table, advice and review pages.
 import { drawAdvice } from "doudizhu/advice.js";
-import { askLines } from "doudizhu/api.js";
+import { fetchJsonLines } from "doudizhu/api.js";
 import { onTableKey } from "doudizhu/keys.js";
 import { switchLanguage, t, translatePage } from "doudizhu/language.js";
 import { showReview } from "doudizhu/review.js";
 import { askForSetup, chosenSetup, loadLevels, offeredLevel, preferences } from "doudizhu/setup.js";
-import { currentTable, does, isUnfinished, openTable, redraw, resumeTable } from "doudizhu/table.js";
+import { currentTable, handlers, isUnfinished, openTable, redraw, resumeTable } from "doudizhu/table.js";
 
 const $ = (selector) => document.querySelector(selector);
 const reviewForm = $("#review form");
@@ -34,7 +34,7 @@ async function review(record) {
   redrawReview = () => {};
   Object.assign(progress, { hidden: false, value: 0 });
   try {
-    for await (const line of askLines("review", { record })) {
+    for await (const line of fetchJsonLines("review", { record })) {
       if (line.review) redrawReview = showReview(output, line.review, tryAgain);
       else progress.value = line.progress;
     }
@@ -44,7 +44,10 @@ async function review(record) {
   progress.hidden = true;
 }
 
-/** Whether the address held a good deal. It is cleared, so that a reload keeps the game. */
+/**
+ * Opens the deal in the URL's fragment, and returns whether there was a valid one.
+ * The fragment is cleared, so that a reload resumes the game instead of restarting it.
+ */
 async function followLink() {
   const { deal, role, player, level } = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
   if (!deal) return false;
@@ -53,8 +56,8 @@ async function followLink() {
   return openTable({ deal, role, player, level: offeredLevel(level) });
 }
 
-does.review = () => review(currentTable().result.record);
-does.newTable = async () => {
+handlers.review = () => review(currentTable().result.record);
+handlers.newTable = async () => {
   if (!(await askForSetup())) return;
   document.activeElement.blur();
   showPage("table");
@@ -62,7 +65,7 @@ does.newTable = async () => {
 };
 
 $("nav").addEventListener("click", ({ target }) => target.dataset.page && showPage(target.dataset.page));
-$("#new-table").addEventListener("click", does.newTable);
+$("#new-table").addEventListener("click", handlers.newTable);
 $("#language").addEventListener("click", () => {
   switchLanguage();
   redraw();

@@ -2,12 +2,12 @@
 import { fill, html, keepingFocus } from "doudizhu/dom.js";
 import { t } from "doudizhu/language.js";
 import { tiles } from "doudizhu/cards.js";
-import { movesTable, percent } from "doudizhu/figures.js";
+import { movesTable, percent } from "doudizhu/scores.js";
 import { isFlagged, winGraph } from "doudizhu/graph.js";
 
 const SEATS = ["landlord", "down", "up"];
 
-/** Returns a function that redraws it. `tryAgain(turn)` is left out where there is no server. */
+/** Draws the review and returns a function that redraws it. Without a server, omit `tryAgain`. */
 export function showReview(root, review, tryAgain) {
   let current = 0;
   let showsHindsight = false;
@@ -23,7 +23,7 @@ export function showReview(root, review, tryAgain) {
       root,
       html(
         "section",
-        { class: "sheet" },
+        { class: "panel" },
         html("h2", {}, t("graph")),
         winGraph(review, current, goTo),
         controls(),
@@ -31,8 +31,8 @@ export function showReview(root, review, tryAgain) {
       html(
         "div",
         { class: "columns" },
-        html("section", { class: "sheet" }, hands(review, turn), verdict(turn, current), hindsight(turn)),
-        html("section", { class: "sheet" }, scoreSheet(review, current, goTo)),
+        html("section", { class: "panel" }, hands(review, turn), verdict(turn, current), hindsight(turn)),
+        html("section", { class: "panel" }, moveList(review, current, goTo)),
       ),
     );
   }
@@ -74,7 +74,7 @@ function hands(review, turn) {
   const row = (seat, index) =>
     html(
       "div",
-      { class: seat === turn.seat ? "holding moving" : "holding" },
+      { class: seat === turn.seat ? "holding to-move" : "holding" },
       html("b", {}, t(seat), " ", html("span", { class: "small" }, review.agents[index])),
       tiles(turn.hands[index]),
     );
@@ -98,7 +98,7 @@ function verdict(turn, index) {
   );
 }
 
-function scoreSheet(review, current, goTo) {
+function moveList(review, current, goTo) {
   const head = (seat) => {
     const flagged = review.turns.filter((turn) => turn.seat === seat && isFlagged(turn));
     return html("b", {}, t(seat), html("div", { class: "small" }, t("mistakes", flagged.length)));
@@ -110,5 +110,5 @@ function scoreSheet(review, current, goTo) {
       tiles(turn.move),
       { mistake: "?", blunder: "??" }[turn.grade],
     );
-  return html("div", { class: "score-sheet" }, SEATS.map(head), review.turns.map(cell));
+  return html("div", { class: "move-list" }, SEATS.map(head), review.turns.map(cell));
 }

@@ -1,5 +1,5 @@
 // The dialog for a new table, and the choices that it remembers.
-import { ask } from "doudizhu/api.js";
+import { fetchJson } from "doudizhu/api.js";
 import { fill, html } from "doudizhu/dom.js";
 
 const dialog = document.querySelector("#setup");
@@ -15,9 +15,9 @@ export const preferences = {
 };
 
 export async function loadLevels() {
-  const { levels, default: usual } = await ask("levels");
+  const { levels, default: usual } = await fetchJson("levels");
   fill(fields.level, levels.map((level) => html("option", { value: level, "data-text": level })));
-  // A level named on the command line comes before one remembered from another day.
+  // When the server's default level changes (`play --agent`), it overrides the saved level.
   if (preferences.usual !== usual || !levels.includes(preferences.level)) preferences.level = usual;
   preferences.usual = usual;
 }
@@ -33,28 +33,28 @@ export function chosenSetup() {
 }
 
 const valueName = (field) => (field.type === "checkbox" ? "checked" : "value");
-const named = () => [...fields].filter((field) => field.name);
+const namedFields = () => [...fields].filter((field) => field.name);
 
-function fitToMode() {
+function updateFieldsForMode() {
   const isChallenge = fields.challenge.value !== "0";
   fields.role.disabled = fields.open_hands.disabled = isChallenge;
   dialog.querySelector("#about-challenge").hidden = !isChallenge;
 }
 
-/** Resolves to whether the person asked for a deal. */
+/** Shows the dialog. Resolves to true if the user pressed Deal, and to false if they cancelled. */
 export function askForSetup() {
-  for (const field of named()) field[valueName(field)] = preferences[field.name];
-  fitToMode();
+  for (const field of namedFields()) field[valueName(field)] = preferences[field.name];
+  updateFieldsForMode();
   dialog.returnValue = "";
   dialog.showModal();
   return new Promise((resolve) => {
     dialog.onclose = () => {
       const starts = dialog.returnValue === "start";
-      if (starts) for (const field of named()) preferences[field.name] = field[valueName(field)];
+      if (starts) for (const field of namedFields()) preferences[field.name] = field[valueName(field)];
       localStorage.setItem("preferences", JSON.stringify(preferences));
       resolve(starts);
     };
   });
 }
 
-fields.challenge.addEventListener("change", fitToMode);
+fields.challenge.addEventListener("change", updateFieldsForMode);

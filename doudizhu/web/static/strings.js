@@ -83,7 +83,7 @@ export const STRINGS = {
   dealOf: ["Deal {} of {}", "第 {} 副，共 {} 副"],
   master: ["Master", "大师"],
   sum: ["Total", "合计"],
-  rivalPlaying: ["The master is playing your cards…", "大师正在打你的牌……"],
+  masterPlaying: ["The master is playing your cards…", "大师正在打你的牌……"],
   challengeWon: ["You beat the master!", "你战胜了大师！"],
   challengeDrawn: ["You drew with the master.", "你和大师打平了。"],
   challengeLost: ["The master wins this challenge.", "这次挑战大师获胜。"],

@@ -1,20 +1,20 @@
-// This tab's table on the server: sending what you do, and asking the others to move.
-import { ask } from "doudizhu/api.js";
+// Keeps this tab's table in step with the server: sends the user's actions and requests agents' moves.
+import { fetchJson } from "doudizhu/api.js";
 import { cardName } from "doudizhu/cards.js";
 import { fill, html } from "doudizhu/dom.js";
-import { drawTable, promptFor } from "doudizhu/felt.js";
+import { drawTable, promptFor } from "doudizhu/table-view.js";
 import { select, selection } from "doudizhu/hand.js";
 import { t } from "doudizhu/language.js";
 import { preferences } from "doudizhu/setup.js";
 
-const MILLISECONDS_A_TURN = 700;
-const GONE = 404;
-const MOVED_ON = 409;
+const MILLISECONDS_PER_TURN = 700;
+const NOT_FOUND = 404;
+const CONFLICT = 409;
 
 let table = null;
 let isSending = false;
-let nextStep = null;
-let stepping = null;
+let stepTimer = null;
+let pendingStep = null;
 
 export const currentTable = () => table;
 
@@ -23,48 +23,48 @@ export function isUnfinished() {
   return !table.result || Boolean(table.challenge && (table.can_deal || table.has_step));
 }
 
-/** What the buttons and keys do. The page adds `review` and `newTable`. */
-export const does = {
-  bid: (bid) => change("bid", { bid }),
-  play: () => (selection().length ? change("play", { cards: selection() }) : say(t("selectFirst"), true)),
-  pass: () => change("play", { cards: [] }),
-  undo: () => change("undo"),
-  deal: () => change("deal"),
-  hint: () => ask(`tables/${table.id}/hint`, {}).then(showHint, recover),
+/** The handlers of the table's buttons. main.js adds `review` and `newTable`. */
+export const handlers = {
+  bid: (bid) => sendPlayerAction("bid", { bid }),
+  play: () => (selection().length ? sendPlayerAction("play", { cards: selection() }) : showNotice(t("selectFirst"), true)),
+  pass: () => sendPlayerAction("play", { cards: [] }),
+  undo: () => sendPlayerAction("undo"),
+  deal: () => sendPlayerAction("deal"),
+  hint: () => fetchJson(`tables/${table.id}/hint`, {}).then(showHint, handleRefusal),
 };
 
 export function redraw() {
   if (!table) return;
-  drawTable(table, does, preferences);
-  say(promptFor(table));
+  drawTable(table, handlers, preferences);
+  showNotice(promptFor(table));
 }
 
-/** Whether it could be opened. */
+/** Opens a new table, and returns whether the server accepted the setup. */
 export async function openTable(setup) {
   try {
-    const opened = await ask("tables", { ...setup, replaces: table?.id });
-    await claim(opened.id);
+    const opened = await fetchJson("tables", { ...setup, replaces: table?.id });
+    await lockTable(opened.id);
     sessionStorage.setItem("table", opened.id);
     select([]);
     table = null;
     show(opened);
     return true;
   } catch (refusal) {
-    say(refusal.message, true);
+    showNotice(refusal.message, true);
     return false;
   }
 }
 
-/** Whether there was a table to go back to. */
+/** Restores this tab's table after a reload, and returns whether there was one. */
 export async function resumeTable() {
   const id = sessionStorage.getItem("table");
-  const kept = id && (await claim(id)) && (await ask(`tables/${id}`).catch(() => null));
-  if (kept) show(kept);
-  return Boolean(kept);
+  const snapshot = id && (await lockTable(id)) && (await fetchJson(`tables/${id}`).catch(() => null));
+  if (snapshot) show(snapshot);
+  return Boolean(snapshot);
 }
 
-/** A duplicated tab inherits the table's id, but cannot get its lock, and so opens its own. */
-function claim(id) {
+/** A duplicated tab inherits the table's id. It fails to get this lock, and so opens its own table. */
+function lockTable(id) {
   if (!navigator.locks) return true;
   return new Promise((resolve) => {
     const holdForever = () => new Promise(() => resolve(true));
@@ -78,47 +78,48 @@ function show(snapshot) {
   if (table?.result || table?.turn === null) select([]);
   table = snapshot;
   redraw();
-  clearTimeout(nextStep);
+  clearTimeout(stepTimer);
   if (table.has_step) {
-    const pause = preferences.quick ? 0 : MILLISECONDS_A_TURN * (table.turn === null ? 2 : 1);
-    nextStep = setTimeout(() => (stepping = send("step")), pause);
+    const pause = preferences.quick ? 0 : MILLISECONDS_PER_TURN * (table.turn === null ? 2 : 1);
+    stepTimer = setTimeout(() => (pendingStep = send("step")), pause);
   }
 }
 
 function send(action, details) {
   const { id, version } = table;
-  return ask(`tables/${id}/${action}`, { version, ...details }).then(show, (refusal) => id === table.id && recover(refusal));
+  return fetchJson(`tables/${id}/${action}`, { version, ...details }).then(show, (refusal) => id === table.id && handleRefusal(refusal));
 }
 
-async function change(action, details) {
+async function sendPlayerAction(action, details) {
   if (isSending) return;
   isSending = true;
   if (action === "undo") {
-    await stepping; // or the agent's move would arrive first, and the undo be refused as stale
-    clearTimeout(nextStep);
+    // An agent's move in flight changes the table's version, so the undo would be refused as stale.
+    await pendingStep;
+    clearTimeout(stepTimer);
   }
   await send(action, details);
   isSending = false;
 }
 
 function refresh() {
-  return ask(`tables/${table.id}`).then(show, recover);
+  return fetchJson(`tables/${table.id}`).then(show, handleRefusal);
 }
 
-function recover(refusal) {
-  if (refusal.status === MOVED_ON) return refresh();
+function handleRefusal(refusal) {
+  if (refusal.status === CONFLICT) return refresh();
   const offer = (key, onclick) => html("button", { onclick }, t(key));
-  const remedy = { 0: offer("retry", refresh), [GONE]: offer("newTable", does.newTable) }[refusal.status];
-  say([refusal.message, remedy], true);
+  const remedy = { 0: offer("retry", refresh), [NOT_FOUND]: offer("newTable", handlers.newTable) }[refusal.status];
+  showNotice([refusal.message, remedy], true);
 }
 
 function showHint({ version, bid, cards }) {
   if (version !== table.version) return;
   select(cards ?? []);
   const ranks = cards?.map(([rank]) => cardName(rank)).join(" ");
-  say(t("hintIs", cards ? ranks || t("pass") : bid ? t("bid", bid) : t("noBid")));
+  showNotice(t("hintIs", cards ? ranks || t("pass") : bid ? t("bid", bid) : t("noBid")));
 }
 
-function say(content, isProblem = false) {
+function showNotice(content, isProblem = false) {
   fill(document.querySelector("#notice"), content).classList.toggle("refused", isProblem);
 }

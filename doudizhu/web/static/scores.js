@@ -1,3 +1,4 @@
+// Shows win chances and scores, for the table, advice and review pages.
 import { html } from "doudizhu/dom.js";
 import { t } from "doudizhu/language.js";
 import { tiles } from "doudizhu/cards.js";
@@ -11,13 +12,13 @@ export function signed(number, digits = 0) {
 /** Moves with their win chances and scores, the best first. */
 export function movesTable(moves, played) {
   const margin = (text) => html("span", { class: "small" }, ` ± ${text}`);
-  const row = (one) =>
+  const row = (option) =>
     html(
       "tr",
       {},
-      html("td", {}, tiles(one.move), one.move === played && html("span", { class: "tag" }, t("played"))),
-      html("td", { class: "chance", vars: { share: one.win } }, `${percent(one.win)}%`, margin(percent(one.win_margin))),
-      html("td", {}, signed(one.score, 1), margin(one.score_margin.toFixed(1))),
+      html("td", {}, tiles(option.move), option.move === played && html("span", { class: "tag" }, t("played"))),
+      html("td", { class: "chance", vars: { share: option.win } }, `${percent(option.win)}%`, margin(percent(option.win_margin))),
+      html("td", {}, signed(option.score, 1), margin(option.score_margin.toFixed(1))),
     );
   const heads = ["move", "winChance", "score"].map((key) => html("th", {}, t(key)));
   return html("table", { class: "moves" }, html("tr", {}, heads), moves.map(row));

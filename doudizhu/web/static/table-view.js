@@ -1,31 +1,31 @@
-// Drawing a snapshot of the table. `does` holds what its buttons do.
+// Draws a snapshot of the table. `handlers` holds the buttons' click handlers.
 import { cardBack, cardRow, HIGH_TO_LOW, shortName, tiles } from "doudizhu/cards.js";
 import { fill, html, keepingFocus } from "doudizhu/dom.js";
-import { signed } from "doudizhu/figures.js";
+import { signed } from "doudizhu/scores.js";
 import { showHand } from "doudizhu/hand.js";
 import { t } from "doudizhu/language.js";
 
-const part = (id) => document.getElementById(id);
+const byId = (id) => document.getElementById(id);
 
-export function drawTable(table, does, { counter }) {
-  part("table").dataset.phase = table.phase;
-  part("table").dataset.version = table.version;
-  part("hand").ariaLabel = t("yourHand");
-  fill(part("status"), stakes(table), counter && cardCounter(table.counter));
+export function drawTable(table, handlers, { counter }) {
+  byId("table").dataset.phase = table.phase;
+  byId("table").dataset.version = table.version;
+  byId("hand").ariaLabel = t("yourHand");
+  fill(byId("status"), stakes(table), counter && cardCounter(table.counter));
   table.seats.forEach((seat, place) => {
-    fill(part(`seat-${place}`), nameplate(table, place));
-    part(`seat-${place}`).classList.toggle("moving", table.turn === place);
-    drawTrick(part(`trick-${place}`), seat);
+    fill(byId(`seat-${place}`), playerInfo(table, place));
+    byId(`seat-${place}`).classList.toggle("to-move", table.turn === place);
+    drawLastMove(byId(`last-move-${place}`), seat);
   });
   showHand(table.seats[0].hand);
   keepingFocus(() => {
-    fill(part("actions"), actions(table, does));
-    fill(part("panel"), table.result && resultSheet(table));
+    fill(byId("actions"), actions(table, handlers));
+    fill(byId("result-area"), table.result && resultPanel(table));
   });
 }
 
 export function promptFor(table) {
-  if (table.result) return table.has_step ? t("rivalPlaying") : "";
+  if (table.result) return table.has_step ? t("masterPlaying") : "";
   if (table.turn === null) return t("passedOut");
   if (table.turn !== 0) return "";
   if (table.phase === "bidding") return t("yourBid");
@@ -33,18 +33,18 @@ export function promptFor(table) {
 }
 
 function stakes(table) {
-  const figure = (label, value) => html("div", { class: "figure" }, html("span", {}, label), html("b", {}, value));
+  const stat = (label, value) => html("div", { class: "stat" }, html("span", {}, label), html("b", {}, value));
   const { challenge } = table;
   return html(
     "div",
     { class: "stakes" },
-    figure(t("stake"), table.stake || "–"),
+    stat(t("stake"), table.stake || "–"),
     html(
       "div",
       { class: "public", role: "group", "aria-label": t("publicCards") },
       table.public ? cardRow(table.public) : [cardBack(), cardBack(), cardBack()],
     ),
-    figure(t("multiplier"), `×${table.multiplier}`),
+    stat(t("multiplier"), `×${table.multiplier}`),
     challenge && html("span", { class: "tag" }, t("dealOf", challenge.games.length + !table.result, challenge.deals)),
   );
 }
@@ -54,16 +54,16 @@ function cardCounter(counts) {
   return html("div", { class: "ranks", role: "group", "aria-label": t("showCounter") }, HIGH_TO_LOW.map(cell));
 }
 
-function nameplate({ seats, totals, level }, place) {
+function playerInfo({ seats, totals, level }, place) {
   const { role, cards_left, hand } = seats[place];
   const side = role && (role === "landlord" ? "landlord" : "peasant");
   const isPartner = place > 0 && side === "peasant" && seats[0].role !== "landlord";
   const count = html("b", { class: cards_left <= 2 && "few", "aria-label": t("cardsLeft", cards_left) }, cards_left);
   return [
-    html("span", { class: `seal ${side}`, "aria-hidden": "true" }, { landlord: "主", peasant: "农" }[side] ?? "?"),
+    html("span", { class: `role-badge ${side}`, "aria-hidden": "true" }, { landlord: "主", peasant: "农" }[side] ?? "?"),
     html(
       "div",
-      { class: "who", title: place > 0 && t(level) },
+      { class: "player", title: place > 0 && t(level) },
       html("b", {}, t(`player${place}`)),
       html("span", {}, side && t(isPartner ? "partner" : side)),
       html("span", {}, t("total", signed(totals[place]))),
@@ -73,17 +73,17 @@ function nameplate({ seats, totals, level }, place) {
   ];
 }
 
-/** Left alone while it stays the same, so that only new cards slide in. */
-function drawTrick(element, { played, bid }) {
+/** A seat's last move or bid. It is redrawn only when it changes, so only new cards are animated. */
+function drawLastMove(element, { played, bid }) {
   const words = played?.length === 0 ? t("pass") : bid === null ? "" : bid ? t("bid", bid) : t("noBid");
   const shown = words || played?.join() || "";
   if (element.dataset.shown === shown) return;
   element.dataset.shown = shown;
-  fill(element, words ? html("span", { class: "speech" }, words) : played && cardRow(played));
+  fill(element, words ? html("span", { class: "speech-bubble" }, words) : played && cardRow(played));
 }
 
-function actions(table, does) {
-  // The second half of a double click would land on whatever the first half brought up.
+function actions(table, handlers) {
+  // Ignore the second click of a double click: by then another button may be in the same place.
   const button = (key, label, act, enabled = true, primary = false) =>
     html(
       "button",
@@ -92,32 +92,32 @@ function actions(table, does) {
     );
   if (table.result) {
     return [
-      button("review", t("reviewIt"), does.review),
+      button("review", t("reviewIt"), handlers.review),
       table.can_deal || table.has_step
-        ? button("deal", t("nextDeal"), does.deal, table.can_deal, true)
-        : button("again", t("newTable"), does.newTable, true, true),
+        ? button("deal", t("nextDeal"), handlers.deal, table.can_deal, true)
+        : button("again", t("newTable"), handlers.newTable, true, true),
     ];
   }
   const isYours = table.turn === 0;
-  const hint = !table.challenge && button("hint", t("hint"), does.hint, isYours);
+  const hint = !table.challenge && button("hint", t("hint"), handlers.hint, isYours);
   if (table.phase === "bidding") {
     const bid = (amount) =>
-      button(`bid${amount}`, amount ? t("bid", amount) : t("noBid"), () => does.bid(amount), table.bids.includes(amount), amount > 0);
+      button(`bid${amount}`, amount ? t("bid", amount) : t("noBid"), () => handlers.bid(amount), table.bids.includes(amount), amount > 0);
     return [hint, [0, 1, 2, 3].map(bid)];
   }
   return [
-    !table.challenge && button("undo", t("undo"), does.undo, table.can_undo),
+    !table.challenge && button("undo", t("undo"), handlers.undo, table.can_undo),
     hint,
-    button("pass", t("pass"), does.pass, table.can_pass, isYours && !table.can_play),
-    button("play", t("play"), does.play, table.can_play, true),
+    button("pass", t("pass"), handlers.pass, table.can_pass, isYours && !table.can_play),
+    button("play", t("play"), handlers.play, table.can_play, true),
   ];
 }
 
-function resultSheet({ result, spring, challenge, level }) {
+function resultPanel({ result, spring, challenge, level }) {
   const link = `#${new URLSearchParams({ ...result.link, level })}`;
   return html(
     "section",
-    { class: `sheet result ${result.points > 0 ? "won" : "lost"}`, role: "status" },
+    { class: `panel result ${result.points > 0 ? "won" : "lost"}`, role: "status" },
     html("h2", {}, t(result.points > 0 ? "won" : "lost"), " ", html("b", {}, signed(result.points))),
     spring && html("p", {}, t("spring")),
     challenge && challengeScores(challenge),
