@@ -3,6 +3,7 @@
 The page draws when the server answers, so every read follows an `expect` for that state.
 """
 
+import random
 import re
 import secrets
 import shutil
@@ -31,9 +32,15 @@ MARKUP = "</script><img src=x onerror=alert(1)>"
 
 
 @pytest.fixture(scope="module")
-def url(house):
-    house.warm_up()
-    config = uvicorn.Config(create_app(house, "127.0.0.1"), log_level="warning")
+def deal_rng():
+    return random.Random()
+
+
+@pytest.fixture(scope="module")
+def url(levels, deal_rng):
+    levels.warm_up()
+    app = create_app(levels, "127.0.0.1", deal_rng)
+    config = uvicorn.Config(app, log_level="warning")
     server = uvicorn.Server(config)
     with socket.create_server(("127.0.0.1", 0)) as listener:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
@@ -53,8 +60,9 @@ def browser():
 
 
 @pytest.fixture
-def page(browser, url):
+def page(browser, url, deal_rng):
     """Any script error, or any request to another place, fails the test."""
+    deal_rng.seed(0)  # for each test, so that its deals do not depend on which tests ran before
     context, problems = browser.new_context(locale="en-US", reduced_motion="reduce"), []
     context.add_init_script("if (location.port) localStorage.preferences ??= '{\"quick\": true}'")
     context.on("weberror", lambda error: problems.append(error.error))
