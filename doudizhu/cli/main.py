@@ -7,7 +7,7 @@ import typer
 
 from doudizhu.cli import analysis, records
 from doudizhu.cli.failures import plain_failures
-from doudizhu.cli.poker import app as poker
+from doudizhu.cli.poker.app import app as poker_app
 from doudizhu.errors import DoudizhuError
 
 app = typer.Typer(
@@ -18,7 +18,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.add_typer(records.app, name="records")
-app.add_typer(poker.app, name="poker")
+app.add_typer(poker_app, name="poker")
 app.add_typer(analysis.app)
 
 Bidder = Annotated[str, typer.Option(help="logic, bidnet, a run, or auto: as suits the agent.")]

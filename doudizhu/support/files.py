@@ -1,17 +1,15 @@
 """Writing files and claiming output folders, so that nothing is ever half written or lost."""
 
-import errno
 import itertools
 import os
 import secrets
-import sys
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from filelock import FileLock, SoftFileLock, Timeout
+from filelock import FileLock, Timeout
 
 from doudizhu.errors import DoudizhuError
 
@@ -80,67 +78,30 @@ def output_folder(out: str | None, kind: str, names: Iterable[str]) -> Iterator[
     try:
         yield folder
     finally:
-        if is_ours and not any(folder.iterdir()):
-            folder.rmdir()
+        if is_ours:
+            _remove_if_unused(folder)
 
 
 @contextmanager
 def locked(folder: Path) -> Iterator[None]:
-    """The system releases the lock when a process dies, so a folder is never stuck."""
-    with ExitStack() as stack:
-        try:
-            stack.enter_context(_lock_file(folder / _LOCK))
-        except (BlockingIOError, Timeout):
-            raise DoudizhuError(f"another process is at work in {folder}") from None
+    """The system releases the lock when a process dies, so a folder is never stuck.
+
+    The lock file stays. Deleting it after the release could take it from under the next holder.
+    """
+    try:
+        lock = FileLock(folder / _LOCK, blocking=False).acquire()
+    except Timeout:
+        raise DoudizhuError(f"another process is at work in {folder}") from None
+    with lock:
         yield
 
 
-if sys.platform == "win32":
-
-    @contextmanager
-    def _lock_file(path: Path) -> Iterator[None]:
-        try:
-            with FileLock(path, blocking=False):
-                yield
-        finally:
-            with suppress(OSError):  # Windows refuses to delete it while another holder has it open
-                path.unlink()
-
-else:
-    import fcntl
-
-    @contextmanager
-    def _lock_file(path: Path) -> Iterator[None]:
-        """Only the holder deletes the file, and a lock on a deleted file does not count.
-
-        FileLock cannot do this: some versions accept a deleted file, and others delete the path
-        on release, when it may already be the next holder's.
-        """
-        while True:
-            with path.open("ab") as file, _flock(file, path):
-                if _is_at(file, path):
-                    try:
-                        yield
-                    finally:
-                        with suppress(OSError):
-                            path.unlink()
-                    return
-
-    def _flock(file: BinaryIO, path: Path) -> AbstractContextManager[object]:
-        """Lock `file` until it is closed. Where there is no flock, a marker file stands in."""
-        try:
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except OSError as error:
-            if error.errno != errno.ENOSYS:
-                raise
-            return SoftFileLock(path.with_suffix(".marker"), blocking=False)
-        return nullcontext()
-
-    def _is_at(file: BinaryIO, path: Path) -> bool:
-        try:
-            return os.path.samestat(os.fstat(file.fileno()), path.stat())
-        except FileNotFoundError:
-            return False
+def _remove_if_unused(folder: Path) -> None:
+    with suppress(DoudizhuError, OSError), locked(folder):  # so never under another holder
+        if [path.name for path in folder.iterdir()] == [_LOCK]:
+            (folder / _LOCK).unlink()
+    with suppress(OSError):  # unless it holds anything
+        folder.rmdir()
 
 
 def _new_folder(kind: str) -> Path:

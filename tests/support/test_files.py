@@ -1,10 +1,9 @@
-import errno
 import subprocess
 import sys
 from contextlib import ExitStack
-from pathlib import Path
 
 import pytest
+from filelock import FileLock
 
 from doudizhu import DoudizhuError
 from doudizhu.support.files import locked, output_folder
@@ -33,55 +32,19 @@ def try_lock(tmp_path):
         yield attempt
 
 
-@pytest.fixture
-def fcntl():
-    return pytest.importorskip("fcntl")
-
-
-@pytest.mark.parametrize("moment", ["before", "after"])
-def test_one_holder_remains_when_another_arrives_as_the_lock_file_is_deleted(
-    tmp_path, monkeypatch, try_lock, moment
+def test_a_process_that_arrives_as_the_lock_is_released_is_the_only_holder(
+    tmp_path, monkeypatch, try_lock
 ):
-    unlink, admitted = Path.unlink, []
+    release, admitted = FileLock.release, []
 
-    def unlink_as_another_arrives(path):
-        monkeypatch.setattr(Path, "unlink", unlink)
-        if moment == "before":
-            admitted.append(try_lock())
-        unlink(path)
-        if moment == "after":
-            admitted.append(try_lock())
-
-    with locked(tmp_path):
-        monkeypatch.setattr(Path, "unlink", unlink_as_another_arrives)
-    assert [*admitted, try_lock()].count(True) == 1
-
-
-def test_a_lock_on_a_file_that_was_deleted_meanwhile_does_not_count(
-    tmp_path, monkeypatch, try_lock, fcntl
-):
-    flock, admitted = fcntl.flock, []
-
-    def flock_after_the_holder_has_changed(*arguments):
-        monkeypatch.setattr(fcntl, "flock", flock)
-        first.close()
+    def release_as_another_arrives(lock, **options):
+        monkeypatch.setattr(FileLock, "release", release)
+        release(lock, **options)
         admitted.append(try_lock())
-        flock(*arguments)
 
-    with ExitStack() as first:
-        first.enter_context(locked(tmp_path))
-        monkeypatch.setattr(fcntl, "flock", flock_after_the_holder_has_changed)
-        assert (try_lock(), admitted) == (False, [True])
-
-
-def test_a_file_system_without_flock_admits_one_holder(tmp_path, monkeypatch, try_lock, fcntl):
-    def unsupported(*_):
-        raise OSError(errno.ENOSYS, "Function not implemented")
-
-    monkeypatch.setattr(fcntl, "flock", unsupported)
     with locked(tmp_path):
-        assert not try_lock()
-    assert list(tmp_path.iterdir()) == []
+        monkeypatch.setattr(FileLock, "release", release_as_another_arrives)
+    assert (admitted, try_lock()) == ([True], False)
 
 
 def test_the_lock_file_of_a_killed_process_does_no_harm(tmp_path, try_lock):
@@ -93,15 +56,21 @@ def test_the_lock_file_of_a_killed_process_does_no_harm(tmp_path, try_lock):
     assert [path.name for path in tmp_path.iterdir()] == [".lock"]
     with locked(tmp_path):
         assert not try_lock()
-    assert list(tmp_path.iterdir()) == []
 
 
-@pytest.mark.parametrize("out", [".", "new"])
-def test_a_refusal_leaves_neither_the_lock_file_nor_a_new_folder(tmp_path, out):
+def test_a_refusal_leaves_no_new_folder(tmp_path):
     with (
         pytest.raises(DoudizhuError, match="refused"),
-        output_folder(str(tmp_path / out), "match", ()) as folder,
+        output_folder(str(tmp_path / "new"), "match", ()) as folder,
         locked(folder),
     ):
         raise DoudizhuError("refused")
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_new_folder_stays_if_another_process_has_locked_it(tmp_path):
+    with ExitStack() as other:
+        with output_folder(str(tmp_path / "new"), "match", ()) as folder:
+            other.enter_context(locked(folder))
+        with pytest.raises(DoudizhuError, match="another process"), locked(folder):
+            pass

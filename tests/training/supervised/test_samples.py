@@ -5,6 +5,7 @@ import pytest
 
 from doudizhu import Deal, ViewBatch, read_records
 from doudizhu.features.policy import policy_input
+from doudizhu.models.families.deeprocket import DeepRocket
 from doudizhu.records.formats.store import map_store
 from doudizhu.training.supervised.accuracy import measure_accuracy
 from doudizhu.training.supervised.export import write_tensors
@@ -14,7 +15,7 @@ from doudizhu.training.supervised.samples import (
     held_out_games,
     random_decisions,
 )
-from tests.helpers import PAPER_GAMES
+from tests.helpers import PAPER_GAMES, TINY_MODEL
 from tests.reference import RANKS
 
 
@@ -80,12 +81,9 @@ def test_the_split_is_by_deal_whoever_is_landlord(store):
 
 
 def test_accuracy_of_a_player_that_always_takes_the_lowest(store, generated):
-    class Lowest:
-        def choose_actions(self, views):
-            return np.array([view.legal_moves()[0].action for view in views])
-
-        def choose_kickers(self, inputs):
-            return inputs.legal_mask.argmax(axis=1)
+    lowest = DeepRocket(TINY_MODEL).requires_grad_(False)
+    for weight in lowest.parameters():
+        weight.zero_()  # all logits tie, and the first legal one wins
 
     games = map_store(store)
     deals = {Deal.from_row(game["deal"]) for game in held_out_games(games, 55)}
@@ -93,7 +91,7 @@ def test_accuracy_of_a_player_that_always_takes_the_lowest(store, generated):
         (view.seat, [legal.action for legal in view.legal_moves()], move.action)
         for _, view, move in turns_of(record for record in generated if record.deal in deals)
     ]
-    accuracy = measure_accuracy(Lowest(), games, Selection(), 55)
+    accuracy = measure_accuracy(lowest, games, Selection(), 55, workers=2)
     assert accuracy.share("policy") == np.mean([legal[0] == action for _, legal, action in turns])
     assert accuracy.share("policy_with_choice", "up") == np.mean(
         [legal[0] == action for seat, legal, action in turns if seat == 2 and len(set(legal)) > 1]
