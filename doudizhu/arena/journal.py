@@ -31,16 +31,16 @@ class Journal:
         self._path, self._header = folder / JOURNAL_FILE, {"version": VERSION, **settings}
         if weights:
             self._header["weights"] = list(map(_digest, weights))
-        self._kept: Iterator[Played] = iter(())
+        self._stored: Iterator[Played] = iter(())
         if is_leader() and self._path.exists():
             self._check_and_trim()
-            self._kept = iter([batch._replace(records="") for batch in self.batches()])
+            self._stored = iter([batch._replace(records="") for batch in self.batches()])
 
     def play(
         self, match: Match, deals: int, workers: int | None, on_progress: Callable[[int], None]
     ) -> Played:
         """The whole match but for its records, playing only what has not been played yet."""
-        batches = broadcast(list(itertools.islice(self._kept, -(-deals // match.batch_size))))
+        batches = broadcast(list(itertools.islice(self._stored, -(-deals // match.batch_size))))
         done = sum(len(batch.outcomes) for batch in batches)
         for batch in map_batches(match.play, range(done, deals), match.batch_size, workers):
             if is_leader():
@@ -80,12 +80,12 @@ class Journal:
                     f"{self._path.parent} holds an unfinished evaluation with {difference},"
                     " or choose another out="
                 )
-        sound_bytes = max(end for _, end in self._entries())
+        valid_bytes = max(end for _, end in self._entries())
         with self._path.open("r+b") as file:
-            file.truncate(sound_bytes)
+            file.truncate(valid_bytes)
 
     def _entries(self) -> Iterator[tuple[dict[str, Any], int]]:
-        """Each sound line, and where it ends."""
+        """Each valid line, and where it ends."""
         with self._path.open("rb") as file:
             while (line := file.readline(_MAX_LINE_BYTES)).endswith(b"\n"):
                 checksum, _, content = line.partition(b" ")

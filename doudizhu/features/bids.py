@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from doudizhu.features.drawing import CARD_CELLS, fill, fill_cards
+from doudizhu.features.encoding import CARD_CELLS, fill, fill_cards
 from doudizhu.features.layout import Field, Layout
 from doudizhu.features.options import MAX_PLAYS
 from doudizhu.game.auction import MAX_BID, Auction
@@ -36,12 +36,12 @@ LEGAL_BIDS = np.array(
 def dealt_hand_input(hands: Ints) -> Bits:
     """[N, DEALT_HAND.size], from packed hands of 17 cards."""
     cells = np.zeros((len(hands), DEALT_HAND.size), np.uint8)
-    _draw_all(np.ascontiguousarray(hands), cells)
+    _encode_all(np.ascontiguousarray(hands), cells)
     return cells
 
 
 @kernel
-def _draw_all(hands: Ints, cells: Bits) -> None:
+def _encode_all(hands: Ints, cells: Bits) -> None:
     stack, every_play = np.empty(MAX_BRANCHES, BRANCH), np.ones(NUM_ACTIONS)
     for index, hand in enumerate(hands):
         fill_cards(cells[index], _AT.hand, hand)

@@ -9,7 +9,7 @@ import numpy as np
 
 from doudizhu.cards.counts import lowest, single, size
 from doudizhu.cards.shuffle import MAX_SEED, draw, shuffle
-from doudizhu.features.drawing import CARD_CELLS, fill, fill_cards
+from doudizhu.features.encoding import CARD_CELLS, fill, fill_cards
 from doudizhu.features.layout import Field, Layout
 from doudizhu.features.options import MAX_PLAYS, positions_input
 from doudizhu.game.packed.actions import NUM_ACTIONS
@@ -41,7 +41,7 @@ def uniform_hands(views: ViewBatch, count: int, rng: np.random.Generator) -> Int
 
 def hidden_hands_input(views: ViewBatch, hands: Ints) -> HiddenHandsInput:
     cells = np.zeros((*hands.shape, HIDDEN_HANDS.size), np.uint8)
-    _draw_all(views.rows, hands, cells)
+    _encode_all(views.rows, hands, cells)
     return HiddenHandsInput(positions_input(views), cells)
 
 
@@ -61,7 +61,7 @@ def _deal_all(views: Rows, key: int, hands: Ints) -> None:
 
 
 @kernel
-def _draw_all(views: Rows, hands: Ints, cells: Bits) -> None:
+def _encode_all(views: Rows, hands: Ints, cells: Bits) -> None:
     every_play, stack = np.ones(NUM_ACTIONS), np.empty(MAX_BRANCHES, BRANCH)
     for game, view in enumerate(views):
         for index, next_hand in enumerate(hands[game]):

@@ -18,7 +18,7 @@ from doudizhu.cards.counts import (
     single,
     size,
 )
-from doudizhu.features.drawing import draw_cards, draw_ranks
+from doudizhu.features.encoding import encode_cards, encode_ranks
 from doudizhu.features.layout import COUNT_ROWS, Field, Layout
 from doudizhu.game.packed.actions import ACTIONS, NUM_RANKS, Category
 from doudizhu.game.packed.combinations import group_members, next_kickers
@@ -78,7 +78,7 @@ def kicker_input(views: ViewBatch, actions: Ints, chosen: Ints) -> KickerInput:
     """For each view: a legal action that still lacks a kicker, and the packed kickers so far."""
     planes = np.zeros((len(views), *KICKER_SHAPE), np.uint8)
     legal_mask = np.zeros((len(views), NUM_KICKERS), np.uint8)
-    _draw_all(views.rows, actions, chosen, planes, legal_mask)
+    _encode_all(views.rows, actions, chosen, planes, legal_mask)
     return KickerInput(planes, legal_mask)
 
 
@@ -101,21 +101,21 @@ def _next_ranks(view: Row, action: int, chosen: int) -> int:
 
 
 @kernel
-def _draw_all(views: Rows, actions: Ints, chosen: Ints, planes: Bits, legal_mask: Bits) -> None:
+def _encode_all(views: Rows, actions: Ints, chosen: Ints, planes: Bits, legal_mask: Bits) -> None:
     for game, view in enumerate(views):
         legal = _next_ranks(view, actions[game], chosen[game])
         for rank in range(NUM_RANKS):
             if count_of(legal, rank):
                 legal_mask[game, kicker_output(rank, ACTIONS[actions[game]].kicker_width)] = 1
-        _draw(view, ACTIONS[actions[game]], chosen[game], legal, planes[game])
+        _encode(view, ACTIONS[actions[game]], chosen[game], legal, planes[game])
 
 
 @kernel
-def _draw(view: Row, main: Row, chosen: int, legal: int, planes: Bits) -> None:
+def _encode(view: Row, main: Row, chosen: int, legal: int, planes: Bits) -> None:
     rest = view.hand - main.main_group - chosen
     played = view.played[0] + view.played[1] + view.played[2]
     for (_, plane), cards in ((_AT.rest, rest), (_AT.played, played), (_AT.unseen, unseen(view))):
-        draw_cards(planes, plane, cards)
+        encode_cards(planes, plane, cards)
     for (row, plane), ranks in (
         (_AT.solos, at_least(rest, 1) & ~main.ranks),
         (_AT.pairs, at_least(rest, 2) & ~main.ranks),
@@ -134,7 +134,7 @@ def _draw(view: Row, main: Row, chosen: int, legal: int, planes: Bits) -> None:
         (_AT.in_bomb, group_members(rest, Category.BOMB.value)),
         (_AT.in_bomb, group_members(rest, Category.ROCKET.value)),
     ):
-        draw_ranks(planes, row, plane, ranks)
+        encode_ranks(planes, row, plane, ranks)
 
 
 @kernel

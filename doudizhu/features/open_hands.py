@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from doudizhu.cards.counts import at_least, contains, size
-from doudizhu.features.drawing import CARD_CELLS, fill, fill_cards
+from doudizhu.features.encoding import CARD_CELLS, fill, fill_cards
 from doudizhu.features.layout import Field, Layout
 from doudizhu.features.options import MAX_PLAYS
 from doudizhu.features.policy import MAX_BOMBS
@@ -46,12 +46,12 @@ class OpenHandsInput(NamedTuple):
 def open_hands_input(states: Rows) -> OpenHandsInput:
     """From an array of dtype STATE."""
     cells = np.zeros((len(states), OPEN_HANDS.size), np.uint8)
-    _draw_all(states, cells)
+    _encode_all(states, cells)
     return OpenHandsInput(cells, points_at_stake(states["visible"]["bombs"]).astype(np.float32))
 
 
 @kernel
-def _draw_all(states: Rows, all_cells: Bits) -> None:
+def _encode_all(states: Rows, all_cells: Bits) -> None:
     stack = np.empty(MAX_BRANCHES, BRANCH)
     every_play, beatable = np.ones(NUM_ACTIONS), np.zeros(NUM_ACTIONS)
     for game, state in enumerate(states):

@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from doudizhu.cards.counts import at_least, cards_in, exactly, ranks_below, size
-from doudizhu.features.drawing import CARD_CELLS, fill, fill_cards
+from doudizhu.features.encoding import CARD_CELLS, fill, fill_cards
 from doudizhu.features.layout import Field, Layout
-from doudizhu.features.policy import CONTEXT, draw_context
+from doudizhu.features.policy import CONTEXT, encode_context
 from doudizhu.game.packed.actions import (
     ACTIONS,
     NUM_ACTIONS,
@@ -86,22 +86,22 @@ def options_input(views: ViewBatch) -> tuple[OptionsInput, Ints]:
     positions = np.zeros((len(views), POSITION.size), np.uint8)
     options = np.zeros((len(owners), OPTION.size), np.uint8)
     cards = np.empty_like(owners)
-    _draw_all(views.rows, positions, options, cards)
+    _encode_all(views.rows, positions, options, cards)
     return OptionsInput(positions, options, owners), cards
 
 
 def positions_input(views: ViewBatch) -> Bits:
     """[N, POSITION.size]"""
     positions = np.zeros((len(views), POSITION.size), np.uint8)
-    _draw_positions(views.rows, positions)
+    _encode_positions(views.rows, positions)
     return positions
 
 
 @kernel
-def _draw_positions(views: Rows, positions: Bits) -> None:
+def _encode_positions(views: Rows, positions: Bits) -> None:
     every_play, stack = np.ones(NUM_ACTIONS), np.empty(MAX_BRANCHES, BRANCH)
     for game, view in enumerate(views):
-        _draw_position(view, int(split_cost(view.hand, every_play, stack)), positions[game])
+        _encode_position(view, int(split_cost(view.hand, every_play, stack)), positions[game])
 
 
 @kernel
@@ -112,13 +112,13 @@ def _count_moves(views: Rows, counts: Ints) -> None:
 
 
 @kernel
-def _draw_all(views: Rows, positions: Bits, options: Bits, cards: Ints) -> None:
+def _encode_all(views: Rows, positions: Bits, options: Bits, cards: Ints) -> None:
     moves, stack = np.empty(MAX_MOVES, MOVE), np.empty(MAX_BRANCHES, BRANCH)
     every_play, beatable = np.ones(NUM_ACTIONS), np.zeros(NUM_ACTIONS)
     option = 0
     for game, view in enumerate(views):
         plays = int(split_cost(view.hand, every_play, stack))
-        _draw_position(view, plays, positions[game])
+        _encode_position(view, plays, positions[game])
         beatable[:] = 0
         mark_beatable(unseen(view), max(opponent_cards(view, 1), opponent_cards(view, 2)), beatable)
         for index in range(legal_moves(view.hand, view.to_beat, view.kicker_flags, moves)):
@@ -132,14 +132,14 @@ def _draw_all(views: Rows, positions: Bits, options: Bits, cards: Ints) -> None:
                 _OPTION.beatable_plays,
                 min(int(split_cost(rest, beatable, stack)), _MAX_COUNT),
             )
-            _draw_option(view, move, cells)
+            _encode_option(view, move, cells)
             cards[option] = move.cards
             option += 1
 
 
 @kernel
-def _draw_position(view: Row, plays: int, cells: Bits) -> None:
-    draw_context(view, cells[_POSITION.context :])
+def _encode_position(view: Row, plays: int, cells: Bits) -> None:
+    encode_context(view, cells[_POSITION.context :])
     fill_cards(cells, _POSITION.hand, view.hand)
     fill_cards(cells, _POSITION.unseen, unseen(view))
     for other in range(2):
@@ -151,11 +151,11 @@ def _draw_position(view: Row, plays: int, cells: Bits) -> None:
     cells[_POSITION.to_beat + ACTIONS[view.to_beat].category] = 1
     cells[_POSITION.last_player + (view.last_player - view.seat) % NUM_SEATS] = 1
     fill(cells, _POSITION.plays, min(plays, MAX_PLAYS))
-    _draw_habits(view, cells)
+    _encode_leads_and_passes(view, cells)
 
 
 @kernel
-def _draw_habits(view: Row, cells: Bits) -> None:
+def _encode_leads_and_passes(view: Row, cells: Bits) -> None:
     """What the other two have led, and what they could not or would not beat."""
     last_turn = -NUM_SEATS  # of the last play of cards
     for turn in range(view.turn):
@@ -177,7 +177,7 @@ def _draw_habits(view: Row, cells: Bits) -> None:
 
 
 @kernel
-def _draw_option(view: Row, move: Row, cells: Bits) -> None:
+def _encode_option(view: Row, move: Row, cells: Bits) -> None:
     rest = view.hand - move.cards
     fill_cards(cells, _OPTION.cards, move.cards)
     fill_cards(cells, _OPTION.rest, rest)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from doudizhu.cards.counts import ALL_RANKS, count_of
-from doudizhu.features.drawing import draw_cards, draw_ranks, fill
+from doudizhu.features.encoding import encode_cards, encode_ranks, fill
 from doudizhu.features.layout import COUNT_ROWS, Field, Layout
 from doudizhu.game.packed.actions import ACTIONS, NUM_ACTIONS, NUM_CATEGORIES, NUM_RANKS, PASS
 from doudizhu.game.packed.combinations import MAX_MOVES, MOVE, group_members, legal_moves
@@ -58,7 +58,7 @@ class PolicyInput(NamedTuple):
 def policy_input(views: ViewBatch) -> PolicyInput:
     planes = np.zeros((len(views), *POLICY_SHAPE), np.uint8)
     context = np.zeros((len(views), CONTEXT.size), np.uint8)
-    _draw_all(views.rows, planes, context)
+    _encode_all(views.rows, planes, context)
     return PolicyInput(planes, context, legal_actions(views))
 
 
@@ -77,33 +77,33 @@ def _mark_legal(views: Rows, legal_mask: Bits) -> None:
 
 
 @kernel
-def _draw_all(views: Rows, planes: Bits, context: Bits) -> None:
+def _encode_all(views: Rows, planes: Bits, context: Bits) -> None:
     for game, view in enumerate(views):
-        _draw_history(view, planes[game])
+        _encode_history(view, planes[game])
         for plane, cards in ((_PLANE.unseen, unseen(view)), (_PLANE.hand, view.hand)):
-            draw_cards(planes[game], plane, cards)
+            encode_cards(planes[game], plane, cards)
             for category in range(NUM_CATEGORIES):
-                draw_ranks(
+                encode_ranks(
                     planes[game], _ROW.categories + category, plane, group_members(cards, category)
                 )
-        draw_context(view, context[game])
+        encode_context(view, context[game])
 
 
 @kernel
-def _draw_history(view: Row, planes: Bits) -> None:
+def _encode_history(view: Row, planes: Bits) -> None:
     earlier = view.played[0] + view.played[1] + view.played[2]
     first_turn = view.turn - RECENT_TURNS
     for turn in range(max(first_turn, 0), view.turn):
         plane, action = _PLANE.recent + turn - first_turn, view.actions[turn]
         earlier -= view.moves[turn]
-        draw_cards(planes, plane, view.moves[turn])
+        encode_cards(planes, plane, view.moves[turn])
         ranks = ALL_RANKS if action == PASS else ACTIONS[action].ranks
-        draw_ranks(planes, _ROW.categories + ACTIONS[action].category, plane, ranks)
-    draw_cards(planes, _PLANE.earlier, earlier)
+        encode_ranks(planes, _ROW.categories + ACTIONS[action].category, plane, ranks)
+    encode_cards(planes, _PLANE.earlier, earlier)
 
 
 @kernel
-def draw_context(view: Row, context: Bits) -> None:
+def encode_context(view: Row, context: Bits) -> None:
     context[_CELL.role + view.seat] = 1
     for places_on in range(NUM_SEATS):
         cards_left = view.cards_left[(view.seat + places_on) % NUM_SEATS]

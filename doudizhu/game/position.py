@@ -39,10 +39,10 @@ def view_after(
     `public` is empty if unknown. Raises DoudizhuError, with the reason, if no game fits.
     """
     view = View(np.zeros(1, engine.VIEW)[0])
-    engine.begin(view.row, rules.kicker_flags)
+    engine.start_public(view.row, rules.kicker_flags)
     write_bids(view.row, bids, rules)
     table = [(turn.cards.packed, turn.action, isinstance(turn, Move)) for turn in turns]
-    if fault := _announce_all(view.row, np.array(table, np.int64).reshape(-1, 3), hand.packed):
+    if fault := _play_all_public(view.row, np.array(table, np.int64).reshape(-1, 3), hand.packed):
         raise _error_for(fault, view, turns[view.row["turn"]])
     view.row["hand"], view.row["public"] = hand.packed, public.packed
     _check_cards(view)
@@ -50,7 +50,7 @@ def view_after(
 
 
 @kernel
-def _announce_all(view: Row, turns: Ints, seen: int) -> int:
+def _play_all_public(view: Row, turns: Ints, seen: int) -> int:
     """Stops before the first impossible turn, and returns its fault; 0 if there is none."""
     for turn in range(len(turns)):
         cards, action, must_beat = turns[turn]
@@ -66,7 +66,7 @@ def _announce_all(view: Row, turns: Ints, seen: int) -> int:
         seen += cards
         if not engine.is_cards(seen):
             return _NOT_IN_DECK
-        engine.announce(view, cards, action)
+        engine.play_public(view, cards, action)
     return 0
 
 

@@ -73,7 +73,7 @@ def solve_position(positions: Rows, flags: int, table: Rows, effort: int) -> tup
 
 @kernel
 def _enter(frame: Row, flags: int, table: Rows, every_play: Rows, branches: Rows) -> int:
-    """The outcome if it is plain; else UNDECIDED, with the moves listed and rated."""
+    """The outcome if it is immediate or known; else UNDECIDED, with the moves listed and rated."""
     position = frame.position
     known = table[_slot(position, table)]
     if _are_same(known, position):
@@ -86,13 +86,13 @@ def _enter(frame: Row, flags: int, table: Rows, every_play: Rows, branches: Rows
     for index in range(frame.count):
         move = frame.moves[index]
         plays = split_cost(hand - move.cards, every_play, branches) if frame.count > 1 else 0.0
-        frame.costs[index] = plays + _reluctance(position, move)
+        frame.costs[index] = plays + _ordering_cost(position, move)
     return UNDECIDED
 
 
 @kernel
-def _reluctance(position: Row, move: Row) -> float:
-    """With the plays that a move leaves, a guess at the order in which to try the moves."""
+def _ordering_cost(position: Row, move: Row) -> float:
+    """Added to the number of plays that a move leaves, this orders the moves to try."""
     if move.action == PASS:
         return -1.5 if same_side(widen(position.seat), widen(position.last_player)) else 0.5
     return float(is_bomb(move.action) + ACTIONS[move.action].start / 32 - size(move.cards) / 64)

@@ -80,11 +80,11 @@ class Solution:
 
 
 def solve(puzzle: Puzzle, effort: int, *, with_line: bool = True) -> Solution:
-    """Look at up to `effort` positions to judge the moves, and as many again for the line."""
+    """Look at up to `effort` positions to solve the moves, and as many again for the line."""
     if not 1 <= effort <= MAX_EFFORT:
         raise DoudizhuError(Message("solver_effort", most=MAX_EFFORT, effort=effort))
     solver, position = _Solver(puzzle.rules, effort), _position_of(puzzle)
-    wins = dict(solver.judge_moves(position))
+    wins = dict(solver.solve_moves(position))
     legal = solver.legal_moves(position)
     winning = tuple(move for move in legal if wins.get(move))
     solver.effort = effort
@@ -120,7 +120,7 @@ class _Solver:
         count = legal_moves(_hand(position), int(position["to_beat"][0]), self._flags, moves)
         return [Move.from_packed(cards) for cards in moves["cards"][:count].tolist()]
 
-    def judge_moves(self, position: Rows) -> Iterator[tuple[Move, bool]]:
+    def solve_moves(self, position: Rows) -> Iterator[tuple[Move, bool]]:
         """Each move and whether it wins, the easiest first: a hard one must not use up all effort.
 
         The table keeps the work of each slice of effort for the next.
@@ -144,13 +144,13 @@ class _Solver:
             slice_ = min(4 * slice_, _MAX_SLICE)
 
     def line(self, position: Rows) -> tuple[Move, ...]:
-        """The winners take the plainest win, and the losers play their lowest legal move."""
+        """The winners take the win that is quickest to prove, and the losers their lowest move."""
         landlord_wins, line = position["seat"][0] == Seat.LANDLORD, []
         while True:
             if (position["seat"][0] == Seat.LANDLORD) != landlord_wins:
                 move = self.legal_moves(position)[0]
             else:
-                winning = (move for move, wins in self.judge_moves(position) if wins)
+                winning = (move for move, wins in self.solve_moves(position) if wins)
                 if (found := next(winning, None)) is None:
                     return ()
                 move = found

@@ -72,7 +72,7 @@ def test_the_critic_sees_all_hands():
     assert seen["beatable_plays"].reshape(3, -1).sum(axis=1).tolist() == [2, 5, 1]
 
 
-def test_a_guess_shows_both_hidden_hands_and_their_plays():
+def test_a_sample_shows_both_hidden_hands_and_their_plays():
     view = endgame(["9", "34567", "TTKA"], 0)
     down = Hand.parse("34567")
     _, ((cells,),) = hidden_hands_input(ViewBatch.of(view), np.array([[down.packed]]))
@@ -80,7 +80,7 @@ def test_a_guess_shows_both_hidden_hands_and_their_plays():
     assert fields(HIDDEN_HANDS, cells)["plays"].reshape(2, -1).sum(axis=1).tolist() == [1, 3]
 
 
-def test_blind_guesses_are_fair_deals():
+def test_hidden_hands_are_sampled_uniformly():
     views = ViewBatch.of(endgame(["9", "34", "TKA"], 0))
     _, copies = np.unique(uniform_hands(views, 5000, np.random.default_rng(0)), return_counts=True)
     assert len(copies) == 10  # two of five cards

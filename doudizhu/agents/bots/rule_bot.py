@@ -1,7 +1,7 @@
 """The `rules` bot.
 
-It counts a hand's burden: the fewest plays that empty it, less a credit for each play that is
-likely to hold the lead. It then makes the move that leaves the least burden, with allowances for
+It counts a hand's cost: the fewest plays that empty it, less a credit for each play that is
+likely to hold the lead. It then makes the move that leaves the least cost, with allowances for
 taking the lead, for its partner and for an opponent who is nearly out.
 """
 
@@ -28,7 +28,7 @@ from doudizhu.tactics.threats import count_threats, opponent_cards
 
 
 class Weights(NamedTuple):
-    """The bot's judgement, in units of one play. Tuned by matches against its own variants."""
+    """The terms of a move's score, in plays. Tuned by matches against the bot's own variants."""
 
     # How fast a play's chance to hold the lead falls with each unseen group that beats it.
     solo_risk: float = 3.4
@@ -68,7 +68,7 @@ _SOLO = int(Category.SOLO)
 PLAN = np.dtype(
     [
         ("hold", np.float64, NUM_ACTIONS),  # the chance that an action keeps the lead
-        ("burden", np.float64, NUM_ACTIONS),
+        ("cost", np.float64, NUM_ACTIONS),
         ("beatable", np.float64, NUM_ACTIONS),  # 1 if an unseen group of its kind beats it
     ]
 )
@@ -95,22 +95,22 @@ def _choose(views: Rows, weights: Weights, chosen: Ints) -> None:
         chosen[game] = moves[0].cards
         if count == 1:
             continue
-        _assess(view, weights, plans[0])
+        _rate_actions(view, weights, plans[0])
         best = -np.inf
         for move in moves[:count]:
-            merit = _merit(view, move, plans[0], weights, stack)
-            if merit > best + 1e-9:  # rounding must not break ties: the lower move wins them
-                best, chosen[game] = merit, move.cards
+            score = _score(view, move, plans[0], weights, stack)
+            if score > best + 1e-9:  # rounding must not break ties: the lower move wins them
+                best, chosen[game] = score, move.cards
 
 
 @kernel
-def _assess(view: Row, weights: Weights, plan: Row) -> None:
-    """Judge each action against the cards that are still out."""
+def _rate_actions(view: Row, weights: Weights, plan: Row) -> None:
+    """Rate each action against the cards that are still out."""
     for action in range(PASS):
         main = ACTIONS[action]
         if is_bomb(action):
             plan.hold[action], plan.beatable[action] = 1.0, 0.0
-            plan.burden[action] = 1.0 - weights.bomb_credit
+            plan.cost[action] = 1.0 - weights.bomb_credit
             continue
         higher = count_threats(view, action)
         width = SHAPES[main.category].width
@@ -123,27 +123,27 @@ def _assess(view: Row, weights: Weights, plan: Row) -> None:
         else:
             risk, credit = weights.trio_risk, weights.trio_credit
         plan.hold[action] = 1.0 / (1.0 + risk * higher)
-        plan.burden[action] = 1.0 - credit * plan.hold[action]
+        plan.cost[action] = 1.0 - credit * plan.hold[action]
         plan.beatable[action] = higher > 0
 
 
 @kernel
-def _merit(view: Row, move: Row, plan: Row, weights: Weights, stack: Rows) -> float:
+def _score(view: Row, move: Row, plan: Row, weights: Weights, stack: Rows) -> float:
     rest = view.hand - move.cards
     if rest == 0:
         return _WIN
-    burden = split_cost(rest, plan.burden, stack)
+    cost = split_cost(rest, plan.cost, stack)
     if move.action == PASS:
-        return -burden - _danger(view, view.to_beat, weights) * _partner_has_trick(view)
-    merit = -burden - _danger(view, move.action, weights)
+        return -cost - _go_out_risk(view, view.to_beat, weights) * _partner_has_trick(view)
+    score = -cost - _go_out_risk(view, move.action, weights)
     # Unbeatable plays keep the lead, and the one beatable play can go last.
     if not plan.beatable[move.action] and split_cost(rest, plan.beatable, stack) <= 1:
-        return _SURE_WIN + merit
+        return _SURE_WIN + score
     if view.to_beat == PASS:
-        return merit + _lead_bonus(view, move, plan, weights)
+        return score + _lead_bonus(view, move, plan, weights)
     if _partner_has_trick(view):
-        return merit + _cover_bonus(view, move, plan, weights)
-    return merit + _answer_bonus(view, move, plan, weights, burden)
+        return score + _cover_bonus(view, move, plan, weights)
+    return score + _answer_bonus(view, move, plan, weights, cost)
 
 
 @kernel
@@ -165,12 +165,12 @@ def _lead_bonus(view: Row, move: Row, plan: Row, weights: Weights) -> float:
 
 
 @kernel
-def _answer_bonus(view: Row, move: Row, plan: Row, weights: Weights, burden: float) -> float:
+def _answer_bonus(view: Row, move: Row, plan: Row, weights: Weights, cost: float) -> float:
     """For beating an opponent's play rather than passing."""
     bonus = weights.landlord_eagerness if view.seat == LANDLORD else weights.peasant_eagerness
     bonus += weights.urgency / view.cards_left[view.last_player]
-    bonus += weights.closing_eagerness * min(max(2.0 - burden, 0.0), 2.0)
-    if view.seat == NUM_SEATS - 1:  # the last guard before the landlord plays high
+    bonus += weights.closing_eagerness * min(max(2.0 - cost, 0.0), 2.0)
+    if view.seat == NUM_SEATS - 1:  # the seat just before the landlord plays high
         bonus += weights.guard_rank * ACTIONS[move.action].start
     elif view.seat != LANDLORD and view.cards_left[NUM_SEATS - view.seat] == 1:
         bonus += weights.feed_solo * plan.hold[move.action]  # win the lead, then feed the partner
@@ -181,14 +181,16 @@ def _answer_bonus(view: Row, move: Row, plan: Row, weights: Weights, burden: flo
 def _cover_bonus(view: Row, move: Row, plan: Row, weights: Weights) -> float:
     """A partner's play is topped only if it is weak and the landlord has yet to answer it."""
     landlord_is_next = view.seat == NUM_SEATS - 1
-    is_weak = plan.hold[view.to_beat] < weights.cover_limit or _danger(view, view.to_beat, weights)
+    is_weak = plan.hold[view.to_beat] < weights.cover_limit or _go_out_risk(
+        view, view.to_beat, weights
+    )
     if not landlord_is_next or not is_weak or is_bomb(move.action):
         return -np.inf
     return float(weights.guard_rank * ACTIONS[move.action].start - weights.cover_reluctance)
 
 
 @kernel
-def _danger(view: Row, action: int, weights: Weights) -> float:
+def _go_out_risk(view: Row, action: int, weights: Weights) -> float:
     """The risk that an opponent goes out on this solo or pair."""
     if _partner_has_trick(view) and view.seat != NUM_SEATS - 1 and action == view.to_beat:
         return 0.0  # the landlord has passed on it already

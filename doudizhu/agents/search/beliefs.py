@@ -129,11 +129,11 @@ def past_views(view: View, turn: int, next_hands: Ints) -> Rows:
 @kernel
 def _fill_past_views(view: Row, turn: int, next_hands: Ints, past: Rows) -> None:
     first = past[0]
-    engine.begin(first, view.kicker_flags)
+    engine.start_public(first, view.kicker_flags)
     engine.copy_bids(view, first)
     first.public = view.public
     for earlier in range(turn):
-        engine.announce(first, view.moves[earlier], widen(view.actions[earlier]))
+        engine.play_public(first, view.moves[earlier], widen(view.actions[earlier]))
     played_since = 0
     for later in range(turn, view.turn, NUM_SEATS):
         played_since += view.moves[later]

@@ -88,13 +88,13 @@ def start(state: Row, deal: Row, kicker_flags: int) -> None:
     """Set `state` to the landlord's first turn."""
     for seat in range(NUM_SEATS):
         state.hands[seat] = deal.hands[seat] + (deal.public if seat == LANDLORD else 0)
-    begin(state.visible, kicker_flags)
+    start_public(state.visible, kicker_flags)
     state.visible.hand = state.hands[LANDLORD]
     state.visible.public = deal.public
 
 
 @kernel
-def begin(view: Row, kicker_flags: int) -> None:
+def start_public(view: Row, kicker_flags: int) -> None:
     """The part of `start` that does not depend on the deal."""
     for seat in range(NUM_SEATS):
         view.cards_left[seat] = MAX_HAND if seat == LANDLORD else DEALT_CARDS
@@ -139,12 +139,12 @@ def is_cards(number: int) -> bool:
 def play(state: Row, cards: int, action: int) -> None:
     """Take a turn that is known to be legal."""
     state.hands[state.visible.seat] -= cards
-    announce(state.visible, cards, action)
+    play_public(state.visible, cards, action)
     state.visible.hand = state.hands[state.visible.seat]
 
 
 @kernel
-def announce(view: Row, cards: int, action: int) -> None:
+def play_public(view: Row, cards: int, action: int) -> None:
     """The part of `play` that everyone sees. It leaves `view.hand` to the caller."""
     view.moves[view.turn] = cards
     view.actions[view.turn] = action

@@ -55,7 +55,7 @@ class Program:
         if line is None:
             raise ForfeitError(f"the program gave no answer within {self._seconds:g} seconds")
         if not line:
-            saying = f", saying {excerpt(words, 200)}" if (words := process.last_words()) else ""
+            saying = f", saying {excerpt(tail, 200)}" if (tail := process.stderr_tail()) else ""
             raise ForfeitError(f"the program ended without an answer{saying}")
         with suppress(ValueError, RecursionError):
             if isinstance(answer := json.loads(line), dict) and "response" in answer:
@@ -64,7 +64,7 @@ class Program:
 
 
 class _Process:
-    """It is stopped, with its children, at the latest when this object or Python goes."""
+    """It is stopped, with its children, at the latest when this object is freed or Python exits."""
 
     def __init__(self, command: Sequence[str]) -> None:
         pipe = subprocess.PIPE
@@ -80,7 +80,7 @@ class _Process:
         self._listener = _in_background(_keep_last_line, self._popen.stderr, self._complaints)
         _in_background(_pass_lines, self._popen.stdout, self._lines)
 
-    def last_words(self) -> str:
+    def stderr_tail(self) -> str:
         """The end of its standard error."""
         self._listener.join(_SECONDS_TO_ASK_TO_STAY)
         return b"".join(self._complaints.copy()).decode(errors="replace").strip()
@@ -115,7 +115,7 @@ def _keep_last_line(stream: IO[bytes], last: deque[bytes]) -> None:
 
 
 def _write(stream: IO[bytes], line: str) -> None:
-    with suppress(OSError, ValueError):  # it has gone, which reading will show
+    with suppress(OSError, ValueError):  # it has exited, which the next read reports
         stream.write(line.encode() + b"\n")
         stream.flush()
 

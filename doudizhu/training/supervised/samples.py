@@ -115,7 +115,7 @@ def _is_selected(game: Row, turn: int, selection: Selection) -> bool:
 
 
 @kernel
-def _is_instructive(
+def _is_trainable(
     game: Row, turn: int, with_kickers: bool, cards: Ints, state: Row, moves: Rows
 ) -> bool:
     """Whether the turn has kickers, or else more than one legal action. The rest is scratch."""
@@ -133,7 +133,7 @@ def _any_turn(games: Rows, selection: Selection, with_kickers: bool) -> bool:
     cards, states, moves = _scratch()
     for game in games:
         for turn in range(widen(game.turns)):
-            if _is_selected(game, turn, selection) and _is_instructive(
+            if _is_selected(game, turn, selection) and _is_trainable(
                 game, turn, with_kickers, cards, states[0], moves
             ):
                 return True
@@ -157,7 +157,7 @@ def _draw_turns(
         game = draw(own_key, 2 * attempt) % len(games)
         turn = draw_below(own_key, 2 * attempt + 1, MAX_TURNS)
         attempt += 1
-        if _is_selected(games[game], turn, selection) and _is_instructive(
+        if _is_selected(games[game], turn, selection) and _is_trainable(
             games[game], turn, with_kickers, cards, states[0], moves
         ):
             game_of[found], turn_of[found] = game, turn

@@ -1,4 +1,4 @@
-"""Kernels that mark cells in a zeroed [rank, row, plane] array, or in a zeroed vector."""
+"""Kernels that set cells of a zeroed [rank, row, plane] array, or in a zeroed vector."""
 
 from doudizhu.cards.counts import at_least, lowest
 from doudizhu.features.layout import COUNT_ROWS
@@ -10,17 +10,17 @@ CARD_CELLS = NUM_RANKS * COUNT_ROWS
 
 
 @kernel
-def draw_ranks(planes: Bits, row: int, plane: int, ranks: int) -> None:
+def encode_ranks(planes: Bits, row: int, plane: int, ranks: int) -> None:
     while ranks:
         planes[lowest(ranks), row, plane] = 1
         ranks &= ranks - 1
 
 
 @kernel
-def draw_cards(planes: Bits, plane: int, cards: int) -> None:
+def encode_cards(planes: Bits, plane: int, cards: int) -> None:
     """Fill the count rows, which come first in every plane."""
     for row in range(COUNT_ROWS):
-        draw_ranks(planes, row, plane, at_least(cards, row + 1))
+        encode_ranks(planes, row, plane, at_least(cards, row + 1))
 
 
 @kernel
