@@ -32,10 +32,10 @@ def test_grades_do_not_depend_on_hidden_cards():
 
 
 def test_random_play_is_flagged_far_more_than_good_play_and_never_within_the_noise():
-    def flagged(agent):
+    def flagged(agent, games):
         turns = [
             grade_turn(record.state(turn), move, judge)
-            for record in generate_games(agent, 4, seed=0)
+            for record in generate_games(agent, games, seed=0)
             for turn, move in enumerate(record.moves)
         ]
         mistakes = [turn for turn in turns if turn["grade"] in FLAGGED]
@@ -43,4 +43,5 @@ def test_random_play_is_flagged_far_more_than_good_play_and_never_within_the_noi
         return len(mistakes) / sum(turn["grade"] != "forced" for turn in turns)
 
     judge = load_agent("search:24")
-    assert flagged("random") > max(2 * flagged("selfplay"), 0.1)
+    # The shares are 0.174 and 0.033 on 60 games. Here their standard errors are 0.02 and 0.01.
+    assert flagged("random", 20) > 2 * flagged("selfplay", 30) + 0.05

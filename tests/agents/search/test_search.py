@@ -53,15 +53,15 @@ def test_the_play_so_far_improves_the_guess_of_who_holds_the_twos():
 
 def test_play_unlike_the_policys_makes_no_false_certainty():
     sampler, stated, right = load_agent("search").sampler, [], []
-    games = generate_games("rules", 25, seed=0)
+    games = generate_games("rules", 200, seed=0)
     for state in (game.state(turn) for game in games for turn in range(0, len(game.moves), 4)):
         deals = sampler.sample(state.view(), 64)
         assert deals.sample_size > 15
         stated.append(deals.weights.max())
         likeliest = deals.states["hands"][deals.weights.argmax()]
         right.append((likeliest == state.row["hands"]).all())
-    # On 100 games the gap is 0.15, and 25 games stray from that by 0.02 or so.
-    assert np.mean(stated) < np.mean(right) + 0.2
+    # The gap is 0.130 on 600 games, and its standard error on 200 is 0.008.
+    assert np.mean(stated) < np.mean(right) + 0.15
 
 
 def test_playing_for_score_doubles_a_safe_win_and_playing_for_wins_goes_out():
