@@ -35,7 +35,7 @@ def pick_game(games: Iterable[Record | Fault], number: int) -> Record:
     if number not in (count, -1):
         raise DoudizhuError(Message("no_such_game", number=number, count=count))
     if isinstance(chosen, Fault):
-        raise DoudizhuError(str(chosen))
+        raise DoudizhuError(chosen.message_with_place)
     return chosen
 
 

@@ -5,8 +5,9 @@ import zlib
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
+from doudizhu.errors import Message
 from doudizhu.records.faults import Cause, Fault
-from doudizhu.records.lines import Line, decode_lines, grows_like_a_bomb
+from doudizhu.records.lines import Line, decode_lines, is_compression_bomb
 
 _MAGIC = b"PK\x03\x04"
 # Python unpacks the other methods without any bound on the size.
@@ -20,7 +21,7 @@ def is_archive(path: Path) -> bool:
 
 
 def is_skipped(inside: PurePosixPath | Path) -> bool:
-    """Whether a file in a folder or an archive is notes, or hidden."""
+    """Whether a file in a folder or an archive is hidden, or is Markdown."""
     is_hidden = any(part.startswith((".", "__MACOSX")) for part in inside.parts)
     return is_hidden or inside.suffix.lower() == ".md"
 
@@ -32,16 +33,16 @@ def read_archive(path: Path) -> Iterator[tuple[str, Iterator[Line | Fault]]]:
         with zipfile.ZipFile(path) as archive:
             members = archive.infolist()
             if {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):
-                problem = "this is a workbook or a document; save it as CSV or plain text"
-            elif grows_like_a_bomb(path.stat().st_size, sum(one.file_size for one in members)):
-                problem = "it unpacks to hundreds of times its size, like a ZIP bomb"
+                problem = Message("zip_is_document")
+            elif is_compression_bomb(path.stat().st_size, sum(one.file_size for one in members)):
+                problem = Message("compression_bomb", format="ZIP")
             for member in [] if problem else members:
                 inside = PurePosixPath(member.filename)
                 if inside.name and not member.is_dir() and not is_skipped(inside):
                     shown = "".join(c if c.isprintable() else "?" for c in member.filename)
                     yield f"{path}/{shown}", _read_member(f"{path}/{shown}", archive, member)
     except _DAMAGED:
-        problem = "the ZIP archive is damaged or cut short"
+        problem = Message("zip_damaged")
     if problem:
         yield str(path), iter([Fault(str(path), 0, Cause.UNREADABLE, problem)])
 
@@ -50,10 +51,10 @@ def _read_member(
     name: str, archive: zipfile.ZipFile, member: zipfile.ZipInfo
 ) -> Iterator[Line | Fault]:
     if member.flag_bits & 1 or member.compress_type not in _METHODS:
-        yield Fault(name, 0, Cause.UNREADABLE, "it is encrypted or packed unusually; unpack it")
+        yield Fault(name, 0, Cause.UNREADABLE, Message("zip_member_unsupported"))
         return
     try:
         with archive.open(member) as stream:
             yield from decode_lines(name, stream)
     except _DAMAGED:
-        yield Fault(name, 0, Cause.UNREADABLE, "the packed data is damaged")
+        yield Fault(name, 0, Cause.UNREADABLE, Message("zip_member_damaged"))

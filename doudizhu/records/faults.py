@@ -11,6 +11,8 @@ from doudizhu.errors import (
     IllegalMoveError,
     InvalidCardsError,
     InvalidMoveError,
+    Message,
+    message_of,
 )
 from doudizhu.game.deal import Deal
 from doudizhu.game.move import Move
@@ -34,6 +36,20 @@ class Cause(StrEnum):
     FORFEITED = "forfeited"
 
 
+_CAUSE_LABELS = {
+    Cause.UNREADABLE: Message("cause_unreadable"),
+    Cause.UNSUPPORTED: Message("cause_unsupported"),
+    Cause.NO_DEAL: Message("cause_no_deal"),
+    Cause.BAD_DEAL: Message("cause_bad_deal"),
+    Cause.NO_SEAT: Message("cause_no_seat"),
+    Cause.NO_COMBINATION: Message("cause_no_combination"),
+    Cause.NOT_HELD: Message("cause_not_held"),
+    Cause.ILLEGAL: Message("cause_illegal"),
+    Cause.UNFINISHED: Message("cause_unfinished"),
+    Cause.FORFEITED: Message("cause_forfeited"),
+}
+
+
 @dataclass(frozen=True)
 class Fault:
     file: str
@@ -44,42 +60,50 @@ class Fault:
 
     @property
     def message(self) -> str:
-        return f"{self.cause}: {self.detail}"
+        return Message("fault", cause=_CAUSE_LABELS.get(self.cause, self.cause), detail=self.detail)
+
+    @property
+    def message_with_place(self) -> Message:
+        if self.line:
+            return Message("fault_at_line", file=self.file, line=self.line, fault=self.message)
+        return Message("fault_in_file", file=self.file, fault=self.message)
 
     def __str__(self) -> str:
-        place = f"{self.file}:{self.line}" if self.line else self.file
-        return f"{place}: {self.message}"
+        return str(self.message_with_place)
 
 
 class BadGameError(DoudizhuError):
-    """A fault on its way up to the code that knows the file and line."""
+    """Why a game is refused. The code that knows the file and line turns it into a Fault."""
 
     def __init__(self, cause: Cause, detail: str, turn: int | None = None) -> None:
         super().__init__(detail)
         self.cause = cause
+        self.detail = detail
         self.turn = turn
 
     @classmethod
     def of_move(cls, error: DoudizhuError, turn: int) -> "BadGameError":
         if isinstance(error, BadGameError):
-            return cls(error.cause, str(error), turn)
+            return cls(error.cause, error.detail, turn)
         if isinstance(error, InvalidMoveError | InvalidCardsError):
-            return cls(Cause.NO_COMBINATION, str(error), turn)
+            return cls(Cause.NO_COMBINATION, message_of(error), turn)
         cause = Cause.NOT_HELD if isinstance(error, CardsNotHeldError) else Cause.ILLEGAL
-        return cls(cause, str(error), turn)
+        return cls(cause, message_of(error), turn)
 
 
 def record_or_fault(file: str, line: int, read: Callable[[], Record]) -> Record | Fault:
-    """For formats that hold one game a line and spell out passes."""
+    """Call `read`, and turn a refusal into a Fault at this place."""
     try:
         return read()
     except BadGameError as error:
-        place = "" if error.turn is None else f"turn {error.turn + 1}: "
-        return Fault(file, line, error.cause, f"{place}{error}")
+        detail = error.detail
+        if error.turn is not None:
+            detail = Message("at_turn", number=error.turn + 1, reason=detail)
+        return Fault(file, line, error.cause, detail)
     except InvalidCardsError as error:
-        return Fault(file, line, Cause.BAD_DEAL, str(error))
+        return Fault(file, line, Cause.BAD_DEAL, message_of(error))
     except DoudizhuError as error:
-        return Fault(file, line, Cause.UNREADABLE, str(error))
+        return Fault(file, line, Cause.UNREADABLE, message_of(error))
 
 
 def parse_moves(items: Iterable[Item], parse: Callable[[Item], Move]) -> list[Move]:
@@ -100,7 +124,7 @@ def checked_record(
     bids: tuple[int, ...] = (),
     agents: tuple[str, ...] = (),
 ) -> Record:
-    """The record, or BadGameError. Kickers that `rules` forbid widen its rules to allow them."""
+    """Raises BadGameError. A game with kickers that `rules` forbid gets rules that allow them."""
     try:
         return Record(deal, tuple(moves), rules, bids, agents)
     except ReplayError as error:
@@ -109,6 +133,6 @@ def checked_record(
             return checked_record(deal, moves, widest, bids, agents)
         raise BadGameError.of_move(error.reason, error.turn) from None
     except UnfinishedGameError as error:
-        raise BadGameError(Cause.UNFINISHED, str(error)) from None
+        raise BadGameError(Cause.UNFINISHED, message_of(error)) from None
     except IllegalMoveError as error:
-        raise BadGameError(Cause.ILLEGAL, str(error)) from None
+        raise BadGameError(Cause.ILLEGAL, message_of(error)) from None

@@ -10,13 +10,14 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO, TextIO, TypeAlias, cast
 
+from doudizhu.errors import Message
 from doudizhu.records.faults import Cause, Fault
 
 Line: TypeAlias = tuple[int, str]
 
 MAX_LINE_LENGTH = 1 << 20
-MAX_EXPANSIONS = {1 << 20: 500, 32 << 20: 100}
-"""Past each unpacked size, how far packed data may grow. Real records grow about four times."""
+MAX_RATIOS = {1 << 20: 500, 32 << 20: 100}
+"""The highest compression ratio allowed past each unpacked size. Real records have about 4."""
 
 _MAX_SKIPPED_LENGTH = 32 << 20
 _SNIFFED_BYTES = 4096
@@ -30,27 +31,27 @@ def read_lines(path: Path) -> Iterator[Line | Fault]:
     with path.open("rb") as raw:
         is_gzip = raw.read(len(_GZIP_MAGIC)) == _GZIP_MAGIC
         raw.seek(0)
-        if is_gzip and _is_bomb(raw):
-            problem = "it unpacks to hundreds of times its size, like a gzip bomb"
+        if is_gzip and _is_gzip_bomb(raw):
+            problem = Message("compression_bomb", format="gzip")
             yield Fault(str(path), 0, Cause.UNREADABLE, problem)
             return
         try:
             with gzip.open(raw) if is_gzip else raw as stream:
                 yield from decode_lines(str(path), cast(IO[bytes], stream))
         except _DAMAGED_GZIP:
-            yield Fault(str(path), 0, Cause.UNREADABLE, "the gzip data is damaged or cut short")
+            yield Fault(str(path), 0, Cause.UNREADABLE, Message("gzip_damaged"))
 
 
-def grows_like_a_bomb(packed: int, unpacked: int) -> bool:
-    return any(unpacked > max(past, most * packed) for past, most in MAX_EXPANSIONS.items())
+def is_compression_bomb(packed: int, unpacked: int) -> bool:
+    return any(unpacked > max(past, most * packed) for past, most in MAX_RATIOS.items())
 
 
-def _is_bomb(raw: IO[bytes]) -> bool:
+def _is_gzip_bomb(raw: IO[bytes]) -> bool:
     """Unpacking is far quicker than parsing, so look ahead before reading a single game."""
     try:
         with suppress(*_DAMAGED_GZIP), gzip.open(raw) as unpacked:
-            while unpacked.read(min(MAX_EXPANSIONS)):
-                if grows_like_a_bomb(raw.tell(), unpacked.tell()):
+            while unpacked.read(min(MAX_RATIOS)):
+                if is_compression_bomb(raw.tell(), unpacked.tell()):
                     return True
         return False
     finally:
@@ -62,7 +63,7 @@ def decode_lines(file: str, stream: IO[bytes]) -> Iterator[Line | Fault]:
     stream.seek(0)
     encoding = _encoding(head)
     if encoding is None:
-        yield Fault(file, 0, Cause.UNREADABLE, "this is a binary file, not game records")
+        yield Fault(file, 0, Cause.UNREADABLE, Message("binary_file"))
         return
     # Bytes that are not UTF-8 are kept, to be tried as GBK line by line.
     errors = "surrogateescape" if encoding == "utf-8" else "replace"
@@ -72,9 +73,10 @@ def decode_lines(file: str, stream: IO[bytes]) -> Iterator[Line | Fault]:
             if not line:
                 return
             if len(line) > MAX_LINE_LENGTH and not line.endswith("\n"):
-                problem = f"the line is longer than {MAX_LINE_LENGTH:,} characters"
+                problem = Message("line_too_long", most=MAX_LINE_LENGTH)
                 if not _skip_line(text):
-                    yield Fault(file, number, Cause.UNREADABLE, f"{problem}; reading stops here")
+                    problem = Message("reading_stops", reason=problem)
+                    yield Fault(file, number, Cause.UNREADABLE, problem)
                     return
                 yield Fault(file, number, Cause.UNREADABLE, problem)
             elif line := (line if line.isascii() else _repaired(line)).strip():

@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from doudizhu.errors import DoudizhuError
+from doudizhu.errors import DoudizhuError, Message
 from doudizhu.records.archive import is_archive, is_skipped, read_archive
 from doudizhu.records.faults import Cause, Fault
 from doudizhu.records.formats.jsonl import read_json_lines
@@ -34,7 +34,8 @@ def read_records(*paths: str | os.PathLike[str]) -> Iterator[Record | Fault]:
 
 def parse_records(text: str) -> Iterator[Record | Fault]:
     """The games in pasted text."""
-    return _read_games("text", decode_lines("text", io.BytesIO(text.encode(errors="replace"))))
+    name = Message("pasted_text")
+    return _read_games(name, decode_lines(name, io.BytesIO(text.encode(errors="replace"))))
 
 
 def find_files(paths: Iterable[str | os.PathLike[str]]) -> list[Path]:
@@ -43,10 +44,10 @@ def find_files(paths: Iterable[str | os.PathLike[str]]) -> list[Path]:
         path = user_path(given)
         matches = [path] if path.exists() else _glob(path)
         if not matches or not str(given):
-            raise DoudizhuError(f"{given}: no such file or folder")
+            raise DoudizhuError(Message("no_such_path", path=given))
         found = [file for match in matches for file in _files_in(match)]
         if not found:
-            raise DoudizhuError(f"{given}: neither a plain file nor a folder with files in it")
+            raise DoudizhuError(Message("no_files_at_path", path=given))
         files += dict.fromkeys(found)
     return files
 
@@ -73,10 +74,11 @@ def _read_file(path: Path) -> Iterator[Record | Fault]:
             is_empty = False
             yield game
         if is_empty:
-            problem = "no games found in it" if path.stat().st_size else "the file is empty"
+            problem = Message("no_games_in_file") if path.stat().st_size else Message("empty_file")
             yield Fault(str(path), 0, Cause.UNREADABLE, problem)
     except OSError as error:
-        yield Fault(str(path), 0, Cause.UNREADABLE, error.strerror or str(error))
+        problem = Message("system_error", reason=error.strerror or str(error))
+        yield Fault(str(path), 0, Cause.UNREADABLE, problem)
 
 
 def _read_by_content(path: Path) -> Iterator[Record | Fault]:
@@ -93,8 +95,7 @@ def _read_games(file: str, lines: Iterator[Line | Fault]) -> Iterator[Record | F
     head = list(itertools.islice(lines, _SNIFFED_LINES))
     texts = [line[1] for line in head if not isinstance(line, Fault)]
     if texts and _JSON_DOCUMENT.match("\n".join(texts[:2])):
-        problem = "this JSON is an array or spans lines; write one game a line (jq -c does)"
-        return iter([Fault(file, 0, Cause.UNREADABLE, problem)])
+        return iter([Fault(file, 0, Cause.UNREADABLE, Message("json_not_by_line"))])
     is_json = sum(bool(_JSON_OBJECT.match(text)) for text in texts) >= max(len(head) // 4, 1)
     return (read_json_lines if is_json else read_text)(file, itertools.chain(head, lines))
 
@@ -117,7 +118,7 @@ class Skipped:
                 self.causes[game.cause] += 1
                 self.first = self.first or game
         if not any_valid:
-            raise DoudizhuError(f"no usable games. {self}")
+            raise DoudizhuError(Message("no_usable_games", skipped=str(self)))
 
     def __str__(self) -> str:
         if self.first is None:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from contextlib import nullcontext
 from pathlib import Path
 
-from doudizhu.errors import DoudizhuError
+from doudizhu.errors import DoudizhuError, Message
 from doudizhu.records.formats.jsonl import format_json
 from doudizhu.records.formats.store import write_store
 from doudizhu.records.formats.text.games import format_text
@@ -27,9 +27,7 @@ def write_records(records: Iterable[Record], path: str | os.PathLike[str]) -> in
         return write_store(records, path)
     formatter = _FORMATTERS.get(Path(name.removesuffix(".gz")).suffix)
     if formatter is None:
-        raise DoudizhuError(
-            f"{path}: the name must end in .txt, .jsonl, .txt.gz, .jsonl.gz or .ddz"
-        )
+        raise DoudizhuError(Message("unknown_extension", path=path))
     count = 0
     with (
         atomic_write(path) as file,

@@ -7,7 +7,7 @@ from typing import Any
 
 from doudizhu.cards.counts import exactly, run, run_starts
 from doudizhu.cards.order import DOUDIZHU_ORDER
-from doudizhu.errors import DoudizhuError, InvalidCardsError
+from doudizhu.errors import DoudizhuError, InvalidCardsError, Message
 from doudizhu.game.deal import Deal
 from doudizhu.game.hand import Hand
 from doudizhu.game.move import Move
@@ -25,7 +25,7 @@ _LETTER_OF_ID = DOUDIZHU_ORDER.spell(FULL_DECK)
 def hand_of_ids(ids: object, name: str = "cards") -> Hand:
     cards = expect_list(ids, int, name)
     if not all(0 <= card < len(_LETTER_OF_ID) for card in cards):
-        raise InvalidCardsError(f"'{name}' has a card id outside 0 to {len(_LETTER_OF_ID) - 1}")
+        raise InvalidCardsError(Message("card_id_range", field=name, most=len(_LETTER_OF_ID) - 1))
     return Hand.from_letters("".join(_LETTER_OF_ID[card] for card in cards))
 
 
@@ -52,7 +52,7 @@ def read_match(match: dict[str, Any]) -> Record:
     ]
     for display in displays:
         if display.get("errorInfo") or any(expect(display.get("errored") or [], list, "errored")):
-            raise BadGameError(Cause.FORFEITED, "a player crashed or broke the rules")
+            raise BadGameError(Cause.FORFEITED, Message("player_forfeited"))
     shown = {key: value for display in displays for key, value in display.items()}
     setup = shown if "allocation" in shown else _initial_data(match)
 
@@ -73,11 +73,11 @@ def _initial_data(match: dict[str, Any]) -> dict[str, Any]:
     try:
         return expect(json.loads(data) if isinstance(data, str) else data, dict, "initdata")
     except (ValueError, RecursionError):
-        raise DoudizhuError("the match has no deal in its log or its 'initdata'") from None
+        raise DoudizhuError(Message("match_without_deal")) from None
 
 
 def _move_of_ids(ids: object) -> Move:
     cards = hand_of_ids(ids, "action")
     if is_shuttle(cards):
-        raise BadGameError(Cause.UNSUPPORTED, f"{cards} is a shuttle, which only Botzone allows")
+        raise BadGameError(Cause.UNSUPPORTED, Message("shuttle", cards=cards))
     return Move(cards)

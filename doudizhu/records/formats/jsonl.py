@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from typing import Any
 
-from doudizhu.errors import DoudizhuError, excerpt
+from doudizhu.errors import DoudizhuError, Message, excerpt
 from doudizhu.game.deal import Deal
 from doudizhu.game.hand import Hand
 from doudizhu.game.move import Move
@@ -45,7 +45,7 @@ def format_json(record: Record) -> str:
 
 
 def _spell_rules(rules: Rules) -> dict[str, Any]:
-    """The usual auction goes unsaid, since readers of version 1 may not know the key."""
+    """The default auction is left out, since older releases refuse the key."""
     return {name: value for name, value in asdict(rules).items() if value != POINTS}
 
 
@@ -61,12 +61,12 @@ def _read_line(text: str) -> Record:
     try:
         game = json.loads(text.removesuffix(","), parse_float=_number)
     except (ValueError, RecursionError):
-        raise DoudizhuError(f"the line is not JSON: {excerpt(text)}") from None
+        raise DoudizhuError(Message("not_json", text=excerpt(text))) from None
     if isinstance(game, dict) and "version" in game and "log" not in game:
         return _read_game(game)
     if isinstance(game, dict) and "log" in game:
         return read_match(game)
-    raise DoudizhuError("the line is neither a record ('version') nor a Botzone match ('log')")
+    raise DoudizhuError(Message("json_not_a_game"))
 
 
 def _number(text: str) -> float:
@@ -76,7 +76,7 @@ def _number(text: str) -> float:
 
 def _read_game(game: dict[str, Any]) -> Record:
     if expect(game["version"], int, "version") != VERSION:
-        problem = f"record version {excerpt(game['version'])}; this release reads version {VERSION}"
+        problem = Message("record_version", version=excerpt(game["version"]), supported=VERSION)
         raise BadGameError(Cause.UNSUPPORTED, problem)
     hands = tuple(map(Hand.parse, expect_list(game.get("hands"), str, "hands")))
     deal = Deal(hands, Hand.parse(expect(game.get("public"), str, "public")))
@@ -84,7 +84,7 @@ def _read_game(game: dict[str, Any]) -> Record:
     bids = expect_list(game.get("bids", []), int, "bids")
     agents = expect_list(game.get("agents", []), str, "agents")
     if len(agents) not in (0, NUM_SEATS):
-        raise DoudizhuError("'agents' must name three players, or none")
+        raise DoudizhuError(Message("agent_count"))
     return checked_record(deal, moves, _read_rules(game), tuple(bids), tuple(agents))
 
 
@@ -94,6 +94,6 @@ def _read_rules(game: dict[str, Any]) -> Rules:
         return Rules.preset(rules)
     for name, value in expect(rules, dict, "rules").items():
         if name not in asdict(STANDARD):
-            raise DoudizhuError(f"unknown rule {excerpt(name)}")
+            raise DoudizhuError(Message("unknown_rule", name=excerpt(name)))
         expect(value, type(getattr(STANDARD, name)), name)
     return Rules(**rules)

@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 
 from doudizhu.cards.counts import count_of, lowest, single
-from doudizhu.errors import DoudizhuError
+from doudizhu.errors import DoudizhuError, Message, message_of
 from doudizhu.game.deal import Deal
 from doudizhu.game.move import Move
 from doudizhu.game.packed import engine
@@ -46,11 +46,11 @@ MOVES_BUFFER = _NEVER + 1
 
 _CARD_AT = np.sort(engine.DECK)
 _FIRST_PLACE = np.unique(_CARD_AT, return_index=True)[1]
-_GAMES_PER_WRITE = 64  # so few that they are gone before the garbage collector looks
+_GAMES_PER_WRITE = 64  # small batches are freed before they can trigger garbage collection
 
 
 def write_store(records: Iterable[Record], path: Path) -> int:
-    """Returns how many there were. A row has no room for names, or any bids but those by points."""
+    """Returns the number of games. A row keeps no names, and only bids of the points auction."""
     remaining = iter(records)
     count = 0
     with atomic_write(path) as file:
@@ -83,42 +83,43 @@ def is_store(path: Path) -> bool:
 
 
 def map_store(path: Path) -> Rows:
-    """The store's rows, of dtype GAME. Check them with `all_valid` before a kernel trusts them."""
-    games, promised = _map_rows(path)
-    if len(games) != promised:
-        raise DoudizhuError(f"{path}: {_wrong_length(games, promised)}")
+    """The store's rows, of dtype GAME. Check them with `all_valid` before a kernel reads them."""
+    games, expected = _map_rows(path)
+    if len(games) != expected:
+        problem = _wrong_length(games, expected)
+        raise DoudizhuError(Message("fault_in_file", file=path, fault=problem))
     return games
 
 
 def read_store(path: Path) -> Iterator[Record | Fault]:
     try:
-        games, promised = _map_rows(path)
+        games, expected = _map_rows(path)
     except DoudizhuError as error:
-        yield Fault(str(path), 0, Cause.UNREADABLE, str(error))
+        yield Fault(str(path), 0, Cause.UNREADABLE, message_of(error))
         return
     for number, game in enumerate(games, 1):
         yield record_or_fault(str(path), number, functools.partial(_unpack, game))
-    if len(games) != promised:
-        yield Fault(str(path), 0, Cause.UNREADABLE, _wrong_length(games, promised))
+    if len(games) != expected:
+        yield Fault(str(path), 0, Cause.UNREADABLE, _wrong_length(games, expected))
 
 
 def _map_rows(path: Path) -> tuple[Rows, int]:
-    """The whole rows that the file has, and how many its header promises."""
+    """The complete rows in the file, and the number of games that its header states."""
     with path.open("rb") as file:
         header = file.read(_HEADER.size)
     if len(header) < _HEADER.size or not header.startswith(MAGIC):
-        raise DoudizhuError("the store's header is damaged")
-    _, version, promised = _HEADER.unpack(header)
+        raise DoudizhuError(Message("store_header"))
+    _, version, expected = _HEADER.unpack(header)
     if version != VERSION:
-        raise DoudizhuError(f"store version {version}; this release reads version {VERSION}")
+        raise DoudizhuError(Message("store_version", version=version, supported=VERSION))
     present = (path.stat().st_size - _HEADER.size) // GAME.itemsize
     if present == 0:
-        return np.empty(0, GAME), promised
-    return np.asarray(np.memmap(path, GAME, "r", _HEADER.size, present)), promised
+        return np.empty(0, GAME), expected
+    return np.asarray(np.memmap(path, GAME, "r", _HEADER.size, present)), expected
 
 
-def _wrong_length(games: Rows, promised: int) -> str:
-    return f"the store holds {len(games):,} games, but its header says {promised:,}"
+def _wrong_length(games: Rows, expected: int) -> Message:
+    return Message("store_length", count=len(games), expected=expected)
 
 
 def _unpack(game: Row) -> Record:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
-from doudizhu.errors import DoudizhuError, excerpt
+from doudizhu.errors import DoudizhuError, Message, excerpt
 from doudizhu.game.deal import Deal
 from doudizhu.game.move import Move
 from doudizhu.game.packed.engine import DEALT_CARDS, MAX_HAND, MAX_TURNS, NUM_SEATS
@@ -22,6 +22,8 @@ from doudizhu.records.formats.text.syntax import (
 )
 from doudizhu.records.lines import Line
 from doudizhu.records.record import Record
+
+_NO_DEAL = BadGameError(Cause.NO_DEAL, Message("moves_without_deal"))
 
 
 def format_text(record: Record) -> str:
@@ -56,7 +58,7 @@ class _GamesOfDeal:
         self.file = file
         self.deal_line = deal_line
         self.lines: list[TextLine] = []
-        self.deal: Deal | BadGameError = BadGameError(Cause.NO_DEAL, "these moves follow no deal")
+        self.deal: Deal | BadGameError = _NO_DEAL
         if deal_line:
             try:
                 self.deal, self.jokers = parse_deal(deal_line.deal)
@@ -71,8 +73,8 @@ class _GamesOfDeal:
         if self.deal_line and not self.lines:
             error = self.deal
             if not isinstance(error, BadGameError):
-                error = BadGameError(Cause.UNFINISHED, "the deal has no moves")
-            yield Fault(self.file, self.deal_line.number, error.cause, str(error))
+                error = BadGameError(Cause.UNFINISHED, Message("deal_without_moves"))
+            yield Fault(self.file, self.deal_line.number, error.cause, error.detail)
         while self.lines:
             yield self.take_game()
 
@@ -80,7 +82,7 @@ class _GamesOfDeal:
         end = self._end_of_game(0)
         game = self._read(0, end)
         if isinstance(game, Fault):
-            # An unfinished game runs on into the next one. Give that one its lines back.
+            # An unfinished game may have taken in the next game's lines: cut where that starts.
             for start in range(1, end):
                 if self._starts_valid_game(start):
                     end, game = start, self._read(0, start)
@@ -119,18 +121,22 @@ class _GamesOfDeal:
     def _read(self, start: int, end: int) -> Record | Fault:
         lines = self.lines[start:end]
         if isinstance(self.deal, BadGameError):
-            culprit = self.deal_line or lines[0]
-            return Fault(self.file, culprit.number, self.deal.cause, str(self.deal))
+            line_at_fault = self.deal_line or lines[0]
+            return Fault(self.file, line_at_fault.number, self.deal.cause, self.deal.detail)
         tokens = self._tokens(lines)
         try:
             return _replay(self.deal, tokens)
         except BadGameError as error:
             if error.turn is None:
-                return Fault(self.file, lines[-1].number, error.cause, str(error))
+                return Fault(self.file, lines[-1].number, error.cause, error.detail)
             written = [(line.number, token) for line in lines for token in split_moves(line.moves)]
             number, token = written[error.turn]
-            detail = f"move {error.turn + 1}, {excerpt(token)}: {error}"
-            return Fault(self.file, number, error.cause, detail + _order_hint(self.deal, tokens))
+            detail = Message(
+                "move_in_list", number=error.turn + 1, text=excerpt(token), reason=error.detail
+            )
+            return Fault(
+                self.file, number, error.cause, _with_order_hint(detail, self.deal, tokens)
+            )
 
 
 def _replay(deal: Deal, tokens: list[str]) -> Record:
@@ -152,19 +158,20 @@ def _replay(deal: Deal, tokens: list[str]) -> Record:
         if error.turn is None:
             raise (misread or error) from None
         index = next(index for index, turns in enumerate(turns_after) if turns > error.turn)
-        detail = str(error)
+        detail = error.detail
         at_implied_pass = error.turn < turns_after[index] - 1
         if at_implied_pass and not State(deal, moves[: error.turn], ANY_PRESET).is_over:
-            detail = f"out of turn, as the {Seat(error.turn % NUM_SEATS).label} has the lead"
+            detail = Message("out_of_turn", seat=Seat(error.turn % NUM_SEATS).label)
         raise BadGameError(error.cause, detail, index) from None
     if misread:
         raise misread
     return record
 
 
-def _order_hint(deal: Deal, tokens: list[str]) -> str:
+def _with_order_hint(detail: Message, deal: Deal, tokens: list[str]) -> Message:
+    """If the moves are legal with another hand as the landlord's, say which."""
     for landlord in range(1, NUM_SEATS):
         with suppress(BadGameError):
             _replay(deal.rotated(landlord), tokens)
-            return f" (the hands are out of order: the landlord's is number {landlord + 1})"
-    return ""
+            return Message("hands_out_of_order", reason=detail, number=landlord + 1)
+    return detail

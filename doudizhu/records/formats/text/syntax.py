@@ -26,7 +26,7 @@ _TIDY_LINE = re.compile(
 )
 _SCORE = re.compile(r"\[[^\]]{0,40}\]")
 _SPACE_BETWEEN_MOVES = re.compile(r'(,[^ ;,"]+) (?=[012] ?,)')
-# A row number before a deal looks like a seat; two long fields after it give it away.
+# A row number before a deal looks like a seat; it is told apart by two long fields after it.
 _MOVE_START = re.compile(r"(?<![^;,])[012],(?![^;,]{15,};[^;,]{15,})")
 _CLEAN_MOVE = re.compile(r"(?<![^;,])[012],(?:[2-9TJQKASBXDR]*|PASS)(?![^;,])")
 _MOVE = re.compile(r"([012]),([^,]*),*")
@@ -70,7 +70,7 @@ def split_line(number: int, text: str) -> TextLine | None:
     if head and labels_deal:
         return TextLine(number, head, moves, True, scores > 0)
     if moves.startswith("0,") and "," not in head and not _is_mostly(_MOVE_LETTERS, head, 1):
-        text = moves  # after a label of the writer's own
+        text = moves  # what came before the moves is a label
     if labels_moves or _is_surely_moves(text):
         return TextLine(number, "", text, labels_moves, scores > 0)
     if moves or text == "PASS" or _is_mostly(_MOVE_LETTERS, text, 1):
@@ -122,8 +122,7 @@ def parse_deal(text: str) -> tuple[Deal, str]:
     while len(fields) > 4 and not _is_mostly(_CARD_LETTERS, fields[0], DEALT_CARDS // 2):
         del fields[0]  # a row number or a label
     if len(fields) != 4:
-        problem = f"expected three hands and the public cards, not {excerpt(text)}"
-        raise BadGameError(Cause.NO_DEAL, problem)
+        raise BadGameError(Cause.NO_DEAL, Message("not_a_deal", text=excerpt(text)))
     cards = ";".join(fields)
     # B is the big joker beside S, but the small one beside R.
     jokers = "XD" if "X" in cards or "D" in cards else "BR" if "R" in cards else "SB"
@@ -131,7 +130,7 @@ def parse_deal(text: str) -> tuple[Deal, str]:
         *hands, public = map(Hand.from_letters, respell_jokers(cards, jokers).split(";"))
         return Deal(tuple(hands), public), jokers
     except InvalidCardsError as error:
-        raise BadGameError(Cause.BAD_DEAL, str(error)) from None
+        raise BadGameError(Cause.BAD_DEAL, message_of(error)) from None
 
 
 def respell_jokers(text: str, jokers: str) -> str:
