@@ -12,6 +12,7 @@ from doudizhu.cli.output import AsJson, Workers
 from doudizhu.support.files import refuse_to_overwrite, user_path
 
 if TYPE_CHECKING:
+    from doudizhu.records.faults import Fault
     from doudizhu.records.record import Record
 
 app = typer.Typer(help="Check, summarise, convert and generate game records.", no_args_is_help=True)
@@ -28,26 +29,29 @@ def check(
     as_json: AsJson = False,
 ) -> None:
     """Replay every game, and report each bad one. Exits with 1 if there are any."""
-    from doudizhu.records.faults import Fault
-    from doudizhu.records.reader import read_records
+    from doudizhu.records.faults import Fault, Warned
+    from doudizhu.records.reader import read_entries
     from doudizhu.support.progress import track_games
 
-    scores, faults = [], []
-    for game in track_games(read_records(*paths), "Checking"):
+    scores, faults, warnings = [], [], []
+    for game in track_games(read_entries(*paths), "Checking"):
         if isinstance(game, Fault):
             faults.append(game)
+        elif isinstance(game, Warned):
+            warnings.append(game.warning)
+            scores.append(game.record.score)
         else:
             scores.append(game.score)
     if as_json:
-        errors = [
-            {"file": fault.file, "line": fault.line, "cause": fault.cause, "message": fault.message}
-            for fault in faults
-        ]
-        print(json.dumps({"valid": len(scores), "scores": scores, "errors": errors}))
+        reports = {"errors": _as_json(faults), "warnings": _as_json(warnings)}
+        print(json.dumps({"valid": len(scores), "scores": scores, **reports}))
     else:
+        for warning in warnings:
+            print(f"{warning.file}:{warning.line}: warning: {warning.detail}")
         for fault in faults:
             print(fault)
-        print(f"{len(scores):,} valid, {len(faults):,} not")
+        warned = f" ({len(warnings):,} with a warning)" if warnings else ""
+        print(f"{len(scores):,} valid{warned}, {len(faults):,} not")
     raise typer.Exit(1 if faults else 0)
 
 
@@ -97,6 +101,13 @@ def generate(
         records = generate_games(agent, games, seed, workers=workers, device=device)
         if is_leader():
             print(f"Wrote {write_records(records, out):,} games to {out}")
+
+
+def _as_json(faults: list["Fault"]) -> list[dict[str, object]]:
+    return [
+        {"file": fault.file, "line": fault.line, "cause": fault.cause, "message": fault.message}
+        for fault in faults
+    ]
 
 
 @contextmanager

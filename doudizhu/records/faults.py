@@ -1,9 +1,9 @@
-"""What a reader reports in place of a game that it cannot accept."""
+"""What a reader reports about a game that it refuses, or accepts with a warning."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from typing import TypeVar
+from typing import NamedTuple, TypeAlias, TypeVar
 
 from doudizhu.errors import (
     CardsNotHeldError,
@@ -16,11 +16,14 @@ from doudizhu.errors import (
 )
 from doudizhu.game.deal import Deal
 from doudizhu.game.move import Move
-from doudizhu.game.rules import ANY_PRESET, STANDARD, Rules
+from doudizhu.game.rules import ANY_PRESET, POINTS, STANDARD, Rules
 from doudizhu.game.state import ReplayError
 from doudizhu.records.record import Record, UnfinishedGameError
 
 Item = TypeVar("Item")
+
+ALL_PASSED = (0, 0, 0)
+"""Bids after which a deal is not played. Release 0.1.0 wrote them for played games too."""
 
 
 class Cause(StrEnum):
@@ -72,6 +75,27 @@ class Fault:
         return str(self.message_with_place)
 
 
+class Warned(NamedTuple):
+    """A valid game that had to be corrected, and what was wrong with it."""
+
+    record: Record
+    warning: Fault
+
+
+Entry: TypeAlias = Record | Warned | Fault
+"""What the reader of a format yields for each game."""
+
+
+class UncheckedGame(NamedTuple):
+    """A game as a file has it, before it is replayed."""
+
+    deal: Deal
+    moves: Sequence[Move]
+    rules: Rules
+    bids: tuple[int, ...]
+    agents: tuple[str, ...] = ()
+
+
 class BadGameError(DoudizhuError):
     """Why a game is refused. The code that knows the file and line turns it into a Fault."""
 
@@ -91,10 +115,13 @@ class BadGameError(DoudizhuError):
         return cls(cause, message_of(error), turn)
 
 
-def record_or_fault(file: str, line: int, read: Callable[[], Record]) -> Record | Fault:
-    """Call `read`, and turn a refusal into a Fault at this place."""
+def read_entry(file: str, line: int, read: Callable[[], UncheckedGame]) -> Entry:
+    """Replay the game that `read` gives, and turn a refusal by either into a Fault at this line."""
     try:
-        return read()
+        game = read()
+        if game.bids == ALL_PASSED and game.rules.auction == POINTS:
+            return Warned(checked_record(*game._replace(bids=())), all_passed_warning(file, line))
+        return checked_record(*game)
     except BadGameError as error:
         detail = error.detail
         if error.turn is not None:
@@ -104,6 +131,10 @@ def record_or_fault(file: str, line: int, read: Callable[[], Record]) -> Record 
         return Fault(file, line, Cause.BAD_DEAL, message_of(error))
     except DoudizhuError as error:
         return Fault(file, line, Cause.UNREADABLE, message_of(error))
+
+
+def all_passed_warning(file: str, line: int) -> Fault:
+    return Fault(file, line, Cause.ILLEGAL, Message("played_after_passes"))
 
 
 def parse_moves(items: Iterable[Item], parse: Callable[[Item], Move]) -> list[Move]:
@@ -129,7 +160,7 @@ def checked_record(
         return Record(deal, tuple(moves), rules, bids, agents)
     except ReplayError as error:
         if isinstance(error.reason, InvalidMoveError):
-            widest = replace(ANY_PRESET, springs=rules.springs)
+            widest = replace(ANY_PRESET, springs=rules.springs, auction=rules.auction)
             return checked_record(deal, moves, widest, bids, agents)
         raise BadGameError.of_move(error.reason, error.turn) from None
     except UnfinishedGameError as error:

@@ -5,13 +5,14 @@ import io
 import itertools
 import os
 import re
+import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from doudizhu.errors import DoudizhuError, Message
 from doudizhu.records.archive import is_archive, is_skipped, read_archive
-from doudizhu.records.faults import Cause, Fault
+from doudizhu.records.faults import Cause, Entry, Fault, Warned
 from doudizhu.records.formats.jsonl import read_json_lines
 from doudizhu.records.formats.store import is_store, read_store
 from doudizhu.records.formats.text.games import read_text
@@ -27,15 +28,41 @@ _JSON_OBJECT = re.compile(r'\{\s*"')
 def read_records(*paths: str | os.PathLike[str]) -> Iterator[Record | Fault]:
     """Each game in `paths`, in order: a Record, or a Fault that says what is wrong and where.
 
-    A path that does not exist raises DoudizhuError at once.
+    A path that does not exist raises DoudizhuError at once. If any games come with a warning, one
+    line on standard error says so when reading ends.
     """
+    return _summarise_warnings(read_entries(*paths))
+
+
+def read_entries(*paths: str | os.PathLike[str]) -> Iterator[Entry]:
+    """Like `read_records`, but a game that has a warning comes with it, and nothing is printed."""
     return itertools.chain.from_iterable(map(_read_file, find_files(paths)))
 
 
 def parse_records(text: str) -> Iterator[Record | Fault]:
     """The games in pasted text."""
     name = Message("pasted_text")
-    return _read_games(name, decode_lines(name, io.BytesIO(text.encode(errors="replace"))))
+    entries = _read_games(name, decode_lines(name, io.BytesIO(text.encode(errors="replace"))))
+    return (entry.record if isinstance(entry, Warned) else entry for entry in entries)
+
+
+def _summarise_warnings(entries: Iterable[Entry]) -> Iterator[Record | Fault]:
+    count, first = 0, None
+    try:
+        for entry in entries:
+            if isinstance(entry, Warned):
+                count, first = count + 1, first or entry.warning
+                yield entry.record
+            else:
+                yield entry
+    finally:  # the caller may stop early
+        if first:
+            print_warnings(count, first)
+
+
+def print_warnings(count: int, first: Fault) -> None:
+    games = "1 game, at" if count == 1 else f"{count:,} games, the first at"
+    print(f"Warning for {games} {first.file}:{first.line}: {first.detail}", file=sys.stderr)
 
 
 def find_files(paths: Iterable[str | os.PathLike[str]]) -> list[Path]:
@@ -67,7 +94,7 @@ def _files_in(path: Path) -> list[Path]:
     )
 
 
-def _read_file(path: Path) -> Iterator[Record | Fault]:
+def _read_file(path: Path) -> Iterator[Entry]:
     is_empty = True
     try:
         for game in _read_by_content(path):
@@ -81,7 +108,7 @@ def _read_file(path: Path) -> Iterator[Record | Fault]:
         yield Fault(str(path), 0, Cause.UNREADABLE, problem)
 
 
-def _read_by_content(path: Path) -> Iterator[Record | Fault]:
+def _read_by_content(path: Path) -> Iterator[Entry]:
     if is_store(path):
         yield from read_store(path)
     elif is_archive(path):
@@ -91,7 +118,7 @@ def _read_by_content(path: Path) -> Iterator[Record | Fault]:
         yield from _read_games(str(path), read_lines(path))
 
 
-def _read_games(file: str, lines: Iterator[Line | Fault]) -> Iterator[Record | Fault]:
+def _read_games(file: str, lines: Iterator[Line | Fault]) -> Iterator[Entry]:
     head = list(itertools.islice(lines, _SNIFFED_LINES))
     texts = [line[1] for line in head if not isinstance(line, Fault)]
     if texts and _JSON_DOCUMENT.match("\n".join(texts[:2])):
@@ -101,7 +128,7 @@ def _read_games(file: str, lines: Iterator[Line | Fault]) -> Iterator[Record | F
 
 
 class Skipped:
-    """Lets the valid games through, and keeps count of the others."""
+    """Filters out bad games, and counts them by cause."""
 
     def __init__(self) -> None:
         self.causes: Counter[Cause] = Counter()

@@ -14,9 +14,8 @@ from doudizhu.game.move import Move
 from doudizhu.game.packed.actions import ACE
 from doudizhu.game.packed.engine import FULL_DECK, MAX_HAND, NUM_SEATS
 from doudizhu.game.rules import PRESETS
-from doudizhu.records.faults import BadGameError, Cause, checked_record, parse_moves
+from doudizhu.records.faults import ALL_PASSED, BadGameError, Cause, UncheckedGame, parse_moves
 from doudizhu.records.json_fields import expect, expect_list
-from doudizhu.records.record import Record
 
 # Botzone numbers the cards by rank, from the threes up.
 _LETTER_OF_ID = DOUDIZHU_ORDER.spell(FULL_DECK)
@@ -44,7 +43,7 @@ def is_shuttle(cards: Hand) -> bool:
     return bool(run_starts(exactly(cards.packed, 4) & run(0, ACE + 1), 2))
 
 
-def read_match(match: dict[str, Any]) -> Record:
+def read_match(match: dict[str, Any]) -> UncheckedGame:
     displays = [
         expect(expect(entry["output"], dict, "output").get("display", {}), dict, "display")
         for entry in expect_list(match["log"], dict, "log")
@@ -65,7 +64,9 @@ def read_match(match: dict[str, Any]) -> Record:
     events = [expect(display["event"], dict, "event") for display in displays if "event" in display]
     moves = parse_moves((event.get("action") for event in events), _move_of_ids)
     bids = tuple(expect_list(shown.get("bid", []), int, "bid"))
-    return checked_record(deal, moves, replace(PRESETS["botzone"], springs=bool(bids)), bids)
+    rules = replace(PRESETS["botzone"], springs=bool(bids))
+    # After three passes, Botzone makes the first player the landlord, at stake 1.
+    return UncheckedGame(deal, moves, rules, () if bids == ALL_PASSED else bids)
 
 
 def _initial_data(match: dict[str, Any]) -> dict[str, Any]:

@@ -15,10 +15,11 @@ from doudizhu.game.rules import ANY_PRESET, POINTS, PRESETS, STANDARD, Rules
 from doudizhu.records.faults import (
     BadGameError,
     Cause,
+    Entry,
     Fault,
-    checked_record,
+    UncheckedGame,
     parse_moves,
-    record_or_fault,
+    read_entry,
 )
 from doudizhu.records.formats.botzone import read_match
 from doudizhu.records.json_fields import expect, expect_list
@@ -49,15 +50,15 @@ def _spell_rules(rules: Rules) -> dict[str, Any]:
     return {name: value for name, value in asdict(rules).items() if value != POINTS}
 
 
-def read_json_lines(file: str, lines: Iterable[Line | Fault]) -> Iterator[Record | Fault]:
+def read_json_lines(file: str, lines: Iterable[Line | Fault]) -> Iterator[Entry]:
     for item in lines:
         if isinstance(item, Fault):
             yield item
         elif not item[1].startswith(("#", "//", "```")):
-            yield record_or_fault(file, item[0], functools.partial(_read_line, item[1]))
+            yield read_entry(file, item[0], functools.partial(_read_line, item[1]))
 
 
-def _read_line(text: str) -> Record:
+def _read_line(text: str) -> UncheckedGame:
     try:
         game = json.loads(text.removesuffix(","), parse_float=_number)
     except (ValueError, RecursionError):
@@ -74,7 +75,7 @@ def _number(text: str) -> float:
     return int(number) if (number := float(text)).is_integer() else number
 
 
-def _read_game(game: dict[str, Any]) -> Record:
+def _read_game(game: dict[str, Any]) -> UncheckedGame:
     if expect(game["version"], int, "version") != VERSION:
         problem = Message("record_version", version=excerpt(game["version"]), supported=VERSION)
         raise BadGameError(Cause.UNSUPPORTED, problem)
@@ -85,7 +86,7 @@ def _read_game(game: dict[str, Any]) -> Record:
     agents = expect_list(game.get("agents", []), str, "agents")
     if len(agents) not in (0, NUM_SEATS):
         raise DoudizhuError(Message("agent_count"))
-    return checked_record(deal, moves, _read_rules(game), tuple(bids), tuple(agents))
+    return UncheckedGame(deal, moves, _read_rules(game), tuple(bids), tuple(agents))
 
 
 def _read_rules(game: dict[str, Any]) -> Rules:

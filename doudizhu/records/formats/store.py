@@ -19,7 +19,7 @@ from doudizhu.game.move import Move
 from doudizhu.game.packed import engine
 from doudizhu.game.packed.engine import DEAL, DECK_SIZE, NUM_SEATS, STATE
 from doudizhu.game.rules import POINTS, Rules
-from doudizhu.records.faults import Cause, Fault, checked_record, parse_moves, record_or_fault
+from doudizhu.records.faults import Cause, Entry, Fault, UncheckedGame, parse_moves, read_entry
 from doudizhu.records.record import Record
 from doudizhu.support.files import atomic_write
 from doudizhu.support.jit import Ints, Row, Rows, kernel, widen
@@ -91,14 +91,14 @@ def map_store(path: Path) -> Rows:
     return games
 
 
-def read_store(path: Path) -> Iterator[Record | Fault]:
+def read_store(path: Path) -> Iterator[Entry]:
     try:
         games, expected = _map_rows(path)
     except DoudizhuError as error:
         yield Fault(str(path), 0, Cause.UNREADABLE, message_of(error))
         return
     for number, game in enumerate(games, 1):
-        yield record_or_fault(str(path), number, functools.partial(_unpack, game))
+        yield read_entry(str(path), number, functools.partial(_unpack, game))
     if len(games) != expected:
         yield Fault(str(path), 0, Cause.UNREADABLE, _wrong_length(games, expected))
 
@@ -122,10 +122,10 @@ def _wrong_length(games: Rows, expected: int) -> Message:
     return Message("store_length", count=len(games), expected=expected)
 
 
-def _unpack(game: Row) -> Record:
+def _unpack(game: Row) -> UncheckedGame:
     cards = np.empty(MOVES_BUFFER, np.int64)
     unpack_moves(game, cards)
-    return checked_record(
+    return UncheckedGame(
         Deal.from_row(game["deal"]),
         parse_moves(cards[: game["turns"]].tolist(), Move.from_packed),
         Rules.from_kicker_flags(game["kicker_flags"], springs=bool(game["springs"])),

@@ -36,6 +36,15 @@ def test_the_landlord_is_rotated_into_seat_0(tmp_path):
     assert (game.deal, game.moves, game.bids) == (record.deal, record.moves, (1, 3))
 
 
+def test_three_passes_are_legal_and_read_as_a_game_without_bids(tmp_path, capsys):
+    record = example_record()
+    hands, moves = list(map(ids, record.deal.hands)), [ids(move.cards) for move in record.moves]
+    match = match_log(hands, ids(record.deal.public), moves, bid=[0, 0, 0], landlord=0)
+    game = read_one(tmp_path, match)
+    assert (game.deal, game.bids, game.rules.springs) == (record.deal, (), True)
+    assert capsys.readouterr().err == ""
+
+
 @pytest.mark.parametrize(
     ("extra", "cause"),
     [
