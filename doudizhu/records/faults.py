@@ -23,7 +23,7 @@ from doudizhu.records.record import Record, UnfinishedGameError
 Item = TypeVar("Item")
 
 ALL_PASSED = (0, 0, 0)
-"""Bids after which a deal is not played. Release 0.1.0 wrote them for played games too."""
+"""Bids after which a deal is not played. Older files have them for played games."""
 
 
 class Cause(StrEnum):

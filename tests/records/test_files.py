@@ -1,6 +1,8 @@
 import gzip
 import json
 import random
+import subprocess
+import sys
 from dataclasses import replace
 
 import pytest
@@ -115,6 +117,14 @@ def test_no_damaged_byte_lets_a_bad_game_out_of_a_store(tmp_path):
         ({"rules": "mine"}, "unknown rules 'mine'"),
         ({"rules": {"wild": True}}, "unknown rule 'wild'"),
         ({"agents": ["a"]}, "three players"),
+        ({"version": True}, "unreadable: 'version' is missing or is no integer"),
+        ({"version": 2, "hands": None}, "unsupported: record version '2'"),
+        ({"bids": [True, 2, 3]}, "unreadable: 'bids' must be a list of integers"),
+        ({"bids": ["3"]}, "'bids' must be a list of integers"),
+        ({"bids": [2.5]}, "'bids' must be a list of integers"),
+        ({"rules": None}, "'rules' is missing or is no object"),
+        ({"rules": {"springs": 1}}, "'springs' is missing or is no boolean"),
+        ({"rules": {"auction": True}}, "'auction' is missing or is no string"),
     ],
 )
 def test_bad_json_records(tmp_path, change, message):
@@ -141,6 +151,24 @@ def test_a_failed_write_leaves_the_old_file(tmp_path, name):
     with pytest.raises(OSError, match="disk full"):
         write_records(failing(), tmp_path / name)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+def test_json_may_have_unknown_keys_a_named_auction_and_any_names(tmp_path):
+    agents = ("\udcff", "b", "c")  # as in a path that is not UTF-8
+    extra = {"rules": {"springs": True, "auction": "points"}, "bids": [3.0], "agents": agents}
+    game = json.loads(format_json(example_record())) | extra | {"date": None}
+    (tmp_path / "a").write_text(json.dumps(game))
+    expected = replace(example_record(), rules=Rules(springs=True), bids=(3,), agents=agents)
+    assert list(read_records(tmp_path / "a")) == [expected]
+
+
+def test_plain_text_is_read_and_written_without_importing_pydantic(tmp_path):
+    (tmp_path / "a").write_bytes(TEXT)
+    script = (
+        "import sys, doudizhu; doudizhu.write_records(doudizhu.read_records('a'), 'b.jsonl');"
+        "print('pydantic' in sys.modules)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path).strip() == b"False"
 
 
 def test_json_lines_as_other_tools_save_them(tmp_path):

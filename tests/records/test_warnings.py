@@ -1,4 +1,4 @@
-"""Release 0.1.0 wrote the fixtures: a game with bids, then twice with the bids (0, 0, 0)."""
+"""The fixtures are as commit 8d2c8b9 wrote them: bids (0, 1, 2), then twice (0, 0, 0)."""
 
 import json
 from dataclasses import replace

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
+from pydantic import BaseModel, Field, TypeAdapter
 
 from doudizhu.agents.protocol import Agent, Bidder
 from doudizhu.errors import DoudizhuError, excerpt
@@ -15,12 +16,37 @@ from doudizhu.game.packed.engine import DEALT_CARDS, MAX_HAND, NUM_SEATS
 from doudizhu.game.position import ForeignPlay, view_after
 from doudizhu.game.rules import PRESETS
 from doudizhu.records.formats.botzone import hand_of_ids, is_shuttle, pick_ids
-from doudizhu.records.json_fields import expect, expect_list
+from doudizhu.records.formats.validation import validate
 
 KEEP_RUNNING = ">>>BOTZONE_REQUEST_KEEP_RUNNING<<<"
 MAX_LINE_BYTES = 1 << 20
 
 _ONLY_BOMBS_BEAT = Move.parse("3456789TJQKA").action
+
+
+class _Conversation(BaseModel):
+    requests: list[dict[str, Any]]
+    responses: list[Any] = Field(default_factory=list)
+
+
+class _Seating(BaseModel):
+    """In FightTheLandlord2's first request to play."""
+
+    pos: int
+    landlord: int
+    publiccard: list[int]
+
+
+class _AuctionResult(BaseModel):
+    """In FightTheLandlord2's first request to play."""
+
+    landlord: int
+    finalbid: int
+
+
+_CONVERSATION = TypeAdapter(_Conversation)
+_SEATING, _AUCTION_RESULT = TypeAdapter(_Seating), TypeAdapter(_AuctionResult)
+_INTEGERS, _HISTORY = TypeAdapter(list[int]), TypeAdapter(list[list[Any]])
 
 
 class BotzoneBot:
@@ -34,13 +60,13 @@ class BotzoneBot:
         for number, line in enumerate(lines, 1):
             if line.strip():
                 try:
-                    self._hear(line)
+                    self._receive(line)
                     self._responses.append(self._respond())
                 except DoudizhuError as error:
                     raise DoudizhuError(f"input line {number}: {error}") from None
                 yield json.dumps({"response": self._responses[-1]})
 
-    def _hear(self, line: bytes) -> None:
+    def _receive(self, line: bytes) -> None:
         if len(line) > MAX_LINE_BYTES:
             raise DoudizhuError(f"it is longer than {MAX_LINE_BYTES:,} bytes")
         try:
@@ -49,8 +75,8 @@ class BotzoneBot:
             text = line.decode(errors="replace").strip()
             raise DoudizhuError(f"{excerpt(text)} is not a JSON object") from None
         if "requests" in message:
-            self._requests = expect_list(message["requests"], dict, "requests")
-            self._responses = expect(message.get("responses", []), list, "responses")
+            conversation = validate(_CONVERSATION, message, "requests")
+            self._requests, self._responses = conversation.requests, conversation.responses
             if len(self._requests) != len(self._responses) + 1:
                 raise DoudizhuError("there must be one more request than responses")
         else:
@@ -58,7 +84,7 @@ class BotzoneBot:
 
     def _respond(self) -> int | list[int]:
         if "history" not in (request := self._requests[-1]):
-            auction = Auction(tuple(expect_list(request.get("bid"), int, "bid")))
+            auction = Auction(tuple(validate(_INTEGERS, request.get("bid"), "bid")))
             hand = hand_of_ids(request.get("own"), "own")
             if auction.is_over or len(hand) != DEALT_CARDS:
                 raise DoudizhuError("a bid request needs an open auction and 17 cards")
@@ -68,15 +94,19 @@ class BotzoneBot:
 
     def _bids(self, first_play: int) -> tuple[int, ...]:
         """A losing bid that the judge has not told us counts as a pass."""
-        setup, heard = self._requests[first_play], []
+        setup, known_bids = self._requests[first_play], []
         if "finalbid" not in setup:
             return ()
         if first_play:
-            heard = [*expect_list(self._requests[0].get("bid"), int, "bid"), self._responses[0]]
-        landlord, stake = (expect(setup.get(name), int, name) for name in ("landlord", "finalbid"))
-        if landlord == 0 and heard[:1] == [0]:  # all passed, so Botzone chose the first player
+            known_bids = [
+                *validate(_INTEGERS, self._requests[0].get("bid"), "bid"),
+                self._responses[0],
+            ]
+        result = validate(_AUCTION_RESULT, setup, "request")
+        landlord, stake = result.landlord, result.finalbid
+        if landlord == 0 and known_bids[:1] == [0]:  # all passed, so Botzone chose the first player
             return ()
-        earlier = [*heard, 0, 0][: landlord % NUM_SEATS]
+        earlier = [*known_bids, 0, 0][: landlord % NUM_SEATS]
         return (*earlier, stake) if stake == MAX_BID else (*earlier, stake, 0, 0)[:NUM_SEATS]
 
     def _play(
@@ -86,9 +116,9 @@ class BotzoneBot:
         turns: list[Any] = []
         own_moves: list[Any] = [*responses, []]
         for request, response in zip(requests, own_moves, strict=True):
-            turns += [*_history(request), expect_list(response, int, "responses")]
+            turns += [*_history(request), validate(_INTEGERS, response, "responses")]
             held -= set(response)
-        # The first history is padded to two turns, and the last response is the one to find.
+        # The first history is padded to two turns, and the last response is not yet chosen.
         plays = list(map(_play_of, turns[NUM_SEATS - 1 - seat : -1]))
         public = hand_of_ids(requests[0].get("publiccard"), "publiccard")
         view = view_after(plays, hand_of_ids(list(held)), public, PRESETS["botzone"], bids)
@@ -96,16 +126,17 @@ class BotzoneBot:
 
 
 def _seat_and_cards(request: dict[str, Any]) -> tuple[int, set[int]]:
-    own = set(expect_list(request.get("own"), int, "own"))
+    own = set(validate(_INTEGERS, request.get("own"), "own"))
     if "pos" not in request:  # FightTheLandlord does not say the seat
         return 0 if len(own) == MAX_HAND else 2 if _history(request)[0] else 1, own
-    player, landlord = (expect(request.get(name), int, name) for name in ("pos", "landlord"))
-    public = expect_list(request.get("publiccard"), int, "publiccard")
-    return (player - landlord) % NUM_SEATS, own.union(public) if player == landlord else own
+    seating = validate(_SEATING, request, "request")
+    if seating.pos == seating.landlord:
+        own.update(seating.publiccard)
+    return (seating.pos - seating.landlord) % NUM_SEATS, own
 
 
 def _history(request: dict[str, Any]) -> list[list[Any]]:
-    history = expect_list(request.get("history"), list, "history")
+    history = validate(_HISTORY, request.get("history"), "history")
     if len(history) != NUM_SEATS - 1:
         raise DoudizhuError("'history' must hold two moves")
     return history

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
+from pydantic import BaseModel, Field, TypeAdapter
+
 from doudizhu.cards.counts import exactly, run, run_starts
 from doudizhu.cards.order import DOUDIZHU_ORDER
 from doudizhu.errors import DoudizhuError, InvalidCardsError, Message
@@ -15,17 +17,36 @@ from doudizhu.game.packed.actions import ACE
 from doudizhu.game.packed.engine import FULL_DECK, MAX_HAND, NUM_SEATS
 from doudizhu.game.rules import PRESETS
 from doudizhu.records.faults import ALL_PASSED, BadGameError, Cause, UncheckedGame, parse_moves
-from doudizhu.records.json_fields import expect, expect_list
+from doudizhu.records.formats.validation import validate
 
 # Botzone numbers the cards by rank, from the threes up.
 _LETTER_OF_ID = DOUDIZHU_ORDER.spell(FULL_DECK)
 
 
+class _Output(BaseModel):
+    display: dict[str, Any] = Field(default_factory=dict)
+
+
+class _Cards(BaseModel):
+    allocation: list[list[int]]
+    publiccard: list[int]
+
+
+class _Auction(BaseModel):
+    landlord: int = 0
+    bid: list[int] = Field(default_factory=list)
+
+
+_IDS, _LIST = TypeAdapter(list[int]), TypeAdapter(list[Any])
+_OBJECT, _OBJECTS = TypeAdapter(dict[str, Any]), TypeAdapter(list[dict[str, Any]])
+_OUTPUTS, _CARDS, _AUCTION = TypeAdapter(list[_Output]), TypeAdapter(_Cards), TypeAdapter(_Auction)
+
+
 def hand_of_ids(ids: object, name: str = "cards") -> Hand:
-    cards = expect_list(ids, int, name)
+    cards = validate(_IDS, ids, name)
     if not all(0 <= card < len(_LETTER_OF_ID) for card in cards):
         raise InvalidCardsError(Message("card_id_range", field=name, most=len(_LETTER_OF_ID) - 1))
-    return Hand.from_letters("".join(_LETTER_OF_ID[card] for card in cards))
+    return Hand.from_letters("".join([_LETTER_OF_ID[card] for card in cards]))
 
 
 def pick_ids(cards: Hand, pool: Iterable[int]) -> list[int]:
@@ -44,35 +65,40 @@ def is_shuttle(cards: Hand) -> bool:
 
 
 def read_match(match: dict[str, Any]) -> UncheckedGame:
-    displays = [
-        expect(expect(entry["output"], dict, "output").get("display", {}), dict, "display")
-        for entry in expect_list(match["log"], dict, "log")
-        if "output" in entry  # the judge's entries; they also cover moves that it made itself
-    ]
-    for display in displays:
-        if display.get("errorInfo") or any(expect(display.get("errored") or [], list, "errored")):
-            raise BadGameError(Cause.FORFEITED, Message("player_forfeited"))
-    shown = {key: value for display in displays for key, value in display.items()}
-    setup = shown if "allocation" in shown else _initial_data(match)
+    # The judge's entries also cover the moves that it made for a player.
+    log = validate(_OBJECTS, match["log"], "log")
+    outputs = [entry["output"] for entry in log if "output" in entry]
+    displays = [output.display for output in validate(_OUTPUTS, outputs, "output")]
+    if any(map(_reports_forfeit, displays)):
+        raise BadGameError(Cause.FORFEITED, Message("player_forfeited"))
+    latest = {key: value for display in displays for key, value in display.items()}
+    cards = validate(_CARDS, latest if "allocation" in latest else _initial_data(match), "display")
+    auction = validate(_AUCTION, latest, "display")
 
-    hands = [hand_of_ids(ids) for ids in expect(setup.get("allocation"), list, "allocation")]
-    public = hand_of_ids(setup.get("publiccard"), "publiccard")
+    hands = [hand_of_ids(ids) for ids in cards.allocation]
+    public = hand_of_ids(cards.publiccard, "publiccard")
     hands = [hand - public if len(hand) == MAX_HAND else hand for hand in hands]
-    landlord = expect(shown.get("landlord", 0), int, "landlord") % NUM_SEATS
-    deal = Deal(tuple(hands), public).rotated(landlord)
+    deal = Deal(tuple(hands), public).rotated(auction.landlord % NUM_SEATS)
 
-    events = [expect(display["event"], dict, "event") for display in displays if "event" in display]
-    moves = parse_moves((event.get("action") for event in events), _move_of_ids)
-    bids = tuple(expect_list(shown.get("bid", []), int, "bid"))
+    events = [display["event"] for display in displays if "event" in display]
+    actions = [event.get("action") for event in validate(_OBJECTS, events, "event")]
+    moves, bids = parse_moves(actions, _move_of_ids), tuple(auction.bid)
     rules = replace(PRESETS["botzone"], springs=bool(bids))
     # After three passes, Botzone makes the first player the landlord, at stake 1.
     return UncheckedGame(deal, moves, rules, () if bids == ALL_PASSED else bids)
 
 
+def _reports_forfeit(display: dict[str, Any]) -> bool:
+    """FightTheLandlord has `errorInfo`. FightTheLandlord2 has `errored`, with an entry a player."""
+    if display.get("errorInfo"):
+        return True
+    return bool(errored := display.get("errored")) and any(validate(_LIST, errored, "errored"))
+
+
 def _initial_data(match: dict[str, Any]) -> dict[str, Any]:
     data = match.get("initdata")
     try:
-        return expect(json.loads(data) if isinstance(data, str) else data, dict, "initdata")
+        return validate(_OBJECT, json.loads(data) if isinstance(data, str) else data, "initdata")
     except (ValueError, RecursionError):
         raise DoudizhuError(Message("match_without_deal")) from None
 

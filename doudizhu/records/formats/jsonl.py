@@ -1,4 +1,7 @@
-"""JSON Lines, one game a line: our own format, or Botzone's match logs."""
+"""JSON Lines, one game a line: our own format, or Botzone's match logs.
+
+Modules that use pydantic are imported on first use: it adds a tenth of a second to start-up.
+"""
 
 import functools
 import json
@@ -10,8 +13,7 @@ from doudizhu.errors import DoudizhuError, Message, excerpt
 from doudizhu.game.deal import Deal
 from doudizhu.game.hand import Hand
 from doudizhu.game.move import Move
-from doudizhu.game.packed.engine import NUM_SEATS
-from doudizhu.game.rules import ANY_PRESET, POINTS, PRESETS, STANDARD, Rules
+from doudizhu.game.rules import ANY_PRESET, POINTS, PRESETS, Rules
 from doudizhu.records.faults import (
     BadGameError,
     Cause,
@@ -21,8 +23,6 @@ from doudizhu.records.faults import (
     parse_moves,
     read_entry,
 )
-from doudizhu.records.formats.botzone import read_match
-from doudizhu.records.json_fields import expect, expect_list
 from doudizhu.records.lines import Line
 from doudizhu.records.record import Record
 
@@ -60,12 +60,14 @@ def read_json_lines(file: str, lines: Iterable[Line | Fault]) -> Iterator[Entry]
 
 def _read_line(text: str) -> UncheckedGame:
     try:
-        game = json.loads(text.removesuffix(","), parse_float=_number)
+        game = _DECODER.decode(text.removesuffix(","))
     except (ValueError, RecursionError):
         raise DoudizhuError(Message("not_json", text=excerpt(text))) from None
     if isinstance(game, dict) and "version" in game and "log" not in game:
         return _read_game(game)
     if isinstance(game, dict) and "log" in game:
+        from doudizhu.records.formats.botzone import read_match
+
         return read_match(game)
     raise DoudizhuError(Message("json_not_a_game"))
 
@@ -75,26 +77,17 @@ def _number(text: str) -> float:
     return int(number) if (number := float(text)).is_integer() else number
 
 
+_DECODER = json.JSONDecoder(parse_float=_number)
+
+
 def _read_game(game: dict[str, Any]) -> UncheckedGame:
-    if expect(game["version"], int, "version") != VERSION:
-        problem = Message("record_version", version=excerpt(game["version"]), supported=VERSION)
+    from doudizhu.records.formats import schema
+
+    if (version := schema.parse_version(game)) != VERSION:
+        problem = Message("record_version", version=excerpt(version), supported=VERSION)
         raise BadGameError(Cause.UNSUPPORTED, problem)
-    hands = tuple(map(Hand.parse, expect_list(game.get("hands"), str, "hands")))
-    deal = Deal(hands, Hand.parse(expect(game.get("public"), str, "public")))
-    moves = parse_moves(expect_list(game.get("moves"), str, "moves"), _parse_move)
-    bids = expect_list(game.get("bids", []), int, "bids")
-    agents = expect_list(game.get("agents", []), str, "agents")
-    if len(agents) not in (0, NUM_SEATS):
-        raise DoudizhuError(Message("agent_count"))
-    return UncheckedGame(deal, moves, _read_rules(game), tuple(bids), tuple(agents))
-
-
-def _read_rules(game: dict[str, Any]) -> Rules:
-    rules = game.get("rules", "standard")
-    if isinstance(rules, str):
-        return Rules.preset(rules)
-    for name, value in expect(rules, dict, "rules").items():
-        if name not in asdict(STANDARD):
-            raise DoudizhuError(Message("unknown_rule", name=excerpt(name)))
-        expect(value, type(getattr(STANDARD, name)), name)
-    return Rules(**rules)
+    fields = schema.parse_fields(game)
+    deal = Deal(tuple(map(Hand.parse, fields.hands)), Hand.parse(fields.public))
+    moves = parse_moves(fields.moves, _parse_move)
+    rules = schema.parse_rules(fields.rules)
+    return UncheckedGame(deal, moves, rules, tuple(fields.bids), tuple(fields.agents))
