@@ -1,5 +1,6 @@
 """Match logs of Botzone's FightTheLandlord (no auction) and FightTheLandlord2."""
 
+import functools
 import json
 from collections.abc import Iterable
 from dataclasses import replace
@@ -43,10 +44,14 @@ _OUTPUTS, _CARDS, _AUCTION = TypeAdapter(list[_Output]), TypeAdapter(_Cards), Ty
 
 
 def hand_of_ids(ids: object, name: str = "cards") -> Hand:
+    return Hand.from_letters(_letters_of_ids(ids, name))
+
+
+def _letters_of_ids(ids: object, name: str) -> str:
     cards = validate(_IDS, ids, name)
-    if not all(0 <= card < len(_LETTER_OF_ID) for card in cards):
+    if cards and not 0 <= min(cards) <= max(cards) < len(_LETTER_OF_ID):
         raise InvalidCardsError(Message("card_id_range", field=name, most=len(_LETTER_OF_ID) - 1))
-    return Hand.from_letters("".join([_LETTER_OF_ID[card] for card in cards]))
+    return "".join([_LETTER_OF_ID[card] for card in cards])
 
 
 def pick_ids(cards: Hand, pool: Iterable[int]) -> list[int]:
@@ -104,7 +109,12 @@ def _initial_data(match: dict[str, Any]) -> dict[str, Any]:
 
 
 def _move_of_ids(ids: object) -> Move:
-    cards = hand_of_ids(ids, "action")
+    return _move_of_letters(_letters_of_ids(ids, "action"))
+
+
+@functools.lru_cache(maxsize=1 << 12)
+def _move_of_letters(letters: str) -> Move:
+    cards = Hand.from_letters(letters)
     if is_shuttle(cards):
         raise BadGameError(Cause.UNSUPPORTED, Message("shuttle", cards=cards))
     return Move(cards)
