@@ -1,14 +1,18 @@
 """A text file as numbered lines, whatever its encoding or compression, within size limits."""
 
-import codecs
+import functools
 import gzip
 import io
 import itertools
+import math
+import re
 import zlib
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import IO, TextIO, TypeAlias, cast
+
+from charset_normalizer import from_bytes
 
 from doudizhu.errors import Message
 from doudizhu.records.faults import Cause, Fault
@@ -23,7 +27,11 @@ _MAX_SKIPPED_LENGTH = 32 << 20
 _SNIFFED_BYTES = 4096
 _GZIP_MAGIC = b"\x1f\x8b"
 _DAMAGED_GZIP = (EOFError, zlib.error, gzip.BadGzipFile)
-_CONTROL_BYTES = bytes(set(range(32)) - set(b"\t\n\r\f\x1a"))
+_NOT_TEXT = re.compile(r"[\x00-\x08\x0b\x0e-\x19\x1b-\x1f\ue000-\uf8ff]")  # control or private use
+_SURROGATE_BYTE = re.compile(rb"[\xd8-\xdf]")
+_ASCII_BYTES = bytes(range(128))
+_WIDE_ENCODINGS = ("utf_16", "utf_32", "utf_16_le", "utf_16_be", "utf_32_le", "utf_32_be")
+_LINE_ENCODINGS = ("utf_8", "gb18030")  # GB18030 includes GBK
 
 
 def read_lines(path: Path) -> Iterator[Line | Fault]:
@@ -61,12 +69,15 @@ def _is_gzip_bomb(raw: IO[bytes]) -> bool:
 def decode_lines(file: str, stream: IO[bytes]) -> Iterator[Line | Fault]:
     head = stream.read(_SNIFFED_BYTES)
     stream.seek(0)
-    encoding = _encoding(head)
-    if encoding is None:
-        yield Fault(file, 0, Cause.UNREADABLE, Message("binary_file"))
-        return
-    # Bytes that are not UTF-8 are kept, to be tried as GBK line by line.
-    errors = "surrogateescape" if encoding == "utf-8" else "replace"
+    encoding = "utf-8"
+    if _is_binary(head, encoding):  # UTF-16 and UTF-32 are full of zero bytes too
+        # A character that the sample cuts in two would make the library rule its encoding out.
+        sample = _SURROGATE_BYTE.sub(b"?", head[: len(head) // 4 * 4])
+        encoding = _encoding(sample, _WIDE_ENCODINGS, len(sample)) or encoding
+        if _is_binary(head, encoding):
+            yield Fault(file, 0, Cause.UNREADABLE, Message("binary_file"))
+            return
+    errors = "surrogateescape" if encoding == "utf-8" else "replace"  # `_decoded` needs the bytes
     with io.TextIOWrapper(stream, encoding, errors) as text:
         for number in itertools.count(1):
             line = text.readline(MAX_LINE_LENGTH + 1)
@@ -79,30 +90,34 @@ def decode_lines(file: str, stream: IO[bytes]) -> Iterator[Line | Fault]:
                     yield Fault(file, number, Cause.UNREADABLE, problem)
                     return
                 yield Fault(file, number, Cause.UNREADABLE, problem)
-            elif line := (line if line.isascii() else _repaired(line)).strip():
+            elif line := (line if line.isascii() else _decoded(line)).strip():
                 yield number, line
 
 
-def _encoding(head: bytes) -> str | None:
-    """None for a binary file."""
-    if head.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    # Without a byte-order mark, UTF-16 shows as a zero in every other byte.
-    even, odd = head[0::2].count(0), head[1::2].count(0)
-    if max(even, odd) > len(head) / 4 > 10 * min(even, odd):
-        return "utf-16-be" if even > odd else "utf-16-le"
-    controls = len(head) - len(head.translate(None, _CONTROL_BYTES))
-    return None if controls > len(head) / 50 else "utf-8"
+def _is_binary(head: bytes, encoding: str) -> bool:
+    text = head.decode(encoding, "replace")
+    return len(_NOT_TEXT.findall(text)) > len(text) / 50
 
 
-def _repaired(line: str) -> str:
-    try:
-        line.encode()
-    except UnicodeEncodeError:
-        line = line.encode(errors="surrogateescape").decode("gb18030", errors="replace")
-    return line.replace("\N{ZERO WIDTH NO-BREAK SPACE}", "")
+def _decoded(line: str) -> str:
+    """Each line has its own encoding, since files are often joined from several sources."""
+    data = line.encode(errors="surrogateescape")
+    # Without its ASCII, a line of moves is one of a few dozen strings, so the cache answers.
+    encoding = _encoding(data.translate(None, _ASCII_BYTES), _LINE_ENCODINGS, 0)
+    text = data.decode(encoding or _LINE_ENCODINGS[-1], "replace")
+    return text.replace("\N{ZERO WIDTH NO-BREAK SPACE}", "")
+
+
+@functools.lru_cache(maxsize=64)
+def _encoding(data: bytes, candidates: tuple[str, ...], scored_bytes: int) -> str | None:
+    """None if no candidate fits. With no bytes scored, UTF-8 wins wherever it fits.
+
+    The library scores how much a text looks like prose. Moves do not, so no score is refused.
+    """
+    match = from_bytes(
+        data, steps=1, chunk_size=scored_bytes, threshold=math.inf, cp_isolation=list(candidates)
+    ).best()
+    return match.encoding if match else None
 
 
 def _skip_line(text: TextIO) -> bool:

@@ -60,6 +60,7 @@ UNREADABLE = {
     "the file is empty": b"",
     "no games found": b"Dear diary\n\n",
     "binary file": random.Random(0).randbytes(10_000),
+    "a binary file": bytes(5000),
     "ZIP archive": b"PK\x03\x04" + TEXT,
     "gzip bomb": gzip.compress(TEXT * 300_000, 1),
     "like a gzip bomb": gzip.compress(b"0,3\n" * 1_000_000),

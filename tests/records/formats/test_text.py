@@ -87,11 +87,44 @@ def test_every_form_gives_the_same_games(read, text):
 
 @pytest.mark.parametrize("packed", [bytes, gzip.compress])
 @pytest.mark.parametrize(
-    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gbk"]
+    "encoding",
+    [
+        *(f"utf-{bits}{order}" for bits in (16, 32) for order in ("", "-le", "-be")),
+        "utf-8",
+        "utf-8-sig",
+        "gbk",
+        "gb18030",
+    ],
 )
 def test_encodings(read, encoding, packed):
     text = FORMS["full-width"] + "斗地主对局记录\n" + FORMS["chinese passes"]
     assert read(packed(text.encode(encoding))) == [example_record()] * 2
+
+
+WIDE, PASSES = FORMS["full-width"], FORMS["chinese passes"]
+TWO_GAMES = {
+    "GBK after much ASCII": (LABELLED + "# notes\n" * 100_000 + WIDE).encode("gbk"),
+    "UTF-8, then GBK": PASSES.encode() + PASSES.encode("gbk"),
+    "GBK, then UTF-8 that is valid GBK too": PASSES.encode("gbk") + PASSES.encode(),
+    "joined files with byte-order marks": WIDE.encode("utf-8-sig") * 2,
+    "joined UTF-16 files": WIDE.encode("utf-16") * 2,
+    "a Windows-1252 title": "Müller à Genève\n".encode("cp1252") + (PASSES + WIDE).encode(),
+    "a Big5 title": "鬥地主\n".encode("big5") + (PASSES + WIDE).encode("gbk"),
+    "a title of symbols": ("★=" * 3000 + "\n" + WIDE * 2).encode(),
+    "UTF-16 with a character across 4 KiB": ("😀" * 1100 + "\n" + WIDE * 2).encode("utf-16"),
+    "UTF-16 from a terminal": ("\x1b[1mLog\x1b[0m\n" + LABELLED * 2).encode("utf-16-le"),
+    "UTF-16 with a stray last byte": (WIDE * 2 + "#").encode("utf-16") + b"\x1a",
+}
+
+
+@pytest.mark.parametrize("content", TWO_GAMES.values(), ids=TWO_GAMES)
+def test_late_mixed_and_untidy_encodings(read, content):
+    assert read(content) == [example_record()] * 2
+
+
+def test_a_gbk_line_that_is_cut_inside_a_character_is_still_reported(read):
+    line = ONE_LINE.replace(";", "；").replace(",", "，").encode("gbk")
+    assert outline(read(line + line[:-3])) == ["ok", (2, Cause.NO_SEAT)]
 
 
 @pytest.mark.parametrize("moves", [MOVES, WRAPPED, f"Game process: {WRAPPED}"])
