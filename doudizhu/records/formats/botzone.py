@@ -40,7 +40,7 @@ class _Auction(BaseModel):
 
 _IDS, _LIST = TypeAdapter(list[int]), TypeAdapter(list[Any])
 _OBJECT, _OBJECTS = TypeAdapter(dict[str, Any]), TypeAdapter(list[dict[str, Any]])
-_OUTPUTS, _CARDS, _AUCTION = TypeAdapter(list[_Output]), TypeAdapter(_Cards), TypeAdapter(_Auction)
+_OUTPUT, _CARDS, _AUCTION = TypeAdapter(_Output), TypeAdapter(_Cards), TypeAdapter(_Auction)
 
 
 def hand_of_ids(ids: object, name: str = "cards") -> Hand:
@@ -73,7 +73,7 @@ def read_match(match: dict[str, Any]) -> UncheckedGame:
     # The judge's entries also cover the moves that it made for a player.
     log = validate(_OBJECTS, match["log"], "log")
     outputs = [entry["output"] for entry in log if "output" in entry]
-    displays = [output.display for output in validate(_OUTPUTS, outputs, "output")]
+    displays = [validate(_OUTPUT, output, "output").display for output in outputs]
     if any(map(_reports_forfeit, displays)):
         raise BadGameError(Cause.FORFEITED, Message("player_forfeited"))
     latest = {key: value for display in displays for key, value in display.items()}
@@ -86,7 +86,7 @@ def read_match(match: dict[str, Any]) -> UncheckedGame:
     deal = Deal(tuple(hands), public).rotated(auction.landlord % NUM_SEATS)
 
     events = [display["event"] for display in displays if "event" in display]
-    actions = [event.get("action") for event in validate(_OBJECTS, events, "event")]
+    actions = [validate(_OBJECT, event, "event").get("action") for event in events]
     moves, bids = parse_moves(actions, _move_of_ids), tuple(auction.bid)
     rules = replace(PRESETS["botzone"], springs=bool(bids))
     # After three passes, Botzone makes the first player the landlord, at stake 1.
