@@ -11,7 +11,6 @@ from doudizhu.agents.bots.logic_bidder import LogicBidder
 from doudizhu.agents.protocol import Agent, Bidder, Team
 from doudizhu.errors import DoudizhuError, excerpt
 from doudizhu.game.seat import Seat
-from doudizhu.interop.botzone.agent import BotzoneAgent
 from doudizhu.interop.douzero.agents import DouZeroAgent
 from doudizhu.roster.specs import (
     BOTS,
@@ -122,6 +121,8 @@ def _load(source: Source, seats: list[Seat], device: str) -> Agent:
         case Search():
             return load_search(source, DEFAULT_SEARCH_EFFORT, device)
         case Botzone(command):
+            from doudizhu.interop.botzone.agent import BotzoneAgent  # pydantic is slow to import
+
             return BotzoneAgent(command)
         case DouZero(folder):
             return DouZeroAgent(user_path(folder), device)

@@ -13,7 +13,7 @@ from doudizhu.errors import Message, message_of, translate
 from doudizhu.errors.messages import LANGUAGES, catalogue
 
 SOURCE = Path(doudizhu.__file__).parent
-SEEN_BY_PLAYERS = ("cards", "game", "tactics", "analysis", "table")
+SEEN_BY_PLAYERS = ("cards", "game", "tactics", "records", "analysis", "table")
 
 
 def fields_of(template):

@@ -4,19 +4,22 @@ import io
 import pickle
 import pickletools
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 import numpy as np
+from pydantic import TypeAdapter
 
 from doudizhu.errors import DoudizhuError, excerpt
 from doudizhu.game.deal import Deal
 from doudizhu.game.packed.engine import DEAL, MAX_HAND
 from doudizhu.interop.douzero.infoset import POSITIONS, hand_of
-from doudizhu.records.json_fields import expect, expect_list
+from doudizhu.records.formats.validation import validate
 from doudizhu.support.jit import Row, Rows
 
 MAX_BYTES = 32 << 20
 
+_LIST, _INTEGERS = TypeAdapter(list[Any]), TypeAdapter(list[int])
+_OBJECT = TypeAdapter(dict[Any, Any])
 _MEMO_WRITES = {"PUT", "BINPUT", "LONG_BINPUT"}
 _PLAIN_OPCODES = {
     *("PROTO", "FRAME", "STOP", "MARK", "MEMOIZE", "GET", "BINGET", "LONG_BINGET", *_MEMO_WRITES),
@@ -37,7 +40,7 @@ def read_deal_file(path: Path) -> Rows:
     if path.stat().st_size > MAX_BYTES:
         raise DoudizhuError(f"{path} is larger than {MAX_BYTES >> 20} MiB, the limit for deals")
     try:
-        games = expect(_unpickle(path.read_bytes()), list, "deals")
+        games = validate(_LIST, _unpickle(path.read_bytes()), "deals")
     except (
         pickle.UnpicklingError,
         ValueError,
@@ -66,10 +69,10 @@ def _unpickle(content: bytes) -> object:
 
 
 def _deal(game: object) -> Row:
-    fields, parts = expect(game, dict, "deal"), []
+    fields, parts = validate(_OBJECT, game, "deal"), []
     for name in (*POSITIONS, "three_landlord_cards"):
-        if len(cards := expect(fields.get(name), list, name)) > MAX_HAND:
+        if len(cards := validate(_LIST, fields.get(name), name)) > MAX_HAND:
             raise DoudizhuError(f"'{name}' has {len(cards)} cards")
-        parts.append(hand_of(expect_list(cards, int, name)))
+        parts.append(hand_of(validate(_INTEGERS, cards, name)))
     landlord, down, up, public = parts
     return Deal((landlord - public, down, up), public).to_row()
