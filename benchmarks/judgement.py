@@ -34,12 +34,12 @@ def sampled_turns(count):
     return list(itertools.islice(turns, count))
 
 
-def calibration(judge, positions):
+def calibration(analyst, positions):
     def forecast(position):
         record, turn = position
         view, move = record.state(turn).view(), record.moves[turn]
         won = record.state().scores()[view.seat] > 0
-        return MoveEvaluation(judge, view, 0, [move]).win(move).value, won
+        return MoveEvaluation(analyst, view, 0, [move]).win(move).value, won
 
     forecasts = map_ahead(forecast, sampled_turns(positions), worker_count(None))
     rows = track_games(forecasts, "Forecasting", positions)
@@ -48,10 +48,10 @@ def calibration(judge, positions):
     return tenths.mean().assign(positions=tenths.size())
 
 
-def flagged(judge, agent, games):
+def flagged(analyst, agent, games):
     def grades(record):
         return [
-            grade_turn(record.state(turn), move, judge)["grade"]
+            grade_turn(record.state(turn), move, analyst)["grade"]
             for turn, move in enumerate(record.moves)
         ]
 
@@ -64,13 +64,13 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--positions", type=int, default=10_000)
     parser.add_argument("--games", type=int, default=20)
-    options, judge = parser.parse_args(), load_analyst()
+    options, analyst = parser.parse_args(), load_analyst()
     shares = {}
     for agent in ("random", "search"):
-        count, choices = flagged(judge, agent, options.games)
+        count, choices = flagged(analyst, agent, options.games)
         shares[agent] = count / choices
         print(f"{agent}: {count} of {choices} decisions flagged, {shares[agent]:.1%}")
-    tenths = calibration(judge, options.positions)
+    tenths = calibration(analyst, options.positions)
     error = (tenths.forecast - tenths.won).abs().max()
     print(tenths.round(3), f"largest error {error:.3f} (target {MAX_ERROR})", sep="\n")
     return int(error > MAX_ERROR or shares["random"] < 2 * shares["search"])
