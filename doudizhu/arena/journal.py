@@ -1,6 +1,5 @@
 """The finished batches of an evaluation, kept on disk so that an interrupted one can carry on."""
 
-import hashlib
 import itertools
 import json
 import zlib
@@ -15,6 +14,7 @@ from doudizhu.arena.play import map_batches
 from doudizhu.errors import DoudizhuError
 from doudizhu.support.distributed import broadcast, is_leader
 from doudizhu.support.files import write_bytes
+from doudizhu.support.provenance import checksum
 
 JOURNAL_FILE = "unfinished.journal"
 VERSION = 1
@@ -30,7 +30,7 @@ class Journal:
     def __init__(self, folder: Path, settings: dict[str, Any], weights: list[Path]) -> None:
         self._path, self._header = folder / JOURNAL_FILE, {"version": VERSION, **settings}
         if weights:
-            self._header["weights"] = list(map(_digest, weights))
+            self._header["weights"] = list(map(checksum, weights))
         self._stored: Iterator[Played] = iter(())
         if is_leader() and self._path.exists():
             self._check_and_trim()
@@ -88,15 +88,10 @@ class Journal:
         """Each valid line, and where it ends."""
         with self._path.open("rb") as file:
             while (line := file.readline(_MAX_LINE_BYTES)).endswith(b"\n"):
-                checksum, _, content = line.partition(b" ")
-                if checksum != b"%d" % zlib.crc32(content):
+                crc, _, content = line.partition(b" ")
+                if crc != b"%d" % zlib.crc32(content):
                     return
                 yield json.loads(content), file.tell()
-
-
-def _digest(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _line(entry: dict[str, Any]) -> bytes:
