@@ -29,6 +29,14 @@ def pick_device(name: str) -> torch.device:
     return torch.device(name)
 
 
+def describe_device(device: torch.device) -> str:
+    """Such as `cpu` or `cuda:0 (NVIDIA H100)`."""
+    if device.type != "cuda":
+        return str(device)
+    index = torch.cuda.current_device() if device.index is None else device.index
+    return f"cuda:{index} ({torch.cuda.get_device_name(index)})"
+
+
 def mixed_precision_dtype(device: torch.device) -> torch.dtype | None:
     """The 16-bit type that the device computes in natively, if any."""
     if device.type == "cuda":
