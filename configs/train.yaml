@@ -3,9 +3,12 @@ defaults:
   - _self_
   - model: compact
   - method: supervised
+  - recipe: null
   - app
 
 # Trained weights need gentler settings than random ones: ${if_init:A,B} is A with init, else B.
+# A GPU needs larger batches than a CPU: ${if_cuda:A,B} is A where the device is CUDA, else B.
+recipe: null            # or paper: all that the paper states about its training
 init: null              # start from this agent's weights, and take its shape
 out: null               # the run's folder; by default a new one under runs/
 resume: null            # carry on the run in this folder
@@ -14,8 +17,8 @@ seed: 0
 # What method=supervised learns from
 records: null           # a file, folder or glob, or a [list] of them; by default, generate games
 teacher: selfplay       # the agent that plays the generated games
-games: 50_000           # how many to generate
-role: all               # or landlord, down, up
+games: ${if_cuda:400_000,50_000}  # how many to generate
+role: all               # or landlord, down, up; or each, for three models in turn
 winners_only: false     # learn only the moves of the side that won
 
 # method=selfplay
@@ -26,7 +29,7 @@ selfplay:
     move_width: 128
     critic_width: 256
     guesser_width: 256  # the belief network's
-  tables: 512           # environments: games played at once
+  tables: ${if_cuda:16_384,512}  # environments: games played at once
   horizon: 16           # a rollout is this many decisions in each,
   steps_per_round: 3    # followed by this many steps of learning
   gae_lambda: 0.7
@@ -46,12 +49,13 @@ bidding:
 # Optimisation. The model's or the method's file sets optimizer, batch_size and learning_rate.
 minutes: 3              # preparing data, the checks and the closing match come on top
 steps: null             # stop by steps instead, which repeats exactly
-kicker_batch_size: 32
+kicker_batch_size: ${if_cuda:256,32}
 weight_decay: 0.02
 
 # Measuring. Sizes left null are 1,000, 2,000 and 5,000; or tiny, for a large model on a CPU.
 opponent: rules
 checks: 5               # how often to measure the model and keep it if it is the best yet
+select_by: wp           # or adp: the figure of that match which decides
 check_deals: null       # deals in each check's match
 final_deals: null       # deals in the closing match
 test_games: null        # held-out games for the closing accuracy; a check takes a tenth

@@ -3,5 +3,5 @@
 method: selfplay
 
 optimizer: muon
-batch_size: 1024
-learning_rate: ${if_init:0.0002,0.004}
+batch_size: ${if_cuda:32_768,1024}
+learning_rate: ${if_init:${if_cuda:0.0006,0.0002},0.004}

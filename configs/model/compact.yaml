@@ -9,6 +9,6 @@ model:
   context: true         # also give the policy the role, cards left, bombs and public cards
 
 optimizer: muon
-batch_size: 512
-learning_rate: 0.005
+batch_size: ${if_cuda:4096,512}
+learning_rate: ${if_cuda:0.007,0.005}
 checkpoint_seconds: 10

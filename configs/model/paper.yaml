@@ -9,6 +9,6 @@ model:
   context: true         # false leaves the policy with the paper's planes alone
 
 optimizer: adamw
-batch_size: 256
-learning_rate: 0.0003
+batch_size: ${if_cuda:2048,256}
+learning_rate: ${if_cuda:0.0006,0.0003}
 checkpoint_seconds: 120

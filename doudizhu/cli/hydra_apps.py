@@ -17,6 +17,7 @@ from doudizhu.cli.overrides import config_errors_explained, quote_paths, refuse_
 from doudizhu.errors import DoudizhuError
 from doudizhu.support.distributed import process_group
 from doudizhu.training.config import TrainConfig
+from doudizhu.training.defaults import register_resolvers
 
 Config = TypeVar("Config")
 
@@ -26,9 +27,7 @@ CONFIGS = _PACKAGE / "configs" if (_PACKAGE / "configs").is_dir() else _PACKAGE.
 
 ConfigStore.instance().store("train_schema", TrainConfig)
 ConfigStore.instance().store("evaluate_schema", EvaluateConfig)
-OmegaConf.register_new_resolver(
-    "if_init", lambda trained, fresh, *, _root_: trained if _root_.init else fresh
-)
+register_resolvers()
 
 
 @plain_failures()

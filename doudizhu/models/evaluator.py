@@ -1,8 +1,8 @@
 """The one place that runs a network: its device, precision, threads and batch shapes."""
 
 import functools
-import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, nullcontext
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
@@ -11,6 +11,7 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
+from doudizhu.errors import DoudizhuError
 from doudizhu.models.device import mixed_precision_dtype
 
 Array: TypeAlias = NDArray[Any]
@@ -18,7 +19,6 @@ Output = TypeVar("Output")
 
 _ROWS_PER_CALL = 1024
 _MOST_PADDING = 512
-_MPS_LOCK = threading.Lock()  # MPS takes work from one thread at a time
 
 
 class Staged(NamedTuple):
@@ -40,19 +40,30 @@ class Evaluator:
     ) -> None:
         self.device = device
         self.dtype = mixed_precision_dtype(device) if low_precision else None
+        self._is_gpu = device.type != "cpu"
         self._compiled = functools.cache(torch.compile) if compiles else None
 
     def infer(self, network: Callable[..., Tensor], inputs: Sequence[Array]) -> NDArray[np.float32]:
         """The output, without gradients. It must have a row for each row of the last input.
 
-        This takes one CPU thread: callers have a worker for each core already, and a sum that is
-        split over threads may round differently.
+        On a CPU this takes one thread: callers have a worker for each core already, and a sum that
+        is split over threads may round differently. A GPU's calls take a few fixed sizes, and are
+        all made by one thread: cuDNN plans anew for each size in each thread, and MPS takes work
+        from only one thread at a time.
         """
-        lock = _MPS_LOCK if self.device.type == "mps" else nullcontext()
-        with lock, _one_thread(), torch.inference_mode():
-            output = self.forward_padded(network, self.stage_padded(*inputs))
-            # Even a network that overflows must rank legal moves above masked ones.
-            return output.nan_to_num(neginf=-torch.inf).cpu().numpy()
+        if not self._is_gpu:
+            with _one_thread():
+                return self._infer(network, self.stage_padded(*inputs))
+        padded = (_padded(array, _fixed_size(len(array))) for array in inputs)
+        try:
+            staged = Staged(self.stage(*padded), len(inputs[-1]))
+            return _thread_of(self.device).submit(self._infer, network, staged).result()
+        except RuntimeError as error:
+            if not is_out_of_memory(error):
+                raise
+            raise DoudizhuError(
+                "out of GPU memory in a game; free some, or use device=cpu"
+            ) from None
 
     def calls(self, rows: int) -> list[slice]:
         """`rows` in parts that each fit one call, since search may ask about 100,000 at once."""
@@ -76,7 +87,11 @@ class Evaluator:
 
     def stage_padded(self, *arrays: Array) -> Staged:
         """For inputs whose lengths vary: 16-bit CPU kernels are compiled anew for each shape."""
-        padded = map(_padded, arrays) if self.dtype else arrays
+        padded = (
+            (_padded(array, _rounded_size(len(array))) for array in arrays)
+            if self.dtype
+            else arrays
+        )
         return Staged(self.stage(*padded), len(arrays[-1]))
 
     def fetch(self, staged: Tensor) -> Tensor:
@@ -96,6 +111,16 @@ class Evaluator:
     def forward_padded(self, network: Callable[..., Tensor], inputs: Staged) -> Tensor:
         return self.forward(network, *inputs.tensors)[: inputs.rows]
 
+    def synchronize(self) -> None:
+        """Wait until the device has done all that it was asked."""
+        if self._is_gpu:
+            torch.accelerator.synchronize(self.device)
+
+    @torch.inference_mode()
+    def _infer(self, network: Callable[..., Tensor], inputs: Staged) -> NDArray[np.float32]:
+        # Even a network that overflows must rank legal moves above masked ones.
+        return self.forward_padded(network, inputs).nan_to_num(neginf=-torch.inf).cpu().numpy()
+
     def _staged(self, array: Array) -> Tensor:
         tensor = torch.from_numpy(array)
         if self.device.type != "cuda":
@@ -103,6 +128,18 @@ class Evaluator:
         pinned = torch.empty(tensor.shape, dtype=tensor.dtype, pin_memory=True)
         np.copyto(pinned.numpy(), array)  # torch's copy would start a thread pool for each caller
         return pinned
+
+
+def is_out_of_memory(error: Exception) -> bool:
+    """Only torch's own allocator has a class for this. CUDA, cuBLAS, cuDNN and MPS have words."""
+    return isinstance(error, torch.OutOfMemoryError) or any(
+        words in str(error) for words in ("out of memory", "ALLOC_FAILED", "ALLOCATION_FAILED")
+    )
+
+
+@functools.cache
+def _thread_of(device: torch.device) -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(1, thread_name_prefix=str(device))
 
 
 def _groups(requests: Iterable[Sequence[Array]]) -> Iterator[list[Sequence[Array]]]:
@@ -116,11 +153,20 @@ def _groups(requests: Iterable[Sequence[Array]]) -> Iterator[list[Sequence[Array
         yield group
 
 
-def _padded(array: Array) -> Array:
-    """With its first rows repeated, up to one of four lengths between two powers of two."""
-    step = min(1 << max(len(array).bit_length() - 3, 0), _MOST_PADDING)
-    missing = -len(array) % step
-    return np.concatenate([array, array[:missing]]) if missing else array
+def _rounded_size(rows: int) -> int:
+    """One of four sizes between two powers of two."""
+    return rows + -rows % min(1 << max(rows.bit_length() - 3, 0), _MOST_PADDING)
+
+
+def _fixed_size(rows: int) -> int:
+    """1, 4, 16, 64, 256, 1024, and then each power of two."""
+    exponent = (rows - 1).bit_length()
+    return 1 << (exponent + exponent % 2 if rows <= _ROWS_PER_CALL else exponent)
+
+
+def _padded(array: Array, rows: int) -> Array:
+    """With its first rows repeated."""
+    return array.take(np.arange(rows), axis=0, mode="wrap") if rows > len(array) else array
 
 
 @contextmanager

@@ -12,6 +12,7 @@ from doudizhu.agents.bots.rule_bot import RuleBot
 from doudizhu.agents.protocol import Agent
 from doudizhu.errors import DoudizhuError, excerpt
 from doudizhu.game.packed.engine import NUM_SEATS
+from doudizhu.game.seat import Seat
 from doudizhu.interop.douzero.agents import RLCardAgent, checkpoint_files
 from doudizhu.support.files import user_path
 
@@ -63,7 +64,10 @@ class Weights(Source):
     @classmethod
     def of_run(cls, folder: Path) -> Self:
         """By its folder, unless that is called like a bundled agent."""
-        return cls(str(folder / WEIGHTS_FILE if str(folder) in _RESERVED else folder))
+        if str(folder) not in _RESERVED:
+            return cls(str(folder))
+        has_one_model = (folder / WEIGHTS_FILE).exists()
+        return cls(str(folder / WEIGHTS_FILE if has_one_model else folder.absolute()))
 
     def __str__(self) -> str:
         return self.name
@@ -72,6 +76,16 @@ class Weights(Source):
     def exists(self) -> bool:
         # Unlike Path.exists, this does not raise on a long name.
         return self.name in _SHIPPED or os.path.exists(user_path(self.name))  # noqa: PTH110
+
+    def by_role(self) -> tuple[Self, ...]:
+        """The three models of a run with `role=each`; none for anything else."""
+        folders = [Path(self.name, seat.role) for seat in Seat]
+        has_weights = [
+            os.path.isfile(user_path(folder) / WEIGHTS_FILE)  # noqa: PTH113
+            for folder in (Path(self.name), *folders)
+        ]
+        is_run = self.name not in ("", *_RESERVED) and not has_weights[0] and all(has_weights[1:])
+        return tuple(type(self)(str(folder)) for folder in folders if is_run)
 
     def path(self) -> Path:
         """Raises DoudizhuError if there is no such file."""
@@ -152,8 +166,10 @@ class AgentSpec:
 
     @classmethod
     def parse(cls, text: str) -> Self:
-        """One name for all seats, or `A+B+C`."""
+        """One name for all seats, `A+B+C`, or the folder of a run with `role=each`."""
         whole = parse_source(text)
+        if isinstance(whole, Weights) and (parts := whole.by_role()):
+            return cls(parts)
         # A command or a path may hold a +, as in c++.
         if "+" not in text or isinstance(whole, Botzone) or os.path.exists(text):  # noqa: PTH110
             return cls((whole,) * NUM_SEATS)

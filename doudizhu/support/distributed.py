@@ -3,19 +3,26 @@
 Every rank must call `all_gather`, `broadcast`, `barrier` and `maximum` in the same order.
 """
 
+import atexit
+import functools
 import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, redirect_stdout
 from datetime import timedelta
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from doudizhu.errors import DoudizhuError, excerpt
 from doudizhu.support.progress import console
 
+if TYPE_CHECKING:
+    import torch
+    from torch.distributed import ProcessGroup
+
 Value = TypeVar("Value")
 
-_TIMEOUT = timedelta(days=1)  # the others wait while the leader reads millions of records
+_CPU_TIMEOUT = timedelta(days=1)  # the others wait while the leader reads millions of records
+_GPU_TIMEOUT = timedelta(minutes=10)  # the others wait only for a step
 _rank, _ranks, _local_rank = 0, 1, 0
 
 
@@ -26,23 +33,37 @@ def process_group() -> Iterator[None]:
     if os.environ.get("WORLD_SIZE", "1") == "1" or "RANK" not in os.environ:
         yield
         return
-    import torch
     import torch.distributed as dist
 
-    _local_rank = int(os.environ.get("LOCAL_RANK", "0"))
-    has_gpu = _local_rank < torch.cuda.device_count()
-    if has_gpu:
-        torch.cuda.set_device(_local_rank)
     if not dist.is_initialized():  # --multirun comes here once for each job
-        backend = "cpu:gloo,cuda:nccl" if has_gpu and dist.is_nccl_available() else "gloo"
-        dist.init_process_group(backend, timeout=_TIMEOUT)
+        dist.init_process_group("gloo", timeout=_CPU_TIMEOUT)
+        atexit.register(dist.destroy_process_group)
     _rank, _ranks = dist.get_rank(), dist.get_world_size()
+    _local_rank = int(os.environ.get("LOCAL_RANK", "0"))
     with ExitStack() as stack:
         if not is_leader():
             console.quiet = True
             stack.enter_context(redirect_stdout(stack.enter_context(Path(os.devnull).open("w"))))
-        yield
+        try:
+            yield
+        except Exception:
+            # NCCL would wait there for the ranks that are still in an exchange.
+            atexit.unregister(dist.destroy_process_group)
+            raise
     barrier()
+
+
+@functools.cache
+def gradient_group(device: "torch.device") -> "ProcessGroup | None":
+    """NCCL's for GPUs. None stands for gloo's, which carries everything else."""
+    import torch
+    import torch.distributed as dist
+
+    if device.type != "cuda" or not dist.is_nccl_available():
+        return None
+    torch.cuda.set_device(device)
+    group: ProcessGroup = dist.new_group(backend="nccl", timeout=_GPU_TIMEOUT)
+    return group
 
 
 def rank() -> int:

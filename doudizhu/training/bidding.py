@@ -96,7 +96,9 @@ def expected_gain(answers: Tensor, landlord_scores: Tensor) -> tuple[Tensor, Ten
                 [share * auction.stake * landlord_scores[landlord] for share in shares]
             )
         bids = list(auction.legal_bids())
-        log_chances = answers[auction.bidder, :, OPEN_AUCTIONS[auction]][:, bids].T
+        # Indexing by the list would make the CPU wait for a GPU.
+        by_bid = answers[auction.bidder, :, OPEN_AUCTIONS[auction]].unbind(dim=1)
+        log_chances = torch.stack([by_bid[bid] for bid in bids])
         chances = log_chances.exp()
         tried = (1 - _EXPLORATION) * chances.detach() + _EXPLORATION / len(bids)
         outcomes = torch.stack(

@@ -1,8 +1,11 @@
 """The settings of a training run. `configs/train.yaml` gives their defaults and meanings."""
 
+import copy
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from operator import attrgetter
+from typing import Any, Self
 
 from omegaconf import II
 
@@ -14,8 +17,9 @@ from doudizhu.roster.specs import AgentSpec
 from doudizhu.support.parallel import worker_count
 
 METHODS = ("supervised", "selfplay", "bidding")
-OPTIMIZERS = ("adamw", "muon")
-ROLES = ("all", "landlord", "down", "up")
+OPTIMIZERS = ("adamw", "muon", "sgd")
+ROLES = ("all", "each", "landlord", "down", "up")
+CRITERIA = ("wp", "adp")
 _MAX_BATCH = 1 << 16
 _SELF_PLAY_LIMITS = {"tables": 1 << 15, "horizon": 64, "steps_per_round": 256}
 
@@ -94,8 +98,13 @@ class TrainConfig:
     workers: int | None
     checkpoint_seconds: float
 
+    # Runs of earlier releases lack these.
+    recipe: str | None = None
+    select_by: str = "wp"
+
     def __post_init__(self) -> None:
-        for name, choices in (("method", METHODS), ("role", ROLES), ("optimizer", OPTIMIZERS)):
+        named = {"method": METHODS, "role": ROLES, "optimizer": OPTIMIZERS, "select_by": CRITERIA}
+        for name, choices in named.items():
             if getattr(self, name) not in choices:
                 value = excerpt(getattr(self, name))
                 raise DoudizhuError(f"unknown {name} {value}; choose from {', '.join(choices)}")
@@ -123,11 +132,20 @@ class TrainConfig:
         check_seed(self.seed)
         worker_count(self.workers)
 
+    def with_settings(self, values: Mapping[str, object]) -> Self:
+        """A copy with these values, by names like `selfplay.tables`."""
+        changed = copy.deepcopy(self)
+        for setting, value in values.items():
+            group, _, name = setting.rpartition(".")
+            setattr(attrgetter(group)(changed) if group else changed, name, value)
+        return changed
+
     def uses(self, setting: str) -> bool:
         is_supervised = self.method == "supervised"
         uses = {
             "selfplay": self.method == "selfplay",
             "bidding": self.method == "bidding",
+            "select_by": self.method != "bidding",
             **dict.fromkeys(("teacher", "games"), is_supervised and not self.records),
             **dict.fromkeys(("model", "kicker_batch_size", "test_games"), is_supervised),
         }

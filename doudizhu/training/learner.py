@@ -10,10 +10,10 @@ from torch import Tensor, nn
 from torch.nn.parallel import DistributedDataParallel
 
 from doudizhu.errors import DoudizhuError
-from doudizhu.models.evaluator import Evaluator
+from doudizhu.models.evaluator import Evaluator, is_out_of_memory
 from doudizhu.models.family import ParameterGroup
 from doudizhu.models.tensor_file import load_tensors, save_tensors
-from doudizhu.support.distributed import naming_a_lost_rank, ranks
+from doudizhu.support.distributed import gradient_group, naming_a_lost_rank, ranks
 from doudizhu.training.config import TrainConfig
 from doudizhu.training.muon import Muon
 
@@ -53,8 +53,11 @@ class Learner:
         self._optimizers = _optimizers(groups.values(), config, dtype)
         self._forward: Callable[[Callable[[], StepLoss]], StepLoss] = self.networks
         if ranks() > 1:
-            # The buffers are constants.
-            self._forward = DistributedDataParallel(self.networks, broadcast_buffers=False)
+            self._forward = DistributedDataParallel(
+                self.networks,
+                process_group=gradient_group(device),
+                broadcast_buffers=False,  # they are constants
+            )
 
     @property
     def share_done(self) -> float:
@@ -97,7 +100,9 @@ class Learner:
         tensors, fields = load_tensors(path, [_KIND], "a checkpoint")
         try:
             self._restore(tensors, fields)
-        except (RuntimeError, LookupError, ValueError, TypeError):
+        except (RuntimeError, LookupError, ValueError, TypeError) as error:
+            if is_out_of_memory(error):
+                raise
             raise DoudizhuError(f"{path} does not fit the settings of its run") from None
 
     def _restore(self, tensors: dict[str, Tensor], fields: dict[str, Any]) -> None:
@@ -146,6 +151,8 @@ def _optimizers(
     rest = [
         weight for group in groups for weight in group.network.parameters() if weight not in hidden
     ]
+    if config.optimizer == "sgd":
+        return [torch.optim.SGD(rest, weight_decay=config.weight_decay, fused=True)]
     adamw = torch.optim.AdamW(rest, weight_decay=config.weight_decay, betas=(0.9, 0.99), fused=True)
     if not hidden:
         return [adamw]

@@ -2,16 +2,18 @@
 
 import math
 import time
-from contextlib import AbstractContextManager, closing, nullcontext
+from contextlib import closing
+from dataclasses import asdict
 from functools import partial
+from threading import Event
 from typing import Any
 
 from torch import Tensor
-from torch.utils.tensorboard import SummaryWriter
 
 from doudizhu.errors import DoudizhuError
 from doudizhu.support.distributed import barrier, is_leader, maximum
 from doudizhu.support.progress import console, progress_bar
+from doudizhu.training.board import Board
 from doudizhu.training.interrupts import stop_requests
 from doudizhu.training.learner import Learner
 from doudizhu.training.method import Method
@@ -21,14 +23,39 @@ from doudizhu.training.selection import Selector
 _SECONDS_BETWEEN_LOGS = 1.0
 
 
+class _Clock:
+    """Keeps `learner.seconds`, and whether to stop, the same on all ranks."""
+
+    def __init__(self, learner: Learner, stop: Event) -> None:
+        self.must_stop = False
+        self._learner, self._stop, self._counted_to = learner, stop, time.perf_counter()
+
+    def tick(self) -> None:
+        """Count the time since the last tick. A GPU may still be working on that time's steps."""
+        now = time.perf_counter()
+        seconds, must_stop = maximum(now - self._counted_to, self._stop.is_set())
+        self._learner.seconds += seconds
+        self._counted_to, self.must_stop = now, bool(must_stop)
+
+    def skip(self) -> None:
+        """Leave the time since the last tick uncounted."""
+        self._counted_to = time.perf_counter()
+        self.tick()
+
+
 def optimise(run: Run, method: Method[Any], learner: Learner, selector: Selector) -> None:
     """Train to the end of the run. On Ctrl-C, save and raise KeyboardInterrupt."""
-    config = run.config
+    config, board = run.config, Board(run.tensorboard, learner.steps) if is_leader() else None
+    if board:
+        board.add_hyperparameters(asdict(config))
     checks_done = int(learner.share_done * config.checks)
     saved_at = logged_at = began_at = learner.seconds
     first_step = learner.steps
+
+    def is_check_due() -> bool:
+        return int(learner.share_done * config.checks) > checks_done
+
     with (
-        _board(run, learner.steps) as board,
         closing(method.batches(learner)) as batches,
         stop_requests() as stop,
         progress_bar("Training", 1.0) as update,
@@ -39,64 +66,57 @@ def optimise(run: Run, method: Method[Any], learner: Learner, selector: Selector
             console.print("The run has had all its time or steps; raise them to train on.")
         if must_beat_start or is_over:
             _check(board, learner.steps, method, selector)
+        clock = _Clock(learner, stop)
         while checks_done < config.checks:
-            started = time.perf_counter()
             metrics = learner.step(partial(method.loss, learner.evaluator, next(batches)))
-            # All ranks must keep one clock, and stop at one step.
-            seconds, must_stop = maximum(time.perf_counter() - started, stop.is_set())
-            learner.seconds += seconds
+            clock.tick()
+            must_save = learner.seconds - saved_at >= config.checkpoint_seconds
+            must_log = learner.seconds - logged_at >= _SECONDS_BETWEEN_LOGS
+            if not (must_log or must_save or is_check_due() or clock.must_stop):
+                continue
 
-            checks_due = int(learner.share_done * config.checks)
-            is_check = checks_due > checks_done
-            must_save = is_check or learner.seconds - saved_at >= config.checkpoint_seconds
-            if board and (must_save or learner.seconds - logged_at >= _SECONDS_BETWEEN_LOGS):
+            learner.evaluator.synchronize()  # only here does the loop wait for the device
+            clock.tick()
+            logged_at = learner.seconds
+            if board:
                 # Over all steps, since in self-play some wait for a rollout and some do not.
                 samples = (learner.steps - first_step) * config.batch_size
                 status = _log(board, learner, metrics, samples / (learner.seconds - began_at))
                 update(learner.share_done, status)
-                logged_at = learner.seconds
-            if is_check:
+            if is_check_due():
                 _check(board, learner.steps, method, selector)
-                checks_done, (must_stop,) = checks_due, maximum(stop.is_set())
-            if (must_save or must_stop) and is_leader():
-                learner.save(run.checkpoint)
+                checks_done, must_save = int(learner.share_done * config.checks), True
+                clock.skip()
+            if must_stop := clock.must_stop:
+                must_save = True
+            if must_save:
+                if is_leader():
+                    learner.save(run.checkpoint)
+                barrier()  # or torchrun could end the leader in the middle of its last save
+                if must_stop:
+                    raise KeyboardInterrupt
+                clock.skip()
                 saved_at = learner.seconds
-            if must_stop:
-                barrier()  # torchrun ends every rank once one has gone
-                raise KeyboardInterrupt
 
 
-def _board(run: Run, step: int) -> AbstractContextManager[SummaryWriter | None]:
-    """Events that a killed process wrote after its last checkpoint are dropped."""
-    if not is_leader():
-        return nullcontext()
-    return closing(SummaryWriter(run.folder / "tensorboard", purge_step=step + 1))
-
-
-def _log(board: SummaryWriter, learner: Learner, metrics: dict[str, Tensor], speed: float) -> str:
+def _log(board: Board, learner: Learner, metrics: dict[str, Tensor], speed: float) -> str:
     """Write the step's figures to TensorBoard, and return them as a status line."""
     step, scalars = learner.steps, {name: float(value) for name, value in metrics.items()}
     if not all(map(math.isfinite, scalars.values())):
         raise DoudizhuError(f"the loss is not a number at step {step}; try a lower learning_rate")
     scalars |= {"speed/samples_per_second": speed, "learning_rate": learner.learning_rate}
-    _add_scalars(board, step, scalars)
+    board.add_scalars(step, scalars)
     headline = next(iter(scalars))
     return f"step {step:,}, {headline} {scalars[headline]:.3f}, {speed:,.0f} samples/s"
 
 
-def _check(board: SummaryWriter | None, step: int, method: Method[Any], selector: Selector) -> None:
+def _check(board: Board | None, step: int, method: Method[Any], selector: Selector) -> None:
     """Measure the model, in the arena too, and keep it if it is the best yet."""
     result = selector.consider(method.model, step)
     if board:
         scalars, phrases = method.measure()
         scalars |= {"arena/wp": result.wp().value, "arena/adp": result.adp().value}
-        _add_scalars(board, step, scalars)
+        board.add_scalars(step, scalars)
         is_best = selector.best is not None and selector.best.step == step
         figures = ", ".join([*phrases, selector.describe(result)])
         console.print(f"Step {step:,}: {figures}{' (best yet)' if is_best else ''}")
-
-
-def _add_scalars(board: SummaryWriter, step: int, scalars: dict[str, float]) -> None:
-    for name, value in scalars.items():
-        board.add_scalar(name, value, step)
-    board.flush()

@@ -2,18 +2,22 @@
 
 import json
 import re
+import shutil
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, replace
 from operator import attrgetter
 from pathlib import Path
+from typing import Any
 
 from omegaconf import OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
 from doudizhu.errors import DoudizhuError, excerpt
+from doudizhu.game.seat import Seat
+from doudizhu.models.weights import load_weights
 from doudizhu.roster.specs import WEIGHTS_FILE, AgentSpec, Weights
-from doudizhu.support.distributed import broadcast, is_leader, rank
+from doudizhu.support.distributed import broadcast, is_leader, rank, ranks
 from doudizhu.support.files import (
     locked,
     output_folder,
@@ -21,6 +25,7 @@ from doudizhu.support.files import (
     user_path,
     write_bytes,
 )
+from doudizhu.support.provenance import checksum, versions
 from doudizhu.training.config import TrainConfig
 
 VERSION = 1
@@ -37,6 +42,9 @@ _MAY_CHANGE_ON_RESUME = (
     "compile",
     "workers",
     "checkpoint_seconds",
+    "batch_size",
+    "kicker_batch_size",
+    "selfplay.tables",
 )
 
 
@@ -44,6 +52,22 @@ _MAY_CHANGE_ON_RESUME = (
 class Run:
     folder: Path
     config: TrainConfig
+    was_resumed: bool = False
+
+    @property
+    def parts(self) -> list["Run"]:
+        """One for each model. With `role=each` they have a subfolder each, and share the games."""
+        if self.config.role != "each":
+            return [self]
+        return [Run(self.folder / seat.role, replace(self.config, role=seat.role)) for seat in Seat]
+
+    @property
+    def has_checkpoint(self) -> bool:
+        return any(part.checkpoint.exists() for part in self.parts)
+
+    @property
+    def tensorboard(self) -> Path:
+        return self.folder / "tensorboard"
 
     @property
     def games(self) -> Path:
@@ -57,10 +81,29 @@ class Run:
     def weights(self) -> Path:
         return self.folder / WEIGHTS_FILE
 
-    def save_settings(self) -> None:
+    def save_settings(self, device: str | None = None) -> None:
+        """Once `device` is known, the inputs have been read, and their checksums are added."""
         config = asdict(replace(_absolute(self.config), out=None, resume=None))
-        settings = json.dumps({"version": VERSION, "config": config}, indent=2)
-        write_bytes(self.folder / _SETTINGS, settings.encode() + b"\n")
+        settings = {"version": VERSION, "config": config, "versions": versions()}
+        if device:
+            settings |= {"device": device, "ranks": ranks(), "checksums": self._checksums()}
+        write_bytes(self.folder / _SETTINGS, json.dumps(settings, indent=2).encode() + b"\n")
+
+    def _checksums(self) -> dict[str, list[str]]:
+        """By setting. An input that is read only at the start keeps its checksum from then."""
+        config, files = self.config, {"opponent": AgentSpec.parse(self.config.opponent).files()}
+        if config.method == "bidding":
+            files["bidding.critic"] = Weights(config.bidding.critic).files()
+        stored = _read_json(self.folder / _SETTINGS).get("checksums")
+        if not isinstance(stored, dict):
+            stored = {}
+            if self.games.exists():
+                files["games"] = [self.games]
+            if config.init and not self.has_checkpoint:
+                files["init"] = Weights(config.init).files()
+            if config.uses("teacher") and not self.was_resumed:
+                files["teacher"] = AgentSpec.parse(config.teacher).files()
+        return stored | {name: list(map(checksum, paths)) for name, paths in files.items() if paths}
 
 
 def _absolute(config: TrainConfig) -> TrainConfig:
@@ -96,19 +139,30 @@ def _new_run(config: TrainConfig) -> Iterator[Run]:
             f"{config.out} already holds a run; continue it with resume={config.out},"
             " or choose another out= folder"
         )
-    names = (_SETTINGS, _GAMES, _CHECKPOINT, WEIGHTS_FILE, "report.json", "match")
+    names: tuple[str, ...] = (_SETTINGS, _GAMES, _CHECKPOINT, WEIGHTS_FILE, "report.json", "match")
+    names += tuple(seat.role for seat in Seat if config.role == "each")
     with output_folder(config.out, "train", names) as folder, locked(folder):
         run = Run(folder, config)
+        had_board = run.tensorboard.exists()
         run.save_settings()
         try:
             yield run
         except DoudizhuError:
-            if not run.checkpoint.exists():
-                (folder / _SETTINGS).unlink()
-                run.weights.unlink(missing_ok=True)
-                with suppress(OSError):  # Windows keeps a file that is still mapped
-                    run.games.unlink()
+            if not run.has_checkpoint:
+                _discard(run, had_board)
             raise
+
+
+def _discard(run: Run, keeps_board: bool) -> None:
+    (run.folder / _SETTINGS).unlink()
+    run.weights.unlink(missing_ok=True)
+    with suppress(OSError):  # Windows keeps a file that is still mapped
+        run.games.unlink()
+    for part in run.parts:
+        if part is not run:
+            shutil.rmtree(part.folder, ignore_errors=True)
+    if not keeps_board:
+        shutil.rmtree(run.tensorboard, ignore_errors=True)
 
 
 @contextmanager
@@ -118,7 +172,9 @@ def _resumed_run(config: TrainConfig, overridden: Collection[str]) -> Iterator[R
     saved = _read_settings(folder)
     if config.out and user_path(config.out).resolve() != folder.resolve():
         raise DoudizhuError("resume= continues a run in its own folder; for a new one use init=")
-    changes = {name: getattr(config, name) for name in overridden if name in _MAY_CHANGE_ON_RESUME}
+    changes = {
+        name: attrgetter(name)(config) for name in overridden if name in _MAY_CHANGE_ON_RESUME
+    }
     if "minutes" in changes:
         changes.setdefault("steps", None)
     given = _absolute(config)
@@ -129,8 +185,29 @@ def _resumed_run(config: TrainConfig, overridden: Collection[str]) -> Iterator[R
                 f"{name} cannot change on resume; start a new run with init={folder}"
             )
     with locked(folder):
+        run = Run(folder, saved.with_settings(changes), was_resumed=True)
+        for part in run.parts:
+            _refuse_lost_checkpoint(part)
         remove_partial_files(folder)
-        yield Run(folder, replace(saved, **changes))
+        yield run
+
+
+def _refuse_lost_checkpoint(run: Run) -> None:
+    """Training would start its schedule again, and replace the weights."""
+    if (
+        not run.checkpoint.exists()
+        and run.weights.exists()
+        and load_weights(run.weights)[1].get("step")
+    ):
+        raise DoudizhuError(
+            f"cannot resume {run.folder}: it has trained weights, but no {_CHECKPOINT};"
+            f" start a new run from them with init={run.folder}"
+        )
+
+
+def _read_json(path: Path) -> Any:
+    with path.open("rb") as file:
+        return json.loads(file.read(_MAX_SETTINGS_BYTES))
 
 
 def _read_settings(folder: Path) -> TrainConfig:
@@ -138,8 +215,7 @@ def _read_settings(folder: Path) -> TrainConfig:
     if not path.is_file():
         raise DoudizhuError(f"cannot resume {folder}: it holds no {_SETTINGS}")
     try:
-        with path.open("rb") as file:
-            settings = json.loads(file.read(_MAX_SETTINGS_BYTES))
+        settings = _read_json(path)
         if settings["version"] != VERSION:
             found = excerpt(settings["version"])
             raise DoudizhuError(f"run version {found}; this release reads version {VERSION}")

@@ -24,14 +24,15 @@ class Best(NamedTuple):
 class Selector:
     """Plays every candidate on the same deals, which no other match or generated game uses.
 
-    Card play is judged by WP. Bidding is judged by ADP against the logic module, since a bid
-    sets the stake; the opponent then plays the cards of both sides.
+    Card play is judged by `select_by`. Bidding is judged by ADP against the logic module, since a
+    bid sets the stake; the opponent then plays the cards of both sides.
     """
 
     def __init__(self, run: Run, opponent: Agent, deals: int) -> None:
         self._run, self._opponent, self._deals = run, opponent, deals
         self._is_bidding = run.config.method == "bidding"
-        self._note = "selection_adp" if self._is_bidding else "selection_wp"
+        self._by_adp = self._is_bidding or run.config.select_by == "adp"
+        self._note = "selection_adp" if self._by_adp else "selection_wp"
         # The best score is stored in the weights file, so that a kill cannot leave them mismatched.
         self.best: Best | None = None
         if run.weights.exists():
@@ -42,7 +43,7 @@ class Selector:
         config = self._run.config
         match = Match(self._sides(model), config.seed, stream=Stream.SELECTION)
         result = play_match(match, self._deals, config.workers)
-        score = (result.adp() if self._is_bidding else result.wp()).value
+        score = (result.adp() if self._by_adp else result.wp()).value
         if self.best is None or score >= self.best.score:
             self.best = Best(step, score)
             if is_leader():
@@ -51,9 +52,9 @@ class Selector:
         return result
 
     def describe(self, result: MatchResult) -> str:
-        if self._is_bidding:
-            return f"ADP {result.adp().value:+.2f} against the logic module"
-        return f"WP {result.wp().value:.3f} against {self._run.config.opponent}"
+        figure = f"ADP {result.adp().value:+.2f}" if self._by_adp else f"WP {result.wp().value:.3f}"
+        rival = "the logic module" if self._is_bidding else self._run.config.opponent
+        return f"{figure} against {rival}"
 
     def _sides(self, model: Model) -> tuple[Side, Side]:
         if isinstance(model, BidModel):
@@ -66,4 +67,4 @@ class Selector:
 
 def plays(role: str, seat: Seat) -> bool:
     """A model of one role takes that seat alone, and the opponent fills in the other two."""
-    return role == "all" or Seat.parse(role) == seat
+    return role in ("all", "each") or Seat.parse(role) == seat

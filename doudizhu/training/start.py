@@ -1,6 +1,5 @@
 """The networks that a run starts from: random ones, those of `init`, or its own kept ones."""
 
-import copy
 from collections.abc import Collection
 from operator import attrgetter
 
@@ -20,7 +19,9 @@ _CRITIC_SHAPE = "selfplay.shape"
 
 def shaped_like_init(config: TrainConfig, overridden: Collection[str]) -> TrainConfig:
     def is_given(setting: str) -> bool:
-        return any(name.startswith(setting) for name in overridden)
+        return any(name.startswith(setting) for name in overridden) or (
+            setting == "model" and "recipe" in overridden
+        )
 
     model, _ = load_model(Weights(str(config.init)))
     if config.method not in model.methods:
@@ -29,10 +30,10 @@ def shaped_like_init(config: TrainConfig, overridden: Collection[str]) -> TrainC
     if model.setting:
         if is_given(model.setting) and attrgetter(model.setting)(config) != model.config:
             raise DoudizhuError(f"init={config.init} has another shape; leave out {model.setting}")
-        config = _with_setting(config, model.setting, model.config)
+        config = config.with_settings({model.setting: model.config})
     needs_critic = config.method == "selfplay" and not isinstance(model, SelfPlayModel)
     if needs_critic and not is_given(_CRITIC_SHAPE):
-        config = _with_setting(config, _CRITIC_SHAPE, load_selfplay(Weights("selfplay")).config)
+        config = config.with_settings({_CRITIC_SHAPE: load_selfplay(Weights("selfplay")).config})
     return config
 
 
@@ -53,9 +54,3 @@ def critic_of(model: Model, shape: SelfPlayShape) -> Critic:
         return model.critic
     shipped = load_selfplay(Weights("selfplay"))
     return (shipped.critic if shipped.config == shape else Critic(shape)).to(model.device)
-
-
-def _with_setting(config: TrainConfig, setting: str, value: object) -> TrainConfig:
-    changed, (group, _, name) = copy.deepcopy(config), setting.rpartition(".")
-    setattr(attrgetter(group)(changed) if group else changed, name, value)
-    return changed

@@ -1,8 +1,10 @@
 """A training run from start to finish: games, optimisation, and the closing report."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
+from operator import attrgetter
 from pathlib import Path
 from typing import Any, NamedTuple, cast
 
@@ -13,7 +15,9 @@ from doudizhu.arena.evaluate import play_and_report
 from doudizhu.arena.journal import JOURNAL_FILE
 from doudizhu.errors import DoudizhuError
 from doudizhu.game.seat import Seat
-from doudizhu.models.device import pick_device
+from doudizhu.models.device import describe_device, pick_device
+from doudizhu.models.diagnosis.compiler import check_compiler
+from doudizhu.models.evaluator import is_out_of_memory
 from doudizhu.models.families.deeprocket import DeepRocket
 from doudizhu.models.family import CardModel, Model
 from doudizhu.models.weights import load_weights
@@ -57,44 +61,66 @@ def train(config: TrainConfig, overridden: Collection[str] = ()) -> Path:
         raise DoudizhuError("selfplay.trace is an alias of selfplay.gae_lambda; give only one")
     if config.init and not config.resume:
         config = shaped_like_init(config, overridden)
-    with open_run(config, overridden) as run:
+    with open_run(config, overridden) as run, _naming_the_way_on(run):
         if ignored := [name for name in sorted(overridden) if not run.config.uses(name)]:
             console.print(f"This kind of run has no use for {', '.join(ignored)}.")
-        try:
-            _train(run)
-        except KeyboardInterrupt:
-            resume = command_line("doudizhu", "train", f"resume={run.folder}")
-            console.print(f"Interrupted. To carry on: {resume}")
-            raise
+        device, opponent = pick_device(run.config.device), AgentSpec.parse(run.config.opponent)
+        if run.config.compile:
+            check_compiler(device)
+        for part in run.parts:
+            sizes = _train_part(run, part, device, opponent)
+        _play_closing_match(run, opponent, sizes.final_deals)
     return run.folder
 
 
-def _train(run: Run) -> None:
-    config = run.config
-    device = pick_device(config.device)
-    opponent_spec = AgentSpec.parse(config.opponent)
-    opponent = agent_of(opponent_spec, config.device)
+@contextmanager
+def _naming_the_way_on(run: Run) -> Iterator[None]:
+    def resume(*settings: str) -> str:
+        return command_line("doudizhu", "train", f"resume={run.folder}", *settings)
+
+    try:
+        yield
+    except KeyboardInterrupt:
+        console.print(f"Interrupted. To carry on: {resume()}")
+        raise
+    except RuntimeError as error:
+        if not is_out_of_memory(error):
+            raise
+        names = ["batch_size", *["selfplay.tables"] * (run.config.method == "selfplay")]
+        halved = [f"{name}={max(attrgetter(name)(run.config) // 2, 1)}" for name in names]
+        is_resumed = run.has_checkpoint or run.was_resumed
+        way_on = resume(*halved) if is_resumed else f"repeat the command with {' '.join(halved)}"
+        raise DoudizhuError(f"out of GPU memory; lower {' and '.join(names)}: {way_on}") from None
+
+
+def _train_part(run: Run, part: Run, device: torch.device, opponent: AgentSpec) -> _TestSizes:
+    """Train one model, and report on the weights that were kept."""
+    config, rival = part.config, agent_of(opponent, part.config.device)
     with torch.random.fork_rng(devices=[]):
         torch.default_generator.manual_seed(config.seed)
-        model = first_model(run).to(device)
+        model = first_model(part).to(device)
         size = sum(parameter.numel() for parameter in model.parameters())
         sizes = _test_sizes(config, size, device)
-        method = _method(run, model, sizes)
+        method = _method(run, config, model, sizes)
 
     learner = Learner(method.groups, config)
-    if run.checkpoint.exists():
-        learner.restore(run.checkpoint)
+    if part.checkpoint.exists():
+        learner.restore(part.checkpoint)
         console.print(f"Resuming at step {learner.steps:,}.")
     if is_leader():
-        run.save_settings()  # a resumed run's new settings are now known to work
+        part.folder.mkdir(exist_ok=True)
+        run.save_settings(describe_device(device))  # a resumed run's new settings are known to work
     precision = str(learner.evaluator.dtype or torch.float32).removeprefix("torch.")
+    where = f"{ranks()} × {device.type}" if ranks() > 1 else describe_device(device)
     console.print(
-        f"Training {size:,} weights on {method.source},"
-        f" on {f'{ranks()} × {device.type}' if ranks() > 1 else device} in {precision},"
-        f" into {run.folder}"
+        f"Training {size:,} weights on {method.source}, on {where} in {precision},"
+        f" into {part.folder}"
     )
-    optimise(run, method, learner, Selector(run, opponent, sizes.check_deals))
-    _report(run, method, sizes, opponent_spec)
+    optimise(part, method, learner, Selector(part, rival, sizes.check_deals))
+    if is_leader():
+        _write_report(part, method)
+    barrier()
+    return sizes
 
 
 def _test_sizes(config: TrainConfig, size: int, device: torch.device) -> _TestSizes:
@@ -105,9 +131,8 @@ def _test_sizes(config: TrainConfig, size: int, device: torch.device) -> _TestSi
     return _TestSizes(*(getattr(config, name) or usual for name, usual in sizes._asdict().items()))
 
 
-def _method(run: Run, model: Model, sizes: _TestSizes) -> Method[Any]:
+def _method(run: Run, config: TrainConfig, model: Model, sizes: _TestSizes) -> Method[Any]:
     """`model` is of a family that lists this method."""
-    config = run.config
     if config.method == "bidding":
         teacher = load_selfplay(Weights(config.bidding.critic), config.device)
         return Bidding(model, teacher.critic, config)
@@ -116,34 +141,30 @@ def _method(run: Run, model: Model, sizes: _TestSizes) -> Method[Any]:
     return Supervised(cast(DeepRocket, model), load_games(run), config, sizes.test_games)
 
 
-def _report(run: Run, method: Method[Any], sizes: _TestSizes, opponent: AgentSpec) -> None:
-    """Measure the chosen weights as a user would load them, on fresh deals."""
+def _write_report(run: Run, method: Method[Any]) -> None:
+    best, notes = load_weights(Weights(str(run.folder.absolute())).path())
+    step = notes.get("step", 0)
+    console.print(
+        f"Measuring the weights of step {step:,}, which did best."
+        if step
+        else "No check beat the starting weights, so those are kept. Measuring them."
+    )
+    report = {"version": 1, **notes, **method.report(best.to(method.model.device))}
+    write_bytes(run.folder / "report.json", json.dumps(report, indent=2).encode() + b"\n")
+
+
+def _play_closing_match(run: Run, opponent: AgentSpec, deals: int) -> None:
+    """With the kept weights as a user would load them, on fresh deals."""
     config, folder = run.config, run.folder / "match"
     if is_leader():
-        best, notes = load_weights(Weights(str(run.folder.absolute())).path())
-        step = notes.get("step", 0)
-        console.print(
-            f"Measuring the weights of step {step:,}, which did best."
-            if step
-            else "No check beat the starting weights, so those are kept. Measuring them."
-        )
-        report = {"version": 1, **notes, **method.report(best.to(method.model.device))}
-        write_bytes(run.folder / "report.json", json.dumps(report, indent=2).encode() + b"\n")
         (folder / JOURNAL_FILE).unlink(missing_ok=True)  # other weights may have begun it
-    barrier()
-
     ours = Weights.of_run(run.folder)
-    spec = str(
-        AgentSpec(
-            tuple(ours if plays(config.role, seat) else opponent.seats[seat] for seat in Seat)
-        )
-    )
-    match = EvaluateConfig(
-        spec, config.opponent, sizes.final_deals, config.seed, config.workers, config.device
-    )
+    seats = (ours if plays(config.role, seat) else opponent.seats[seat] for seat in Seat)
+    name = str(AgentSpec(tuple(seats)))
+    match = EvaluateConfig(name, config.opponent, deals, config.seed, config.workers, config.device)
     if config.method == "bidding":
-        match = replace(match, agent=config.opponent, bidder=spec, opponent_bidder="logic")
+        match = replace(match, agent=config.opponent, bidder=name, opponent_bidder="logic")
     play_and_report(match, folder)
     option = "--bidder" if config.method == "bidding" else "--agent"
-    print("\nPlay against it: ", command_line("doudizhu", "play", option, spec))
+    print("\nPlay against it: ", command_line("doudizhu", "play", option, name))
     print("See its curves:  ", command_line("tensorboard", "--logdir", str(run.folder)))

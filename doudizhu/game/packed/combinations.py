@@ -10,6 +10,7 @@ from doudizhu.cards.counts import (
     at_least,
     cards_in,
     contains,
+    count_of,
     exactly,
     lowest,
     lowest_cards,
@@ -41,6 +42,7 @@ MAX_MOVES = 1024
 
 _BOMB = int(Category.BOMB)
 _ROCKET = int(Category.ROCKET)
+_OF_A_KIND = np.array([Category.PASS, Category.SOLO, Category.PAIR, Category.TRIO, Category.BOMB])
 _JOKERS = int(ACTIONS[ROCKET].main_group)
 
 
@@ -125,6 +127,9 @@ def action_of(cards: int, flags: int) -> int:
     """The one action that `cards` play, or NO_ACTION if they form no combination."""
     if cards == 0:
         return PASS
+    rank = lowest(cards)
+    if cards == cards_in(cards, single(rank)):  # most moves are of one rank
+        return int(ACTION_AT[_OF_A_KIND[count_of(cards, rank)], 1, rank])
     count = size(cards)
     for category in range(NUM_CATEGORIES - 1):
         shape = SHAPES[category]

@@ -84,10 +84,16 @@ def is_deal(deal: Row) -> bool:
 
 
 @kernel
+def first_hand(deal: Row, seat: int) -> int:
+    """With the public cards, for the landlord."""
+    return int(deal.hands[seat] + (deal.public if seat == LANDLORD else 0))
+
+
+@kernel
 def start(state: Row, deal: Row, kicker_flags: int) -> None:
     """Set `state` to the landlord's first turn."""
     for seat in range(NUM_SEATS):
-        state.hands[seat] = deal.hands[seat] + (deal.public if seat == LANDLORD else 0)
+        state.hands[seat] = first_hand(deal, seat)
     start_public(state.visible, kicker_flags)
     state.visible.hand = state.hands[LANDLORD]
     state.visible.public = deal.public

@@ -52,12 +52,18 @@ _GAMES_PER_WRITE = 64  # small batches are freed before they can trigger garbage
 def write_store(records: Iterable[Record], path: Path) -> int:
     """Returns the number of games. A row keeps no names, and only bids of the points auction."""
     remaining = iter(records)
+    chunks = iter(lambda: list(itertools.islice(remaining, _GAMES_PER_WRITE)), [])
+    return write_rows(map(pack, chunks), path)
+
+
+def write_rows(chunks: Iterable[Rows], path: Path) -> int:
+    """Write arrays of dtype GAME end to end, and return the number of games."""
     count = 0
     with atomic_write(path) as file:
         file.seek(_HEADER.size)
-        while chunk := list(itertools.islice(remaining, _GAMES_PER_WRITE)):
-            file.write(pack(chunk).tobytes())
-            count += len(chunk)
+        for games in chunks:
+            file.write(games.tobytes())
+            count += len(games)
         file.seek(0)
         file.write(_HEADER.pack(MAGIC, VERSION, count))
     return count
@@ -158,6 +164,38 @@ def unpack_moves(game: Row, moves: Ints) -> None:
     moves[_NEVER] = 0
     for place in range(DECK_SIZE):
         moves[game.turn_of_card[place]] += _CARD_AT[place]
+
+
+@kernel
+def turn_of_trio(game: Row, rank: int) -> int:
+    """The turn that played the second and third card of `rank` together, or -1.
+
+    Cards of a rank are stored in the order played, so any three or four of them include those two.
+    """
+    second, third = (
+        game.turn_of_card[_FIRST_PLACE[rank] + 1],
+        game.turn_of_card[_FIRST_PLACE[rank] + 2],
+    )
+    return widen(second) if second == third and second != _NEVER else -1
+
+
+@kernel
+def cards_of_turn(game: Row, turn: int) -> int:
+    """0 for a pass, and before the first turn."""
+    cards = 0
+    for place in range(DECK_SIZE):
+        cards += _CARD_AT[place] * (game.turn_of_card[place] == turn)
+    return cards
+
+
+@kernel
+def cards_played_before(game: Row, turn: int) -> int:
+    """By the seat whose turn it is."""
+    cards = 0
+    for place in range(DECK_SIZE):
+        turns_ago = np.int16(turn - game.turn_of_card[place])
+        cards += _CARD_AT[place] * ((turns_ago > 0) & (turns_ago % NUM_SEATS == 0))
+    return cards
 
 
 @kernel

@@ -15,12 +15,8 @@ from doudizhu.support.distributed import rank_part
 from doudizhu.support.jit import Rows
 from doudizhu.support.parallel import map_ahead, worker_count
 from doudizhu.training.config import TrainConfig
-from doudizhu.training.supervised.samples import (
-    ALL_SEATS,
-    Selection,
-    has_decisions,
-    random_decisions,
-)
+from doudizhu.training.supervised.sampler import TurnSampler
+from doudizhu.training.supervised.samples import ALL_SEATS, Selection
 
 _PREFETCH_THREADS = 4
 
@@ -45,28 +41,27 @@ class Batches:
     """Each step's batch, a function of the seed and the step alone: resuming needs no state."""
 
     def __init__(self, games: Rows, config: TrainConfig, evaluator: Evaluator) -> None:
-        self._games, self._config, self._evaluator = games, config, evaluator
-        self._selection = selection_of(config, skip_held_out=True)
-        if not has_decisions(games, self._selection, with_kickers=False):
+        self._config, self._evaluator = config, evaluator
+        selection = selection_of(config, skip_held_out=True)
+        self._policy, self._kicker = (
+            TurnSampler(games, selection, with_kickers=with_kickers)
+            for with_kickers in (False, True)
+        )
+        if self._policy.is_empty:
             raise DoudizhuError(
                 f"nothing to learn from: of {len(games):,} game(s), none outside the held-out tenth"
                 f" has a choice to make with role={config.role}, winners_only={config.winners_only}"
             )
-        self._has_kickers = has_decisions(games, self._selection, with_kickers=True)
 
     def at(self, step: int) -> Batch:
         """This rank's part of it."""
         key, part = draw(self._config.seed, step), rank_part(self._config.batch_size)
-        turns = random_decisions(
-            self._games, self._selection, draw(key, 0), part, with_kickers=False
-        )
+        turns = self._policy.sample(draw(key, 0), part)
         policy = self._samples(*policy_input(turns.views), turns.actions)
-        if not self._has_kickers:
+        if self._kicker.is_empty:
             return Batch(policy, None)
         places = range(self._config.kicker_batch_size)
-        turns = random_decisions(
-            self._games, self._selection, draw(key, 1), places, with_kickers=True
-        )
+        turns = self._kicker.sample(draw(key, 1), places)
         inputs, outputs, _ = turns.kicker_samples()
         part = rank_part(len(places))
         return Batch(

@@ -9,10 +9,14 @@ from doudizhu.cards.shuffle import draw, draw_below
 from doudizhu.features.kicker import KickerInput, kicker_input, kicker_output
 from doudizhu.game.packed import engine
 from doudizhu.game.packed.actions import ACTIONS
-from doudizhu.game.packed.combinations import MAX_MOVES, MOVE, action_of, legal_moves
-from doudizhu.game.packed.engine import MAX_TURNS, NUM_SEATS, STATE, VIEW
+from doudizhu.game.packed.combinations import MOVE, action_of
+from doudizhu.game.packed.engine import NUM_SEATS, VIEW
 from doudizhu.game.view import ViewBatch
-from doudizhu.records.formats.store import MOVES_BUFFER, unpack_bids, unpack_moves
+from doudizhu.records.formats.store import (
+    MOVES_BUFFER,
+    unpack_bids,
+    unpack_moves,
+)
 from doudizhu.support.jit import Ints, Row, Rows, kernel, widen
 
 HELD_OUT_ONE_IN = 10
@@ -59,28 +63,10 @@ def all_decisions(games: Rows, selection: Selection) -> Decisions:
     """Every selected turn in the order played, passes and forced moves included."""
     game_of, turn_of = np.empty((2, int(games["turns"].sum())), np.int64)
     count = _list_turns(games, selection, game_of, turn_of)
-    return _replay_to(games, game_of[:count], turn_of[:count])
+    return replay_to(games, game_of[:count], turn_of[:count])
 
 
-def random_decisions(
-    games: Rows, selection: Selection, key: int, places: range, *, with_kickers: bool
-) -> Decisions:
-    """Selected turns that had a choice of action, or else kickers, drawn evenly with replacement.
-
-    Each place of a batch depends on `key` alone, and needs no index of the store. Check
-    `has_decisions` first.
-    """
-    game_of, turn_of = np.empty((2, len(places)), np.int64)
-    _draw_turns(games, selection, with_kickers, key, places.start, game_of, turn_of)
-    return _replay_to(games, game_of, turn_of)
-
-
-def has_decisions(games: Rows, selection: Selection, *, with_kickers: bool) -> bool:
-    """Whether `random_decisions` has anything to draw."""
-    return _any_turn(games, selection, with_kickers)
-
-
-def _replay_to(games: Rows, game_of: Ints, turn_of: Ints) -> Decisions:
+def replay_to(games: Rows, game_of: Ints, turn_of: Ints) -> Decisions:
     views, moves = np.empty(len(game_of), VIEW), np.empty(len(game_of), MOVE)
     _replay_all(games, game_of, turn_of, views, moves)
     return Decisions(ViewBatch(views), moves)
@@ -104,7 +90,7 @@ def _list_held_out(games: Rows, indices: Ints) -> int:
 
 
 @kernel
-def _is_selected(game: Row, turn: int, selection: Selection) -> bool:
+def is_selected(game: Row, turn: int, selection: Selection) -> bool:
     seat, winner = turn % NUM_SEATS, (widen(game.turns) - 1) % NUM_SEATS
     return bool(
         turn < game.turns
@@ -115,61 +101,11 @@ def _is_selected(game: Row, turn: int, selection: Selection) -> bool:
 
 
 @kernel
-def _is_trainable(
-    game: Row, turn: int, with_kickers: bool, cards: Ints, state: Row, moves: Rows
-) -> bool:
-    """Whether the turn has kickers, or else more than one legal action. The rest is scratch."""
-    unpack_moves(game, cards)
-    flags = widen(game.kicker_flags)
-    if with_kickers:
-        return bool(ACTIONS[action_of(cards[turn], flags)].kicker_count > 0)
-    engine.replay(state, game.deal, flags, cards[:turn])
-    count = legal_moves(state.visible.hand, state.visible.to_beat, flags, moves)
-    return bool(moves[0].action != moves[count - 1].action)
-
-
-@kernel
-def _any_turn(games: Rows, selection: Selection, with_kickers: bool) -> bool:
-    cards, states, moves = _scratch()
-    for game in games:
-        for turn in range(widen(game.turns)):
-            if _is_selected(game, turn, selection) and _is_trainable(
-                game, turn, with_kickers, cards, states[0], moves
-            ):
-                return True
-    return False
-
-
-@kernel
-def _draw_turns(
-    games: Rows,
-    selection: Selection,
-    with_kickers: bool,
-    key: int,
-    first: int,
-    game_of: Ints,
-    turn_of: Ints,
-) -> None:
-    cards, states, moves = _scratch()
-    found = attempt = 0
-    while found < len(game_of):
-        own_key = draw(key, first + found)
-        game = draw(own_key, 2 * attempt) % len(games)
-        turn = draw_below(own_key, 2 * attempt + 1, MAX_TURNS)
-        attempt += 1
-        if _is_selected(games[game], turn, selection) and _is_trainable(
-            games[game], turn, with_kickers, cards, states[0], moves
-        ):
-            game_of[found], turn_of[found] = game, turn
-            found, attempt = found + 1, 0
-
-
-@kernel
 def _list_turns(games: Rows, selection: Selection, game_of: Ints, turn_of: Ints) -> int:
     found = 0
     for game in range(len(games)):
         for turn in range(widen(games[game].turns)):
-            if _is_selected(games[game], turn, selection):
+            if is_selected(games[game], turn, selection):
                 game_of[found], turn_of[found] = game, turn
                 found += 1
     return found
@@ -177,15 +113,19 @@ def _list_turns(games: Rows, selection: Selection, game_of: Ints, turn_of: Ints)
 
 @kernel
 def _replay_all(games: Rows, game_of: Ints, turn_of: Ints, views: Rows, moves: Rows) -> None:
-    cards, states, _ = _scratch()
-    for place in range(len(views)):
+    """The games are known to be legal, so no move is checked."""
+    cards = np.zeros(MOVES_BUFFER, np.int64)
+    for place, view in enumerate(views):
         game, turn = games[game_of[place]], turn_of[place]
+        flags = widen(game.kicker_flags)
         unpack_moves(game, cards)
-        engine.replay(states[0], game.deal, widen(game.kicker_flags), cards[:turn])
-        unpack_bids(game, states[0].visible)
-        views[place] = states[0].visible
-        moves[place].cards = cards[turn]
-        moves[place].action = action_of(cards[turn], widen(game.kicker_flags))
+        engine.start_public(view, flags)
+        unpack_bids(game, view)
+        for earlier in range(turn):
+            engine.play_public(view, cards[earlier], action_of(cards[earlier], flags))
+        view.public = game.deal.public
+        view.hand = engine.first_hand(game.deal, view.seat) - view.played[view.seat]
+        moves[place].cards, moves[place].action = cards[turn], action_of(cards[turn], flags)
 
 
 @kernel
@@ -199,8 +139,3 @@ def _list_kickers(moves: Rows, decisions: Ints, chosen: Ints, outputs: Ints) -> 
             outputs[found] = kicker_output(lowest(rest), main.kicker_width)
             rest -= single(lowest(rest)) * main.kicker_width
             found += 1
-
-
-@kernel
-def _scratch() -> tuple[Ints, Rows, Rows]:
-    return np.zeros(MOVES_BUFFER, np.int64), np.zeros(1, STATE), np.empty(MAX_MOVES, MOVE)

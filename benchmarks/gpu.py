@@ -1,0 +1,211 @@
+"""Proves the GPU paths on this machine in a few minutes, and prints a table for docs/results.md.
+
+With `--device cpu` the same checks run small. Exits with 1 if one fails.
+"""
+
+import argparse
+import contextlib
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+import traceback
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import torch
+from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
+
+from doudizhu import DoudizhuError, ViewBatch, load_agent, read_records
+from doudizhu.cli.main import main as doudizhu
+from doudizhu.models.device import describe_device, pick_device
+from doudizhu.models.tensor_file import load_tensors
+
+FEW_TESTS = "checks=1 check_deals=10 final_deals=10 test_games=10 opponent=rules"
+METHODS = {
+    "supervised": "records=games.ddz",
+    "selfplay": "method=selfplay selfplay.tables=64 batch_size=128",
+    "bidding": "method=bidding",
+}
+TIMED = {
+    "compact": "records=games.ddz",
+    "paper": "records=games.ddz model=paper",
+    "self-play": "method=selfplay",
+}
+SMALL_PAPER = "model.width=8 model.kicker_width=8 batch_size=32"
+GOALS = {"paper": "80 million an hour", "self-play": "1,000,000"}
+
+
+class Proof:
+    """Each check returns its result in words, or raises."""
+
+    def __init__(self, device):
+        self.device, self.is_small = device, device.type == "cpu"
+        games = 2000 if self.is_small else 100_000
+        run(f"records generate --agent rules --games {games} --out games.ddz")
+
+    def kill_and_resume(self, method):
+        settings = f"{METHODS[method]} {FEW_TESTS} device={self.device} checkpoint_seconds=0.2"
+        command = [sys.executable, "-m", "doudizhu", "train", *settings.split(), f"out={method}"]
+        with subprocess.Popen(command, stdout=sys.stderr) as process:
+            while process.poll() is None and not Path(method, "checkpoint.safetensors").exists():
+                time.sleep(0.05)
+            assert process.poll() is None, "training ended by itself"
+            process.kill()
+        saved = checkpoint_step(method)
+        run(f"train resume={method} steps={saved + 5}")
+        assert checkpoint_step(method) == curves(method)["arena/wp"][-1].step == saved + 5
+        return f"resumed at step {saved:,}"
+
+    def compiled(self):
+        """The first step depends on nothing but the seed, so compiling must not change it."""
+        method, tag = (
+            ("bidding", "bidder/entropy") if self.is_small else ("supervised", "loss/policy")
+        )
+        values = []
+        for compiles in ("false", "true"):
+            settings = f"{METHODS[method]} {FEW_TESTS} device={self.device} steps=1"
+            run(f"train {settings} compile={compiles} out=compile_{compiles}")
+            values.append(curves(f"compile_{compiles}")[tag][0].value)
+        assert abs(values[1] - values[0]) < 0.05, values
+        return f"the first `{tag}` is {values[1]:.3f}, and {values[0]:.3f} without"
+
+    def agreement(self, name):
+        games = read_records("games.ddz")
+        records = [next(games) for _ in range(5 if self.is_small else 100)]
+        views = ViewBatch.of(
+            *(one.state(turn).view() for one in records for turn in range(len(one.moves)))
+        )
+        ours, theirs = (
+            np.exp(load_agent(name, device=device).move_probabilities(views).log_probabilities)
+            for device in ("cpu", str(self.device))
+        )
+        gap = np.abs(ours - theirs).max()
+        assert gap < 0.05, gap
+        return f"probabilities differ by at most {gap:.1e} in {len(views):,} views"
+
+    def match(self):
+        deals, started = 100 if self.is_small else 5000, time.perf_counter()
+        run(f"evaluate agent=selfplay opponent=deeprocket deals={deals} device={self.device} out=m")
+        result = json.loads(Path("m/result.json").read_text())
+        low, high = result["wp_ci"]
+        assert low - 0.02 < 0.53 < high + 0.02, result["wp_ci"]  # as on a CPU
+        return f"WP {result['wp']:.3f} on {deals:,} deals, in {time.perf_counter() - started:.0f} s"
+
+    def throughput(self, name):
+        """Over the second half of a run, after the device has warmed up."""
+        settings = f"{TIMED[name]} {FEW_TESTS} device={self.device}"
+        if self.is_small and name == "paper":
+            settings += f" {SMALL_PAPER}"
+        with sampled_utilisation(self.device) as samples:
+            run(f"train {settings} minutes={0.05 if self.is_small else 0.5} out=timed_{name}")
+        logged = curves(f"timed_{name}")["learning_rate"]
+        first, last = logged[(len(logged) - 1) // 2], logged[-1]
+        steps = (last.step - first.step) / (last.wall_time - first.wall_time)
+        busy = np.mean([share for at, share in samples if first.wall_time < at <= last.wall_time])
+        config = json.loads(Path(f"timed_{name}", "run.json").read_text())["config"]
+        if name == "self-play":
+            rollout = config["selfplay"]
+            rate = steps / rollout["steps_per_round"] * rollout["tables"] * rollout["horizon"]
+            speed = f"{rate:,.0f} decisions a second"
+        else:
+            rate = steps * config["batch_size"]
+            speed = f"{rate:,.0f} samples a second, {rate * 3600 / 1e6:,.0f} million an hour"
+        goal = f" (goal on an H100: {GOALS[name]})" if name in GOALS and not self.is_small else ""
+        return f"{speed}{goal}; {busy:.0%} busy"
+
+
+def run(command):
+    """In this process, to save starting torch each time. Standard output is kept for the table."""
+    sys.argv = ["doudizhu", *command.split()]
+    try:
+        with contextlib.redirect_stdout(sys.stderr):
+            doudizhu()
+    except SystemExit as exit_:
+        if exit_.code:
+            raise RuntimeError(f"doudizhu {command}: {exit_.code}") from None
+
+
+def curves(folder):
+    events = EventAccumulator(str(Path(folder, "tensorboard"))).Reload()
+    return {tag: events.Scalars(tag) for tag in events.Tags()["scalars"]}
+
+
+def checkpoint_step(folder):
+    return load_tensors(Path(folder, "checkpoint.safetensors"), ["checkpoint"], "one")[1]["steps"]
+
+
+@contextlib.contextmanager
+def sampled_utilisation(device):
+    """A list that fills with pairs of a time and the share of the device that was busy."""
+    samples, stop = [], threading.Event()
+
+    def sample():
+        while not stop.is_set():
+            share = gpu_utilisation(device) if device.type == "cuda" else cpu_utilisation()
+            samples.append((time.time(), share))
+
+    thread = threading.Thread(target=sample)
+    thread.start()
+    try:
+        yield samples
+    finally:
+        stop.set()
+        thread.join()
+
+
+def gpu_utilisation(device):
+    time.sleep(0.5)
+    card = f"--id=GPU-{torch.cuda.get_device_properties(device).uuid}"
+    query = ["nvidia-smi", card, "--query-gpu=utilization.gpu", "--format=csv,noheader,nounits"]
+    return float(subprocess.run(query, capture_output=True, text=True, check=True).stdout) / 100
+
+
+def cpu_utilisation():
+    worked, started = time.process_time(), time.perf_counter()
+    time.sleep(0.2)
+    return (time.process_time() - worked) / (time.perf_counter() - started) / os.cpu_count()
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--device", default="cuda", help="cuda, cuda:N, or cpu for a small run")
+    try:
+        device = pick_device(parser.parse_args().device)
+    except DoudizhuError as error:
+        return f"Error: {error}"
+    started, proof = time.perf_counter(), Proof(device)
+    checks = {
+        **{f"`method={one}`, killed": partial(proof.kill_and_resume, one) for one in METHODS},
+        "`compile=true`": proof.compiled,
+        **{
+            f"`{one}` against the CPU": partial(proof.agreement, one)
+            for one in ("deeprocket", "selfplay")
+        },
+        "`selfplay` against `deeprocket`": proof.match,
+        **{f"Training, {one}": partial(proof.throughput, one) for one in TIMED},
+    }
+    results, failures = {}, 0
+    for title, check in checks.items():
+        try:
+            results[title] = check()
+        except Exception as error:  # the other checks still say something
+            traceback.print_exc()
+            results[title], failures = f"FAILED: {str(error).partition(chr(10))[0]}", failures + 1
+    print(f"\n{describe_device(device)}, {os.cpu_count()} cores, torch {torch.__version__}:\n")
+    print("| Check | Result |\n|---|---|")
+    print(*(f"| {title} | {result} |" for title, result in results.items()), sep="\n")
+    print(f"\n{failures} of {len(checks)} failed, in {time.perf_counter() - started:.0f} s.")
+    return int(failures > 0)
+
+
+if __name__ == "__main__":
+    with (
+        tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch,
+        contextlib.chdir(scratch),
+    ):
+        sys.exit(main())
