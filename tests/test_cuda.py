@@ -7,31 +7,31 @@ import pytest
 import torch
 
 from doudizhu import ViewBatch, load_agent, read_records
-from tests.training import test_runs
-from tests.training.selfplay import test_selfplay
 
 pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")
 
-SELF_PLAY = [*test_selfplay.QUICK, "device=cuda", "out=r"]
-RUNS = {
-    "compact": [*test_runs.QUICK, "teacher=rules", "games=300"],
-    "paper": [
-        *("model=paper", "teacher=rules", "games=300", "batch_size=4", "checks=1"),
-        *("check_deals=2", "final_deals=2", "test_games=1"),
-    ],
-    "selfplay": [*test_selfplay.QUICK, "init=selfplay"],
-    "selfplay of the CNN": [*test_selfplay.QUICK, "init=deeprocket"],
-    "bidding": ["method=bidding", "checks=1", "check_deals=4", "final_deals=4"],
-}
+
+@pytest.fixture
+def runs(quick_run, quick_selfplay):
+    return {
+        "compact": [*quick_run, "teacher=rules", "games=300"],
+        "paper": [
+            *("model=paper", "teacher=rules", "games=300", "batch_size=4", "checks=1"),
+            *("check_deals=2", "final_deals=2", "test_games=1"),
+        ],
+        "selfplay": [*quick_selfplay, "init=selfplay"],
+        "selfplay of the CNN": [*quick_selfplay, "init=deeprocket"],
+        "bidding": ["method=bidding", "checks=1", "check_deals=4", "final_deals=4"],
+    }
 
 
 def closing_wp(folder):
     return json.loads((folder / "match" / "result.json").read_text())["wp"]
 
 
-@pytest.mark.parametrize("run", RUNS)
-def test_a_run_moves_between_the_gpu_and_the_cpu(cli, run):
-    outcome = cli("train", *RUNS[run], "steps=4", "device=auto", "out=r")
+@pytest.mark.parametrize("run", ["compact", "paper", "selfplay", "selfplay of the CNN", "bidding"])
+def test_a_run_moves_between_the_gpu_and_the_cpu(cli, runs, run):
+    outcome = cli("train", *runs[run], "steps=4", "device=auto", "out=r")
     assert (outcome.code, "on cuda" in outcome.err) == (0, True), outcome.err
     for step, device in ((4, "cpu"), (5, "cuda")):
         outcome = cli("train", "resume=r", f"steps={step + 1}", f"device={device}")
@@ -39,20 +39,23 @@ def test_a_run_moves_between_the_gpu_and_the_cpu(cli, run):
 
 
 @pytest.mark.parametrize("run", ["compact", "selfplay"])
-def test_compiled_networks_have_the_same_losses(cli, tmp_path, run):
+def test_compiled_networks_have_the_same_losses(cli, tmp_path, runs, curves, run):
     for compiled in ("false", "true"):
         options = "steps=1", "device=cuda", f"compile={compiled}", f"out={compiled}"
-        assert cli("train", *RUNS[run], *options).code == 0
-    plain, compiled = (test_runs.curves(tmp_path / name) for name in ("false", "true"))
+        assert cli("train", *runs[run], *options).code == 0
+    plain, compiled = (curves(tmp_path / name) for name in ("false", "true"))
     loss = "loss/policy" if run == "compact" else "loss/win"
     assert compiled[loss][0].value == pytest.approx(plain[loss][0].value, abs=0.1)
 
 
 @pytest.mark.parametrize("precision", ["bfloat16", "float16"])
-def test_self_play_learns_in_16_bits(cli, tmp_path, monkeypatch, precision):
+def test_self_play_learns_in_16_bits(cli, tmp_path, monkeypatch, quick_selfplay, precision):
     monkeypatch.setattr(torch.cuda, "is_bf16_supported", lambda **_: precision == "bfloat16")
     options = "steps=240 batch_size=1024 selfplay.tables=512 opponent=greedy final_deals=200"
-    assert f"in {precision}" in cli("train", *SELF_PLAY, *options.split()).err
+    assert (
+        f"in {precision}"
+        in cli("train", *quick_selfplay, "device=cuda", "out=r", *options.split()).err
+    )
     assert closing_wp(tmp_path / "r") > 0.7
 
 

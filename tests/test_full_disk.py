@@ -5,8 +5,6 @@ from contextlib import contextmanager
 import pytest
 
 from doudizhu.table.history import add_to_history
-from tests.helpers import example_record
-from tests.training.test_runs import QUICK
 
 resource = pytest.importorskip("resource")
 
@@ -34,8 +32,8 @@ def test_records_keep_the_last_good_file(cli, tmp_path, name):
     assert (outcome.code, name in outcome.err, files_in(tmp_path)) == (1, True, before)
 
 
-def test_a_run_keeps_its_checkpoint_and_resumes(cli, tmp_path, store):
-    cli("train", f"records={store}", *QUICK, "out=run")
+def test_a_run_keeps_its_checkpoint_and_resumes(cli, tmp_path, store, quick_run):
+    cli("train", f"records={store}", *quick_run, "out=run")
     before = files_in(tmp_path / "run")
     with room_for(len(before["checkpoint.safetensors"]) // 2):
         outcome = cli("train", "resume=run", "steps=14")
@@ -46,9 +44,9 @@ def test_a_run_keeps_its_checkpoint_and_resumes(cli, tmp_path, store):
     assert "Resuming at step 12." in cli("train", "resume=run").err
 
 
-def test_the_history_gets_no_half_game(history):
-    add_to_history(example_record())
+def test_the_history_gets_no_half_game(history, example_record):
+    add_to_history(example_record)
     before = history.read_bytes()
     with room_for(len(before) + 50), pytest.raises(OSError, match="too large"):
-        add_to_history(example_record())
+        add_to_history(example_record)
     assert history.read_bytes() == before

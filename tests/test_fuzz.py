@@ -21,9 +21,6 @@ from doudizhu.interop.botzone.bot import BotzoneBot
 from doudizhu.interop.douzero.deal_file import read_deal_file
 from doudizhu.records.formats.jsonl import format_json
 from doudizhu.records.formats.text.games import format_text
-from tests.arena.test_research import douzero_deal
-from tests.helpers import COOPERATION, EXAMPLE_DEAL, FIXTURES, example_record
-from tests.records.formats.test_botzone import ids, match_log
 
 CASES = int(os.environ.get("DOUDIZHU_FUZZ_CASES", "300"))
 PIECES = [
@@ -104,7 +101,6 @@ def answer(content, _):
     return list(BotzoneBot(load_agent("rules"), load_bidder("logic")).answers(content.splitlines()))
 
 
-TEXT = format_text(example_record()).encode()
 OWN = {"own": list(range(0, 51, 3))}
 CONVERSATION = {
     "requests": [
@@ -114,38 +110,56 @@ CONVERSATION = {
     ],
     "responses": [0, [6]],
 }
-GAME = example_record()
-LOG = match_log(
-    list(map(ids, GAME.deal.hands)),
-    ids(GAME.deal.public),
-    [ids(move.cards) for move in GAME.moves],
-    bid=[3],
-    landlord=0,
-)
-TARGETS = {
-    "text": (as_file(read_records), TEXT * 2),
-    "csv": (
-        as_file(read_records),
-        f'deal,moves\n"{EXAMPLE_DEAL}","{COOPERATION};1,3;2,5"\n'.encode(),
+READERS = {
+    **dict.fromkeys(
+        ["text", "csv", "json", "match", "gzip", "zip", "store"], as_file(read_records)
     ),
-    "json": (as_file(read_records), format_json(example_record()).encode()),
-    "match": (as_file(read_records), json.dumps(LOG).encode()),
-    "gzip": (as_file(read_records), gzip.compress(TEXT, mtime=0)),
-    "zip": (as_file(read_records), zipped(TEXT)),
-    "store": (as_file(read_records), (FIXTURES / "v1.ddz").read_bytes()),
-    "deal_file": (as_file(read_deal_file), pickle.dumps([douzero_deal(Deal.shuffled(0))] * 2)),
-    "hand": (as_text(Hand.parse), b"3 3 10 j q k a 2 x d"),
-    "move": (as_text(Move.parse), b"33344455"),
-    "deal": (as_text(Deal.parse), EXAMPLE_DEAL.encode()),
-    "cards": (as_text(Card.parse_all), "Th 10D, X♣ As".encode()),
-    "position": (as_text(advise), f"339TJ2|{COOPERATION}".encode()),
-    "bot": (answer, json.dumps(CONVERSATION).encode()),
+    "deal_file": as_file(read_deal_file),
+    "hand": as_text(Hand.parse),
+    "move": as_text(Move.parse),
+    "deal": as_text(Deal.parse),
+    "cards": as_text(Card.parse_all),
+    "position": as_text(advise),
+    "bot": answer,
 }
 
 
-@pytest.mark.parametrize("target", TARGETS)
-def test_mangled_input_is_refused_plainly(target, tmp_path):
-    (read, sample), rng = TARGETS[target], random.Random(0)
+@pytest.fixture(scope="module")
+def example_log(example_record, match_log, botzone_ids):
+    return match_log(
+        list(map(botzone_ids, example_record.deal.hands)),
+        botzone_ids(example_record.deal.public),
+        [botzone_ids(move.cards) for move in example_record.moves],
+        bid=[3],
+        landlord=0,
+    )
+
+
+@pytest.fixture(scope="module")
+def samples(example_record, example_deal, cooperation, example_log, fixture_dir, douzero_deal):
+    """A good input for each reader."""
+    text = format_text(example_record).encode()
+    return {
+        "text": text * 2,
+        "csv": f'deal,moves\n"{example_deal}","{cooperation};1,3;2,5"\n'.encode(),
+        "json": format_json(example_record).encode(),
+        "match": json.dumps(example_log).encode(),
+        "gzip": gzip.compress(text, mtime=0),
+        "zip": zipped(text),
+        "store": (fixture_dir / "v1.ddz").read_bytes(),
+        "deal_file": pickle.dumps([douzero_deal(Deal.shuffled(0))] * 2),
+        "hand": b"3 3 10 j q k a 2 x d",
+        "move": b"33344455",
+        "deal": example_deal.encode(),
+        "cards": "Th 10D, X♣ As".encode(),
+        "position": f"339TJ2|{cooperation}".encode(),
+        "bot": json.dumps(CONVERSATION).encode(),
+    }
+
+
+@pytest.mark.parametrize("target", READERS)
+def test_mangled_input_is_refused_plainly(target, tmp_path, samples):
+    read, sample, rng = READERS[target], samples[target], random.Random(0)
     assert "Fault" not in repr(read(sample, tmp_path / "input"))
     for _ in range(CASES):
         with suppress(DoudizhuError):

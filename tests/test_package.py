@@ -6,13 +6,15 @@ import re
 import subprocess
 import sys
 import threading
+from pathlib import Path
 
 import pytest
 
 import doudizhu
 from doudizhu.support.jit import source_digest
 from doudizhu.support.parallel import map_ahead
-from tests.helpers import ROOT
+
+ROOT = Path(__file__).parents[1]
 
 
 @pytest.mark.parametrize("name", doudizhu.__all__)

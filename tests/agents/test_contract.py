@@ -1,6 +1,7 @@
 """What holds for every agent."""
 
 import random
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -8,16 +9,12 @@ import pytest
 from doudizhu import DoudizhuError, IllegalMoveError, Move, ViewBatch, duplicate_match, load_agent
 from doudizhu.game.rules import PRESETS
 from doudizhu.roster.specs import BUNDLED
-from tests.helpers import FIXTURES, endgame, example_record, random_states, reshuffle_hidden
-
-UNTRAINED = str(FIXTURES / "v1.safetensors")
-
 
 AGENTS = [name.replace("search", "search:8") for name in BUNDLED]
 
 
 @pytest.mark.parametrize("name", AGENTS)
-def test_reshuffling_hidden_cards_changes_no_move(name):
+def test_reshuffling_hidden_cards_changes_no_move(random_states, reshuffle_hidden, name):
     agent, rng = load_agent(name), random.Random(0)
     for seed, state in enumerate(random_states(6)):
         views = state.view(), reshuffle_hidden(state, rng).view()
@@ -25,9 +22,9 @@ def test_reshuffling_hidden_cards_changes_no_move(name):
         assert first == second
 
 
-@pytest.mark.parametrize("name", [*AGENTS, pytest.param(UNTRAINED, id="untrained")])
+@pytest.mark.parametrize("name", [*AGENTS, "untrained"])
 @pytest.mark.parametrize("preset", PRESETS)
-def test_moves_are_legal_under_every_preset(name, preset):
+def test_moves_are_legal_under_every_preset(random_states, endgame, fixture_dir, name, preset):
     rules = PRESETS[preset]
     views = [
         state.view() for state in random_states(3 if name.startswith("search") else 15, rules=rules)
@@ -35,21 +32,22 @@ def test_moves_are_legal_under_every_preset(name, preset):
     rich_hands = ["33344455", "666777SB", "3333SB", "333444555666777889SB", "33334444555566667777"]
     views += [endgame([hand, "A", "2"], 0, rules=rules) for hand in rich_hands]
     views += [endgame(["44455566SB", "A", "2"], 0, "33344478", 2, rules)]
-    moves = load_agent(name).act_batch(ViewBatch.of(*views), np.random.default_rng(0))
+    agent = load_agent(str(fixture_dir / "v1.safetensors") if name == "untrained" else name)
+    moves = agent.act_batch(ViewBatch.of(*views), np.random.default_rng(0))
     for view, cards in zip(views, moves.tolist(), strict=True):
         assert Move.from_packed(cards) in view.legal_moves()
 
 
 @pytest.mark.parametrize("name", ["greedy", "rules", "deeprocket", "selfplay", "search:8"])
-def test_a_batch_moves_as_single_views_do(name):
+def test_a_batch_moves_as_single_views_do(random_states, name):
     agent, views = load_agent(name), [state.view() for state in random_states(2)]
     moves = agent.act_batch(ViewBatch.of(*views), np.random.default_rng(0))
     assert moves.tolist() == [agent.act(view).cards.packed for view in views]
 
 
-def test_no_agent_moves_in_a_finished_game():
+def test_no_agent_moves_in_a_finished_game(example_record):
     with pytest.raises(IllegalMoveError, match="over"):
-        load_agent("rules").act(example_record().state().view())
+        load_agent("rules").act(example_record.state().view())
 
 
 @pytest.mark.parametrize(
@@ -67,7 +65,7 @@ def test_strength(agent, opponent, least_wp):
     )
 
 
-def test_a_team_seats_one_agent_for_each_role():
+def test_a_team_seats_one_agent_for_each_role(random_states):
     team, members = (
         load_agent("greedy+rules+greedy"),
         list(map(load_agent, ["greedy", "rules", "greedy"])),
@@ -91,7 +89,7 @@ def test_a_team_seats_one_agent_for_each_role():
         ("botzone:no-such-program --fast", "no program that can run"),
         ("botzone:'unclosed", "cannot read the command"),
         ("rules+greedy", "must name three agents"),
-        (FIXTURES, "holds no weights.safetensors"),
+        (Path(__file__).parent, "holds no weights.safetensors"),
     ],
     ids=lambda value: str(value)[:20],
 )

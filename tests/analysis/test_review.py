@@ -4,26 +4,25 @@ import random
 from doudizhu import Move, load_agent
 from doudizhu.analysis.review import FLAGGED, grade_turn
 from doudizhu.arena.generate import generate_games
-from tests.helpers import PAPER_GAMES, example_record, reshuffle_hidden
 
 
-def test_the_papers_example(cli):
-    review = json.loads(cli("review", PAPER_GAMES, "--json", "--agent", "search:16").out)
+def test_the_papers_example(cli, paper_games, example_record):
+    review = json.loads(cli("review", paper_games, "--json", "--agent", "search:16").out)
     turns = review["turns"]
-    assert [turn["move"] for turn in turns] == list(map(str, example_record().moves))
+    assert [turn["move"] for turn in turns] == list(map(str, example_record.moves))
     assert (turns[34]["grade"], turns[34]["hindsight"]) == ("best", {"winning_moves": ["3"]})
     assert (turns[33]["grade"], turns[0]["hindsight"]) == ("forced", None)
     assert len(review["landlord_win_chances"]) == len(turns) + 1
     assert max(review["landlord_win_chances"][-2:]) < 0.1
 
 
-def test_not_feeding_the_partner_is_a_blunder():
-    turn = grade_turn(example_record().state(34), Move.parse("33"), load_agent("search"))
+def test_not_feeding_the_partner_is_a_blunder(example_record):
+    turn = grade_turn(example_record.state(34), Move.parse("33"), load_agent("search"))
     assert (turn["grade"], turn["moves"][0]["move"]) == ("blunder", "3")
 
 
-def test_grades_do_not_depend_on_hidden_cards():
-    record, judge = example_record(), load_agent("search:16")
+def test_grades_do_not_depend_on_hidden_cards(example_record, reshuffle_hidden):
+    record, judge = example_record, load_agent("search:16")
     for turn in range(0, 30, 4):
         states = record.state(turn), reshuffle_hidden(record.state(turn), random.Random(0))
         first, second = (grade_turn(state, record.moves[turn], judge) for state in states)

@@ -15,12 +15,10 @@ from doudizhu import (
     read_records,
 )
 from doudizhu.arena.generate import generate_games
-from tests.helpers import swapped_sides
-from tests.records.formats.test_published import TABLE_7_DEEPROCKET, TABLE_7_HUMANS
 
 
-def test_statistics_of_the_papers_match():
-    result = swapped_sides(np.array([TABLE_7_DEEPROCKET, np.negative(TABLE_7_HUMANS)]).T // 3)
+def test_statistics_of_the_papers_match(swapped_sides, table_7):
+    result = swapped_sides(np.array([table_7["deeprocket"], np.negative(table_7["humans"])]).T // 3)
     assert result.match_score() == (30, 24)
     assert (result.wp("landlord").value, result.wp("peasants").value) == (0.6, 0.4)
     # Per deal the agent won both games once and neither once: a standard deviation of sqrt(1/18).

@@ -10,18 +10,16 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from doudizhu import Deal, DoudizhuError, State, duplicate_match, load_agent, read_records
+from doudizhu import Deal, DoudizhuError, duplicate_match, load_agent, read_records
 from doudizhu.arena.journal import Journal
 from doudizhu.arena.match import Match
 from doudizhu.arena.ratings import ratings
 from doudizhu.interop.douzero.deal_file import read_deal_file
 from doudizhu.models.weights import save_weights
-from tests.helpers import FIXTURES, swapped_sides, untrained_selfplay
-from tests.interop.douzero.test_douzero import SEATS, numbers
 
 
-def test_a_round_robin_holds_each_pairs_own_match(cli, tmp_path):
-    shutil.copy(FIXTURES / "v1.safetensors", tmp_path / "=odd$")
+def test_a_round_robin_holds_each_pairs_own_match(cli, tmp_path, fixture_dir):
+    shutil.copy(fixture_dir / "v1.safetensors", tmp_path / "=odd$")
     outcome = cli("evaluate", "agents=[random,rules,=odd$,greedy]", "deals=200", "out=r")
     result = json.loads((tmp_path / "r" / "result.json").read_text())
     assert (outcome.code, len(result["matches"]), result["ratings"][0]["agent"]) == (0, 6, "rules")
@@ -32,7 +30,7 @@ def test_a_round_robin_holds_each_pairs_own_match(cli, tmp_path):
     assert (tmp_path / "r" / "heat_map.png").read_bytes().startswith(b"\x89PNG")
 
 
-def test_rating_intervals_cover_the_true_ratings_95_times_in_100():
+def test_rating_intervals_cover_the_true_ratings_95_times_in_100(swapped_sides):
     truth, rng, covered = np.array([-200, 50, 150]), np.random.default_rng(0), []
     for _ in range(200):
         luck = rng.random((400, 2))  # shared, as deals are
@@ -47,7 +45,7 @@ def test_rating_intervals_cover_the_true_ratings_95_times_in_100():
     assert 0.92 < np.mean(covered) < 0.98
 
 
-def test_an_agent_that_never_loses_has_a_finite_rating():
+def test_an_agent_that_never_loses_has_a_finite_rating(swapped_sides):
     always = swapped_sides(np.full((1000, 2), 2))
     first, second, third = (
         rating.value for rating in ratings(dict.fromkeys([(0, 1), (0, 2), (1, 2)], always))
@@ -88,7 +86,9 @@ def test_an_interrupted_evaluation_carries_on_to_the_same_files(
 
 
 @pytest.mark.parametrize("agent", ["mine", "rules+mine+rules", "search:1:mine"])
-def test_an_evaluation_is_not_carried_on_with_other_weights(cli, tmp_path, monkeypatch, agent):
+def test_an_evaluation_is_not_carried_on_with_other_weights(
+    cli, tmp_path, monkeypatch, untrained_selfplay, agent
+):
     def interrupt(*arguments):
         raise KeyboardInterrupt
 
@@ -103,21 +103,16 @@ def test_an_evaluation_is_not_carried_on_with_other_weights(cli, tmp_path, monke
     assert cli(*command).code == 0
 
 
-def test_a_version_1_journal_is_carried_on(cli, tmp_path):
+def test_a_version_1_journal_is_carried_on(cli, tmp_path, fixture_dir):
     (tmp_path / "m").mkdir()
-    shutil.copy(FIXTURES / "v1.journal", tmp_path / "m" / "unfinished.journal")
+    shutil.copy(fixture_dir / "v1.journal", tmp_path / "m" / "unfinished.journal")
     outcome = cli("evaluate", "agent=rules", "opponent=greedy", "deals=3", "out=m")
     assert (outcome.code, "Carrying on" in outcome.err) == (0, True)
     assert len(list(read_records(tmp_path / "m" / "games.jsonl"))) == 6
 
 
-def douzero_deal(deal):
-    hands = dict(zip(SEATS, map(numbers, State(deal).hands), strict=True))
-    return hands | {"three_landlord_cards": numbers(deal.public)}
-
-
 @pytest.mark.parametrize("protocol", [0, 3, 5])
-def test_douzeros_deal_file_gives_the_deals(cli, tmp_path, protocol):
+def test_douzeros_deal_file_gives_the_deals(cli, tmp_path, douzero_deal, protocol):
     deals = [Deal.shuffled(9, index) for index in range(7)]
     (tmp_path / "eval_data.pkl").write_bytes(pickle.dumps(list(map(douzero_deal, deals)), protocol))
     assert cli("evaluate", "agent=greedy", "deal_file=eval_data.pkl", "out=m").code == 0
@@ -130,21 +125,34 @@ class MakesFolder:
         return os.mkdir, ("made",)
 
 
+@pytest.fixture
+def other_pickles(douzero_deal):
+    return {
+        "a call": pickle.dumps([MakesFolder()]),
+        "a huge memo index": b"\x80\x04]r\xff\xff\xff\x7f.",
+        "cut short": pickle.dumps([douzero_deal(Deal.shuffled(0))])[:-9],
+        "empty": b"",
+        "one hand": pickle.dumps([{"landlord": [3]}]),
+        "no card": pickle.dumps([{"landlord": [99]}]),
+    }
+
+
 @pytest.mark.parametrize(
-    ("content", "message"),
+    ("name", "message"),
     [
-        (pickle.dumps([MakesFolder()]), "more than plain lists"),
-        (b"\x80\x04]r\xff\xff\xff\x7f.", "more than plain lists"),
-        (pickle.dumps([douzero_deal(Deal.shuffled(0))])[:-9], "not a DouZero deal file"),
-        (b"", "not a DouZero deal file"),
-        (pickle.dumps([{"landlord": [3]}]), "deal 1: 'landlord_down' is missing"),
-        (pickle.dumps([{"landlord": [99]}]), "deal 1: 99 is not one of DouZero's"),
+        ("a call", "more than plain lists"),
+        ("a huge memo index", "more than plain lists"),
+        ("cut short", "not a DouZero deal file"),
+        ("empty", "not a DouZero deal file"),
+        ("one hand", "deal 1: 'landlord_down' is missing"),
+        ("no card", "deal 1: 99 is not one of DouZero's"),
     ],
-    ids=range(6),
 )
-def test_other_pickles_are_refused_and_never_run(tmp_path, monkeypatch, content, message):
+def test_other_pickles_are_refused_and_never_run(
+    tmp_path, monkeypatch, other_pickles, name, message
+):
     monkeypatch.chdir(tmp_path)
-    (tmp_path / "deals.pkl").write_bytes(content)
+    (tmp_path / "deals.pkl").write_bytes(other_pickles[name])
     with pytest.raises(DoudizhuError, match=message):
         read_deal_file(tmp_path / "deals.pkl")
     assert not (tmp_path / "made").exists()

@@ -5,9 +5,6 @@ import sys
 import pytest
 
 from doudizhu import read_records
-from tests.helpers import FIXTURES, PAPER_GAMES
-
-PRINTED = FIXTURES / "paper_as_printed.txt"
 
 
 def modules_loaded_by(*arguments):
@@ -25,27 +22,29 @@ def test_bots_play_without_torch(tmp_path):
     assert loaded & {"torch", "numba"} == {"numba"}
 
 
-def test_check(cli):
-    outcome = cli("records", "check", PRINTED, "--json")
+def test_check(cli, printed_games, paper_games):
+    outcome = cli("records", "check", printed_games, "--json")
     report = json.loads(outcome.out)
     assert (outcome.code, report["valid"], report["scores"][:4]) == (1, 18, [-2, 4, 4, -4])
     assert [(error["file"], error["line"]) for error in report["errors"]] == [
-        (str(PRINTED), line) for line in (5, 47, 50, 62)
+        (str(printed_games), line) for line in (5, 47, 50, 62)
     ]
     assert report["errors"][1]["message"].startswith("unfinished")
-    assert cli("records", "check", PAPER_GAMES.parent)[:2] == (0, "19 valid, 0 not\n")
+    assert cli("records", "check", paper_games.parent)[:2] == (0, "19 valid, 0 not\n")
 
 
-def test_stats(cli):
-    lines = [" ".join(line.split()) for line in cli("records", "stats", PRINTED).out.splitlines()]
+def test_stats(cli, printed_games):
+    lines = [
+        " ".join(line.split()) for line in cli("records", "stats", printed_games).out.splitlines()
+    ]
     assert {"Games 18", "Landlord wins 55.6%", "rocket 5", "bomb 4"} < set(lines)
 
 
-def test_generate_convert_and_tensors(cli, tmp_path):
+def test_generate_convert_and_tensors(cli, tmp_path, printed_games):
     assert (
         cli("records", "generate", "--agent", "greedy", "--games", 7, "--out", "a.jsonl").code == 0
     )
-    outcome = cli("records", "convert", "a.jsonl", PRINTED, "--out", "b.txt")
+    outcome = cli("records", "convert", "a.jsonl", printed_games, "--out", "b.txt")
     assert (outcome.code, outcome.out) == (0, "Wrote 25 games to b.txt\n")
     assert "Skipped 4 records" in outcome.err
     turns = sum(len(record.moves) for record in read_records(tmp_path / "b.txt"))
@@ -138,8 +137,8 @@ MISTAKES = {
 
 
 @pytest.mark.parametrize("command", MISTAKES)
-def test_a_mistake_gets_a_short_message_and_changes_no_file(cli, tmp_path, command):
-    files = {"empty.txt": b"", "games.txt": PAPER_GAMES.read_bytes(), "result.json": b"{}"}
+def test_a_mistake_gets_a_short_message_and_changes_no_file(cli, tmp_path, paper_games, command):
+    files = {"empty.txt": b"", "games.txt": paper_games.read_bytes(), "result.json": b"{}"}
     for name, content in files.items():
         (tmp_path / name).write_bytes(content)
     outcome = cli(*command.split())

@@ -6,7 +6,6 @@ from doudizhu import Category, Hand, ViewBatch
 from doudizhu.features.hidden_hands import HIDDEN_HANDS, hidden_hands_input, uniform_hands
 from doudizhu.features.open_hands import OPEN_HANDS, open_hands_input
 from doudizhu.features.options import OPTION, POSITION, options_input
-from tests.helpers import endgame, example_record, random_states
 from tests.reference import RANKS
 
 
@@ -26,7 +25,7 @@ def options_of(view):
     }
 
 
-def test_every_legal_move_is_an_option():
+def test_every_legal_move_is_an_option(random_states):
     views = [state.view() for state in random_states(3)]
     (_, options, owners), cards = options_input(ViewBatch.of(*views))
     expected = [(n, view, move) for n, view in enumerate(views) for move in view.legal_moves()]
@@ -35,9 +34,9 @@ def test_every_legal_move_is_an_option():
         assert hands(fields(OPTION, cells)["rest"]) == [str(view.hand - move.cards)]
 
 
-def test_the_position():
+def test_the_position(example_record):
     # The down peasant leads from 339TJ2. The landlord holds 448QB and the up peasant 5.
-    (positions, _, _), _ = options_input(ViewBatch.of(example_record().state(34).view()))
+    (positions, _, _), _ = options_input(ViewBatch.of(example_record.state(34).view()))
     position = fields(POSITION, positions[0])
     assert hands(position["hand"]) + hands(position["unseen"]) == ["339TJ2", "4458QB"]
     assert hands(position["last_round"]) == ["789TJ", "", ""]
@@ -51,7 +50,7 @@ def test_the_position():
     assert lowest == ["", "A", "S", "A"]
 
 
-def test_the_options():
+def test_the_options(endgame):
     options = options_of(endgame(["345678AAAA2", "99K", "B"], 0))
     numbers = ("plays", "plays_added", "beatable_plays", "beaters", "controls", "weak_solos")
     assert [options["345678"][name].sum() for name in numbers] == [2, 0, 1, 0, 1, 0]
@@ -65,14 +64,14 @@ def test_the_options():
     assert options["2"]["fits"].tolist() == [1, 0, 1, 1]
 
 
-def test_the_critic_sees_all_hands():
-    seen = fields(OPEN_HANDS, open_hands_input(np.array([example_record().state(34).row])).cells[0])
+def test_the_critic_sees_all_hands(example_record):
+    seen = fields(OPEN_HANDS, open_hands_input(np.array([example_record.state(34).row])).cells[0])
     assert hands(seen["hands"]) == ["448QB", "339TJ2", "5"]
     assert seen["plays"].reshape(3, -1).sum(axis=1).tolist() == [4, 5, 1]
     assert seen["beatable_plays"].reshape(3, -1).sum(axis=1).tolist() == [2, 5, 1]
 
 
-def test_a_sample_shows_both_hidden_hands_and_their_plays():
+def test_a_sample_shows_both_hidden_hands_and_their_plays(endgame):
     view = endgame(["9", "34567", "TTKA"], 0)
     down = Hand.parse("34567")
     _, ((cells,),) = hidden_hands_input(ViewBatch.of(view), np.array([[down.packed]]))
@@ -80,7 +79,7 @@ def test_a_sample_shows_both_hidden_hands_and_their_plays():
     assert fields(HIDDEN_HANDS, cells)["plays"].reshape(2, -1).sum(axis=1).tolist() == [1, 3]
 
 
-def test_hidden_hands_are_sampled_uniformly():
+def test_hidden_hands_are_sampled_uniformly(endgame):
     views = ViewBatch.of(endgame(["9", "34", "TKA"], 0))
     _, copies = np.unique(uniform_hands(views, 5000, np.random.default_rng(0)), return_counts=True)
     assert len(copies) == 10  # two of five cards

@@ -12,7 +12,6 @@ from doudizhu.features.options import OPTION, POSITION, options_input
 from doudizhu.features.policy import CONTEXT, PLANES, ROWS, policy_input
 from doudizhu.game.rules import PRESETS
 from tests import reference
-from tests.helpers import ROOT, example_record, random_states, reshuffle_hidden
 from tests.reference import RANKS
 
 KINDS = [category.label for category in Category]
@@ -61,7 +60,7 @@ def expected_context(view):
     )
 
 
-def test_policy_input():
+def test_policy_input(random_states):
     views = [state.view() for state in random_states(6)]
     planes, context, legal_mask = policy_input(ViewBatch.of(*views))
     assert planes.shape == (len(views), 15, 19, 21)
@@ -71,15 +70,15 @@ def test_policy_input():
         assert set(np.flatnonzero(legal_mask[index])) == {m.action for m in view.legal_moves()}
 
 
-def test_the_last_round_of_the_papers_example():
-    (planes,), _, _ = policy_input(ViewBatch.of(example_record().state(4).view()))
+def test_the_last_round_of_the_papers_example(example_record):
+    (planes,), _, _ = policy_input(ViewBatch.of(example_record.state(4).view()))
     pair_row = 4 + Category.PAIR
     marked = ["".join(np.array(list(RANKS))[planes[:, pair_row, z] == 1]) for z in range(14, 19)]
     assert marked == ["", "3", "5", "6", "7"]
 
 
-def kicker_cases(rules):
-    for state in random_states(40, rules=rules):
+def kicker_cases(states):
+    for state in states:
         view = state.view()
         moves = [move for move in view.legal_moves() if move.kickers]
         for move in moves[:: max(len(moves) // 4, 1)]:
@@ -92,8 +91,8 @@ def kicker_cases(rules):
 
 
 @pytest.mark.parametrize("preset", PRESETS)
-def test_kicker_input(preset):
-    cases = list(kicker_cases(PRESETS[preset]))
+def test_kicker_input(random_states, preset):
+    cases = list(kicker_cases(random_states(40, rules=PRESETS[preset])))
     assert any(chosen for _, _, _, chosen, _ in cases)
     for view, move, width, chosen, legal in cases:
         main = str(move.main_group)
@@ -132,7 +131,7 @@ def test_kicker_input(preset):
         assert set(np.flatnonzero(legal_mask)) == outputs
 
 
-def test_reshuffling_hidden_cards_changes_no_feature():
+def test_reshuffling_hidden_cards_changes_no_feature(random_states, reshuffle_hidden):
     rng, changed = random.Random(0), 0
     for state in random_states(8):
         other = reshuffle_hidden(state, rng)
@@ -150,5 +149,5 @@ def test_reshuffling_hidden_cards_changes_no_feature():
 @pytest.mark.parametrize(
     "layout", [ROWS, PLANES, CONTEXT, *KICKER_PLANES, POSITION, OPTION, HIDDEN_HANDS]
 )
-def test_the_manual_shows_the_tables_in_the_code(layout):
-    assert layout.markdown() in (ROOT / "docs" / "planes.md").read_text(encoding="utf-8")
+def test_the_manual_shows_the_tables_in_the_code(root, layout):
+    assert layout.markdown() in (root / "docs" / "planes.md").read_text(encoding="utf-8")

@@ -8,7 +8,6 @@ import pytest
 
 from doudizhu import Deal, DoudizhuError, Hand, IllegalMoveError, Move, Record, Rules, Seat, State
 from doudizhu.game.episode import Bid, Episode
-from tests.helpers import EXAMPLE_DEAL, example_record, moves_of
 
 
 def random_games(count):
@@ -21,8 +20,8 @@ def random_games(count):
             yield (game := game.after(rng.choice(game.legal_events())))
 
 
-def test_the_papers_game_with_the_last_bidder_as_landlord():
-    record = example_record()
+def test_the_papers_game_with_the_last_bidder_as_landlord(example_record):
+    record = example_record
     bids = Bid(1), Bid(0), Bid(2)
     game = Episode(record.deal.rotated(1), events=(*bids, *record.moves))
     assert (game.landlord, game.stake, game.turn) == (2, 2, None)
@@ -38,8 +37,8 @@ def test_the_papers_game_with_the_last_bidder_as_landlord():
     assert saved.episode() == game
 
 
-def test_a_player_sees_the_public_cards_only_after_the_auction():
-    game = Episode(Deal.parse(EXAMPLE_DEAL)).after(Bid(2))
+def test_a_player_sees_the_public_cards_only_after_the_auction(example_deal):
+    game = Episode(Deal.parse(example_deal)).after(Bid(2))
     first, second = game.view_of(0), game.view_of(1)
     assert (first.public, first.cards_left, len(first.unseen)) == (None, (17, 17, 17), 37)
     assert (first.legal_events, second.legal_events) == ((), (Bid(0), Bid(3)))
@@ -49,8 +48,8 @@ def test_a_player_sees_the_public_cards_only_after_the_auction():
     assert (str(view.hand), len(view.unseen)) == ("4456689TTJQQQK22S", 35)
 
 
-def test_a_view_does_not_change_when_the_other_hands_do():
-    deal = Deal.parse(EXAMPLE_DEAL)
+def test_a_view_does_not_change_when_the_other_hands_do(example_deal, moves_of):
+    deal = Deal.parse(example_deal)
     swapped = Deal((deal.hands[0], deal.hands[2], deal.hands[1]), deal.public)
     events = Bid(1), Bid(0), Bid(0), *moves_of("33 pass pass 4 5")
     for count in range(len(events) + 1):
@@ -77,9 +76,9 @@ def test_three_passes_end_the_game_with_no_landlord_and_no_points():
         (False, [Bid(1)], "the auction is over"),
     ],
 )
-def test_illegal_events_are_refused_with_the_reason(has_auction, events, reason):
+def test_illegal_events_are_refused_with_the_reason(example_deal, has_auction, events, reason):
     with pytest.raises(IllegalMoveError, match=reason):
-        Episode(Deal.parse(EXAMPLE_DEAL), Rules(), has_auction, events)
+        Episode(Deal.parse(example_deal), Rules(), has_auction, events)
 
 
 def test_an_unfinished_game_has_no_payoffs_and_makes_no_record():
@@ -105,8 +104,8 @@ def test_every_position_survives_json_and_undo_and_every_end_sums_to_zero():
     assert ends >= 10
 
 
-def test_a_record_needs_an_auction_that_somebody_won():
-    record = example_record()
+def test_a_record_needs_an_auction_that_somebody_won(example_record):
+    record = example_record
     for bids, reason in (((0, 0, 0), "all three passed"), ((1,), "not over")):
         with pytest.raises(IllegalMoveError, match=reason):
             Record(record.deal, record.moves, bids=bids)
@@ -117,9 +116,9 @@ def test_a_record_needs_an_auction_that_somebody_won():
 @pytest.mark.parametrize(
     "clone", [lambda state: state, copy.deepcopy, lambda state: pickle.loads(pickle.dumps(state))]
 )
-def test_a_state_cannot_be_changed(clone):
+def test_a_state_cannot_be_changed(moves_of, example_deal, clone):
     moves = list(moves_of("33 55"))
-    original = State(Deal.parse(EXAMPLE_DEAL), moves, bids=[3])
+    original = State(Deal.parse(example_deal), moves, bids=[3])
     state = clone(original)
     moves.clear()
     state.view().row["hand"] = 0

@@ -10,12 +10,6 @@ from doudizhu.game.packed.combinations import MAX_MOVES, MOVE, action_of, legal_
 from doudizhu.game.packed.engine import FULL_DECK
 from doudizhu.game.rules import PRESETS
 from tests import reference
-from tests.helpers import endgame
-
-
-def every_move(rules):
-    moves = np.empty(40_000, MOVE)
-    return moves[: legal_moves(FULL_DECK, PASS, rules.kicker_flags, moves)].tolist()
 
 
 def test_actions_are_the_papers_table_3():
@@ -24,7 +18,7 @@ def test_actions_are_the_papers_table_3():
     assert len(ACTIONS) == 309
 
 
-def test_standard_moves_match_the_reference():
+def test_standard_moves_match_the_reference(every_move):
     moves = [Move(Hand(cards)) for cards, _ in every_move(Rules())]
     assert len(moves) + 1 == 27_472
     readings = {
@@ -37,7 +31,7 @@ def test_standard_moves_match_the_reference():
 
 
 @pytest.mark.parametrize("preset", PRESETS)
-def test_a_move_is_recognised_exactly_if_it_is_generated(preset):
+def test_a_move_is_recognised_exactly_if_it_is_generated(every_move, preset):
     flags = PRESETS[preset].kicker_flags
     moves = every_move(PRESETS[preset])
     actions = dict(moves)
@@ -50,7 +44,7 @@ def test_a_move_is_recognised_exactly_if_it_is_generated(preset):
         assert action_of(near_miss, flags) == actions.get(near_miss, NO_ACTION)
 
 
-def test_legal_moves_match_the_reference():
+def test_legal_moves_match_the_reference(endgame):
     rng = random.Random(0)
     answers = [cards for cards in reference.standard_moves() if len(cards) < 7]
     for _ in range(150):
@@ -111,7 +105,7 @@ def test_what_beats_what(move, other, expected):
         ("333344", Category.FOUR_WITH_SOLOS),
     ],
 )
-def test_legal_leads(cards, category):
+def test_legal_leads(endgame, cards, category):
     assert Move.parse(cards).category == category
     assert Move.parse(cards) in endgame([cards + "B", "", ""], 0).legal_moves()
 
@@ -150,7 +144,7 @@ def test_non_combinations_are_refused_with_a_reason(cards, reason, preset):
     ],
 )
 @pytest.mark.parametrize("preset", PRESETS)
-def test_presets_differ_on_kickers(cards, allowed_by, preset):
+def test_presets_differ_on_kickers(endgame, cards, allowed_by, preset):
     legal = map(str, endgame([cards, "", ""], 0, rules=PRESETS[preset]).legal_moves())
     assert (cards in legal) == (preset in allowed_by)
     if preset not in allowed_by:

@@ -9,14 +9,11 @@ from rlcard.games.doudizhu.utils import ID_2_ACTION
 
 from doudizhu import Deal, Hand, Move, Rules, State
 from tests import reference
-from tests.game.test_moves import every_move
-from tests.helpers import endgame
 
 FROM_RLCARD = str.maketrans("BR", "SB")
-DOUZERO_RANKS = dict(zip(reference.RANKS, [*range(3, 15), 17, 20, 30], strict=True))
 
 
-def test_move_set_equals_rlcards():
+def test_move_set_equals_rlcards(every_move):
     ours = [str(Hand(cards)) for cards, _ in every_move(Rules())]
     assert sorted([*ours, "pass"]) == sorted(move.translate(FROM_RLCARD) for move in ID_2_ACTION)
 
@@ -39,12 +36,12 @@ def test_legal_moves_agree_with_rlcard_over_random_games():
         assert state.winner == game.winner_id
 
 
-def test_douzero_preset_has_douzeros_leads():
+def test_douzero_preset_has_douzeros_leads(douzero_cards, endgame):
     rng = random.Random(0)
     for _ in range(300):
         start = rng.choice([0, 4, 16, 24, 28])  # few ranks make for long planes and odd kickers
         hand = reference.ordered(rng.sample(reference.DECK[start : start + 26], 20))
-        theirs = MovesGener([DOUZERO_RANKS[card] for card in hand]).gen_moves()
+        theirs = MovesGener(douzero_cards(hand)).gen_moves()
         ours = endgame([hand, "", ""], 0, rules=Rules.preset("douzero")).legal_moves()
-        as_numbers = {tuple(DOUZERO_RANKS[card] for card in str(move)) for move in ours}
+        as_numbers = {tuple(douzero_cards(move)) for move in ours}
         assert as_numbers == {tuple(sorted(move)) for move in theirs}

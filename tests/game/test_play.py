@@ -18,26 +18,25 @@ from doudizhu import (
 )
 from doudizhu.game.deal import Stream, shuffled_deals
 from doudizhu.game.packed.batch import GameBatch
-from tests.helpers import EXAMPLE_DEAL, deal_with, example_record, moves_of
 
 
-def test_the_papers_cooperation_position():
-    state = example_record().state(34)
+def test_the_papers_cooperation_position(example_record):
+    state = example_record.state(34)
     view = state.view()
     assert list(map(str, state.hands)) == ["448QB", "339TJ2", "5"]
     assert (view.seat, view.to_beat, view.cards_left) == (Seat.DOWN, None, (5, 6, 1))
     assert (str(view.unseen), str(view.public_held)) == ("4458QB", "Q")
 
 
-def test_one_peasant_going_out_wins_for_both():
-    state = example_record().state()
+def test_one_peasant_going_out_wins_for_both(example_record):
+    state = example_record.state()
     assert state.winner == Seat.UP
     assert state.scores(stake=3) == (-6, 3, 3)
     assert state.view().legal_moves() == []
 
 
-def test_a_played_public_card_leaves_its_twin_known():
-    state = State(Deal.parse(EXAMPLE_DEAL), moves_of("3"))
+def test_a_played_public_card_leaves_its_twin_known(example_deal, moves_of):
+    state = State(Deal.parse(example_deal), moves_of("3"))
     assert state.view().public_held == Hand.parse("3Q")
     assert state.play(Move.parse("5")).view().public_held == Hand.parse("3Q")
 
@@ -52,15 +51,15 @@ def test_a_played_public_card_leaves_its_twin_known():
         ("33 pass pass", "pass", "cannot pass"),
     ],
 )
-def test_refused_moves_say_why(before, move, reason):
-    state = State(Deal.parse(EXAMPLE_DEAL), moves_of(before))
+def test_refused_moves_say_why(example_deal, moves_of, before, move, reason):
+    state = State(Deal.parse(example_deal), moves_of(before))
     with pytest.raises(IllegalMoveError, match=reason):
         state.play(Move.parse(move))
 
 
-def test_nothing_is_played_after_the_end():
+def test_nothing_is_played_after_the_end(example_record):
     with pytest.raises(IllegalMoveError, match="over"):
-        example_record().state().play(Move.parse("pass"))
+        example_record.state().play(Move.parse("pass"))
 
 
 @pytest.mark.parametrize(
@@ -73,7 +72,7 @@ def test_nothing_is_played_after_the_end():
         ("3 pass pass 3 2 pass pass 444555666789 pass pass TTTJ", -2, -2),
     ],
 )
-def test_bombs_and_springs_each_double_the_score(turns, plain, with_springs):
+def test_bombs_and_springs_each_double_the_score(deal_with, moves_of, turns, plain, with_springs):
     deal = deal_with("3333456789TJQKASB", "444555666789TTTJ2", public="222")
     for springs, score in ((False, plain), (True, with_springs)):
         state = State(deal, moves_of(turns), Rules(springs=springs))
@@ -118,16 +117,16 @@ def test_seeds_keep_their_deals():
 
 
 @pytest.mark.parametrize(
-    ("text", "message"),
+    ("spoil", "message"),
     [
-        (EXAMPLE_DEAL[1:], "the first hand has 16 cards, not 17"),
-        (EXAMPLE_DEAL[:-1] + "K", "it adds K and lacks Q"),
-        ("33;44", "three hands"),
+        (lambda deal: deal[1:], "the first hand has 16 cards, not 17"),
+        (lambda deal: deal[:-1] + "K", "it adds K and lacks Q"),
+        (lambda _: "33;44", "three hands"),
     ],
 )
-def test_bad_deals_are_refused(text, message):
+def test_bad_deals_are_refused(example_deal, spoil, message):
     with pytest.raises(InvalidCardsError, match=message):
-        Deal.parse(text)
+        Deal.parse(spoil(example_deal))
 
 
 def test_a_batch_plays_like_single_states():

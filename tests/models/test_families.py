@@ -20,7 +20,6 @@ from doudizhu.features.policy import policy_input
 from doudizhu.models.family import CardModel, Options, ParameterGroup
 from doudizhu.models.registry import FAMILIES
 from doudizhu.models.weights import load_weights, save_weights
-from tests.helpers import random_states
 
 
 @dataclass
@@ -63,7 +62,7 @@ def weights(tmp_path):
     FAMILIES.remove(MoveLength)
 
 
-def test_a_new_family_loads_and_plays_beside_an_older_version_of_its_kind(weights):
+def test_a_new_family_loads_and_plays_beside_an_older_version_of_its_kind(weights, random_states):
     assert load_weights(weights)[0].config == Shape(2)
     agent = load_agent(weights)
     for state in random_states(1):
@@ -82,7 +81,7 @@ def test_a_new_family_trains_by_self_play_and_resumes(cli, tmp_path, weights):
     assert "is trained with method=selfplay" in cli("train", f"init={weights}").err
 
 
-def test_the_features_of_version_1_are_those_of_the_release():
+def test_the_features_of_version_1_are_those_of_the_release(random_states):
     states = list(random_states(3))
     views, rows = (
         ViewBatch.of(*(state.view() for state in states)),

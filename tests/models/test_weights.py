@@ -1,6 +1,7 @@
 import json
 import pickle
-from dataclasses import asdict, replace
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -13,50 +14,52 @@ from doudizhu.features.hidden_hands import hidden_hands_input
 from doudizhu.features.open_hands import open_hands_input
 from doudizhu.features.options import options_input
 from doudizhu.features.policy import policy_input
+from doudizhu.models.config import ModelConfig
 from doudizhu.models.device import pick_device
 from doudizhu.models.families.bidding import BidNetwork
 from doudizhu.models.families.deeprocket import DeepRocket
 from doudizhu.models.tensor_file import save_tensors
 from doudizhu.models.weights import load_weights, save_weights
-from tests.helpers import FIXTURES, ROOT, TINY_MODEL, example_record
 
 
-def example_logits(model):
-    inputs = policy_input(ViewBatch.of(example_record().state(1).view()))
+def example_logits(model, record):
+    inputs = policy_input(ViewBatch.of(record.state(1).view()))
     return model.action_logits(*map(torch.from_numpy, inputs))[0].detach()
 
 
 @pytest.mark.parametrize("architecture", ["compact", "paper"])
 @pytest.mark.parametrize("context", [True, False])
-def test_round_trip(tmp_path, architecture, context):
-    model = DeepRocket(replace(TINY_MODEL, architecture=architecture, context=context))
+def test_round_trip(tmp_path, tiny_config, example_record, architecture, context):
+    model = DeepRocket(replace(tiny_config, architecture=architecture, context=context))
     save_weights(tmp_path / "w", model, {"step": 3})
     loaded, notes = load_weights(tmp_path / "w")
     assert (loaded.config, notes) == (model.config, {"step": 3})
-    assert torch.allclose(example_logits(loaded), example_logits(model), atol=0.02)
+    assert torch.allclose(
+        example_logits(loaded, example_record), example_logits(model, example_record), atol=0.02
+    )
     assert {t.dtype for t in safetensors.torch.load_file(tmp_path / "w").values()} == {torch.half}
 
 
 @pytest.mark.parametrize("context", [True, False])
-def test_the_context_can_be_switched_off(context):
-    model = DeepRocket(replace(TINY_MODEL, width=16, context=context))
-    inputs = policy_input(ViewBatch.of(example_record().state(0).view()))
+def test_the_context_can_be_switched_off(tiny_config, example_record, context):
+    model = DeepRocket(replace(tiny_config, width=16, context=context))
+    inputs = policy_input(ViewBatch.of(example_record.state(0).view()))
     planes, vector, legal_mask = map(torch.from_numpy, inputs)
     logits = [model.action_logits(planes, bits, legal_mask) for bits in (vector, 1 - vector)]
     assert torch.equal(*logits) != context
 
 
-def test_version_1_weights_give_the_logits_that_they_gave_when_saved():
-    model, notes = load_weights(FIXTURES / "v1.safetensors")
-    logits = example_logits(model)
+def test_version_1_weights_give_the_logits_that_they_gave_when_saved(fixture_dir, example_record):
+    model, notes = load_weights(fixture_dir / "v1.safetensors")
+    logits = example_logits(model, example_record)
     assert logits[logits.isfinite()].tolist() == pytest.approx(notes["logits"], abs=1e-4)
 
 
-def example_answers(model):
-    state = example_record().state(4)
+def example_answers(model, record):
+    state = record.state(4)
     views = ViewBatch.of(state.view())
     if isinstance(model, BidNetwork):
-        calls = {model: [dealt_hand_input(np.array([example_record().deal.hands[1].packed]))]}
+        calls = {model: [dealt_hand_input(np.array([record.deal.hands[1].packed]))]}
     else:
         calls = {
             model.policy: options_input(views)[0],
@@ -70,50 +73,57 @@ def example_answers(model):
 
 
 @pytest.mark.parametrize("kind", ["selfplay", "bidder"])
-def test_version_1_weights_of_the_other_kinds_answer_as_they_did(kind):
-    model, notes = load_weights(FIXTURES / f"v1_{kind}.safetensors")
-    assert example_answers(model) == pytest.approx(notes["answers"], abs=1e-4)
+def test_version_1_weights_of_the_other_kinds_answer_as_they_did(fixture_dir, example_record, kind):
+    model, notes = load_weights(fixture_dir / f"v1_{kind}.safetensors")
+    assert example_answers(model, example_record) == pytest.approx(notes["answers"], abs=1e-4)
 
 
-def test_shipped_weights_are_under_20_mb():
-    sizes = [path.stat().st_size for path in (ROOT / "doudizhu").rglob("*.safetensors")]
+def test_shipped_weights_are_under_20_mb(root):
+    sizes = [path.stat().st_size for path in (root / "doudizhu").rglob("*.safetensors")]
     assert 0 < sum(sizes) < 20_000_000
 
 
-def forged(path, kind="deeprocket", tensors=None, **fields):
-    fields = {"features": 1, "config": asdict(TINY_MODEL), "notes": {}} | fields
-    save_tensors(path, kind, DeepRocket(TINY_MODEL).state_dict() | (tensors or {}), fields)
+@dataclass
+class Forger:
+    """Writes bad weights to `path`, given a good config and the bytes of a good file."""
 
+    path: Path
+    config: ModelConfig
+    sound: bytes
 
-def with_flipped_bit(path):
-    content = (FIXTURES / "v1.safetensors").read_bytes()
-    path.write_bytes(content[:-1] + bytes([content[-1] ^ 1]))
+    def raw(self, content):
+        self.path.write_bytes(content)
 
+    def foreign(self, metadata=None):
+        safetensors.torch.save_file({"w": torch.ones(1)}, self.path, metadata)
 
-def with_header(path, header):
-    safetensors.torch.save_file({"w": torch.ones(1)}, path, {"doudizhu": header})
+    def ours(self, kind="deeprocket", tensors=None, **fields):
+        fields = {"features": 1, "config": asdict(self.config), "notes": {}} | fields
+        save_tensors(
+            self.path, kind, DeepRocket(self.config).state_dict() | (tensors or {}), fields
+        )
 
 
 BAD_WEIGHTS = [
-    (lambda path: path.write_bytes(b""), "not a safetensors file"),
-    (lambda path: path.write_bytes(pickle.dumps({"w": 1})), "not a safetensors file"),
-    (lambda path: path.write_bytes((FIXTURES / "v1.safetensors").read_bytes()[:-9]), "damaged"),
-    (with_flipped_bit, "checksum"),
-    (lambda path: safetensors.torch.save_file({"w": torch.ones(1)}, path), "another program's"),
-    (lambda path: with_header(path, "[1"), "header cannot be read"),
-    (lambda path: with_header(path, json.dumps({"version": 2})), "format version '2'"),
-    (lambda path: forged(path, kind="supervised checkpoint"), "not a run's weights"),
-    (lambda path: forged(path, features=2), "features version '2'"),
-    (lambda path: forged(path, config={}), "bad config"),
-    (lambda path: forged(path, config=asdict(TINY_MODEL) | {"width": 10**9}), "bad config"),
-    (lambda path: forged(path, config=asdict(TINY_MODEL) | {"width": 1024}), "do not fit"),
-    (lambda path: forged(path, tensors={"kicker.dense.bias": torch.zeros(28) / 0}), "not finite"),
+    (lambda forge: forge.raw(b""), "not a safetensors file"),
+    (lambda forge: forge.raw(pickle.dumps({"w": 1})), "not a safetensors file"),
+    (lambda forge: forge.raw(forge.sound[:-9]), "damaged"),
+    (lambda forge: forge.raw(forge.sound[:-1] + bytes([forge.sound[-1] ^ 1])), "checksum"),
+    (lambda forge: forge.foreign(), "another program's"),
+    (lambda forge: forge.foreign({"doudizhu": "[1"}), "header cannot be read"),
+    (lambda forge: forge.foreign({"doudizhu": json.dumps({"version": 2})}), "format version '2'"),
+    (lambda forge: forge.ours(kind="supervised checkpoint"), "not a run's weights"),
+    (lambda forge: forge.ours(features=2), "features version '2'"),
+    (lambda forge: forge.ours(config={}), "bad config"),
+    (lambda forge: forge.ours(config=asdict(forge.config) | {"width": 10**9}), "bad config"),
+    (lambda forge: forge.ours(config=asdict(forge.config) | {"width": 1024}), "do not fit"),
+    (lambda forge: forge.ours(tensors={"kicker.dense.bias": torch.zeros(28) / 0}), "not finite"),
 ]
 
 
 @pytest.mark.parametrize(("write", "message"), BAD_WEIGHTS)
-def test_damaged_or_foreign_weights_are_refused(tmp_path, write, message):
-    write(tmp_path / "w")
+def test_damaged_or_foreign_weights_are_refused(tmp_path, tiny_config, fixture_dir, write, message):
+    write(Forger(tmp_path / "w", tiny_config, (fixture_dir / "v1.safetensors").read_bytes()))
     with pytest.raises(DoudizhuError, match=message):
         load_agent(tmp_path / "w")
 

@@ -1,5 +1,7 @@
 import json
 import re
+import tomllib
+from pathlib import Path
 
 import pytest
 
@@ -8,12 +10,11 @@ from doudizhu.analysis.review import pick_game
 from doudizhu.errors import message_of, translate
 from doudizhu.records.formats.jsonl import format_json
 from doudizhu.records.reader import parse_records
-from tests.helpers import EXAMPLE_DEAL as DEAL
-from tests.helpers import EXAMPLE_MOVES as MOVES
-from tests.helpers import example_record
 
+EXAMPLE = tomllib.loads((Path(__file__).parents[1] / "vectors" / "example_game.toml").read_text())
+DEAL, MOVES = EXAMPLE["deal"], EXAMPLE["moves"]
 LANDLORD, DOWN, UP, PUBLIC = DEAL.split(";")
-GAME = json.loads(format_json(example_record()))
+GAME = json.loads(format_json(next(parse_records(f"{DEAL};{MOVES}"))))
 
 
 def refusal(text):

@@ -3,7 +3,9 @@ import json
 import random
 import subprocess
 import sys
+import tomllib
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -11,17 +13,11 @@ from doudizhu import DoudizhuError, Fault, Record, Rules, read_records, write_re
 from doudizhu.records.faults import Cause
 from doudizhu.records.formats.jsonl import format_json
 from doudizhu.records.formats.store import all_valid, map_store
-from doudizhu.records.formats.text.games import format_text
 from doudizhu.records.lines import MAX_LINE_LENGTH
-from tests.helpers import FIXTURES, example_record
 
-TEXT = format_text(example_record()).encode()
-RICH_RECORD = replace(
-    example_record(),
-    rules=Rules(repeated_kickers=False, springs=True),
-    bids=(0, 1, 2),
-    agents=("rules", "机器人", "greedy"),
-)
+FIXTURES = Path(__file__).parents[1] / "fixtures"
+EXAMPLE = tomllib.loads((Path(__file__).parents[1] / "vectors" / "example_game.toml").read_text())
+TEXT = "Cards: {deal}\nGame process: {moves}\n\n".format_map(EXAMPLE).encode()
 
 
 @pytest.mark.parametrize("name", ["a.txt", "a.txt.gz", "a.jsonl", "a.JSONL.gz", "a.ddz"])
@@ -32,13 +28,20 @@ def test_round_trip(tmp_path, generated, name):
     assert games == [(game.deal, game.moves) for game in generated]
 
 
-@pytest.mark.parametrize(
-    ("name", "expected"), [("v1.jsonl", RICH_RECORD), ("v1.ddz", replace(RICH_RECORD, agents=()))]
-)
-def test_version_1_is_read_and_written_unchanged(tmp_path, name, expected):
-    assert list(read_records(FIXTURES / name)) == [expected]
-    write_records([RICH_RECORD], tmp_path / name)
-    assert (tmp_path / name).read_bytes() == (FIXTURES / name).read_bytes()
+@pytest.mark.parametrize(("name", "keeps_agents"), [("v1.jsonl", True), ("v1.ddz", False)])
+def test_version_1_is_read_and_written_unchanged(
+    tmp_path, example_record, fixture_dir, name, keeps_agents
+):
+    record = replace(
+        example_record,
+        rules=Rules(repeated_kickers=False, springs=True),
+        bids=(0, 1, 2),
+        agents=("rules", "机器人", "greedy"),
+    )
+    expected = record if keeps_agents else replace(record, agents=())
+    assert list(read_records(fixture_dir / name)) == [expected]
+    write_records([record], tmp_path / name)
+    assert (tmp_path / name).read_bytes() == (fixture_dir / name).read_bytes()
 
 
 def test_the_store_takes_at_most_128_bytes_a_game(store, generated):
@@ -72,25 +75,27 @@ UNREADABLE = {
 
 
 @pytest.mark.parametrize("message", UNREADABLE)
-def test_an_unreadable_file_is_named_and_the_next_is_read(tmp_path, message):
+def test_an_unreadable_file_is_named_and_the_next_is_read(tmp_path, example_record, message):
     (tmp_path / "a").write_bytes(UNREADABLE[message])
     (tmp_path / "b").write_bytes(TEXT)
     fault, record = read_records(tmp_path)
     assert (fault.file, fault.cause) == (str(tmp_path / "a"), Cause.UNREADABLE)
     assert message in fault.message
-    assert record == example_record()
+    assert record == example_record
 
 
 @pytest.mark.parametrize(("length", "games_after"), [(2, 1), (40, 0)])
-def test_a_long_line_is_skipped_and_an_endless_one_ends_the_file(tmp_path, length, games_after):
+def test_a_long_line_is_skipped_and_an_endless_one_ends_the_file(
+    tmp_path, example_record, length, games_after
+):
     (tmp_path / "a").write_bytes(TEXT + b"3" * length * MAX_LINE_LENGTH + b"\n" + TEXT)
     first, fault, *rest = read_records(tmp_path / "a")
-    assert [first, *rest] == [example_record()] * (1 + games_after)
+    assert [first, *rest] == [example_record] * (1 + games_after)
     assert (fault.line, "longer than" in fault.message) == (4, True)
 
 
-def test_no_damaged_byte_lets_a_bad_game_out_of_a_store(tmp_path):
-    sound, rng, refused = (FIXTURES / "v1.ddz").read_bytes(), random.Random(0), 0
+def test_no_damaged_byte_lets_a_bad_game_out_of_a_store(tmp_path, fixture_dir):
+    sound, rng, refused = (fixture_dir / "v1.ddz").read_bytes(), random.Random(0), 0
     for trial in range(500):
         damaged = bytearray(sound)
         damaged[rng.randrange(32, len(sound))] = rng.randrange(256)
@@ -128,24 +133,24 @@ def test_no_damaged_byte_lets_a_bad_game_out_of_a_store(tmp_path):
         ({"rules": {"auction": True}}, "'auction' is missing or is no string"),
     ],
 )
-def test_bad_json_records(tmp_path, change, message):
-    good = format_json(example_record())
+def test_bad_json_records(tmp_path, example_record, change, message):
+    good = format_json(example_record)
     (tmp_path / "a").write_text(json.dumps(json.loads(good) | change) + "\n" + good)
     fault, record = read_records(tmp_path / "a")
-    assert (fault.line, record) == (1, example_record())
+    assert (fault.line, record) == (1, example_record)
     assert message in fault.message
 
 
 @pytest.mark.parametrize("line", ['{"version": 1, "han', "[" * 100_000, "17", '{"log": 3}', "{}"])
-def test_broken_json_lines_are_faults(tmp_path, line):
-    (tmp_path / "a").write_text(line + "\n" + format_json(example_record()))
+def test_broken_json_lines_are_faults(tmp_path, example_record, line):
+    (tmp_path / "a").write_text(line + "\n" + format_json(example_record))
     assert list(map(type, read_records(tmp_path / "a"))) == [Fault, Record]
 
 
 @pytest.mark.parametrize("name", ["a.txt", "a.ddz"])
-def test_a_failed_write_leaves_the_old_file(tmp_path, name):
+def test_a_failed_write_leaves_the_old_file(tmp_path, example_record, name):
     def failing():
-        yield example_record()
+        yield example_record
         raise OSError("disk full")
 
     (tmp_path / name).write_text("old")
@@ -154,12 +159,12 @@ def test_a_failed_write_leaves_the_old_file(tmp_path, name):
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
 
 
-def test_json_may_have_unknown_keys_a_named_auction_and_any_names(tmp_path):
+def test_json_may_have_unknown_keys_a_named_auction_and_any_names(tmp_path, example_record):
     agents = ("\udcff", "b", "c")  # as in a path that is not UTF-8
     extra = {"rules": {"springs": True, "auction": "points"}, "bids": [3.0], "agents": agents}
-    game = json.loads(format_json(example_record())) | extra | {"date": None}
+    game = json.loads(format_json(example_record)) | extra | {"date": None}
     (tmp_path / "a").write_text(json.dumps(game))
-    expected = replace(example_record(), rules=Rules(springs=True), bids=(3,), agents=agents)
+    expected = replace(example_record, rules=Rules(springs=True), bids=(3,), agents=agents)
     assert list(read_records(tmp_path / "a")) == [expected]
 
 
@@ -172,10 +177,10 @@ def test_plain_text_is_read_and_written_without_importing_pydantic(tmp_path):
     assert subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path).strip() == b"False"
 
 
-def test_json_lines_as_other_tools_save_them(tmp_path):
-    line, path = format_json(example_record()).strip(), tmp_path / "games"
+def test_json_lines_as_other_tools_save_them(tmp_path, example_record):
+    line, path = format_json(example_record).strip(), tmp_path / "games"
     path.write_text(f"```json\n{line},\n{line.replace(':1,', ':1.0,')}\n```\n")
-    assert list(read_records(path)) == [example_record()] * 2
+    assert list(read_records(path)) == [example_record] * 2
     for document in (f"[{line}]", json.dumps(json.loads(line), indent=2)):
         path.write_text(document)
         (fault,) = read_records(path)

@@ -5,13 +5,14 @@ from doudizhu.records.formats.store import map_store
 from doudizhu.records.formats.text.games import format_text
 from doudizhu.records.importer import import_records
 from doudizhu.training.supervised.samples import Selection, all_decisions
-from tests.helpers import EXAMPLE_DEAL, FIXTURES, example_record
 
 
-def test_valid_games_are_stored_and_the_others_are_counted(tmp_path, capsys):
-    (tmp_path / "a.txt").write_text(format_text(example_record()) * 2 + EXAMPLE_DEAL)
+def test_valid_games_are_stored_and_the_others_are_counted(
+    tmp_path, capsys, example_record, example_deal
+):
+    (tmp_path / "a.txt").write_text(format_text(example_record) * 2 + example_deal)
     import_records([str(tmp_path / "a.txt")], tmp_path / "store")
-    assert list(read_records(tmp_path / "store")) == [example_record()] * 2
+    assert list(read_records(tmp_path / "store")) == [example_record] * 2
     assert capsys.readouterr().err.startswith("Read 2 games. Skipped 1 record:\n")
 
 
@@ -26,21 +27,23 @@ def test_a_store_that_is_cut_short_gives_its_whole_games(tmp_path, store, genera
     assert len(map_store(tmp_path / "store")) == len(generated) - 1
 
 
-def test_without_a_valid_game_no_store_is_written(tmp_path):
-    (tmp_path / "a.txt").write_text(EXAMPLE_DEAL)
+def test_without_a_valid_game_no_store_is_written(tmp_path, example_deal):
+    (tmp_path / "a.txt").write_text(example_deal)
     with pytest.raises(DoudizhuError, match="no usable games"):
         import_records([str(tmp_path / "a.txt")], tmp_path / "store")
     assert not (tmp_path / "store").exists()
 
 
 @pytest.mark.parametrize("name", ["v1_all_passed.ddz", "v1_all_passed.jsonl"])
-def test_games_after_three_passes_train_as_stored_and_are_reported_once(tmp_path, capsys, name):
-    import_records([str(FIXTURES / name)], tmp_path / "store")
+def test_games_after_three_passes_train_as_stored_and_are_reported_once(
+    tmp_path, capsys, fixture_dir, name
+):
+    import_records([str(fixture_dir / name)], tmp_path / "store")
     (line,) = [line for line in capsys.readouterr().err.splitlines() if "passed" in line]
-    assert line.startswith(f"Warning for 2 games, the first at {FIXTURES / name}:2: ")
+    assert line.startswith(f"Warning for 2 games, the first at {fixture_dir / name}:2: ")
     imported, stored = (
         all_decisions(map_store(path), Selection())
-        for path in (tmp_path / "store", FIXTURES / "v1_all_passed.ddz")
+        for path in (tmp_path / "store", fixture_dir / "v1_all_passed.ddz")
     )
     assert imported.actions.tolist() == stored.actions.tolist()
     assert [view.bids for view in imported.views] == [view.bids for view in stored.views]

@@ -7,25 +7,34 @@ import pytest
 
 from doudizhu import Rules, read_records
 from doudizhu.records.reader import parse_records
-from tests.helpers import FIXTURES, example_record
 
 WARNING = "all three passed, yet the deal was played; read as a game without an auction"
-WITHOUT_BIDS = replace(example_record(), rules=Rules(springs=True))
-GAMES = [replace(WITHOUT_BIDS, bids=(0, 1, 2)), WITHOUT_BIDS, WITHOUT_BIDS]
+
+
+@pytest.fixture
+def without_bids(example_record):
+    return replace(example_record, rules=Rules(springs=True))
+
+
+@pytest.fixture
+def stored_games(without_bids):
+    return [replace(without_bids, bids=(0, 1, 2)), without_bids, without_bids]
 
 
 @pytest.fixture(params=["jsonl", "ddz"])
-def path(request):
-    return FIXTURES / f"v1_all_passed.{request.param}"
+def path(request, fixture_dir):
+    return fixture_dir / f"v1_all_passed.{request.param}"
 
 
-def test_the_games_are_read_without_an_auction_and_with_one_line_of_warning(path, capsys):
-    assert list(read_records(path, path)) == GAMES * 2
+def test_the_games_are_read_without_an_auction_and_with_one_line_of_warning(
+    path, capsys, stored_games
+):
+    assert list(read_records(path, path)) == stored_games * 2
     assert capsys.readouterr().err == f"Warning for 4 games, the first at {path}:2: {WARNING}\n"
 
 
-def test_a_caller_that_stops_early_is_warned_of_the_games_so_far(path, capsys):
-    assert any(game == WITHOUT_BIDS for game in read_records(path))
+def test_a_caller_that_stops_early_is_warned_of_the_games_so_far(path, capsys, without_bids):
+    assert any(game == without_bids for game in read_records(path))
     assert capsys.readouterr().err == f"Warning for 1 game, at {path}:2: {WARNING}\n"
 
 
@@ -46,8 +55,8 @@ def test_converting_warns_once_and_writes_games_that_need_no_warning(cli, path):
     assert cli("records", "check", "new.ddz") == (0, "3 valid, 0 not\n", "")
 
 
-def test_pasted_games_are_read_too_and_a_bad_one_is_still_a_fault():
-    text = (FIXTURES / "v1_all_passed.jsonl").read_text()
+def test_pasted_games_are_read_too_and_a_bad_one_is_still_a_fault(fixture_dir, stored_games):
+    text = (fixture_dir / "v1_all_passed.jsonl").read_text()
     unfinished = json.loads(text.splitlines()[-1]) | {"moves": ["33"]}
     *games, fault = parse_records(text + json.dumps(unfinished))
-    assert (games, fault.line, fault.cause) == (GAMES, 4, "unfinished")
+    assert (games, fault.line, fault.cause) == (stored_games, 4, "unfinished")

@@ -9,7 +9,6 @@ import pytest
 import safetensors.numpy
 
 from doudizhu import read_records
-from tests.helpers import FIXTURES
 
 MATCHES = {
     "agent=rules opponent=greedy": "1dbebd1ba17f4f0e",
@@ -32,21 +31,21 @@ def test_the_bots_play_the_same_games_for_the_same_points(cli, tmp_path, match):
 
 
 @pytest.mark.parametrize("run", RUNS)
-def test_a_stored_run_resumes_from_its_checkpoint(cli, tmp_path, run):
-    folder = shutil.copytree(FIXTURES / run, tmp_path / "run")
+def test_a_stored_run_resumes_from_its_checkpoint(cli, tmp_path, fixture_dir, run):
+    folder = shutil.copytree(fixture_dir / run, tmp_path / "run")
     outcome = cli("train", "resume=run", "steps=6")
     assert (outcome.code, "Resuming at step 3." in outcome.err) == (0, True), outcome.err
     assert "Step 6:" in outcome.err
 
     before, after = (
         safetensors.numpy.load_file(place / "checkpoint.safetensors")
-        for place in (FIXTURES / run, folder)
+        for place in (fixture_dir / run, folder)
     )
     changes = [np.abs(after[name] - before[name]).max() for name in before if "model/" in name]
     assert 0 < max(changes) < 0.01
     assert {int(steps) for name, steps in after.items() if name.endswith("/step")} == {6}
 
     stored, kept = (
-        json.loads((place / "run.json").read_text()) for place in (FIXTURES / run, folder)
+        json.loads((place / "run.json").read_text()) for place in (fixture_dir / run, folder)
     )
     assert kept["config"]["selfplay"]["trace"] == stored["config"]["selfplay"]["trace"]

@@ -4,10 +4,9 @@ from torch import nn
 from doudizhu.models import evaluator
 from doudizhu.models.family import ParameterGroup
 from doudizhu.training.learner import Learner, StepLoss
-from tests.training.test_runs import settings
 
 
-def test_an_overflow_in_one_optimisers_gradients_spoils_no_weights(monkeypatch):
+def test_an_overflow_in_one_optimisers_gradients_spoils_no_weights(monkeypatch, settings):
     monkeypatch.setattr(evaluator, "mixed_precision_dtype", lambda _: torch.float16)
     network = nn.ModuleDict({"stem": nn.Linear(4, 4), "trunk": nn.Linear(4, 4)})
     network.stem.weight.register_hook(lambda gradient: gradient * torch.nan)

@@ -6,12 +6,8 @@ import sys
 
 import safetensors.torch
 import torch
-from hydra import compose, initialize_config_dir
-from omegaconf import OmegaConf
-from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 from doudizhu import load_agent
-from doudizhu.cli.hydra_apps import CONFIGS
 from doudizhu.models.families.deeprocket import DeepRocket
 from doudizhu.models.weights import load_weights
 from doudizhu.records.formats.store import map_store
@@ -19,13 +15,6 @@ from doudizhu.support.files import locked
 from doudizhu.training.learner import Learner
 from doudizhu.training.selection import Selector
 from doudizhu.training.supervised.method import Supervised
-from tests.helpers import FIXTURES, PAPER_GAMES, ROOT
-from tests.records.formats.test_botzone import write_bot_games
-
-QUICK = [
-    *("steps=12", "checks=2", "check_deals=4", "final_deals=4", "test_games=20", "device=cpu"),
-    *("batch_size=16", "model.width=8", "model.depth=1", "model.kicker_width=8"),
-]
 
 # Dies, with no chance to clean up, when its fifth checkpoint is half written.
 KILLED_WHILE_SAVING = """
@@ -50,11 +39,6 @@ main()
 """
 
 
-def settings(*overrides):
-    with initialize_config_dir(str(CONFIGS), version_base="1.3"):
-        return OmegaConf.to_object(compose("train", list(overrides)))
-
-
 def same_checkpoints(first, second):
     ours, theirs = (
         safetensors.torch.load_file(run / "checkpoint.safetensors") for run in (first, second)
@@ -62,12 +46,7 @@ def same_checkpoints(first, second):
     return ours.keys() == theirs.keys() and all(torch.equal(ours[k], theirs[k]) for k in ours)
 
 
-def curves(run):
-    events = EventAccumulator(str(run / "tensorboard")).Reload()
-    return {tag: events.Scalars(tag) for tag in events.Tags()["scalars"]}
-
-
-def test_a_run_learns_and_keeps_the_weights_that_did_best(cli, tmp_path):
+def test_a_run_learns_and_keeps_the_weights_that_did_best(cli, tmp_path, curves):
     options = (
         "games=2000 steps=240 checks=4 check_deals=100 final_deals=20 model.width=24 model.depth=1"
     )
@@ -94,7 +73,7 @@ def test_a_run_learns_and_keeps_the_weights_that_did_best(cli, tmp_path):
     assert notes["step"] == max(logged["arena/wp"], key=lambda e: (e.value, e.step)).step
 
 
-def test_later_weights_that_play_worse_are_not_kept(cli, tmp_path, store, monkeypatch):
+def test_later_weights_that_play_worse_are_not_kept(cli, tmp_path, store, monkeypatch, settings):
     def forget_after_first_check(learner, loss):
         metrics = step(learner, loss)
         if learner.steps == 7:
@@ -109,8 +88,8 @@ def test_later_weights_that_play_worse_are_not_kept(cli, tmp_path, store, monkey
     assert (notes["step"], notes["selection_wp"] > 0.3) == (6, True)
 
 
-def test_a_run_killed_during_a_save_resumes_to_the_same_weights(cli, tmp_path, store):
-    options = ["train", f"records={store}", *QUICK, "checkpoint_seconds=0"]
+def test_a_run_killed_during_a_save_resumes_to_the_same_weights(cli, tmp_path, store, quick_run):
+    options = ["train", f"records={store}", *quick_run, "checkpoint_seconds=0"]
     killed = subprocess.run(
         [sys.executable, "-c", KILLED_WHILE_SAVING, *options, "out=killed"], check=False
     )
@@ -123,7 +102,7 @@ def test_a_run_killed_during_a_save_resumes_to_the_same_weights(cli, tmp_path, s
     assert not list((tmp_path / "killed").glob(".*partial"))
 
 
-def test_ctrl_c_saves_at_once(cli, store, monkeypatch):
+def test_ctrl_c_saves_at_once(cli, store, monkeypatch, quick_run):
     def interrupt_third_step(learner, *arguments):
         if learner.steps == 2:
             signal.raise_signal(signal.SIGINT)
@@ -131,45 +110,47 @@ def test_ctrl_c_saves_at_once(cli, store, monkeypatch):
 
     step = Learner.step
     monkeypatch.setattr(Learner, "step", interrupt_third_step)
-    outcome = cli("train", f"records={store}", *QUICK, "out=run")
+    outcome = cli("train", f"records={store}", *quick_run, "out=run")
     assert (outcome.code, "train resume=run" in outcome.err) == (130, True)
     # With no time left, it keeps what it has.
     assert "the weights of step 3," in cli("train", "resume=run", "minutes=1e-9").err
 
 
-def test_ctrl_c_during_the_last_check_is_heeded(cli, store, monkeypatch):
+def test_ctrl_c_during_the_last_check_is_heeded(cli, store, monkeypatch, quick_run):
     def interrupt(selector, *arguments):
         signal.raise_signal(signal.SIGINT)
         return consider(selector, *arguments)
 
     consider = Selector.consider
     monkeypatch.setattr(Selector, "consider", interrupt)
-    assert cli("train", f"records={store}", *QUICK, "checks=1").code == 130
+    assert cli("train", f"records={store}", *quick_run, "checks=1").code == 130
 
 
-def test_a_run_resumes_from_another_folder_without_its_inputs(cli, tmp_path, store, monkeypatch):
+def test_a_run_resumes_from_another_folder_without_its_inputs(
+    cli, tmp_path, store, monkeypatch, fixture_dir, quick_run
+):
     shutil.copy(store, tmp_path / "games.ddz")
-    shutil.copy(FIXTURES / "v1.safetensors", tmp_path / "rival")
-    assert cli("train", "records=games.ddz", "opponent=rival", *QUICK, "out=run").code == 0
+    shutil.copy(fixture_dir / "v1.safetensors", tmp_path / "rival")
+    assert cli("train", "records=games.ddz", "opponent=rival", *quick_run, "out=run").code == 0
     (tmp_path / "games.ddz").unlink()
     monkeypatch.chdir(tmp_path / "run")
     assert "Step 14:" in cli("train", "resume=.", "steps=14").err
 
 
-def test_a_run_that_diverges_says_so_and_keeps_no_such_weights(cli, tmp_path, store):
-    outcome = cli("train", f"records={store}", *QUICK, "learning_rate=1e9", "out=run")
+def test_a_run_that_diverges_says_so_and_keeps_no_such_weights(cli, tmp_path, store, quick_run):
+    outcome = cli("train", f"records={store}", *quick_run, "learning_rate=1e9", "out=run")
     assert (outcome.code, "try a lower learning_rate" in outcome.err) == (1, True)
     assert not (tmp_path / "run" / "weights.safetensors").exists()
 
 
-def test_a_run_never_overwrites_another(cli, tmp_path, store):
+def test_a_run_never_overwrites_another(cli, tmp_path, store, quick_run, paper_games):
     for _ in range(2):
-        assert cli("train", f"records={store}", *QUICK).code == 0
+        assert cli("train", f"records={store}", *quick_run).code == 0
     first, _ = (tmp_path / "runs").iterdir()
     before = {path: path.read_bytes() for path in first.rglob("*") if path.is_file()}
-    assert "already holds a run" in cli("train", *QUICK, f"out={first}").err
+    assert "already holds a run" in cli("train", *quick_run, f"out={first}").err
     assert "seed cannot change" in cli("train", f"resume={first}", "seed=5").err
-    assert "records cannot change" in cli("train", f"resume={first}", f"records={PAPER_GAMES}").err
+    assert "records cannot change" in cli("train", f"resume={first}", f"records={paper_games}").err
     listed = f"records=[{store}]", "records.0=other.txt"
     assert "cannot change" in cli("train", f"resume={first}", *listed).err
     with locked(first):
@@ -177,9 +158,9 @@ def test_a_run_never_overwrites_another(cli, tmp_path, store):
     assert all(path.read_bytes() == content for path, content in before.items())
 
 
-def test_one_role_is_trained_and_judged_in_its_own_seat(cli, tmp_path, store, caplog):
+def test_one_role_is_trained_and_judged_in_its_own_seat(cli, tmp_path, store, caplog, quick_run):
     assert (
-        cli("train", f"records={store}", *QUICK, "role=down", "winners_only=true", "out=r").code
+        cli("train", f"records={store}", *quick_run, "role=down", "winners_only=true", "out=r").code
         == 0
     )
     accuracy = json.loads((tmp_path / "r" / "report.json").read_text())["accuracy"]
@@ -194,8 +175,8 @@ def test_one_role_is_trained_and_judged_in_its_own_seat(cli, tmp_path, store, ca
     assert "but is seated as landlord and up." in caplog.text
 
 
-def test_skipped_records_are_counted_by_cause(cli):
-    outcome = cli("train", f"records={FIXTURES / 'paper_as_printed.txt'}", *QUICK)
+def test_skipped_records_are_counted_by_cause(cli, printed_games, quick_run):
+    outcome = cli("train", f"records={printed_games}", *quick_run)
     assert outcome.code == 0
     assert "Read 18 games. Skipped 4 records (3 unfinished, 1 cards not held)" in outcome.err
 
@@ -207,13 +188,13 @@ def test_training_refuses_if_no_record_is_usable_and_leaves_nothing(cli, tmp_pat
     assert not (tmp_path / "run").exists()
 
 
-def test_a_trial_run_on_outside_games(cli, corpus, tmp_path):
-    write_bot_games(corpus, tmp_path / "bots.jsonl")
-    outcome = cli("train", f"records=[bots.jsonl,{corpus / 'we_ddz' / 'fight2.txt'}]", *QUICK)
+def test_a_trial_run_on_outside_games(cli, corpus, tmp_path, write_bot_games, quick_run):
+    write_bot_games(tmp_path / "bots.jsonl")
+    outcome = cli("train", f"records=[bots.jsonl,{corpus / 'we_ddz' / 'fight2.txt'}]", *quick_run)
     assert (outcome.code, "Read 2,417 games. Skipped 14 records" in outcome.err) == (0, True)
 
 
-def test_the_papers_model_overfits_a_small_batch(store):
+def test_the_papers_model_overfits_a_small_batch(store, settings):
     config = settings("model=paper", "batch_size=6", "kicker_batch_size=6", "mixed_precision=false")
     torch.manual_seed(0)
     method = Supervised(DeepRocket(config.model), map_store(store), config, test_games=1)
@@ -228,9 +209,9 @@ def test_the_papers_model_overfits_a_small_batch(store):
     assert metrics["accuracy/policy"] == metrics["accuracy/kicker"] == 1
 
 
-def test_the_root_scripts_are_hydra_apps(tmp_path):
+def test_the_root_scripts_are_hydra_apps(tmp_path, root):
     def run(script, *arguments):
-        command = [sys.executable, ROOT / script, *arguments]
+        command = [sys.executable, root / script, *arguments]
         return subprocess.run(
             command, cwd=tmp_path, check=True, capture_output=True, text=True
         ).stdout

@@ -10,8 +10,6 @@ import torch
 
 from doudizhu import write_records
 from doudizhu.arena.generate import generate_games
-from tests.helpers import ROOT
-from tests.training.test_runs import QUICK
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="names Linux's loopback interface")
 
@@ -33,25 +31,20 @@ for command in sys.argv[1:]:
     with suppress(SystemExit):
         main()
 """
-EXACT = " ".join(
-    [
-        *QUICK[2:],
-        "games=1100",
-        "teacher=rules",
-        "mixed_precision=false",
-        "optimizer=adamw",
-        "checks=1",
-    ]
-)
-EXACT = EXACT.replace("batch_size=16", "batch_size=17")
-JOBS = {
-    "supervised": f"train {EXACT} steps=1",
-    "bidding": f"train {EXACT} steps=1 method=bidding",
-    "selfplay": f"train {EXACT} steps=3 method=selfplay selfplay.tables=8",
-    "no_kickers": f"train {EXACT} steps=3 records=no_kickers.txt",
-    "match": "evaluate agent=random deals=1100",
-    "killed": f"train {EXACT} steps=8 checkpoint_seconds=0",
-}
+
+
+@pytest.fixture
+def jobs(quick_run):
+    exact = " ".join(quick_run[2:]).replace("batch_size=16", "batch_size=17")
+    exact += " games=1100 teacher=rules mixed_precision=false optimizer=adamw checks=1"
+    return {
+        "supervised": f"train {exact} steps=1",
+        "bidding": f"train {exact} steps=1 method=bidding",
+        "selfplay": f"train {exact} steps=3 method=selfplay selfplay.tables=8",
+        "no_kickers": f"train {exact} steps=3 records=no_kickers.txt",
+        "match": "evaluate agent=random deals=1100",
+        "killed": f"train {exact} steps=8 checkpoint_seconds=0",
+    }
 
 
 def torchrun(folder, *arguments):
@@ -71,20 +64,20 @@ def checkpoint(run):
     return safetensors.torch.load_file(run / "checkpoint.safetensors")
 
 
-def test_two_ranks_do_what_one_does_and_resume_after_a_kill(cli, tmp_path):
+def test_two_ranks_do_what_one_does_and_resume_after_a_kill(cli, tmp_path, jobs, root):
     (tmp_path / "commands.py").write_text(COMMANDS)
     greedy = generate_games("greedy", 200, seed=0)
     write_records(
         (g for g in greedy if not any(m.kickers for m in g.moves)), tmp_path / "no_kickers.txt"
     )
     generate = "records generate --agent random --games 1100 --out"
-    commands = [f"{generate} two.txt", *(f"{job} out=two/{name}" for name, job in JOBS.items())]
+    commands = [f"{generate} two.txt", *(f"{job} out=two/{name}" for name, job in jobs.items())]
     pair = torchrun(tmp_path, "commands.py", *commands)
     assert pair.returncode != 0
     assert pair.stdout.count("random against rules") == 1, pair.stderr
     for command in [
         f"{generate} one.txt",
-        *(f"{job} out=one/{name}" for name, job in JOBS.items()),
+        *(f"{job} out=one/{name}" for name, job in jobs.items()),
     ]:
         assert cli(*command.split()).code == 0
 
@@ -108,5 +101,5 @@ def test_two_ranks_do_what_one_does_and_resume_after_a_kill(cli, tmp_path):
         for name in alone
         if "/exp_avg" in name
     )
-    longer = torchrun(tmp_path, ROOT / "train.py", "resume=one/selfplay", "steps=5")
+    longer = torchrun(tmp_path, root / "train.py", "resume=one/selfplay", "steps=5")
     assert (longer.returncode, longer.stderr.count("Resuming at step 3.")) == (0, 1), longer.stderr

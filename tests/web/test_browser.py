@@ -20,7 +20,6 @@ from doudizhu import read_records, write_records
 from doudizhu.arena.generate import generate_games
 from doudizhu.records.formats.jsonl import format_json
 from doudizhu.web.app import create_app
-from tests.helpers import EXAMPLE_DEAL, example_record
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs Chromium on the PATH")
@@ -72,9 +71,15 @@ def page(browser, url, deal_rng):
     assert not problems
 
 
-def sit(page, url, role):
-    page.goto(f"{url}#deal={EXAMPLE_DEAL}&role={role}&player=0&level=rules")
-    expect(page.locator(YOUR_TURN)).to_be_visible()
+@pytest.fixture
+def sit(page, url, example_deal):
+    """Opens a table with the example's deal, and waits for your turn."""
+
+    def open_table(role):
+        page.goto(f"{url}#deal={example_deal}&role={role}&player=0&level=rules")
+        expect(page.locator(YOUR_TURN)).to_be_visible()
+
+    return open_table
 
 
 def wait_for_turn(page):
@@ -116,8 +121,8 @@ def signed(points):
 
 
 @pytest.mark.parametrize(("role", "seat"), [("landlord", 0), ("up", 2)])
-def test_a_whole_game_by_keyboard_and_its_review(page, url, history, role, seat):
-    sit(page, url, role)
+def test_a_whole_game_by_keyboard_and_its_review(page, history, sit, role, seat):
+    sit(role)
     follow_hints(page)
     (record,) = read_records(history)
     points = record.state().scores()[seat]
@@ -132,8 +137,8 @@ def test_a_whole_game_by_keyboard_and_its_review(page, url, history, role, seat)
     expect_ranks(page.locator(HAND), str(record.deal.hands[1])[::-1])
 
 
-def test_the_auction_gives_the_landlord_the_public_cards(page, url):
-    sit(page, url, "bid")
+def test_the_auction_gives_the_landlord_the_public_cards(page, sit):
+    sit("bid")
     expect(page.locator(".public .back")).to_have_count(3)
     page.get_by_role("button", name="Bid 3").dblclick()
     expect(page.locator(HAND)).to_have_count(20)
@@ -141,8 +146,8 @@ def test_the_auction_gives_the_landlord_the_public_cards(page, url):
     expect(page.locator(".stat b").first).to_have_text("3")
 
 
-def test_selecting_refusal_reload_and_undo(page, url):
-    sit(page, url, "landlord")
+def test_selecting_refusal_reload_and_undo(page, sit):
+    sit("landlord")
     expect(page.locator(HAND)).to_have_count(20)
     first, last = (page.locator(HAND).nth(index).bounding_box() for index in (2, 5))
     page.mouse.move(first["x"] + 20, first["y"] + 60)
@@ -168,18 +173,18 @@ def test_selecting_refusal_reload_and_undo(page, url):
     expect_ranks(page.locator(SELECTED), "3")
 
 
-def test_a_reload_keeps_a_table_whose_id_starts_with_a_hyphen(page, url, monkeypatch):
+def test_a_reload_keeps_a_table_whose_id_starts_with_a_hyphen(page, monkeypatch, sit):
     """Browsers reserve lock names that start with one."""
     token = secrets.token_urlsafe
     monkeypatch.setattr(secrets, "token_urlsafe", lambda size: f"-{token(size)}")
-    sit(page, url, "landlord")
+    sit("landlord")
     assert page.evaluate("sessionStorage.table").startswith("-")
     page.reload()
     expect(page.locator(HAND)).to_have_count(20)
 
 
-def test_a_duplicated_tab_gets_a_table_of_its_own(page, url):
-    sit(page, url, "landlord")
+def test_a_duplicated_tab_gets_a_table_of_its_own(page, sit):
+    sit("landlord")
     with page.expect_popup() as opened:
         page.evaluate("window.open(location.href)")
     expect(opened.value.locator(HAND)).to_have_count(17)  # a new deal, before your bid
@@ -189,8 +194,8 @@ def test_a_duplicated_tab_gets_a_table_of_its_own(page, url):
     expect(page.locator(HAND)).to_have_count(19)
 
 
-def test_the_challenge_sets_the_scores_side_by_side(page, url, history):
-    sit(page, url, "landlord")
+def test_the_challenge_sets_the_scores_side_by_side(page, history, sit):
+    sit("landlord")
     page.click("#new-table")
     page.select_option("[name=challenge]", "3")
     page.get_by_role("button", name="Deal").click()
@@ -213,9 +218,9 @@ def test_the_challenge_sets_the_scores_side_by_side(page, url, history):
     expect(totals).to_have_text(["Total", signed(sum(yours)), signed(sum(masters))])
 
 
-def test_a_phone_in_chinese(page, url):
+def test_a_phone_in_chinese(page, sit):
     page.set_viewport_size({"width": 390, "height": 800})
-    sit(page, url, "landlord")
+    sit("landlord")
     page.click("#language")
     for index in (0, 19):
         page.locator(HAND).nth(index).click(position={"x": 12, "y": 20})
@@ -225,8 +230,8 @@ def test_a_phone_in_chinese(page, url):
     assert page.locator(HAND).last.bounding_box()["y"] < 700
 
 
-def test_advice_on_the_page(page, url):
-    sit(page, url, "landlord")
+def test_advice_on_the_page(page, sit):
+    sit("landlord")
     page.click("[data-page=advice]")
     page.click("#example")
     page.get_by_role("button", name="Advise me").click()
@@ -236,8 +241,8 @@ def test_advice_on_the_page(page, url):
     expect(page.locator("#advice .problem")).to_contain_text("holds 6 cards")
 
 
-def test_a_pasted_record_is_shown_as_text_and_jumps_to_a_mistake(page, url):
-    sit(page, url, "landlord")
+def test_a_pasted_record_is_shown_as_text_and_jumps_to_a_mistake(page, sit):
+    sit("landlord")
     record = replace(next(generate_games("random", 1, seed=0)), agents=(MARKUP,) * 3)
     page.click("[data-page=review]")
     page.fill("[name=record]", format_json(record))
@@ -247,12 +252,14 @@ def test_a_pasted_record_is_shown_as_text_and_jumps_to_a_mistake(page, url):
     expect(page.locator(".holding").first).to_contain_text(MARKUP)
 
 
-def test_replaying_from_a_review_asks_before_it_ends_the_game_in_progress(page, url):
-    sit(page, url, "landlord")
+def test_replaying_from_a_review_asks_before_it_ends_the_game_in_progress(
+    page, sit, example_record
+):
+    sit("landlord")
     page.keyboard.press("3")
     press_and_wait(page, "Enter")
     page.click("[data-page=review]")
-    page.fill("[name=record]", format_json(example_record()))
+    page.fill("[name=record]", format_json(example_record))
     page.click("#review form .primary")
     question = "This ends the game or challenge at your table. Go on?"
     with expect_dialog(page, question, accept=False):
@@ -265,14 +272,14 @@ def test_replaying_from_a_review_asks_before_it_ends_the_game_in_progress(page, 
     expect(page.locator(HAND)).to_have_count(20)
 
 
-def test_a_link_with_part_of_a_deal_is_reported_and_a_new_deal_is_dealt(page, url):
+def test_a_link_with_part_of_a_deal_is_reported_and_a_new_deal_is_dealt(page, url, example_deal):
     with expect_dialog(page, "That link holds no whole deal."):
-        page.goto(f"{url}#deal={EXAMPLE_DEAL[:20]}")
+        page.goto(f"{url}#deal={example_deal[:20]}")
     expect(page.locator(HAND)).to_have_count(17)
 
 
-def test_the_review_file_stands_alone(page, cli, tmp_path):
-    write_records([replace(example_record(), agents=(MARKUP,) * 3)], tmp_path / "game.jsonl")
+def test_the_review_file_stands_alone(page, cli, tmp_path, example_record):
+    write_records([replace(example_record, agents=(MARKUP,) * 3)], tmp_path / "game.jsonl")
     assert cli("review", "game.jsonl", "--html", "review.html", "--agent", "search:16").code == 0
     page.goto((tmp_path / "review.html").as_uri())
     page.click("[data-key=turn34]")

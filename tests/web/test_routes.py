@@ -14,8 +14,6 @@ from doudizhu.records.formats.jsonl import format_json
 from doudizhu.table.suits import SuitedGame
 from doudizhu.web import lobby
 from doudizhu.web.app import create_app
-from tests.analysis.test_advice import IMPOSSIBLE
-from tests.helpers import COOPERATION, EXAMPLE_DEAL, deal_with, endgame, example_record, moves_of
 
 CARD = re.compile(r'"([2-9TJQKA][cdhs]|[SB])"[,\]]')
 
@@ -94,7 +92,7 @@ def test_no_response_shows_a_hidden_card_before_the_end(client, role):
     assert never_played <= set(CARD.findall(visitor.responses[-1].text))
 
 
-def test_an_agents_suit_does_not_tell_whether_it_has_more_of_the_rank():
+def test_an_agents_suit_does_not_tell_whether_it_has_more_of_the_rank(deal_with, moves_of):
     game = Episode(deal_with(down="AAAA"), has_auction=False, events=moves_of("3 A"))
     suits = {SuitedGame.of(game, seed).played[1][0] for seed in range(60)}
     assert suits == {"Ac", "Ad", "Ah", "As"}
@@ -113,8 +111,8 @@ def test_a_double_click_plays_once(client):
     assert sorted(response.status_code for response in responses) == [200, 409]
 
 
-def test_a_refused_move_says_why_and_changes_nothing(client):
-    visitor = Visitor(client, role="landlord", deal=EXAMPLE_DEAL)
+def test_a_refused_move_says_why_and_changes_nothing(client, example_deal):
+    visitor = Visitor(client, role="landlord", deal=example_deal)
     hand = visitor.table["seats"][0]["hand"]
     for cards, reason in (
         ([], "cannot pass"),
@@ -141,17 +139,19 @@ def test_undo_goes_back_to_your_last_choice(client):
     assert visitor.table == before | {"version": 4}
 
 
-def test_trying_again_takes_the_seat_to_move_and_is_not_saved_as_yours(client, history):
-    visitor = Visitor(client, record=format_json(example_record()), turn=34)
+def test_trying_again_takes_the_seat_to_move_and_is_not_saved_as_yours(
+    client, history, example_record
+):
+    visitor = Visitor(client, record=format_json(example_record), turn=34)
     assert [card[0] for card in visitor.table["seats"][0]["hand"]] == list("2JT933")
     visitor.finish()
     assert (visitor.table["result"]["points"], history.exists()) == (1, False)
 
 
-def test_advice_and_review(client):
-    position = {"seat": "down", "hand": "339TJ2", "moves": COOPERATION}
+def test_advice_and_review(client, cooperation, example_record):
+    position = {"seat": "down", "hand": "339TJ2", "moves": cooperation}
     assert client.post("/api/advise", json=position).json()["moves"][0]["move"] == "3"
-    lines = client.post("/api/review", json={"record": format_json(example_record())}).text
+    lines = client.post("/api/review", json={"record": format_json(example_record)}).text
     *progress, last = map(json.loads, lines.splitlines())
     assert (progress[-1], len(last["review"]["turns"])) == ({"progress": 1}, 36)
     assert "no deal" in client.post("/api/review", json={"record": "0,33;1,44"}).json()["error"]
@@ -161,10 +161,8 @@ def is_chinese(text):
     return not re.search("[a-z]{2}", text)
 
 
-@pytest.mark.parametrize(("seat", "hand", "moves", "public", "reason"), IMPOSSIBLE)
-def test_impossible_positions_are_refused_in_both_languages(
-    client, seat, hand, moves, public, reason
-):
+def test_impossible_positions_are_refused_in_both_languages(client, impossible_position):
+    seat, hand, moves, public, reason = impossible_position
     position = {"seat": seat, "hand": hand, "moves": moves, "public": public}
     refusal = client.post("/api/advise", json=position).json()
     assert reason in refusal["error"]
@@ -172,7 +170,7 @@ def test_impossible_positions_are_refused_in_both_languages(
 
 
 @pytest.mark.parametrize("to_beat", [None, "2", "TJQKA", "2222", "SB"])
-def test_every_refusal_of_a_move_has_a_translation(to_beat):
+def test_every_refusal_of_a_move_has_a_translation(endgame, to_beat):
     refusals = []
     for cards in ["pass", "3", "34", "35", "KA2", "334", "33345", "33334", "3334445", "333444SB"]:
         try:

@@ -12,7 +12,6 @@ from doudizhu.game.deal import Stream, shuffled_deals
 from doudizhu.game.packed.actions import NUM_ACTIONS
 from doudizhu.tactics.splitting import BRANCH, MAX_BRANCHES, split_cost
 from tests import reference
-from tests.helpers import endgame, example_record
 
 
 def fewest_plays(hand):
@@ -23,7 +22,7 @@ def logic_bid(hand, auction):
     return LogicBidder().bid_batch([hand], [auction])[0]
 
 
-def test_random_plays_every_legal_move_equally_often():
+def test_random_plays_every_legal_move_equally_often(endgame):
     view = endgame(["3344", "5", "6"], 0)
     moves = load_agent("random").act_batch(ViewBatch.of(*[view] * 4000), np.random.default_rng(0))
     counts = Counter(moves.tolist())
@@ -34,7 +33,7 @@ def test_random_plays_every_legal_move_equally_often():
 @pytest.mark.parametrize(
     ("to_beat", "expected"), [(None, "4"), ("5", "6"), ("55", "66"), ("22", "9999"), ("SB", "pass")]
 )
-def test_greedy_plays_the_smallest_move_that_fits(to_beat, expected):
+def test_greedy_plays_the_smallest_move_that_fits(endgame, to_beat, expected):
     view = endgame(["4669999K", "3", "3"], 0, to_beat, played_by=2)
     assert str(load_agent("greedy").act(view)) == expected
 
@@ -78,12 +77,12 @@ def test_splitting_is_all_but_optimal():
         ("blocks a last card high", ["K", "3578", "469TJ"], 2, "5", 1, "J"),
     ],
 )
-def test_the_rule_bot(why, hands, seat, to_beat, played_by, expected):
+def test_the_rule_bot(endgame, why, hands, seat, to_beat, played_by, expected):
     assert str(load_agent("rules").act(endgame(hands, seat, to_beat, played_by))) == expected, why
 
 
-def test_the_rule_bot_finds_the_papers_cooperation():
-    assert str(load_agent("rules").act(example_record().state(34).view())) == "3"
+def test_the_rule_bot_finds_the_papers_cooperation(example_record):
+    assert str(load_agent("rules").act(example_record.state(34).view())) == "3"
 
 
 @pytest.mark.parametrize(

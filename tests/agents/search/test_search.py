@@ -10,10 +10,9 @@ from doudizhu.arena.generate import generate_games
 from doudizhu.features.options import positions_input
 from doudizhu.game.view import ViewBatch
 from doudizhu.models import evaluator
-from tests.helpers import endgame, example_record, random_states, untrained_selfplay
 
 
-def test_sampled_deals_fit_what_the_seat_knows():
+def test_sampled_deals_fit_what_the_seat_knows(random_states):
     sampler = load_agent("search").sampler
     for state in list(random_states(2))[::3]:
         view = state.view()
@@ -26,8 +25,8 @@ def test_sampled_deals_fit_what_the_seat_knows():
             assert view.public_held in hands[0]
 
 
-def test_given_the_true_hands_the_others_past_views_are_recalled_as_they_were():
-    record = example_record()
+def test_given_the_true_hands_the_others_past_views_are_recalled_as_they_were(example_record):
+    record = example_record
     for now in range(len(record.moves)):
         state = record.state(now)
         next_hand = state.hands[(state.seat + 1) % 3]
@@ -64,13 +63,13 @@ def test_play_unlike_the_policys_makes_no_false_certainty():
     assert np.mean(stated) < np.mean(right) + 0.15
 
 
-def test_playing_for_score_doubles_a_safe_win_and_playing_for_wins_goes_out():
+def test_playing_for_score_doubles_a_safe_win_and_playing_for_wins_goes_out(endgame):
     view = endgame(["222233", "456", "789"], 0)
     assert str(load_agent("search").act(view)) == "332222"
     assert str(load_agent("search:score").act(view)) in ("2222", "33")  # both play it as a bomb
 
 
-def test_low_precision_probabilities_are_near_the_exact_ones(monkeypatch):
+def test_low_precision_probabilities_are_near_the_exact_ones(monkeypatch, random_states):
     monkeypatch.setattr(evaluator, "mixed_precision_dtype", lambda device: torch.bfloat16)
     policy = load_agent("selfplay")
     views = ViewBatch.of(*[state.view() for state in random_states(3)][:101])
@@ -82,7 +81,7 @@ def test_low_precision_probabilities_are_near_the_exact_ones(monkeypatch):
     assert not np.array_equal(low.log_probabilities, exact.log_probabilities)
 
 
-def test_views_in_a_batch_are_judged_as_they_are_alone(monkeypatch):
+def test_views_in_a_batch_are_judged_as_they_are_alone(monkeypatch, random_states):
     monkeypatch.setattr(evaluator, "_ROWS_PER_CALL", 7)
     policy, views = load_agent("selfplay"), [state.view() for state in random_states(1)]
     assert {len(view.legal_moves()) == 1 for view in views} == {True, False}
@@ -92,21 +91,23 @@ def test_views_in_a_batch_are_judged_as_they_are_alone(monkeypatch):
     assert np.allclose(np.bincount(together.owners, np.exp(together.log_probabilities)), 1)
 
 
-def test_games_in_a_batch_are_valued_as_they_are_alone(monkeypatch):
+def test_games_in_a_batch_are_valued_as_they_are_alone(monkeypatch, random_states):
     monkeypatch.setattr(evaluator, "_ROWS_PER_CALL", 7)
     search, states = load_agent("search"), np.array([state.row for state in random_states(1)])
     alone = [search.landlord_values(one) for one in np.split(states, len(states))]
     assert np.allclose(search.landlord_values(states), np.concatenate(alone), rtol=0.05, atol=0.05)
 
 
-def test_moves_that_the_policy_finds_unlikely_are_tried_only_after_the_opening():
-    record, log_probabilities = example_record(), np.array([-0.1, -2.4, -12, -20, -60])
+def test_moves_that_the_policy_finds_unlikely_are_tried_only_after_the_opening(example_record):
+    record, log_probabilities = example_record, np.array([-0.1, -2.4, -12, -20, -60])
     assert count_candidates(record.state(0).view(), log_probabilities) == 2
     assert count_candidates(record.state(34).view(), log_probabilities) == 4
 
 
 @pytest.mark.parametrize(("hands", "seat"), [(["3B", "4", "5"], 0), (["4", "5", "3B"], 2)])
-def test_search_overrules_a_policy_that_would_lead_the_loser_first(hands, seat):
+def test_search_overrules_a_policy_that_would_lead_the_loser_first(
+    untrained_selfplay, endgame, hands, seat
+):
     search, view = SearchAgent(untrained_selfplay(), "win", 4), endgame(hands, seat)
     assert (str(search.policy.act(view)), str(search.act(view))) == ("3", "B")
 

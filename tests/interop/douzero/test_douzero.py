@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import pytest
 import torch
@@ -13,65 +14,56 @@ from doudizhu import Deal, DoudizhuError, State, duplicate_match, load_agent
 from doudizhu.game.rules import PRESETS
 from doudizhu.interop import DouZeroPlayer
 from doudizhu.interop.douzero.infoset import infoset_of
-from tests.game.test_peers import DOUZERO_RANKS
-from tests.helpers import random_states
-
-SEATS = ("landlord", "landlord_down", "landlord_up")
 
 
-def numbers(cards):
-    return [DOUZERO_RANKS[card] for card in str(cards)]
-
-
-class Mirror:
+@pytest.fixture
+def play_in_douzero(douzero_seats, douzero_cards, douzero_deal):
     """Plays in DouZero's engine while following the game in ours, where it must move the same."""
 
-    def __init__(self, agent, player, deal):
-        self.agent, self.player = agent, player
-        self.state = State(deal, rules=PRESETS["douzero"])
+    def play(agent, deal, check=lambda view, infoset: None):
+        player, state = DouZeroPlayer(agent), State(deal, rules=PRESETS["douzero"])
 
-    def act(self, infoset):
-        infoset.all_handcards = infoset.other_hand_cards = None
-        expected = self.agent.act(self.state.view())
-        assert self.player.act(infoset) == numbers(expected.cards)
-        self.state = self.state.play(expected)
-        return numbers(expected.cards)
+        def act(infoset):
+            nonlocal state
+            check(state.view(), infoset)
+            infoset.all_handcards = infoset.other_hand_cards = None
+            expected = agent.act(state.view())
+            assert player.act(infoset) == douzero_cards(expected.cards)
+            state = state.play(expected)
+            return douzero_cards(expected.cards)
+
+        table = GameEnv(dict.fromkeys(douzero_seats, SimpleNamespace(act=act)))
+        table.card_play_init(douzero_deal(deal))
+        while not table.game_over:
+            table.step()
+        assert (table.get_winner() == "landlord") == (state.scores()[0] > 0)
+
+    return play
 
 
-def play_in_douzero(mirror):
-    table = GameEnv(dict.fromkeys(SEATS, mirror))
-    hands = dict(zip(SEATS, map(numbers, mirror.state.hands), strict=True))
-    table.card_play_init({**hands, "three_landlord_cards": numbers(mirror.state.deal.public)})
-    while not table.game_over:
-        table.step()
-    assert (table.get_winner() == "landlord") == (mirror.state.scores()[0] > 0)
-
-
-def test_an_agent_plays_in_douzeros_engine_as_it_does_in_ours():
+def test_an_agent_plays_in_douzeros_engine_as_it_does_in_ours(play_in_douzero):
     agent = load_agent("selfplay+rules+deeprocket")
     for index in range(15):
-        play_in_douzero(Mirror(agent, DouZeroPlayer(agent), Deal.shuffled(0, index)))
+        play_in_douzero(agent, Deal.shuffled(0, index))
 
 
-def test_it_passes_where_douzero_refuses_a_true_answer():
+def test_it_passes_where_douzero_refuses_a_true_answer(douzero_cards):
     infoset = InfoSet("landlord_down")
-    infoset.card_play_action_seq = [numbers("333444555KKK")]
-    infoset.player_hand_cards = numbers("6667778889TJQ2222")
+    infoset.card_play_action_seq = [douzero_cards("333444555KKK")]
+    infoset.player_hand_cards = douzero_cards("6667778889TJQ2222")
     infoset.three_landlord_cards = []
-    infoset.legal_actions = [numbers("2222"), []]
+    infoset.legal_actions = [douzero_cards("2222"), []]
     assert DouZeroPlayer(load_agent("greedy")).act(infoset) == []
 
 
-def test_douzero_sees_the_same_observation_in_our_arena_as_in_its_own():
-    class Comparing(Mirror):
-        def act(self, infoset):
-            ours, theirs = get_obs(infoset_of(self.state.view())), get_obs(infoset)
-            assert all((ours[name] == theirs[name]).all() for name in ("x_no_action", "z"))
-            return super().act(infoset)
+def test_douzero_sees_the_same_observation_in_our_arena_as_in_its_own(play_in_douzero):
+    def compare(view, infoset):
+        ours, theirs = get_obs(infoset_of(view)), get_obs(infoset)
+        assert all((ours[name] == theirs[name]).all() for name in ("x_no_action", "z"))
 
     agent = load_agent("rules")
     for index in range(5):
-        play_in_douzero(Comparing(agent, DouZeroPlayer(agent), Deal.shuffled(1, index)))
+        play_in_douzero(agent, Deal.shuffled(1, index), compare)
 
 
 def test_rlcards_agent_takes_a_seat_and_repeats():
@@ -81,20 +73,26 @@ def test_rlcards_agent_takes_a_seat_and_repeats():
     assert (first.points == second.points).all()
 
 
+class NotATensor:
+    pass
+
+
 @pytest.fixture
-def checkpoints(tmp_path):
-    for seat in SEATS:
+def checkpoints(tmp_path, douzero_seats):
+    for seat in douzero_seats:
         torch.save(model_dict[seat]().state_dict(), tmp_path / f"{seat}.ckpt")
     return tmp_path
 
 
-def test_douzeros_checkpoints_play_as_its_own_agent_does(checkpoints):
+def test_douzeros_checkpoints_play_as_its_own_agent_does(
+    checkpoints, douzero_seats, random_states, douzero_cards
+):
     agent = load_agent(f"douzero:{checkpoints}")
-    theirs = [DeepAgent(seat, checkpoints / f"{seat}.ckpt") for seat in SEATS]
+    theirs = [DeepAgent(seat, checkpoints / f"{seat}.ckpt") for seat in douzero_seats]
     for state in random_states(1):
         view = state.view()
-        assert numbers(agent.act(view).cards) == theirs[view.seat].act(infoset_of(view))
-    torch.save({"lstm": Mirror}, checkpoints / "landlord.ckpt")
+        assert douzero_cards(agent.act(view).cards) == theirs[view.seat].act(infoset_of(view))
+    torch.save({"lstm": NotATensor}, checkpoints / "landlord.ckpt")
     with pytest.raises(DoudizhuError, match="not the plain weights"):
         load_agent(f"douzero:{checkpoints}")
 

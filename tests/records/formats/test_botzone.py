@@ -6,19 +6,6 @@ import pytest
 from doudizhu import read_records
 from doudizhu.records.faults import Cause
 from doudizhu.records.formats.jsonl import format_json
-from tests import reference
-from tests.helpers import deal_with, example_record
-
-
-def match_log(allocation, public, moves, **auction):
-    """The judge's entries of a match, cut down to the keys that matter."""
-    displays = [{"allocation": allocation, "publiccard": public, **auction}]
-    displays += [{"event": {"action": move}} for move in moves]
-    return {"log": [{"output": {"display": display}} for display in displays]}
-
-
-def ids(cards):
-    return [reference.DECK.index(card) for card in str(cards)]
 
 
 def read_one(tmp_path, match):
@@ -27,19 +14,26 @@ def read_one(tmp_path, match):
     return game
 
 
-def test_the_landlord_is_rotated_into_seat_0(tmp_path):
-    record = example_record()
-    landlord, down, up = map(ids, record.deal.hands)
-    moves = [ids(move.cards) for move in record.moves]
-    match = match_log([up, landlord, down], ids(record.deal.public), moves, bid=[1, 3], landlord=1)
+def test_the_landlord_is_rotated_into_seat_0(tmp_path, example_record, botzone_ids, match_log):
+    record = example_record
+    landlord, down, up = map(botzone_ids, record.deal.hands)
+    moves = [botzone_ids(move.cards) for move in record.moves]
+    match = match_log(
+        [up, landlord, down], botzone_ids(record.deal.public), moves, bid=[1, 3], landlord=1
+    )
     game = read_one(tmp_path, match)
     assert (game.deal, game.moves, game.bids) == (record.deal, record.moves, (1, 3))
 
 
-def test_three_passes_are_legal_and_read_as_a_game_without_bids(tmp_path, capsys):
-    record = example_record()
-    hands, moves = list(map(ids, record.deal.hands)), [ids(move.cards) for move in record.moves]
-    match = match_log(hands, ids(record.deal.public), moves, bid=[0, 0, 0], landlord=0)
+def test_three_passes_are_legal_and_read_as_a_game_without_bids(
+    tmp_path, capsys, example_record, botzone_ids, match_log
+):
+    record = example_record
+    hands, moves = (
+        list(map(botzone_ids, record.deal.hands)),
+        [botzone_ids(move.cards) for move in record.moves],
+    )
+    match = match_log(hands, botzone_ids(record.deal.public), moves, bid=[0, 0, 0], landlord=0)
     game = read_one(tmp_path, match)
     assert (game.deal, game.bids, game.rules.springs) == (record.deal, (), True)
     assert capsys.readouterr().err == ""
@@ -53,9 +47,16 @@ def test_three_passes_are_legal_and_read_as_a_game_without_bids(tmp_path, capsys
         ({"errorInfo": "MISSING_CARD"}, Cause.FORFEITED),
     ],
 )
-def test_shuttles_and_forfeits_are_reported(tmp_path, extra, cause):
+def test_shuttles_and_forfeits_are_reported(
+    tmp_path, deal_with, match_log, botzone_ids, extra, cause
+):
     deal = deal_with("33334444")
-    match = match_log(list(map(ids, deal.hands)), ids(deal.public), [ids("33334444")], **extra)
+    match = match_log(
+        list(map(botzone_ids, deal.hands)),
+        botzone_ids(deal.public),
+        [botzone_ids("33334444")],
+        **extra,
+    )
     assert read_one(tmp_path, match).cause == cause
 
 
@@ -72,30 +73,21 @@ def test_judges_logs_replay_to_the_judges_scores(corpus, name):
             assert (record.score > 0) == (match["scores"][0] > match["scores"][1])
 
 
-def write_bot_games(corpus, path):
-    with path.open("w") as file:
-        for line in (corpus / "botzone" / "bot_games.jsonl").read_text().splitlines():
-            game = json.loads(line)
-            auction = {"bid": game["bids"], "landlord": game["landlord"]}
-            match = match_log(game["allocation"], game["publiccard"], game["moves"], **auction)
-            print(json.dumps(match), file=file)
-
-
-def test_all_bot_games_replay(corpus, tmp_path):
-    write_bot_games(corpus, tmp_path / "games")
+def test_all_bot_games_replay(tmp_path, write_bot_games):
+    write_bot_games(tmp_path / "games")
     games = list(read_records(tmp_path / "games"))
     assert len(games) == 2273
     assert all(game.state().is_over and game.rules.joker_kickers for game in games)
 
 
-def test_a_monthly_zip_is_read_file_by_file(tmp_path):
-    game = format_json(example_record())
+def test_a_monthly_zip_is_read_file_by_file(tmp_path, example_record):
+    game = format_json(example_record)
     with zipfile.ZipFile(tmp_path / "month.zip", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("month/1-100.matches", game * 2)
         archive.writestr("__MACOSX/month/._1-100.matches", b"\0\5\26\7")
         archive.writestr("month/101-200.matches", '{"log": 1}\n' + game)
     *valid, fault, last = read_records(tmp_path / "month.zip")
-    assert [*valid, last] == [example_record()] * 3
+    assert [*valid, last] == [example_record] * 3
     assert (fault.file, fault.line) == (f"{tmp_path / 'month.zip'}/month/101-200.matches", 1)
 
 

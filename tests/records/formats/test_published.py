@@ -4,23 +4,20 @@ from collections import defaultdict
 
 from doudizhu import Fault, Record, Seat, read_records
 from doudizhu.records.faults import Cause
-from tests.helpers import FIXTURES, PAPER_GAMES
-
-PRINTED = FIXTURES / "paper_as_printed.txt"
-TABLE_7_DEEPROCKET = [12, 12, -12, 12, 6, -6, -6, 12, 6, -6]
-TABLE_7_HUMANS = [6, 12, -12, 12, 6, -6, 12, 12, -12, -6]
 
 
-def test_the_papers_games_replay_to_its_table_7():
-    games = list(read_records(PRINTED))
+def test_the_papers_games_replay_to_its_table_7(printed_games, table_7):
+    games = list(read_records(printed_games))
     scores = [3 * game.score if isinstance(game, Record) else None for game in games]
-    assert scores[2:12] == TABLE_7_DEEPROCKET
+    assert scores[2:12] == table_7["deeprocket"]
     cut_short = {4, 5, 9}
-    assert scores[12:] == [None if n in cut_short else s for n, s in enumerate(TABLE_7_HUMANS, 1)]
+    assert scores[12:] == [
+        None if n in cut_short else s for n, s in enumerate(table_7["humans"], 1)
+    ]
 
 
-def test_the_papers_four_faulty_games_are_reported_by_cause():
-    faults = [game for game in read_records(PRINTED) if isinstance(game, Fault)]
+def test_the_papers_four_faulty_games_are_reported_by_cause(printed_games):
+    faults = [game for game in read_records(printed_games) if isinstance(game, Fault)]
     assert [(fault.line, fault.cause) for fault in faults] == [
         (5, Cause.NOT_HELD),
         (47, Cause.UNFINISHED),
@@ -30,16 +27,16 @@ def test_the_papers_four_faulty_games_are_reported_by_cause():
     assert "the hands are out of order" in faults[0].message
 
 
-def test_the_shipped_games_are_the_valid_ones_and_game_2_rotated():
-    shipped = list(read_records(PAPER_GAMES))
+def test_the_shipped_games_are_the_valid_ones_and_game_2_rotated(paper_games, printed_games):
+    shipped = list(read_records(paper_games))
     inference = shipped.pop(1)
-    assert shipped == [game for game in read_records(PRINTED) if isinstance(game, Record)]
+    assert shipped == [game for game in read_records(printed_games) if isinstance(game, Record)]
     assert inference.state().winner == Seat.LANDLORD
     assert list(map(str, inference.state(-2).hands)) == ["2", "44699JJQA2B", "78JKKAS"]
 
 
-def test_the_papers_table_1():
-    record = next(read_records(PAPER_GAMES))
+def test_the_papers_table_1(paper_games):
+    record = next(read_records(paper_games))
     pairs = []
     for turn in range(Seat.DOWN, len(record.moves), 3):
         if not record.moves[turn].is_pass:

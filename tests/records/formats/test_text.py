@@ -1,5 +1,7 @@
 import gzip
 import textwrap
+import tomllib
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -8,14 +10,13 @@ from hypothesis import strategies as st
 from doudizhu import Fault, Record, Rules, read_records
 from doudizhu.records.faults import Cause
 from doudizhu.records.formats.text.games import format_text, read_text
-from tests.helpers import EXAMPLE_DEAL as DEAL
-from tests.helpers import EXAMPLE_MOVES as MOVES
-from tests.helpers import EXAMPLE_TURNS, deal_with, example_record
 
+EXAMPLE = tomllib.loads((Path(__file__).parents[2] / "vectors" / "example_game.toml").read_text())
+DEAL, MOVES, TURNS = EXAMPLE["deal"], EXAMPLE["moves"], EXAMPLE["turns"]
 LABELLED = f"Cards: {DEAL}\nGame process: {MOVES}\n"
 ONE_LINE = f"{DEAL};{MOVES}\n"
 WRAPPED = "\n".join(textwrap.wrap(MOVES.replace(";", "; "), 30))
-WITH_PASSES = ";".join(f"{turn % 3},{move}" for turn, move in enumerate(EXAMPLE_TURNS.split()))
+WITH_PASSES = ";".join(f"{turn % 3},{move}" for turn, move in enumerate(TURNS.split()))
 UNFINISHED = MOVES[: MOVES.index(";2,44")]
 
 
@@ -81,8 +82,8 @@ FORMS = {
 
 
 @pytest.mark.parametrize("text", FORMS.values(), ids=FORMS)
-def test_every_form_gives_the_same_games(read, text):
-    assert read(text * 2) == [example_record()] * 2
+def test_every_form_gives_the_same_games(read, example_record, text):
+    assert read(text * 2) == [example_record] * 2
 
 
 @pytest.mark.parametrize("packed", [bytes, gzip.compress])
@@ -96,9 +97,9 @@ def test_every_form_gives_the_same_games(read, text):
         "gb18030",
     ],
 )
-def test_encodings(read, encoding, packed):
+def test_encodings(read, example_record, encoding, packed):
     text = FORMS["full-width"] + "斗地主对局记录\n" + FORMS["chinese passes"]
-    assert read(packed(text.encode(encoding))) == [example_record()] * 2
+    assert read(packed(text.encode(encoding))) == [example_record] * 2
 
 
 WIDE, PASSES = FORMS["full-width"], FORMS["chinese passes"]
@@ -118,8 +119,8 @@ TWO_GAMES = {
 
 
 @pytest.mark.parametrize("content", TWO_GAMES.values(), ids=TWO_GAMES)
-def test_late_mixed_and_untidy_encodings(read, content):
-    assert read(content) == [example_record()] * 2
+def test_late_mixed_and_untidy_encodings(read, example_record, content):
+    assert read(content) == [example_record] * 2
 
 
 def test_a_gbk_line_that_is_cut_inside_a_character_is_still_reported(read):
@@ -128,8 +129,8 @@ def test_a_gbk_line_that_is_cut_inside_a_character_is_still_reported(read):
 
 
 @pytest.mark.parametrize("moves", [MOVES, WRAPPED, f"Game process: {WRAPPED}"])
-def test_one_deal_may_have_many_games(read, moves):
-    assert read(f"{DEAL}\n" + f"{moves}\n" * 400) == [example_record()] * 400
+def test_one_deal_may_have_many_games(read, example_record, moves):
+    assert read(f"{DEAL}\n" + f"{moves}\n" * 400) == [example_record] * 400
 
 
 @pytest.mark.parametrize(
@@ -169,15 +170,15 @@ def test_a_garbled_move_at_the_start_of_a_line_is_not_taken_for_a_title(read, ga
 @pytest.mark.parametrize(
     "line", ["Game process: ???", "Game process:", "Game process: 3,33", MOVES.replace(",", ":")]
 )
-def test_a_game_that_cannot_be_read_at_all_is_still_reported(read, line):
+def test_a_game_that_cannot_be_read_at_all_is_still_reported(read, example_record, line):
     first, fault, last = read(f"{LABELLED}{line}\n{LABELLED}")
-    assert (first, fault.line, last) == (example_record(), 3, example_record())
+    assert (first, fault.line, last) == (example_record, 3, example_record)
 
 
 @pytest.mark.parametrize("row", ['{n},{deal},"{moves}"', "{n}\t{deal}\t{moves}"])
-def test_numbered_rows_may_leave_a_repeated_deal_blank(read, row):
+def test_numbered_rows_may_leave_a_repeated_deal_blank(read, example_record, row):
     rows = [row.format(n=n, deal="" if n else DEAL, moves=MOVES) for n in range(4)]
-    assert read("\n".join(rows)) == [example_record()] * 4
+    assert read("\n".join(rows)) == [example_record] * 4
 
 
 def test_faults_of_deals(read):
@@ -191,13 +192,13 @@ def test_faults_of_deals(read):
     ]
 
 
-def test_any_presets_kickers_are_accepted(read):
+def test_any_presets_kickers_are_accepted(read, deal_with):
     (record,) = read(f"{deal_with('666777SB3456789TJ', public='QKA')};0,666777SB;0,3456789TJQKA")
     assert (record.score, record.rules) == (2, Rules.preset("douzero"))
 
 
-def test_written_text_is_the_papers_format():
-    assert format_text(example_record()) == LABELLED + "\n"
+def test_written_text_is_the_papers_format(example_record):
+    assert format_text(example_record) == LABELLED + "\n"
 
 
 @settings(max_examples=400)
@@ -206,9 +207,9 @@ def test_written_text_is_the_papers_format():
     st.integers(0, 12),
     st.text('0123TSBXR,;:[] \t\n"#；过', max_size=6),
 )
-def test_no_edit_of_one_game_harms_the_next(start, removed, inserted):
+def test_no_edit_of_one_game_harms_the_next(example_record, start, removed, inserted):
     text = LABELLED[:start] + inserted + LABELLED[start + removed :] + "\n" + LABELLED
     games = list(read_text("fuzz", enumerate(text.split("\n"), 1)))
     assert len(games) >= 2
     assert all(isinstance(game, Record | Fault) for game in games)
-    assert games[-1] == example_record()
+    assert games[-1] == example_record

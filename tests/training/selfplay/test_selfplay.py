@@ -15,18 +15,6 @@ from doudizhu.training.learner import Learner
 from doudizhu.training.selfplay import rollout
 from doudizhu.training.selfplay.decisions import DECISION, importance_samples, lambda_returns
 from doudizhu.training.selfplay.environments import Environments
-from tests.training.test_runs import curves, settings
-
-QUICK = [
-    "method=selfplay",
-    "steps=4",
-    "selfplay.tables=32",
-    "batch_size=32",
-    "checks=1",
-    "check_deals=4",
-    "final_deals=4",
-    "device=cpu",
-]
 
 
 def test_ragged_softmax_and_argmax_match_each_list_alone():
@@ -74,7 +62,7 @@ def test_auctions_give_the_landlord_better_cards():
     assert strength(1.0) > strength(0.0) + 2
 
 
-def test_a_rollout_is_the_same_on_any_number_of_threads(monkeypatch):
+def test_a_rollout_is_the_same_on_any_number_of_threads(monkeypatch, settings):
     monkeypatch.setattr(rollout, "_GROUP_SIZE", 7)
     config = settings("method=selfplay", "selfplay.tables=30", "selfplay.horizon=40")
     model = load_agent("selfplay").model
@@ -96,10 +84,10 @@ def test_a_rollout_is_the_same_on_any_number_of_threads(monkeypatch):
         assert (replayed["hands"] == states["hands"][turn + 1])[scores == 0].all()
 
 
-def test_self_play_learns_from_random_weights(cli, tmp_path):
+def test_self_play_learns_from_random_weights(cli, tmp_path, quick_selfplay, curves):
     shape = [f"selfplay.shape.{part}width=32" for part in ("", "move_", "critic_", "guesser_")]
     options = "steps=480 batch_size=256 learning_rate=0.005 opponent=greedy final_deals=200 out=r"
-    assert cli("train", *QUICK, *shape, *options.split()).code == 0
+    assert cli("train", *quick_selfplay, *shape, *options.split()).code == 0
     assert json.loads((tmp_path / "r" / "match" / "result.json").read_text())["wp"] > 0.7
     assert {"arena/wp", "policy/entropy", "loss/win"} < curves(tmp_path / "r").keys()
     assert curves(tmp_path / "r")["loss/guess"][-1].value < np.log(16) - 0.3  # better than chance
@@ -109,8 +97,10 @@ def test_self_play_learns_from_random_weights(cli, tmp_path):
     ("init", "learns"),
     [("selfplay", {"policy", "critic", "guesser"}), ("deeprocket", {"policy", "critic"})],
 )
-def test_it_carries_on_from_shipped_weights_and_resumes(cli, tmp_path, init, learns):
-    command = "train", *QUICK, f"init={init}"
+def test_it_carries_on_from_shipped_weights_and_resumes(
+    cli, tmp_path, quick_selfplay, init, learns
+):
+    command = "train", *quick_selfplay, f"init={init}"
     assert cli(*command, "out=r").code == 0
     assert "Resuming at step 4." in cli(*command, "resume=r", "steps=6").err
     assert "selfplay.horizon cannot change" in cli("train", "resume=r", "selfplay.horizon=3").err
@@ -125,15 +115,15 @@ def test_it_carries_on_from_shipped_weights_and_resumes(cli, tmp_path, init, lea
     assert max(changes.values()) < 0.01
 
 
-def test_fine_tuning_the_cnn_keeps_its_kickers(cli, monkeypatch):
+def test_fine_tuning_the_cnn_keeps_its_kickers(cli, monkeypatch, quick_selfplay):
     monkeypatch.setattr(MatchResult, "wp", lambda *_: Estimate(0.5, 0, 1))  # a tie keeps the later
-    assert cli("train", *QUICK, "init=deeprocket", "learning_rate=0.1", "out=r").code == 0
+    assert cli("train", *quick_selfplay, "init=deeprocket", "learning_rate=0.1", "out=r").code == 0
     before, after = (load_agent(name).model.state_dict() for name in ("deeprocket", "r"))
     changed = {name.split(".")[0] for name in before if not torch.equal(before[name], after[name])}
     assert changed == {"policy"}
 
 
-def test_trained_weights_get_gentler_defaults_unless_others_are_given():
+def test_trained_weights_get_gentler_defaults_unless_others_are_given(settings):
     fresh, trained = settings("method=selfplay"), settings("method=selfplay", "init=selfplay")
     assert trained.learning_rate < fresh.learning_rate / 10
     assert trained.selfplay.first_entropy < fresh.selfplay.last_entropy
@@ -141,21 +131,23 @@ def test_trained_weights_get_gentler_defaults_unless_others_are_given():
 
 
 @pytest.mark.parametrize("name", ["gae_lambda", "trace"])
-def test_gae_lambda_has_its_released_name_as_an_alias(cli, tmp_path, name):
+def test_gae_lambda_has_its_released_name_as_an_alias(
+    cli, tmp_path, settings, quick_selfplay, name
+):
     assert settings(f"selfplay.{name}=0.25").selfplay.gae_lambda == 0.25
-    assert cli("train", *QUICK, f"selfplay.{name}=0.25", "out=r").code == 0
+    assert cli("train", *quick_selfplay, f"selfplay.{name}=0.25", "out=r").code == 0
     saved = json.loads((tmp_path / "r" / "run.json").read_text())["config"]["selfplay"]
     assert (saved["gae_lambda"], saved["trace"]) == (0.25, 0.25)
     assert "give only one" in cli("train", "selfplay.trace=0.1", "selfplay.gae_lambda=0.2").err
 
 
-def test_a_run_that_only_gets_worse_keeps_its_starting_weights(cli):
+def test_a_run_that_only_gets_worse_keeps_its_starting_weights(cli, quick_selfplay):
     options = "init=selfplay", "learning_rate=3", "check_deals=50", "out=r"
-    assert "No check beat the starting weights" in cli("train", *QUICK, *options).err
+    assert "No check beat the starting weights" in cli("train", *quick_selfplay, *options).err
     before, after = (load_agent(name).model.state_dict() for name in ("selfplay", "r"))
     assert all(torch.equal(before[name], after[name]) for name in before)
 
 
-def test_settings_that_would_have_no_effect_are_named(cli):
-    run = cli("train", *QUICK, "model=paper", "games=5", "out=r")
+def test_settings_that_would_have_no_effect_are_named(cli, quick_selfplay):
+    run = cli("train", *quick_selfplay, "model=paper", "games=5", "out=r")
     assert "has no use for games, model." in run.err

@@ -15,7 +15,6 @@ from doudizhu.training.supervised.samples import (
     held_out_games,
     random_decisions,
 )
-from tests.helpers import PAPER_GAMES, TINY_MODEL
 from tests.reference import RANKS
 
 
@@ -80,8 +79,8 @@ def test_the_split_is_by_deal_whoever_is_landlord(store):
     assert [Deal.from_row(game["deal"]) for game in held_out_games(rotated, 1000)] == expected
 
 
-def test_accuracy_of_a_player_that_always_takes_the_lowest(store, generated):
-    lowest = DeepRocket(TINY_MODEL).requires_grad_(False)
+def test_accuracy_of_a_player_that_always_takes_the_lowest(store, generated, tiny_config):
+    lowest = DeepRocket(tiny_config).requires_grad_(False)
     for weight in lowest.parameters():
         weight.zero_()  # all logits tie, and the first legal one wins
 
@@ -98,8 +97,8 @@ def test_accuracy_of_a_player_that_always_takes_the_lowest(store, generated):
     )
 
 
-def test_tensors(tmp_path):
-    records = list(read_records(PAPER_GAMES)) * 6  # more than one chunk
+def test_tensors(tmp_path, paper_games):
+    records = list(read_records(paper_games)) * 6  # more than one chunk
     write_tensors(records, tmp_path / "t.npz")
     _, views, moves = zip(*turns_of(records), strict=True)
     kickers = []
