@@ -52,10 +52,8 @@ def test_compiled_networks_have_the_same_losses(cli, tmp_path, runs, curves, run
 def test_self_play_learns_in_16_bits(cli, tmp_path, monkeypatch, quick_selfplay, precision):
     monkeypatch.setattr(torch.cuda, "is_bf16_supported", lambda **_: precision == "bfloat16")
     options = "steps=240 batch_size=1024 selfplay.tables=512 opponent=greedy final_deals=200"
-    assert (
-        f"in {precision}"
-        in cli("train", *quick_selfplay, "device=cuda", "out=r", *options.split()).err
-    )
+    outcome = cli("train", *quick_selfplay, "device=cuda", "out=r", *options.split())
+    assert f"in {precision}" in outcome.err
     assert closing_wp(tmp_path / "r") > 0.7
 
 

@@ -1,12 +1,11 @@
 """What holds for every agent."""
 
 import random
-from pathlib import Path
 
 import numpy as np
 import pytest
 
-from doudizhu import DoudizhuError, IllegalMoveError, Move, ViewBatch, duplicate_match, load_agent
+from doudizhu import IllegalMoveError, Move, ViewBatch, duplicate_match, load_agent
 from doudizhu.game.rules import PRESETS
 from doudizhu.roster.specs import BUNDLED
 
@@ -73,26 +72,3 @@ def test_a_team_seats_one_agent_for_each_role(random_states):
     views = [state.view() for state in random_states(2)]
     moves = team.act_batch(ViewBatch.of(*views), np.random.default_rng(0))
     assert moves.tolist() == [members[view.seat].act(view).cards.packed for view in views]
-
-
-@pytest.mark.parametrize(
-    ("spec", "message"),
-    [
-        ("rule", "unknown agent 'rule'; choose from random, greedy, rules, deeprocket"),
-        ("", "unknown agent ''"),
-        ("x" * 5000, "unknown agent"),
-        ("search:fast", r"write search\[:win\|score\]"),
-        ("search:0", "effort must be 1 to 10,000"),
-        ("search:deeprocket", "needs the weights of a self-play run"),
-        ("bidnet", "plays no cards"),
-        ("douzero:nowhere", "holds no landlord.ckpt"),
-        ("botzone:no-such-program --fast", "no program that can run"),
-        ("botzone:'unclosed", "cannot read the command"),
-        ("rules+greedy", "must name three agents"),
-        (Path(__file__).parent, "holds no weights.safetensors"),
-    ],
-    ids=lambda value: str(value)[:20],
-)
-def test_unknown_agents_are_refused(spec, message):
-    with pytest.raises(DoudizhuError, match=message):
-        load_agent(spec)

@@ -74,3 +74,16 @@ def test_users_text_is_never_taken_for_a_template_or_a_term():
     assert (
         translate(message_of(DoudizhuError("it is not your turn")), "zh") == "it is not your turn"
     )
+
+
+@pytest.mark.parametrize("to_beat", [None, "2", "TJQKA", "2222", "SB"])
+def test_every_refusal_of_a_move_has_a_translation(endgame, is_chinese, to_beat):
+    refusals = []
+    for cards in ["pass", "3", "34", "35", "KA2", "334", "33345", "33334", "3334445", "333444SB"]:
+        try:
+            move = Move.parse(cards)
+            endgame(["345", "7", "8"], 0, to_beat, played_by=2).check(move)
+        except DoudizhuError as error:
+            refusals.append(translate(message_of(error), "zh"))
+    assert len(refusals) == 9
+    assert all(map(is_chinese, refusals)), refusals

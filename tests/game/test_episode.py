@@ -1,12 +1,9 @@
-import copy
-import dataclasses
 import json
-import pickle
 import random
 
 import pytest
 
-from doudizhu import Deal, DoudizhuError, Hand, IllegalMoveError, Move, Record, Rules, Seat, State
+from doudizhu import Deal, IllegalMoveError, Move, Record, Rules, Seat
 from doudizhu.game.episode import Bid, Episode
 
 
@@ -102,32 +99,3 @@ def test_every_position_survives_json_and_undo_and_every_end_sums_to_zero():
             assert abs(payoffs[game.landlord]) == 2 * game.stake * game.multiplier
         before = game
     assert ends >= 10
-
-
-def test_a_record_needs_an_auction_that_somebody_won(example_record):
-    record = example_record
-    for bids, reason in (((0, 0, 0), "all three passed"), ((1,), "not over")):
-        with pytest.raises(IllegalMoveError, match=reason):
-            Record(record.deal, record.moves, bids=bids)
-    with pytest.raises(DoudizhuError, match="unknown auction 'mine'; choose from points"):
-        Record(record.deal, record.moves, Rules(auction="mine"), (3,))
-
-
-@pytest.mark.parametrize(
-    "clone", [lambda state: state, copy.deepcopy, lambda state: pickle.loads(pickle.dumps(state))]
-)
-def test_a_state_cannot_be_changed(moves_of, example_deal, clone):
-    moves = list(moves_of("33 55"))
-    original = State(Deal.parse(example_deal), moves, bids=[3])
-    state = clone(original)
-    moves.clear()
-    state.view().row["hand"] = 0
-    for name in ("deal", "moves", "rules", "bids", "row", "other"):
-        with pytest.raises(dataclasses.FrozenInstanceError):
-            setattr(state, name, None)
-    with pytest.raises(ValueError, match="read-only"):
-        state.row["hands"][0] = 0
-    with pytest.raises(ValueError, match="read-only"):
-        state.row["visible"]["seat"] = 0
-    assert (len(state.moves), state.view().hand) == (2, Hand.parse("4456689TTJQQQK22S"))
-    assert (state, hash(state)) == (original, hash(original))

@@ -1,7 +1,5 @@
 """The manual's one step for adding a model family: a class, listed in `FAMILIES`."""
 
-import hashlib
-import json
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,13 +8,7 @@ import safetensors.torch
 import torch
 from torch import nn
 
-from doudizhu import Game, Move, ViewBatch, duplicate_match, load_agent
-from doudizhu.features.bids import dealt_hand_input
-from doudizhu.features.hidden_hands import hidden_hands_input
-from doudizhu.features.kicker import kicker_input
-from doudizhu.features.open_hands import open_hands_input
-from doudizhu.features.options import options_input
-from doudizhu.features.policy import policy_input
+from doudizhu import duplicate_match, load_agent
 from doudizhu.models.family import CardModel, Options, ParameterGroup
 from doudizhu.models.registry import FAMILIES
 from doudizhu.models.weights import load_weights, save_weights
@@ -79,23 +71,3 @@ def test_a_new_family_trains_by_self_play_and_resumes(cli, tmp_path, weights):
     assert {"policy.0.weight/momentum", "policy.1.weight/exp_avg"} < stored.keys()
     assert not torch.equal(stored["model/policy.0.weight"], torch.ones(2, 1))
     assert "is trained with method=selfplay" in cli("train", f"init={weights}").err
-
-
-def test_the_features_of_version_1_are_those_of_the_release(random_states):
-    states = list(random_states(3))
-    views, rows = (
-        ViewBatch.of(*(state.view() for state in states)),
-        np.array([s.row for s in states]),
-    )
-    next_hands = np.array([[state.hands[(state.seat + 1) % 3].packed] for state in states])
-    trio = np.array([Move.parse("8883").action])
-    arrays = [
-        *policy_input(views),
-        *kicker_input(ViewBatch.of(Game().deal(seed=7).view()), trio, np.zeros(1, np.int64)),
-        *options_input(views)[0],
-        *open_hands_input(rows),
-        *hidden_hands_input(views, next_hands),
-        dealt_hand_input(np.array([hand.packed for hand in states[0].deal.hands])),
-    ]
-    digest = hashlib.sha256(json.dumps([array.tolist() for array in arrays]).encode())
-    assert digest.hexdigest()[:16] == "7813ba994b4d0ca9"

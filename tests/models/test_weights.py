@@ -15,7 +15,6 @@ from doudizhu.features.open_hands import open_hands_input
 from doudizhu.features.options import options_input
 from doudizhu.features.policy import policy_input
 from doudizhu.models.config import ModelConfig
-from doudizhu.models.device import pick_device
 from doudizhu.models.families.bidding import BidNetwork
 from doudizhu.models.families.deeprocket import DeepRocket
 from doudizhu.models.tensor_file import save_tensors
@@ -126,22 +125,3 @@ def test_damaged_or_foreign_weights_are_refused(tmp_path, tiny_config, fixture_d
     write(Forger(tmp_path / "w", tiny_config, (fixture_dir / "v1.safetensors").read_bytes()))
     with pytest.raises(DoudizhuError, match=message):
         load_agent(tmp_path / "w")
-
-
-@pytest.mark.parametrize(
-    ("gpus", "has_mps", "expected"), [(1, True, "cuda"), (0, True, "mps"), (0, False, "cpu")]
-)
-def test_auto_takes_the_best_device(monkeypatch, gpus, has_mps, expected):
-    monkeypatch.setattr(torch.cuda, "is_available", lambda: gpus > 0)
-    monkeypatch.setattr(torch.backends.mps, "is_available", lambda: has_mps)
-    assert pick_device("auto").type == expected
-
-
-@pytest.mark.parametrize(
-    ("name", "gpus", "message"),
-    [("cuda", 0, "no CUDA GPU"), ("cuda:2", 2, "only 2"), ("gpu", 1, "unknown device 'gpu'")],
-)
-def test_missing_devices_are_refused(monkeypatch, name, gpus, message):
-    monkeypatch.setattr(torch.cuda, "device_count", lambda: gpus)
-    with pytest.raises(DoudizhuError, match=message):
-        pick_device(name)

@@ -1,4 +1,6 @@
-"""What the library and the web routes must both refuse."""
+"""Refusals, as both the library and the web routes give them."""
+
+import re
 
 import pytest
 
@@ -24,3 +26,8 @@ IMPOSSIBLE = [
 def impossible_position(request):
     """The seat, hand, moves and public cards as typed, and the reason to refuse them."""
     return request.param
+
+
+@pytest.fixture(scope="session")
+def is_chinese():
+    return lambda text: not re.search("[a-z]{2}", text)

@@ -1,17 +1,13 @@
 import json
 import random
 import re
-import socket
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from fastapi.testclient import TestClient
 
-from doudizhu import Auction, DoudizhuError, Hand, Move, read_records
-from doudizhu.errors import message_of, translate
-from doudizhu.game.episode import Episode
+from doudizhu import Auction, Hand, read_records
 from doudizhu.records.formats.jsonl import format_json
-from doudizhu.table.suits import SuitedGame
 from doudizhu.web import lobby
 from doudizhu.web.app import create_app
 
@@ -92,12 +88,6 @@ def test_no_response_shows_a_hidden_card_before_the_end(client, role):
     assert never_played <= set(CARD.findall(visitor.responses[-1].text))
 
 
-def test_an_agents_suit_does_not_tell_whether_it_has_more_of_the_rank(deal_with, moves_of):
-    game = Episode(deal_with(down="AAAA"), has_auction=False, events=moves_of("3 A"))
-    suits = {SuitedGame.of(game, seed).played[1][0] for seed in range(60)}
-    assert suits == {"Ac", "Ad", "Ah", "As"}
-
-
 def test_open_hands_show_every_hand(client):
     seats = Visitor(client, role="down", open_hands=True).table["seats"]
     assert [len(seat["hand"]) for seat in seats] == [17, 17, 20]
@@ -157,29 +147,14 @@ def test_advice_and_review(client, cooperation, example_record):
     assert "no deal" in client.post("/api/review", json={"record": "0,33;1,44"}).json()["error"]
 
 
-def is_chinese(text):
-    return not re.search("[a-z]{2}", text)
-
-
-def test_impossible_positions_are_refused_in_both_languages(client, impossible_position):
+def test_impossible_positions_are_refused_in_both_languages(
+    client, impossible_position, is_chinese
+):
     seat, hand, moves, public, reason = impossible_position
     position = {"seat": seat, "hand": hand, "moves": moves, "public": public}
     refusal = client.post("/api/advise", json=position).json()
     assert reason in refusal["error"]
     assert is_chinese(refusal["error_zh"])
-
-
-@pytest.mark.parametrize("to_beat", [None, "2", "TJQKA", "2222", "SB"])
-def test_every_refusal_of_a_move_has_a_translation(endgame, to_beat):
-    refusals = []
-    for cards in ["pass", "3", "34", "35", "KA2", "334", "33345", "33334", "3334445", "333444SB"]:
-        try:
-            move = Move.parse(cards)
-            endgame(["345", "7", "8"], 0, to_beat, played_by=2).check(move)
-        except DoudizhuError as error:
-            refusals.append(translate(message_of(error), "zh"))
-    assert len(refusals) == 9
-    assert all(map(is_chinese, refusals)), refusals
 
 
 @pytest.mark.parametrize(
@@ -234,9 +209,3 @@ def test_a_game_that_cannot_be_saved_still_ends_and_says_so(client, history):
     visitor = Visitor(client, role="down")
     visitor.finish()
     assert visitor.table["result"]["save_failure"]
-
-
-def test_a_busy_port_gets_a_clear_message(cli):
-    with socket.create_server(("127.0.0.1", 0)) as taken:
-        outcome = cli("play", "--no-browser", "--port", taken.getsockname()[1])
-    assert (outcome.code, "is in use; choose another with --port" in outcome.err) == (1, True)

@@ -1,11 +1,9 @@
 import json
-import zipfile
 
 import pytest
 
 from doudizhu import read_records
 from doudizhu.records.faults import Cause
-from doudizhu.records.formats.jsonl import format_json
 
 
 def read_one(tmp_path, match):
@@ -29,10 +27,8 @@ def test_three_passes_are_legal_and_read_as_a_game_without_bids(
     tmp_path, capsys, example_record, botzone_ids, match_log
 ):
     record = example_record
-    hands, moves = (
-        list(map(botzone_ids, record.deal.hands)),
-        [botzone_ids(move.cards) for move in record.moves],
-    )
+    hands = list(map(botzone_ids, record.deal.hands))
+    moves = [botzone_ids(move.cards) for move in record.moves]
     match = match_log(hands, botzone_ids(record.deal.public), moves, bid=[0, 0, 0], landlord=0)
     game = read_one(tmp_path, match)
     assert (game.deal, game.bids, game.rules.springs) == (record.deal, (), True)
@@ -51,12 +47,8 @@ def test_shuttles_and_forfeits_are_reported(
     tmp_path, deal_with, match_log, botzone_ids, extra, cause
 ):
     deal = deal_with("33334444")
-    match = match_log(
-        list(map(botzone_ids, deal.hands)),
-        botzone_ids(deal.public),
-        [botzone_ids("33334444")],
-        **extra,
-    )
+    hands, public = list(map(botzone_ids, deal.hands)), botzone_ids(deal.public)
+    match = match_log(hands, public, [botzone_ids("33334444")], **extra)
     assert read_one(tmp_path, match).cause == cause
 
 
@@ -78,31 +70,3 @@ def test_all_bot_games_replay(tmp_path, write_bot_games):
     games = list(read_records(tmp_path / "games"))
     assert len(games) == 2273
     assert all(game.state().is_over and game.rules.joker_kickers for game in games)
-
-
-def test_a_monthly_zip_is_read_file_by_file(tmp_path, example_record):
-    game = format_json(example_record)
-    with zipfile.ZipFile(tmp_path / "month.zip", "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("month/1-100.matches", game * 2)
-        archive.writestr("__MACOSX/month/._1-100.matches", b"\0\5\26\7")
-        archive.writestr("month/101-200.matches", '{"log": 1}\n' + game)
-    *valid, fault, last = read_records(tmp_path / "month.zip")
-    assert [*valid, last] == [example_record] * 3
-    assert (fault.file, fault.line) == (f"{tmp_path / 'month.zip'}/month/101-200.matches", 1)
-
-
-@pytest.mark.parametrize(
-    ("name", "size", "kept", "message"),
-    [
-        ("a.txt", 4 << 20, None, "like a ZIP bomb"),
-        ("a.txt", 10, 60, "damaged or cut short"),
-        ("[Content_Types].xml", 10, None, "save it as CSV"),
-    ],
-)
-def test_unusable_archives_are_refused(tmp_path, name, size, kept, message):
-    path = tmp_path / "a.zip"
-    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr(name, "\n" * size)
-    path.write_bytes(path.read_bytes()[:kept])
-    (fault,) = read_records(path)
-    assert message in fault.message

@@ -1,0 +1,40 @@
+import numpy as np
+import pytest
+
+from doudizhu import Auction, Deal, Hand, Rules, load_agent
+from doudizhu.agents.bots.logic_bidder import LogicBidder, logic_landlords
+from doudizhu.arena.play import hold_auctions, play_deals
+from doudizhu.game.deal import Stream, shuffled_deals
+
+
+def logic_bid(hand, auction):
+    return LogicBidder().bid_batch([hand], [auction])[0]
+
+
+@pytest.mark.parametrize(
+    ("hand", "bids", "expected"),
+    [
+        ("3456789TJJJAA22SB", (), 3),
+        ("3456789TJJJAA22SB", (1, 2), 3),
+        ("334467799TTQQKK58", (), 0),
+    ],
+)
+def test_logic_bids(hand, bids, expected):
+    assert logic_bid(Hand.parse(hand), Auction(bids)) == expected
+
+
+def test_logic_landlords_are_those_who_win_the_auction():
+    deals = shuffled_deals(Stream.EVALUATION, 0, range(500))
+    winners = [game.landlord for game in hold_auctions(deals, Rules(), [LogicBidder()] * 3)]
+    assert set(winners) == {None, 0, 1, 2}
+    assert logic_landlords(deals["hands"]).tolist() == [winner or 0 for winner in winners]
+
+
+def test_hands_that_bid_higher_win_more():
+    games = play_deals([load_agent("rules")] * 3, Rules(), Stream.EVALUATION, 0, range(4000))
+    hands = [Deal.from_row(deal).hands[0] for deal in games.deals]
+    bids = np.array([logic_bid(hand, Auction()) for hand in hands])
+    win_rates = [(games.landlord_scores()[bids == bid] > 0).mean() for bid in range(4)]
+    assert win_rates == sorted(win_rates)
+    assert win_rates[0] < 0.4 < 0.6 < win_rates[3]
+    assert {logic_bid(hand, Auction((2,))) for hand in hands} == {0, 3}

@@ -1,0 +1,51 @@
+import numpy as np
+import pytest
+
+from doudizhu import load_agent
+from doudizhu.agents.search.agent import SearchAgent, count_candidates
+from doudizhu.arena.generate import generate_games
+from doudizhu.models import evaluator
+
+
+def test_playing_for_score_doubles_a_safe_win_and_playing_for_wins_goes_out(endgame):
+    view = endgame(["222233", "456", "789"], 0)
+    assert str(load_agent("search").act(view)) == "332222"
+    assert str(load_agent("search:score").act(view)) in ("2222", "33")  # both play it as a bomb
+
+
+def test_games_in_a_batch_are_valued_as_they_are_alone(monkeypatch, random_states):
+    monkeypatch.setattr(evaluator, "_ROWS_PER_CALL", 7)
+    search, states = load_agent("search"), np.array([state.row for state in random_states(1)])
+    alone = [search.landlord_values(one) for one in np.split(states, len(states))]
+    assert np.allclose(search.landlord_values(states), np.concatenate(alone), rtol=0.05, atol=0.05)
+
+
+def test_moves_that_the_policy_finds_unlikely_are_tried_only_after_the_opening(example_record):
+    log_probabilities = np.array([-0.1, -2.4, -12, -20, -60])
+    assert count_candidates(example_record.state(0).view(), log_probabilities) == 2
+    assert count_candidates(example_record.state(34).view(), log_probabilities) == 4
+
+
+@pytest.mark.parametrize(("hands", "seat"), [(["3B", "4", "5"], 0), (["4", "5", "3B"], 2)])
+def test_search_overrules_a_policy_that_would_lead_the_loser_first(
+    untrained_selfplay, endgame, hands, seat
+):
+    search, view = SearchAgent(untrained_selfplay(), "win", 4), endgame(hands, seat)
+    assert (str(search.policy.act(view)), str(search.act(view))) == ("3", "B")
+
+
+def test_overruling_the_policy_turns_more_close_games_into_wins_than_into_losses():
+    search, changes = load_agent("search:12"), []
+    for game in generate_games("selfplay", 200, seed=0):
+        for turn in range(2 * len(game.moves) // 3, len(game.moves)):
+            state = game.state(turn)
+            if len(state.view().legal_moves()) == 1:
+                continue
+            chance, _ = search.landlord_values(np.array([state.row]))[0]
+            if 0.2 < chance < 0.8 and (move := search.act(state.view())) != game.moves[turn]:
+                end = state.play(move)
+                while not end.is_over:
+                    end = end.play(search.policy.act(end.view()))
+                won, would_have = (s.scores()[state.seat] > 0 for s in (end, game.state()))
+                changes.append(won - would_have)
+    assert changes.count(1) > 2 * changes.count(-1)

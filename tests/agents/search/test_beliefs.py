@@ -1,0 +1,58 @@
+import numpy as np
+
+from doudizhu import Hand, load_agent
+from doudizhu.agents.search.beliefs import past_views
+from doudizhu.arena.generate import generate_games
+from doudizhu.features.options import positions_input
+from doudizhu.game.view import ViewBatch
+
+
+def test_sampled_deals_fit_what_the_seat_knows(random_states):
+    sampler = load_agent("search").sampler
+    for state in list(random_states(2))[::3]:
+        view = state.view()
+        deals = sampler.sample(view, 16)
+        assert np.isclose(deals.weights.sum(), 1)
+        for packed in deals.states["hands"].tolist():
+            hands = list(map(Hand, packed))
+            assert (hands[view.seat], tuple(map(len, hands))) == (view.hand, view.cards_left)
+            assert sum(hands, Hand()) == view.hand + view.unseen
+            assert view.public_held in hands[0]
+
+
+def test_given_the_true_hands_the_others_past_views_are_recalled_as_they_were(example_record):
+    record = example_record
+    for now in range(len(record.moves)):
+        state = record.state(now)
+        next_hand = state.hands[(state.seat + 1) % 3]
+        for turn in (turn for turn in range(now) if turn % 3 != state.seat):
+            past = past_views(state.view(), turn, np.array([next_hand.packed]))
+            true_view = ViewBatch.of(record.state(turn).view())
+            assert np.array_equal(positions_input(ViewBatch(past)), positions_input(true_view))
+
+
+def test_the_play_so_far_improves_the_guess_of_who_holds_the_twos():
+    sampler, guessed, blind = load_agent("search").sampler, [], []
+    for record in generate_games("selfplay", 150, seed=0):
+        state = record.state(2 * len(record.moves) // 3)
+        view, following = state.view(), (state.seat + 1) % 3
+        deals, truth = sampler.sample(view, 48), str(state.hands[following]).count("2")
+        twos = [str(Hand(hand)).count("2") for hand in deals.states["hands"][:, following].tolist()]
+        guessed.append(twos @ deals.weights - truth)
+        blind.append(
+            str(view.unseen).count("2") * view.cards_left[following] / len(view.unseen) - truth
+        )
+    assert np.square(guessed).mean() < 0.8 * np.square(blind).mean()
+
+
+def test_play_unlike_the_policys_makes_no_false_certainty():
+    sampler, stated, right = load_agent("search").sampler, [], []
+    games = generate_games("rules", 200, seed=0)
+    for state in (game.state(turn) for game in games for turn in range(0, len(game.moves), 4)):
+        deals = sampler.sample(state.view(), 64)
+        assert deals.sample_size > 15
+        stated.append(deals.weights.max())
+        likeliest = deals.states["hands"][deals.weights.argmax()]
+        right.append((likeliest == state.row["hands"]).all())
+    # The gap is 0.130 on 600 games, and its standard error on 200 is 0.008.
+    assert np.mean(stated) < np.mean(right) + 0.15

@@ -1,0 +1,68 @@
+"""Carrying an evaluation on after an interruption."""
+
+import shutil
+
+import pytest
+
+from doudizhu import read_records
+from doudizhu.arena.journal import Journal
+from doudizhu.arena.match import Match
+from doudizhu.models.weights import save_weights
+
+
+@pytest.mark.parametrize("players", ["agent=random", "agents=[random,greedy,rules]"])
+def test_an_interrupted_evaluation_carries_on_to_the_same_files(
+    cli, tmp_path, monkeypatch, players
+):
+    def play_or_stop(match, indices):
+        calls.append(indices)
+        if len(calls) == stop_at:
+            raise KeyboardInterrupt
+        return play(match, indices)
+
+    command, play, calls, stop_at = (
+        ["evaluate", players, "deals=1100", "workers=1"],
+        Match.play,
+        [],
+        0,
+    )
+    monkeypatch.setattr(Match, "play", play_or_stop)
+    cli(*command, "out=whole")
+    batches, calls, stop_at = len(calls), [], len(calls)
+    assert "repeat the command with out=cut" in cli(*command, "out=cut").err
+    with (tmp_path / "cut" / "unfinished.journal").open("ab") as file:
+        file.write(b'123 {"outcomes":[[')
+    assert "with seed=0" in cli(*command, "seed=1", "out=cut").err
+
+    calls, stop_at = [], 0
+    assert (cli(*command, "out=cut").code, len(calls), batches > 1) == (0, 1, True)
+    whole, cut = (
+        {f.name: f.read_bytes() for f in (tmp_path / d).iterdir()} for d in ("whole", "cut")
+    )
+    assert whole == cut
+
+
+@pytest.mark.parametrize("agent", ["mine", "rules+mine+rules", "search:1:mine"])
+def test_an_evaluation_is_not_carried_on_with_other_weights(
+    cli, tmp_path, monkeypatch, untrained_selfplay, agent
+):
+    def interrupt(*arguments):
+        raise KeyboardInterrupt
+
+    command = ["evaluate", f"agent={agent}", "deals=2", "out=m"]
+    save_weights(tmp_path / "mine", untrained_selfplay(seed=0), {})
+    with monkeypatch.context() as patch:
+        patch.setattr(Journal, "remove", interrupt)
+        cli(*command)
+    save_weights(tmp_path / "mine", untrained_selfplay(seed=1), {})
+    assert "with other weights" in cli(*command).err
+    save_weights(tmp_path / "mine", untrained_selfplay(seed=0), {})
+    assert cli(*command).code == 0
+
+
+def test_a_version_1_journal_is_carried_on(cli, tmp_path, fixture_dir):
+    (tmp_path / "m").mkdir()
+    shutil.copy(fixture_dir / "v1.journal", tmp_path / "m" / "unfinished.journal")
+    outcome = cli("evaluate", "agent=rules", "opponent=greedy", "deals=3", "out=m")
+    assert (outcome.code, "Carrying on" in outcome.err) == (0, True)
+    assert len(list(read_records(tmp_path / "m" / "games.jsonl"))) == 6

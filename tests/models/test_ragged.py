@@ -1,0 +1,11 @@
+import torch
+
+from doudizhu.models import ragged
+
+
+def test_ragged_softmax_and_argmax_match_each_list_alone():
+    lists = [torch.tensor([1.0, 300.0, 300.0]), torch.tensor([-500.0]), torch.tensor([2.0, 1.0])]
+    logits, owners = torch.cat(lists), torch.tensor([0, 0, 0, 1, 2, 2])
+    expected = torch.cat([part.log_softmax(0) for part in lists])
+    assert torch.allclose(ragged.log_softmax(logits, owners, 3), expected)
+    assert ragged.argmax(logits.numpy(), owners.numpy()).tolist() == [1, 3, 4]

@@ -1,0 +1,49 @@
+"""A run keeps the weights that did best in its checks."""
+
+import json
+
+from doudizhu.models.families.deeprocket import DeepRocket
+from doudizhu.models.weights import load_weights
+from doudizhu.training.learner import Learner
+
+
+def test_a_run_learns_and_keeps_the_weights_that_did_best(cli, tmp_path, curves):
+    options = (
+        "games=2000 steps=240 checks=4 check_deals=100 final_deals=20 model.width=24 model.depth=1"
+    )
+    outcome = cli(
+        "train",
+        *options.split(),
+        "teacher=rules",
+        "batch_size=128",
+        "learning_rate=0.01",
+        "out=run",
+    )
+    assert "generating 2,000 games of rules" in outcome.err
+    assert "play --agent run" in outcome.out
+
+    accuracy = json.loads((tmp_path / "run" / "report.json").read_text())["accuracy"]
+    for role in ("landlord", "down", "up"):
+        assert accuracy[role]["policy"] > accuracy[role]["policy_with_choice"] > 0.55
+    assert accuracy["all"]["kicker_with_choice"] > 0.75
+
+    logged = curves(tmp_path / "run")
+    assert {"loss/policy", "accuracy/kicker", "speed/samples_per_second"} < logged.keys()
+    assert [event.step for event in logged["arena/wp"]] == [60, 120, 180, 240]
+    _, notes = load_weights(tmp_path / "run" / "weights.safetensors")
+    assert notes["step"] == max(logged["arena/wp"], key=lambda e: (e.value, e.step)).step
+
+
+def test_later_weights_that_play_worse_are_not_kept(cli, tmp_path, store, monkeypatch, settings):
+    def forget_after_first_check(learner, loss):
+        metrics = step(learner, loss)
+        if learner.steps == 7:
+            learner.networks.load_state_dict(untrained.state_dict())
+        return metrics
+
+    step, untrained = Learner.step, DeepRocket(settings().model)
+    monkeypatch.setattr(Learner, "step", forget_after_first_check)
+    options = "init=deeprocket steps=12 checks=2 check_deals=50 final_deals=2 test_games=5 out=run"
+    assert cli("train", f"records={store}", *options.split()).code == 0
+    _, notes = load_weights(tmp_path / "run" / "weights.safetensors")
+    assert (notes["step"], notes["selection_wp"] > 0.3) == (6, True)
