@@ -19,7 +19,7 @@ def test_low_precision_probabilities_are_near_the_exact_ones(monkeypatch, random
     assert not np.array_equal(low.log_probabilities, exact.log_probabilities)
 
 
-def test_views_in_a_batch_are_judged_as_they_are_alone(monkeypatch, random_states):
+def test_views_in_a_batch_are_evaluated_as_they_are_alone(monkeypatch, random_states):
     monkeypatch.setattr(evaluator, "_ROWS_PER_CALL", 7)
     policy, views = load_agent("selfplay"), [state.view() for state in random_states(1)]
     assert {len(view.legal_moves()) == 1 for view in views} == {True, False}

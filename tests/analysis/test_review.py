@@ -22,10 +22,10 @@ def test_not_feeding_the_partner_is_a_blunder(example_record):
 
 
 def test_grades_do_not_depend_on_hidden_cards(example_record, reshuffle_hidden):
-    record, judge = example_record, load_agent("search:16")
+    record, analyst = example_record, load_agent("search:16")
     for turn in range(0, 30, 4):
         states = record.state(turn), reshuffle_hidden(record.state(turn), random.Random(0))
-        first, second = (grade_turn(state, record.moves[turn], judge) for state in states)
+        first, second = (grade_turn(state, record.moves[turn], analyst) for state in states)
         assert first.pop("hands") != second.pop("hands")
         assert first == second
 
@@ -33,7 +33,7 @@ def test_grades_do_not_depend_on_hidden_cards(example_record, reshuffle_hidden):
 def test_random_play_is_flagged_far_more_than_good_play_and_never_within_the_noise():
     def flagged(agent, games):
         turns = [
-            grade_turn(record.state(turn), move, judge)
+            grade_turn(record.state(turn), move, analyst)
             for record in generate_games(agent, games, seed=0)
             for turn, move in enumerate(record.moves)
         ]
@@ -41,6 +41,6 @@ def test_random_play_is_flagged_far_more_than_good_play_and_never_within_the_noi
         assert all(turn["loss"] > turn["loss_margin"] for turn in mistakes)
         return len(mistakes) / sum(turn["grade"] != "forced" for turn in turns)
 
-    judge = load_agent("search:24")
+    analyst = load_agent("search:24")
     # The shares are 0.174 and 0.033 on 60 games. Here their standard errors are 0.02 and 0.01.
     assert flagged("random", 20) > 2 * flagged("selfplay", 30) + 0.05

@@ -11,9 +11,9 @@ def test_an_overflow_in_one_optimisers_gradients_spoils_no_weights(monkeypatch, 
     network = nn.ModuleDict({"stem": nn.Linear(4, 4), "trunk": nn.Linear(4, 4)})
     network.stem.weight.register_hook(lambda gradient: gradient * torch.nan)
     stem = network.stem.weight.clone()
-    trainer = Learner(
+    learner = Learner(
         {"policy": ParameterGroup(network, [network.trunk])}, settings("optimizer=muon")
     )
-    trainer.step(lambda: StepLoss(network.trunk(network.stem(torch.ones(4))).sum(), {}))
+    learner.step(lambda: StepLoss(network.trunk(network.stem(torch.ones(4))).sum(), {}))
     assert all(weight.isfinite().all() for weight in network.parameters())
     assert torch.equal(network.stem.weight, stem)

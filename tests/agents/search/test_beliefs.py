@@ -31,18 +31,18 @@ def test_given_the_true_hands_the_others_past_views_are_recalled_as_they_were(ex
             assert np.array_equal(positions_input(ViewBatch(past)), positions_input(true_view))
 
 
-def test_the_play_so_far_improves_the_guess_of_who_holds_the_twos():
-    sampler, guessed, blind = load_agent("search").sampler, [], []
+def test_the_play_so_far_improves_the_belief_about_who_holds_the_twos():
+    sampler, belief_errors, uniform_errors = load_agent("search").sampler, [], []
     for record in generate_games("selfplay", 150, seed=0):
         state = record.state(2 * len(record.moves) // 3)
         view, following = state.view(), (state.seat + 1) % 3
         deals, truth = sampler.sample(view, 48), str(state.hands[following]).count("2")
         twos = [str(Hand(hand)).count("2") for hand in deals.states["hands"][:, following].tolist()]
-        guessed.append(twos @ deals.weights - truth)
-        blind.append(
+        belief_errors.append(twos @ deals.weights - truth)
+        uniform_errors.append(
             str(view.unseen).count("2") * view.cards_left[following] / len(view.unseen) - truth
         )
-    assert np.square(guessed).mean() < 0.8 * np.square(blind).mean()
+    assert np.square(belief_errors).mean() < 0.8 * np.square(uniform_errors).mean()
 
 
 def test_play_unlike_the_policys_makes_no_false_certainty():

@@ -12,7 +12,7 @@ def test_returns_stop_at_the_end_of_a_game():
     assert returns.ravel().tolist() == pytest.approx([0.05, -3.5, 0, -4, 0.9, 3])
 
 
-def test_a_draw_by_importance_still_estimates_the_plain_mean():
+def test_importance_sampling_still_estimates_the_plain_mean():
     rng = np.random.default_rng(0)
     values = rng.normal(1, 1, 4000)
     importance = np.where(values > 1.5, 10.0, 0.1)

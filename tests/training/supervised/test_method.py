@@ -9,7 +9,7 @@ from doudizhu.training.learner import Learner
 from doudizhu.training.supervised.method import Supervised
 
 
-def test_one_role_is_trained_and_judged_in_its_own_seat(cli, tmp_path, store, caplog, quick_run):
+def test_one_role_is_trained_and_evaluated_in_its_own_seat(cli, tmp_path, store, caplog, quick_run):
     assert (
         cli("train", f"records={store}", *quick_run, "role=down", "winners_only=true", "out=r").code
         == 0

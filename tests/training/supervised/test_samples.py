@@ -33,7 +33,7 @@ def test_selections(store, generated, turns_of, seat, winners_only):
 
 
 @pytest.mark.parametrize("with_kickers", [False, True])
-def test_random_decisions_cover_the_instructive_turns_evenly(
+def test_random_decisions_cover_the_turns_with_a_choice_uniformly(
     store, generated, turns_of, with_kickers
 ):
     expected = {
