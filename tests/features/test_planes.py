@@ -11,9 +11,9 @@ from doudizhu.features.kicker import KICKER_PLANES, kicker_input
 from doudizhu.features.options import OPTION, POSITION, options_input
 from doudizhu.features.policy import CONTEXT, PLANES, ROWS, policy_input
 from doudizhu.game.rules import PRESETS
-from tests import reference
-from tests.reference import RANKS
+from tests import reference  # noqa: TID251
 
+RANKS = reference.RANKS
 KINDS = [category.label for category in Category]
 WIDTHS = {"solo": 1, "pair": 2, "trio": 3, "plane": 3, "four": 4, "bomb": 4, "rocket": 1}
 GROUPS = set(reference.standard_moves().values())

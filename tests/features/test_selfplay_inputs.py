@@ -6,7 +6,7 @@ from doudizhu import Category, Hand, ViewBatch
 from doudizhu.features.hidden_hands import HIDDEN_HANDS, hidden_hands_input, uniform_hands
 from doudizhu.features.open_hands import OPEN_HANDS, open_hands_input
 from doudizhu.features.options import OPTION, POSITION, options_input
-from tests.reference import RANKS
+from tests.reference import RANKS  # noqa: TID251
 
 
 def fields(layout, cells):

@@ -8,7 +8,7 @@ from rlcard.games.doudizhu.game import DoudizhuGame
 from rlcard.games.doudizhu.utils import ID_2_ACTION
 
 from doudizhu import Deal, Hand, Move, Rules, State
-from tests import reference
+from tests import reference  # noqa: TID251
 
 FROM_RLCARD = str.maketrans("BR", "SB")
 

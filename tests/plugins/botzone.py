@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests import reference
+from tests import reference  # noqa: TID251
 
 
 @pytest.fixture(scope="session")

@@ -3,7 +3,7 @@
 import pytest
 
 from doudizhu import State
-from tests import reference
+from tests import reference  # noqa: TID251
 
 
 @pytest.fixture(scope="session")

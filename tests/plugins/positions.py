@@ -7,7 +7,7 @@ from doudizhu import Deal, Hand, Move, State, View
 from doudizhu.game.packed.actions import PASS
 from doudizhu.game.packed.engine import VIEW
 from doudizhu.game.rules import ANY_PRESET, STANDARD
-from tests import reference
+from tests import reference  # noqa: TID251
 
 
 @pytest.fixture(scope="session")

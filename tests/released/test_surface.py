@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.released.surface import PARTS
+from tests.released.surface import PARTS  # noqa: TID251
 
 RELEASES = sorted(Path(__file__).parent.glob("*.txt"))
 

@@ -6,7 +6,7 @@ import pytest
 
 from doudizhu import Hand, Move, Seat
 from doudizhu.tactics.solver import Puzzle, solve
-from tests import reference
+from tests import reference  # noqa: TID251
 
 
 @functools.cache

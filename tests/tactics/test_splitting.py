@@ -8,7 +8,7 @@ import pytest
 from doudizhu import Hand
 from doudizhu.game.packed.actions import NUM_ACTIONS
 from doudizhu.tactics.splitting import BRANCH, MAX_BRANCHES, split_cost
-from tests import reference
+from tests import reference  # noqa: TID251
 
 
 def fewest_plays(hand):

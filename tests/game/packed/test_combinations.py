@@ -9,7 +9,7 @@ from doudizhu.game.packed.actions import ACTIONS, NO_ACTION, PASS
 from doudizhu.game.packed.combinations import MAX_MOVES, MOVE, action_of, legal_moves
 from doudizhu.game.packed.engine import FULL_DECK
 from doudizhu.game.rules import PRESETS
-from tests import reference
+from tests import reference  # noqa: TID251
 
 
 def test_actions_are_the_papers_table_3():

@@ -3,7 +3,7 @@ import numpy as np
 from doudizhu import ViewBatch, read_records
 from doudizhu.features.policy import policy_input
 from doudizhu.training.supervised.export import write_tensors
-from tests.reference import RANKS
+from tests.reference import RANKS  # noqa: TID251
 
 
 def test_tensors(tmp_path, turns_of, paper_games):
