@@ -5,6 +5,7 @@ from contextlib import contextmanager
 import pytest
 
 from doudizhu.table.history import add_to_history
+from doudizhu.training.board import Board
 
 resource = pytest.importorskip("resource")
 
@@ -42,6 +43,13 @@ def test_a_run_keeps_its_checkpoint_and_resumes(cli, tmp_path, store, quick_run)
     assert after.keys() == before.keys()
     assert after["checkpoint.safetensors"] == before["checkpoint.safetensors"]
     assert "Resuming at step 12." in cli("train", "resume=run").err
+
+
+def test_tensorboard_names_its_file_and_prints_no_traceback(tmp_path, capfd):
+    board = Board(tmp_path, step=0)
+    with room_for(200), pytest.raises(OSError, match=r"events\.out\.tfevents"):
+        board.add_scalars(1, {f"loss/{number}": 1.0 for number in range(50)})
+    assert capfd.readouterr().err == ""
 
 
 def test_the_history_gets_no_half_game(history, example_record):

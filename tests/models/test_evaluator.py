@@ -1,7 +1,10 @@
+import threading
+
 import numpy as np
 import pytest
 import torch
 
+from doudizhu import DoudizhuError, duplicate_match, load_agent
 from doudizhu.models import evaluator
 from doudizhu.models.evaluator import Evaluator
 
@@ -55,3 +58,28 @@ def test_small_requests_share_a_call_and_each_gets_its_own_answer():
     answers = [answer.tolist() for answer in Evaluator(CPU).merged(add, requests)]
     assert answers == [list(range(size, 2 * size)) for size in sizes]
     assert calls == [1001, 30, 5000, 4]
+
+
+def test_a_gpu_gets_a_few_sizes_from_one_thread_and_plays_the_same_games():
+    on_cpu, as_on_gpu, calls = load_agent("deeprocket"), load_agent("deeprocket"), set()
+    as_on_gpu.evaluator._is_gpu = True
+    as_on_gpu.model.policy.register_forward_pre_hook(
+        lambda _, inputs: calls.add((threading.get_ident(), len(inputs[0])))
+    )
+    as_on_gpu.deals_per_batch = on_cpu.deals_per_batch = 70
+    expected, result = (
+        duplicate_match(agent, load_agent("rules"), deals=140, workers=2)
+        for agent in (on_cpu, as_on_gpu)
+    )
+    assert (result.points == expected.points).mean() > 0.98
+    assert sorted(size for _, size in calls) == [1, 4, 16, 64, 256]
+
+
+def test_a_full_gpu_gets_one_line():
+    def network(rows):
+        raise torch.OutOfMemoryError("CUDA out of memory. Tried to allocate 2.00 GiB")
+
+    as_on_gpu = Evaluator(CPU)
+    as_on_gpu._is_gpu = True
+    with pytest.raises(DoudizhuError, match=r"out of GPU memory .* device=cpu"):
+        as_on_gpu.infer(network, [np.zeros(3, np.float32)])

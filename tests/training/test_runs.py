@@ -1,3 +1,5 @@
+import hashlib
+import json
 import shutil
 import signal
 import subprocess
@@ -5,6 +7,8 @@ import sys
 
 import safetensors.torch
 import torch
+from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
+from tensorboard.plugins.hparams import metadata
 
 from doudizhu.support.files import locked
 from doudizhu.training.learner import Learner
@@ -108,3 +112,38 @@ def test_a_run_never_overwrites_another(cli, tmp_path, store, quick_run, paper_g
     with locked(first):
         assert "another process" in cli("train", f"resume={first}").err
     assert all(path.read_bytes() == content for path, content in before.items())
+
+
+def test_a_run_without_its_checkpoint_is_not_resumed_and_keeps_its_weights(
+    cli, tmp_path, store, quick_run
+):
+    cli("train", f"records={store}", *quick_run, "out=run")
+    (tmp_path / "run" / "checkpoint.safetensors").unlink()
+    before = (tmp_path / "run" / "weights.safetensors").read_bytes()
+    outcome = cli("train", "resume=run")
+    assert (outcome.code, "start a new run from them with init=run" in outcome.err) == (1, True)
+    assert (tmp_path / "run" / "weights.safetensors").read_bytes() == before
+    assert cli("train", f"records={store}", *quick_run, "init=run").code == 0
+
+
+def test_a_run_says_what_it_was_made_with(cli, tmp_path, store, quick_run, fixture_dir):
+    def sha256(path):
+        return [hashlib.sha256(path.read_bytes()).hexdigest()]
+
+    start = shutil.copy(fixture_dir / "v1.safetensors", tmp_path / "start")
+    options = [option for option in quick_run if not option.startswith("model.")]
+    cli("train", f"records={store}", *options, "init=start", "out=run")
+    expected = {"games": sha256(store), "init": sha256(start)}
+    start.unlink()
+    assert cli("train", "resume=run", "steps=13").code == 0
+    saved = json.loads((tmp_path / "run" / "run.json").read_text())
+    assert (saved["checksums"], saved["device"]) == (expected, "cpu")
+    assert saved["versions"]["torch"] == torch.__version__
+
+    events = EventAccumulator(str(tmp_path / "run" / "tensorboard")).Reload()
+    content = events.PluginTagToContent("hparams")[metadata.SESSION_START_INFO_TAG]
+    logged = metadata.parse_session_start_info_plugin_data(content).hparams
+    assert (logged["batch_size"].number_value, logged["model.architecture"].string_value) == (
+        16,
+        "compact",
+    )

@@ -1,15 +1,17 @@
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from doudizhu import Deal
-from doudizhu.records.formats.store import map_store
+from doudizhu.arena.generate import generate_games
+from doudizhu.records.formats.store import map_store, pack
+from doudizhu.training.supervised.sampler import TurnSampler
 from doudizhu.training.supervised.samples import (
     Selection,
     all_decisions,
     held_out_games,
-    random_decisions,
 )
 
 
@@ -42,8 +44,8 @@ def test_random_decisions_cover_the_turns_with_a_choice_uniformly(
         if (move.kickers if with_kickers else len({m.action for m in view.legal_moves()}) > 1)
     }
     count = 100 * len(expected)
-    drawn = random_decisions(
-        map_store(store)[:5], Selection(), 1, range(count), with_kickers=with_kickers
+    drawn = TurnSampler(map_store(store)[:5], Selection(), with_kickers=with_kickers).sample(
+        1, range(count)
     )
     counts = Counter(keys(drawn))
     assert counts.keys() == expected
@@ -54,8 +56,8 @@ def test_a_tenth_of_the_deals_is_held_out_and_never_drawn(store):
     games = map_store(store)
     held_out = held_out_games(games, 1000)
     assert 40 < len(held_out) < 80
-    drawn = random_decisions(
-        games, Selection(skip_held_out=True), 0, range(5000), with_kickers=False
+    drawn = TurnSampler(games, Selection(skip_held_out=True), with_kickers=False).sample(
+        0, range(5000)
     )
     assert not set(keys(drawn)) & set(keys(all_decisions(held_out, Selection())))
 
@@ -68,3 +70,32 @@ def test_the_split_is_by_deal_whoever_is_landlord(store):
     rotated.flags.writeable = False
     expected = [Deal.from_row(game["deal"]).rotated(2) for game in held_out_games(games, 1000)]
     assert [Deal.from_row(game["deal"]) for game in held_out_games(rotated, 1000)] == expected
+
+
+@pytest.mark.parametrize("with_kickers", [False, True])
+def test_the_odd_moves_of_random_games_are_drawn_too(with_kickers):
+    records = list(generate_games("random", 60, seed=0))
+    turns = [
+        (record.state(turn).view(), move)
+        for record in records
+        for turn, move in enumerate(record.moves)
+    ]
+    expected = {
+        key(view, move.cards.packed)
+        for view, move in turns
+        if (move.kickers if with_kickers else len(view.legal_moves()) > 1)
+    }
+    sampler = TurnSampler(pack(records), Selection(), with_kickers=with_kickers)
+    assert set(keys(sampler.sample(0, range(15 * len(expected))))) == expected
+
+
+def test_ranks_that_split_a_batch_draw_what_one_would(store):
+    sampler = TurnSampler(map_store(store), Selection(), with_kickers=False)
+    parts = [keys(sampler.sample(7, places)) for places in (range(13), range(13, 50))]
+    assert parts[0] + parts[1] == keys(sampler.sample(7, range(50)))
+
+
+def test_views_carry_the_stored_bids(example_record):
+    records = [replace(example_record, bids=bids) for bids in ((1, 3), (), (1, 0, 2))]
+    views = list(all_decisions(pack(records), Selection()).views)[:: len(example_record.moves)]
+    assert [(view.bids, view.player) for view in views] == [((1, 3), 1), ((), 0), ((1, 0, 2), 2)]

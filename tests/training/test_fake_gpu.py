@@ -1,0 +1,131 @@
+"""Each method's steps on the meta device, which holds no data and stands in for a GPU."""
+
+import itertools
+import sys
+from collections import Counter
+from functools import partial
+
+import pytest
+import torch
+from torch.utils._python_dispatch import TorchDispatchMode
+from torch.utils._pytree import tree_leaves
+
+from doudizhu import load_agent
+from doudizhu.models.evaluator import Evaluator
+from doudizhu.models.families.bidding import BidNetwork
+from doudizhu.models.families.deeprocket import DeepRocket
+from doudizhu.records.formats.store import map_store
+from doudizhu.training.bidding import Bidding
+from doudizhu.training.learner import Learner
+from doudizhu.training.muon import Muon
+from doudizhu.training.selfplay.method import SelfPlay
+from doudizhu.training.supervised.method import Supervised
+
+aten = torch.ops.aten
+RUNS = {
+    "compact": [],
+    "paper": ["model=paper"],
+    "the paper's recipe": ["recipe=paper", "role=down"],
+    "selfplay": ["method=selfplay"],
+    "selfplay of the CNN": ["method=selfplay", "init=deeprocket"],
+    "bidding": ["method=bidding", "optimizer=muon"],
+}
+
+
+class FakeGpu(TorchDispatchMode):
+    """Counts operations and waits, and refuses a CPU tensor that was not sent to the device.
+
+    An operation whose shape depends on data would wait too, and the meta device refuses those.
+    """
+
+    def __init__(self):
+        super().__init__()
+        self.operations, self.waits = 0, Counter()
+
+    def __torch_dispatch__(self, operation, types, arguments=(), options=None):
+        options = options or {}
+        tensors = [
+            one for one in tree_leaves((arguments, options)) if isinstance(one, torch.Tensor)
+        ]
+        if not any(tensor.is_meta for tensor in tensors):
+            return operation(*arguments, **options)
+        self.operations += not operation.is_view
+        assert all(tensor.is_meta or tensor.ndim == 0 for tensor in tensors), operation
+        if operation == aten._local_scalar_dense.default:
+            self.waits["item"] += 1
+            return 0
+        if operation == aten._to_copy.default and options.get("device") == torch.device("cpu"):
+            self.waits["copy"] += 1
+            return torch.zeros(arguments[0].shape, dtype=arguments[0].dtype)
+        if operation.__name__.startswith(("_fused_", "_amp_")):  # in place, with no meta kernel
+            return arguments[0] if "update_scale" in operation.__name__ else None
+        return operation(*arguments, **options)
+
+
+@pytest.fixture(autouse=True)
+def meta_is_a_gpu(monkeypatch):
+    for module in (sys.modules[f"torch.optim.{name}"] for name in ("adam", "sgd")):
+        monkeypatch.setattr(module, "_device_dtype_check_for_fused", lambda _: None)
+    monkeypatch.setattr(torch, "is_autocast_enabled", lambda device: False)
+    # A dispatch mode does not reach the device's thread.
+    monkeypatch.setattr(Evaluator, "infer", lambda self, network, inputs: first_legal(inputs))
+
+
+def first_legal(kicker_input):
+    return kicker_input.legal_mask
+
+
+@pytest.fixture
+def start(settings, store):
+    def method_and_learner(run, *overrides):
+        small = "batch_size=8", "selfplay.tables=4", "selfplay.horizon=2", "device=cpu"
+        config = settings(*RUNS[run], *small, "mixed_precision=false", *overrides)
+        critic = load_agent("selfplay").model.critic.to("meta")
+        if config.method == "bidding":
+            method = Bidding(BidNetwork(config.bidding.shape).to("meta"), critic, config)
+        elif config.method == "selfplay":
+            model = load_agent(config.init or "selfplay").model.to("meta")
+            method = SelfPlay(model, getattr(model, "critic", critic), config)
+        else:
+            with torch.device("meta"):
+                model = DeepRocket(config.model)
+            method = Supervised(model, map_store(store), config, test_games=1)
+        return method, Learner(method.groups, config)
+
+    return method_and_learner
+
+
+@pytest.mark.parametrize("scales_loss", [False, True], ids=["bfloat16", "float16"])
+@pytest.mark.parametrize("run", RUNS)
+def test_a_step_keeps_to_the_device_and_never_waits_for_it(start, run, scales_loss):
+    method, learner = start(run)
+    if scales_loss:
+        learner._scaler = torch.amp.GradScaler("cpu")
+    with FakeGpu() as gpu:
+        for batch in itertools.islice(method.batches(learner), 3):
+            # A rollout must fetch its logits and values, since the games run on the CPU.
+            assert gpu.waits == ({"copy": 2 * 2 + 1} if "selfplay" in run else {})
+            metrics = learner.step(partial(method.loss, learner.evaluator, batch))
+            assert gpu.waits == ({"copy": 2 * 2 + 1} if "selfplay" in run else {})
+    assert all(metric.is_meta for metric in metrics.values())
+    weights = list(learner.networks.parameters())
+    assert all(weight.grad is not None for weight in weights)  # or several ranks would hang
+
+
+def test_the_fake_notices_a_wait_and_a_tensor_on_the_wrong_device():
+    tensor = torch.ones(3, device="meta")
+    with FakeGpu() as gpu:
+        float(tensor.sum()), tensor.cpu()
+        with pytest.raises(AssertionError):
+            tensor[torch.tensor([0, 2])]
+    assert gpu.waits == {"item": 1, "copy": 1}
+
+
+def test_muon_takes_under_half_the_326_operations_of_a_loop_over_matrices(start):
+    method, learner = start("compact")
+    (muon,) = (optimizer for optimizer in learner._optimizers if isinstance(optimizer, Muon))
+    with FakeGpu() as gpu:
+        learner.step(partial(method.loss, learner.evaluator, next(method.batches(learner))))
+        before = gpu.operations
+        muon.step()
+    assert 0 < gpu.operations - before <= 326 / 2
