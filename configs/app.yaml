@@ -6,6 +6,9 @@ defaults:
 
 hydra:
   output_subdir: null
+  callbacks:
+    sweep:
+      _target_: doudizhu.cli.sweeps.Sweep
   run:
     dir: .
   sweep:
@@ -16,4 +19,5 @@ hydra:
       Settings are given as name=value. These are the defaults:
 
       $CONFIG
-      Add --multirun to run once for each of name=a,b,c. The manual under docs/ explains each setting.
+      Add --multirun to run once for each of name=a,b,c; jobs that share an out= folder get
+      numbered subfolders. The manual under docs/ explains each setting.

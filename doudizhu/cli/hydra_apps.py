@@ -14,6 +14,7 @@ from omegaconf import DictConfig, OmegaConf
 from doudizhu.arena.config import EvaluateConfig
 from doudizhu.cli.failures import plain_failures
 from doudizhu.cli.overrides import config_errors_explained, quote_paths, refuse_unknown_options
+from doudizhu.cli.sweeps import job_folder
 from doudizhu.errors import DoudizhuError
 from doudizhu.support.distributed import process_group
 from doudizhu.training.config import TrainConfig
@@ -77,4 +78,7 @@ def _overridden() -> set[str]:
 def _checked(config: DictConfig, kind: type[Config]) -> Config:
     # Merged afresh, since `+name=value` gets past the schema.
     values = OmegaConf.to_container(config, resolve=True)
-    return cast(Config, OmegaConf.to_object(OmegaConf.merge(kind, values)))
+    merged = OmegaConf.merge(kind, values)
+    if (folder := job_folder(merged.out)) != merged.out:
+        merged.out = folder
+    return cast(Config, OmegaConf.to_object(merged))
