@@ -10,6 +10,7 @@ from doudizhu.game.rules import Rules
 from doudizhu.support.parallel import worker_count
 
 MAX_AGENTS = 20
+MAX_BLOCKS = 100
 
 
 @dataclass
@@ -27,6 +28,10 @@ class EvaluateConfig:
     bidder: str = "auto"
     opponent_bidder: str = "auto"
     out: str | None = None
+    sprt: Any = None
+    baseline: str | None = None
+    baseline_bidder: str | None = None
+    blocks: int | None = None
 
     def __post_init__(self) -> None:
         if self.deals is not None:
@@ -36,7 +41,13 @@ class EvaluateConfig:
         check_seed(self.seed)
         Rules.preset(self.rules)
         worker_count(self.workers)
-        self.auction |= (self.bidder, self.opponent_bidder) != ("auto", "auto")
+        if self.baseline == "":
+            raise DoudizhuError("baseline= names no agent")
+        if self.baseline_bidder is not None and not self.baseline:
+            raise DoudizhuError("baseline_bidder= goes with baseline=")
+        self.auction |= {self.bidder, self.opponent_bidder, self.baseline_bidder or "auto"} != {
+            "auto"
+        }
         if self.agents is not None:
             names = self.agents if isinstance(self.agents, list) else []
             self.agents = list(dict.fromkeys(map(str, names)))
@@ -44,8 +55,43 @@ class EvaluateConfig:
                 raise DoudizhuError(f"agents takes 2 to {MAX_AGENTS} different agents, as [a,b,c]")
             if self.auction:
                 raise DoudizhuError("a round robin is played without an auction")
+            for name in ("sprt", "baseline", "blocks"):
+                if getattr(self, name) is not None:
+                    raise DoudizhuError(f"{name}= goes with agent= and opponent=, not with agents=")
+        if self.sprt is not None:
+            self._check_sprt()
+        if self.blocks is not None:
+            self._check_blocks(self.blocks)
 
     @property
     def names(self) -> list[str]:
-        """All who play."""
-        return self.agents or [self.agent, self.opponent]
+        """All who play: a round robin's agents, or the agent, the opponent and any baseline."""
+        return self.agents or [self.agent, self.opponent, *filter(None, [self.baseline])]
+
+    @property
+    def bidders(self) -> list[str]:
+        """One for each of `names`; none without the auction."""
+        bidders = [self.bidder, self.opponent_bidder, self.baseline_bidder or self.bidder]
+        return bidders[: len(self.names)] if self.auction else []
+
+    def _check_sprt(self) -> None:
+        match self.sprt:
+            case [float(wp0), float(wp1)] if 0 < wp0 < wp1 < 1:
+                self.sprt = [wp0, wp1]
+            case _:
+                raise DoudizhuError(
+                    "sprt takes two WPs between 0 and 1, the lower first, as in sprt=[0.50,0.52]"
+                )
+        if self.auction:
+            raise DoudizhuError(
+                "sprt tests WP, which with the auction is not 0.5 for equal players;"
+                " play a fixed number of deals, and read the ADP"
+            )
+        if self.baseline:
+            raise DoudizhuError("sprt tests one match's WP, so it cannot go with baseline=")
+
+    def _check_blocks(self, blocks: int) -> None:
+        if not 1 <= blocks <= MAX_BLOCKS:
+            raise DoudizhuError(f"blocks must be between 1 and {MAX_BLOCKS}, not {blocks}")
+        if self.auction:
+            raise DoudizhuError("blocks= shows the paper's match score, which has no auction")

@@ -1,45 +1,50 @@
-"""A match or a round robin between named agents, written to a folder."""
+"""A match, a sequential test, a paired comparison or a round robin, written to a folder."""
 
-import itertools
+import hashlib
 import json
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
-from rich.console import Console
-
-from doudizhu.arena import cross_table, report
 from doudizhu.arena.config import EvaluateConfig
+from doudizhu.arena.deals import read_deals
 from doudizhu.arena.duplicate import check_deals
 from doudizhu.arena.journal import JOURNAL_FILE, Journal
-from doudizhu.arena.match import Match, Played, Side
-from doudizhu.arena.ratings import ratings
-from doudizhu.arena.result import MatchResult
+from doudizhu.arena.lineup import Lineup
+from doudizhu.arena.match import Match, Played
+from doudizhu.arena.report.match import MATCH_FILES, report_match
+from doudizhu.arena.report.round_robin import ROUND_ROBIN_FILES, report_round_robin
+from doudizhu.arena.sprt import UNDECIDED, Sprt
 from doudizhu.errors import DoudizhuError
 from doudizhu.game.rules import PRESETS
-from doudizhu.interop.douzero.deal_file import read_deal_file
-from doudizhu.roster.loading import agent_of, bidder_of
-from doudizhu.roster.specs import AgentSpec, BidderSpec, parse_bidder, preset_for
+from doudizhu.records.reader import find_files
 from doudizhu.support.distributed import is_leader
-from doudizhu.support.files import atomic_write, locked, output_folder, user_path, write_bytes
+from doudizhu.support.files import (
+    locked,
+    output_folder,
+    remove_partial_files,
+    user_path,
+    write_bytes,
+)
 from doudizhu.support.jit import Rows
 from doudizhu.support.progress import console, progress_bar
+from doudizhu.support.provenance import checksum, versions
 
 RESULT_VERSION = 1
-_USUAL_DEALS = 2000
-_RESULT, _CSV, _RECORDS, _PLOT = "result.json", "games.csv", "games.jsonl", "score.png"
-_CROSS_TABLE, _HEAT_MAP = "cross_table.csv", "heat_map.png"
+_USUAL_DEALS, _USUAL_SPRT_CAP = 2000, 100_000
+_RESULT = "result.json"
 
 
 def evaluate(config: EvaluateConfig) -> None:
     with _folder(config.out) as folder:
         try:
             play_and_report(config, folder)
-        except KeyboardInterrupt:
+        except (KeyboardInterrupt, OSError) as error:
             if (folder / JOURNAL_FILE).exists():
-                console.print(f"Interrupted. To carry on, repeat the command with out={folder}")
+                cause = "The games so far are kept" if isinstance(error, OSError) else "Interrupted"
+                console.print(f"{cause}. To carry on, repeat the command with out={folder}")
             raise
     print(f"The result and its files are in {folder}")
 
@@ -50,103 +55,102 @@ def _folder(out: str | None) -> Iterator[Path]:
         yield Path()  # never written to
         return
     is_unfinished = out and (user_path(out) / JOURNAL_FILE).is_file()
-    taken = () if is_unfinished else (_RESULT, _CSV, _RECORDS, _PLOT, _CROSS_TABLE, _HEAT_MAP)
+    taken = () if is_unfinished else (_RESULT, *MATCH_FILES, *ROUND_ROBIN_FILES)
     with output_folder(out, "match", taken) as folder, locked(folder):
         if is_unfinished:
             console.print(f"Carrying on the unfinished evaluation in {folder}")
+            remove_partial_files(folder)
         yield folder
 
 
 def play_and_report(config: EvaluateConfig, folder: Path) -> None:
-    """Play, write the files into `folder` and print the table."""
-    agents = list(map(AgentSpec.parse, config.names))
-    bidders = list(map(parse_bidder, (config.bidder, config.opponent_bidder) * config.auction))
-    config = replace(config, rules=preset_for(agents, config.rules))
-    given_deals = read_deal_file(user_path(config.deal_file)) if config.deal_file else None
-    deals = _deal_count(config, given_deals)
-    sides = _sides(config, agents, bidders)
+    """Play, write the files into `folder` and print the tables."""
+    deal_files = find_files([config.deal_file]) if config.deal_file else []
+    deals, given_deals = _deals(config, deal_files)
+    lineup = Lineup(config)
+    config = replace(config, rules=lineup.rules)
     setup = _setup(config) | {"deals": deals}
-    weights = [path for agent in agents for path in agent.files()]
-    weights += [path for bidder in bidders for path in bidder.files()]
-    journal = Journal(folder, setup, weights)
+    digest = None if given_deals is None else hashlib.sha256(given_deals.tobytes()).hexdigest()
+    journal = Journal(folder, setup, lineup.files(), digest)
+    # Before playing, since a run that is still training may replace its weights meanwhile.
+    provenance = _provenance(lineup, deal_files)
 
-    pairs = list(itertools.combinations(range(len(sides)), 2))
-    played: dict[tuple[int, int], Played] = {}
-    with progress_bar("Playing", deals * len(pairs)) as update:
-
-        def show(done: int) -> None:
-            update(len(played) * deals + done, f"{len(played) * deals + done:,} deals")
-
-        for one, other in pairs:
-            rules = PRESETS[config.rules]
-            match = Match((sides[one], sides[other]), config.seed, rules, given_deals=given_deals)
-            played[one, other] = journal.play(match, deals, config.workers, show)
+    rules, sides = PRESETS[config.rules], lineup.sides
+    matches = [
+        Match((sides[one], sides[other]), config.seed, rules, given_deals=given_deals)
+        for one, other in lineup.pairs
+    ]
+    test = Sprt(config.sprt[0], config.sprt[1], deals) if config.sprt else None
+    if test:
+        played = [_play_to_verdict(journal, matches[0], test, config.workers)]
+    else:
+        played = _play_all(journal, matches, deals, config.workers)
 
     if is_leader():
-        dealt = f"{deals:,} deals of {config.deal_file or f'seed {config.seed}'}"
+        source = config.deal_file or f"seed {config.seed}"
+        dealt = f"{len(played[0].outcomes):,} deals of {source}"
         if config.agents:
-            figures = _report_round_robin(config.agents, played, dealt, folder)
+            by_pair = dict(zip(lineup.pairs, played, strict=True))
+            figures = report_round_robin(config.agents, by_pair, dealt, folder)
         else:
-            figures = _report_match(config, played[0, 1], journal, dealt, folder)
-        summary = {"version": RESULT_VERSION, **setup, **figures}
+            with closing(journal.records()) as records:
+                figures = report_match(config, played, records, test, dealt, folder)
+        summary = {"version": RESULT_VERSION, **setup, **figures, **provenance}
         write_bytes(folder / _RESULT, json.dumps(summary, indent=2).encode() + b"\n")
         journal.remove()
 
 
-def _deal_count(config: EvaluateConfig, given_deals: Rows | None) -> int:
-    if given_deals is None:
-        return config.deals or _USUAL_DEALS
-    deals = config.deals or len(given_deals)
-    if deals > len(given_deals):
-        raise DoudizhuError(f"{config.deal_file} holds only {len(given_deals):,} deals")
-    check_deals(f"the number of deals in {config.deal_file}", deals)
-    return deals
-
-
-def _sides(config: EvaluateConfig, specs: list[AgentSpec], bidders: list[BidderSpec]) -> list[Side]:
-    """A round robin keeps no records, so its sides need no names."""
-    agents = [agent_of(spec, config.device) for spec in specs]
-    if config.agents:
-        return list(map(Side, agents))
-    return [
-        Side(agent, bidder_of(bidders[side], spec, agent) if bidders else None, spec.names)
-        for side, (spec, agent) in enumerate(zip(specs, agents, strict=True))
-    ]
+def _deals(config: EvaluateConfig, files: list[Path]) -> tuple[int, Rows | None]:
+    """How many to play at most, and the deals themselves unless they are seeded."""
+    if not files:
+        return config.deals or (_USUAL_SPRT_CAP if config.sprt else _USUAL_DEALS), None
+    deals = read_deals(files, config.deals, for_auction=config.auction)
+    if len(deals) < (config.deals or 0):
+        raise DoudizhuError(f"{config.deal_file} holds only {len(deals):,} deals")
+    check_deals(f"the number of deals in {config.deal_file}", len(deals))
+    return len(deals), deals
 
 
 def _setup(config: EvaluateConfig) -> dict[str, Any]:
-    """The settings that the result depends on."""
+    """The settings that the games depend on."""
     names = ["agents"] if config.agents else ["agent", "opponent", "auction"]
     names += ["bidder", "opponent_bidder"] if config.auction else []
+    names += [name for name in ("baseline", "baseline_bidder", "sprt") if getattr(config, name)]
     return {name: asdict(config)[name] for name in (*names, "seed", "rules", "deal_file")}
 
 
-def _report_match(
-    config: EvaluateConfig, played: Played, journal: Journal, dealt: str, folder: Path
-) -> dict[str, Any]:
-    result = MatchResult.of(played.outcomes)
-    title = f"{config.agent} against {config.opponent}: {dealt}"
-    if config.auction:
-        title += f", bidding {config.bidder} against {config.opponent_bidder}"
-    with atomic_write(folder / _RECORDS) as file:
-        file.writelines(batch.records.encode() for batch in journal.batches())
-    report.write_games_csv(played, folder / _CSV)
-    report.write_score_plot(result, title, folder / _PLOT)
-    Console().print(report.match_table(result, title))
-    return result.summary() | {"forfeits": report.list_forfeits(played, config.names)}
+def _provenance(lineup: Lineup, deal_files: list[Path]) -> dict[str, Any]:
+    data = {str(path): checksum(path) for path in deal_files}
+    checksums = {"data": data, "weights": lineup.checksums()}
+    return {"versions": versions(), "device": lineup.device(), "checksums": checksums}
 
 
-def _report_round_robin(
-    names: list[str], played: dict[tuple[int, int], Played], dealt: str, folder: Path
-) -> dict[str, Any]:
-    results = {pair: MatchResult.of(games.outcomes) for pair, games in played.items()}
-    table = cross_table.CrossTable(names, results, ratings(results))
-    table.write_csv(folder / _CROSS_TABLE)
-    table.write_heat_map(f"WP of the row against the column: {dealt}", folder / _HEAT_MAP)
-    Console().print(table.for_terminal(f"Round robin: {dealt}"))
-    matches = [
-        {"agent": names[one], "opponent": names[other], **results[one, other].summary()}
-        | {"forfeits": report.list_forfeits(games, [names[one], names[other]])}
-        for (one, other), games in played.items()
-    ]
-    return {"ratings": table.ranking(), "matches": matches}
+def _play_all(
+    journal: Journal, matches: list[Match], deals: int, workers: int | None
+) -> list[Played]:
+    played, done = [], 0
+    with progress_bar("Playing", deals * len(matches)) as update:
+        for match in matches:
+            batches = []
+            for batch in journal.play(match, deals, workers):
+                batches.append(batch)
+                done += len(batch.outcomes)
+                update(done, f"{done:,} deals")
+            played.append(Played.first(deals, batches))
+    return played
+
+
+def _play_to_verdict(journal: Journal, match: Match, test: Sprt, workers: int | None) -> Played:
+    """Every rank sees every batch in the same order, so all stop at the same one."""
+    batches = []
+    with (
+        progress_bar("Testing", None) as update,
+        closing(journal.play(match, test.max_deals, workers)) as playing,
+    ):
+        for batch in playing:
+            batches.append(batch)
+            test.add((batch.outcomes["points"] > 0).sum(axis=1))
+            update(test.deals, f"{test.deals:,} deals, LLR {test.llr:+.2f}")
+            if test.verdict != UNDECIDED:
+                break
+    return Played.first(test.deals, batches)

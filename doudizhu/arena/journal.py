@@ -3,7 +3,7 @@
 import itertools
 import json
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Generator, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +19,12 @@ from doudizhu.support.provenance import checksum
 JOURNAL_FILE = "unfinished.journal"
 VERSION = 1
 _MAX_LINE_BYTES = 16 << 20
+_MODES = "version", "agents", "baseline", "sprt"
+"""Compared first, since other entries of the header follow from them."""
+_CHANGED_FILES = {
+    "weights": "other weights; put them back",
+    "deals_digest": "other deals in its deal_file; put them back",
+}
 
 
 class Journal:
@@ -27,55 +33,62 @@ class Journal:
     Only the leader touches the file.
     """
 
-    def __init__(self, folder: Path, settings: dict[str, Any], weights: list[Path]) -> None:
+    def __init__(
+        self, folder: Path, settings: dict[str, Any], weights: list[Path], deals_digest: str | None
+    ) -> None:
         self._path, self._header = folder / JOURNAL_FILE, {"version": VERSION, **settings}
         if weights:
             self._header["weights"] = list(map(checksum, weights))
+        if deals_digest:
+            self._header["deals_digest"] = deals_digest
         self._stored: Iterator[Played] = iter(())
         if is_leader() and self._path.exists():
             self._check_and_trim()
-            self._stored = iter([batch._replace(records="") for batch in self.batches()])
+            self._stored = iter([batch._replace(records="") for batch in self._batches()])
 
-    def play(
-        self, match: Match, deals: int, workers: int | None, on_progress: Callable[[int], None]
-    ) -> Played:
-        """The whole match but for its records, playing only what has not been played yet."""
-        batches = broadcast(list(itertools.islice(self._stored, -(-deals // match.batch_size))))
-        done = sum(len(batch.outcomes) for batch in batches)
+    def play(self, match: Match, deals: int, workers: int | None) -> Generator[Played, None, None]:
+        """The match's batches without their records, playing only those not played yet."""
+        stored = broadcast(list(itertools.islice(self._stored, -(-deals // match.batch_size))))
+        yield from stored
+        done = sum(len(batch.outcomes) for batch in stored)
         for batch in map_batches(match.play, range(done, deals), match.batch_size, workers):
             if is_leader():
                 self._add(batch)
-            batches.append(batch._replace(records=""))
-            done += len(batch.outcomes)
-            on_progress(done)
-        forfeits = [forfeit for batch in batches for forfeit in batch.forfeits]
-        return Played(np.concatenate([batch.outcomes for batch in batches]), forfeits, "")
+            yield batch._replace(records="")
 
-    def batches(self) -> Iterator[Played]:
-        for entry, _ in itertools.islice(self._entries(), 1, None):
-            outcomes = np.array([list(map(tuple, deal)) for deal in entry["outcomes"]], OUTCOME)
-            yield Played(outcomes, list(map(Forfeit._make, entry["forfeits"])), entry["records"])
+    def records(self) -> Generator[bytes, None, None]:
+        """A line of JSON for each finished game, match after match."""
+        for batch in self._batches():
+            yield from batch.records.encode().splitlines(keepends=True)
 
     def remove(self) -> None:
         self._path.unlink()
 
+    def _batches(self) -> Iterator[Played]:
+        for entry, _ in itertools.islice(self._entries(), 1, None):
+            outcomes = np.array([list(map(tuple, deal)) for deal in entry["outcomes"]], OUTCOME)
+            yield Played(outcomes, list(map(Forfeit._make, entry["forfeits"])), entry["records"])
+
     def _add(self, batch: Played) -> None:
         if not self._path.exists():
             write_bytes(self._path, _line(self._header))
-        with self._path.open("ab") as file:
-            file.write(_line(batch._asdict() | {"outcomes": batch.outcomes.tolist()}))
+        try:
+            with self._path.open("ab") as file:
+                file.write(_line(batch._asdict() | {"outcomes": batch.outcomes.tolist()}))
+        except OSError as error:
+            error.filename = str(self._path)  # a full disk names no file
+            raise
 
     def _check_and_trim(self) -> None:
         header, _ = next(self._entries(), (None, 0))
         if header is None:
             raise DoudizhuError(f"{self._path} is damaged; delete it to start again")
-        for name, value in self._header.items():
-            if header.get(name) != value:
-                difference = (
-                    "other weights; put them back"
-                    if name == "weights"
-                    else f"{name}={header.get(name)!r}; repeat its settings"
-                )
+        # The first release kept no digest of a deal file.
+        header.setdefault("deals_digest", self._header.get("deals_digest"))
+        for name in dict.fromkeys([*_MODES, *self._header, *header]):
+            if header.get(name) != self._header.get(name):
+                setting = "null" if header.get(name) is None else repr(header[name])
+                difference = _CHANGED_FILES.get(name, f"{name}={setting}; repeat its settings")
                 raise DoudizhuError(
                     f"{self._path.parent} holds an unfinished evaluation with {difference},"
                     " or choose another out="

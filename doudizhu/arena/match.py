@@ -1,7 +1,7 @@
 """Two sides and the deals that they play, one batch at a time."""
 
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -46,6 +46,18 @@ class Played(NamedTuple):
     forfeits: list[Forfeit]
     records: str
     """The finished games as JSON Lines, deal by deal."""
+
+    @classmethod
+    def first(cls, deals: int, batches: list[Self]) -> Self:
+        """That many deals from the start of a match's batches, without their records."""
+        outcomes = np.concatenate([batch.outcomes for batch in batches])[:deals]
+        forfeits = [one for batch in batches for one in batch.forfeits if one.deal < deals]
+        return cls(outcomes, forfeits, "")
+
+    @property
+    def finished_games(self) -> int:
+        """Those with a record: neither passed by all three nor forfeited."""
+        return int(np.count_nonzero(self.outcomes["points"])) - len(self.forfeits)
 
 
 @dataclass(frozen=True, eq=False)

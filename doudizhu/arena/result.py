@@ -10,10 +10,11 @@ from numpy.typing import ArrayLike, NDArray
 from doudizhu.errors import DoudizhuError, excerpt
 from doudizhu.game.packed.engine import NUM_SEATS
 from doudizhu.support.jit import Ints, Rows
-from doudizhu.support.sampling import Z_95
+from doudizhu.support.sampling import Z_95, Floats
 
 MATCH_STAKE = 3
 """The stake of the paper's match score."""
+ROLES = "landlord", "peasants"
 
 
 class Estimate(NamedTuple):
@@ -24,14 +25,40 @@ class Estimate(NamedTuple):
     high: float
 
 
-def _ratio_estimate(totals: ArrayLike, counts: ArrayLike) -> Estimate:
-    """The mean of a game, from each deal's total and number of games; NaN if there were none."""
-    totals, counts = np.broadcast_arrays(np.asarray(totals, np.float64), counts)
-    if not counts.any():
-        return Estimate(math.nan, math.nan, math.nan)
-    mean = float(totals.sum() / counts.sum())
-    error = (totals - mean * counts).std(ddof=1) / counts.mean() / len(totals) ** 0.5
-    return Estimate(mean, mean - Z_95 * float(error), mean + Z_95 * float(error))
+class _Mean(NamedTuple):
+    """The mean of a game, and each deal's share of its error, by the delta method."""
+
+    value: float
+    residuals: Floats
+
+    @classmethod
+    def of(cls, totals: ArrayLike, counts: ArrayLike) -> Self:
+        """From each deal's total and number of games; NaN if there were none."""
+        totals, counts = np.broadcast_arrays(np.asarray(totals, np.float64), counts)
+        if not counts.any():
+            return cls(math.nan, np.full(len(totals), math.nan))
+        value = float(totals.sum() / counts.sum())
+        return cls(value, (totals - value * counts) / counts.mean())
+
+    def less(self, other: "_Mean") -> "_Mean":
+        """On the same deals, so the luck that the two share cancels."""
+        return _Mean(self.value - other.value, self.residuals - other.residuals)
+
+    def estimate(self, least: float = -math.inf, most: float = math.inf) -> Estimate:
+        margin = Z_95 * float(self.residuals.std(ddof=1)) / len(self.residuals) ** 0.5
+        return Estimate(self.value, max(self.value - margin, least), min(self.value + margin, most))
+
+
+class Block(NamedTuple):
+    """Consecutive deals: the match score and WP as landlord of the agent, and of the opponent."""
+
+    deals: int
+    scores: tuple[int, int]
+    wps: tuple[float, float]
+
+    def summary(self) -> dict[str, Any]:
+        sides = zip(("agent", "opponent"), self.scores, self.wps, strict=True)
+        return {"deals": self.deals} | {name: {"score": s, "wp": wp} for name, s, wp in sides}
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,14 +84,11 @@ class MatchResult:
 
     def wp(self, role: str | None = None) -> Estimate:
         """The share of games won."""
-        played = self._games(role) & (self.points != 0)
-        value, low, high = _ratio_estimate((played & (self.points > 0)).sum(1), played.sum(1))
-        return Estimate(value, max(low, 0.0), min(high, 1.0))
+        return self._wins(role).estimate(0.0, 1.0)
 
     def adp(self, role: str | None = None) -> Estimate:
         """The average points of a game."""
-        games = self._games(role)
-        return _ratio_estimate((self.points * games).sum(axis=1), games.sum(axis=1))
+        return self._points(role).estimate()
 
     def match_score(self) -> tuple[int, int]:
         """The paper's score: the landlord total at stake 3 of the agent, and of the opponent."""
@@ -75,33 +99,70 @@ class MatchResult:
 
     def match_lead(self) -> Estimate:
         """The agent's match score less the opponent's."""
-        return _ratio_estimate(MATCH_STAKE * self.deals * self.points.sum(axis=1), 1)
+        return _Mean.of(MATCH_STAKE * self.deals * self.points.sum(axis=1), 1).estimate()
+
+    def blocks(self, count: int) -> list[Block]:
+        """The deals in `count` nearly equal blocks, or one by one if there are fewer."""
+        blocks = []
+        for deals in np.array_split(np.arange(self.deals), min(count, self.deals)):
+            part = MatchResult(self.points[deals], self.as_landlord[deals])
+            wps = float((part.points[:, 0] > 0).mean()), float((part.points[:, 1] < 0).mean())
+            blocks.append(Block(part.deals, part.match_score(), wps))
+        return blocks
 
     def summary(self) -> dict[str, Any]:
         """The figures of `result.json`."""
-
-        def figures(role: str | None) -> dict[str, Any] | None:
-            wp, adp = self.wp(role), self.adp(role)
-            if math.isnan(adp.value):
-                return None
-            wins = {"wp": wp.value, "wp_ci": wp[1:]}
-            if math.isnan(wp.value):
-                wins = dict.fromkeys(wins)
-            return {**wins, "adp": adp.value, "adp_ci": adp[1:]}
-
-        roles = {role: figures(role) for role in ("landlord", "peasants")}
-        summary = {"deals": self.deals, **(figures(None) or {}), **roles}
+        summary = {"deals": self.deals, **_figures_by_role(self)}
         if self.has_auction:
             return summary
         ours, theirs = self.match_score()
         lead = {"lead": ours - theirs, "lead_ci": self.match_lead()[1:]}
         return summary | {"match_score": {"agent": ours, "opponent": theirs, **lead}}
 
+    def _wins(self, role: str | None) -> _Mean:
+        played = self._games(role) & (self.points != 0)
+        return _Mean.of((played & (self.points > 0)).sum(axis=1), played.sum(axis=1))
+
+    def _points(self, role: str | None) -> _Mean:
+        games = self._games(role)
+        return _Mean.of((self.points * games).sum(axis=1), games.sum(axis=1))
+
     def _games(self, role: str | None) -> NDArray[np.bool_]:
         """A deal that all three pass counts as a game of no points, but in neither role."""
         if role is None:
             return np.ones_like(self.as_landlord)
-        if role not in ("landlord", "peasants"):
+        if role not in ROLES:
             raise DoudizhuError(f"unknown role {excerpt(role)}; choose from landlord, peasants")
         games: NDArray[np.bool_] = (self.as_landlord == (role == "landlord")) & (self.points != 0)
         return games
+
+
+@dataclass(frozen=True, eq=False)
+class Difference:
+    """The agent's figures less the baseline's, from their matches on the same deals."""
+
+    agent: MatchResult
+    baseline: MatchResult
+
+    def wp(self, role: str | None = None) -> Estimate:
+        return self.agent._wins(role).less(self.baseline._wins(role)).estimate(-1.0, 1.0)
+
+    def adp(self, role: str | None = None) -> Estimate:
+        return self.agent._points(role).less(self.baseline._points(role)).estimate()
+
+    def summary(self) -> dict[str, Any]:
+        """The figures of `result.json`."""
+        return _figures_by_role(self)
+
+
+def _figures_by_role(source: MatchResult | Difference) -> dict[str, Any]:
+    def figures(role: str | None) -> dict[str, Any] | None:
+        wp, adp = source.wp(role), source.adp(role)
+        if math.isnan(adp.value):
+            return None
+        wins = {"wp": wp.value, "wp_ci": wp[1:]}
+        if math.isnan(wp.value):
+            wins = dict.fromkeys(wins)
+        return {**wins, "adp": adp.value, "adp_ci": adp[1:]}
+
+    return {**(figures(None) or {}), **{role: figures(role) for role in ROLES}}

@@ -19,6 +19,7 @@ _SWEEP = re.compile(r"(choice|range|sort|shuffle)\(")
 _PATH_SETTINGS = {
     *("records", "out", "resume", "init", "deal_file", "bidding.critic"),
     *("agent", "agents", "opponent", "teacher", "bidder", "opponent_bidder"),
+    *("baseline", "baseline_bidder"),
 }
 
 

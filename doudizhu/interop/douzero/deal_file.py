@@ -3,6 +3,7 @@
 import io
 import pickle
 import pickletools
+import re
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -18,6 +19,8 @@ from doudizhu.support.jit import Row, Rows
 
 MAX_BYTES = 32 << 20
 
+# Any pickle of protocol 2 or later, or a list in protocol 0 or 1.
+_PICKLE_START = re.compile(rb"\x80[\x02-\x05]|\(l[p(.]|\][q(}.]")
 _LIST, _INTEGERS = TypeAdapter(list[Any]), TypeAdapter(list[int])
 _OBJECT = TypeAdapter(dict[Any, Any])
 _MEMO_WRITES = {"PUT", "BINPUT", "LONG_BINPUT"}
@@ -33,10 +36,14 @@ class _NoGlobals(pickle.Unpickler):
         raise pickle.UnpicklingError(f"it refers to {excerpt(f'{module}.{name}')}")
 
 
+def is_deal_file(path: Path) -> bool:
+    """Whether it is a pickle, by its name or its first bytes."""
+    with path.open("rb") as file:
+        return path.suffix in (".pkl", ".pickle") or bool(_PICKLE_START.match(file.read(3)))
+
+
 def read_deal_file(path: Path) -> Rows:
     """The deals, as an array of dtype DEAL."""
-    if not path.is_file():
-        raise DoudizhuError(f"{path}: no such file")
     if path.stat().st_size > MAX_BYTES:
         raise DoudizhuError(f"{path} is larger than {MAX_BYTES >> 20} MiB, the limit for deals")
     try:

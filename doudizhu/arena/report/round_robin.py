@@ -9,13 +9,36 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 from rich import box
-from rich.console import Group
+from rich.console import Console, Group
 from rich.table import Column, Table
 from rich.text import Text
 
-from doudizhu.arena.report import plot_text
+from doudizhu.arena.match import Played
+from doudizhu.arena.ratings import ratings
+from doudizhu.arena.report.games import list_forfeits
+from doudizhu.arena.report.plots import plot_text, save_plot
 from doudizhu.arena.result import Estimate, MatchResult
 from doudizhu.support.files import atomic_write
+
+_CROSS_TABLE, _HEAT_MAP = "cross_table.csv", "heat_map.png"
+ROUND_ROBIN_FILES = _CROSS_TABLE, _HEAT_MAP
+
+
+def report_round_robin(
+    names: list[str], played: dict[tuple[int, int], Played], dealt: str, folder: Path
+) -> dict[str, Any]:
+    """Write the files, print the table, and return the figures of `result.json`."""
+    results = {pair: MatchResult.of(games.outcomes) for pair, games in played.items()}
+    table = CrossTable(names, results, ratings(results))
+    table.write_csv(folder / _CROSS_TABLE)
+    table.write_heat_map(f"WP of the row against the column: {dealt}", folder / _HEAT_MAP)
+    Console().print(table.for_terminal(f"Round robin: {dealt}"))
+    matches = [
+        {"agent": names[one], "opponent": names[other], **results[one, other].summary()}
+        | {"forfeits": list_forfeits(games, [names[one], names[other]])}
+        for (one, other), games in played.items()
+    ]
+    return {"ratings": table.ranking(), "matches": matches}
 
 
 class CrossTable:
@@ -84,6 +107,4 @@ class CrossTable:
         labels = [plot_text(self._names[agent][-24:]) for agent in self._order]
         axes.set_xticks(range(count), labels, rotation=30, ha="right")
         axes.set_yticks(range(count), labels)
-        figure.suptitle(plot_text(title))
-        with atomic_write(path) as file:
-            figure.savefig(file, format="png")
+        save_plot(figure, title, path)

@@ -1,0 +1,1 @@
+"""What an evaluation prints, and the files that it writes."""
