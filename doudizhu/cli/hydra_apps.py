@@ -14,9 +14,11 @@ from omegaconf import DictConfig, OmegaConf
 from doudizhu.arena.config import EvaluateConfig
 from doudizhu.cli.failures import plain_failures
 from doudizhu.cli.overrides import config_errors_explained, quote_paths, refuse_unknown_options
-from doudizhu.cli.sweeps import job_folder
+from doudizhu.cli.sweeps import job_alone, job_folder
 from doudizhu.errors import DoudizhuError
 from doudizhu.support.distributed import process_group
+from doudizhu.support.progress import console
+from doudizhu.support.shell import command_line
 from doudizhu.training.config import TrainConfig
 from doudizhu.training.defaults import register_resolvers
 
@@ -50,7 +52,12 @@ def run_evaluation(config: DictConfig) -> None:
     from doudizhu.arena.evaluate import evaluate
 
     with process_group():
-        evaluate(settings)
+        try:
+            evaluate(settings)
+        except KeyboardInterrupt:
+            if settings.out and (job := job_alone(settings.out)):
+                console.print(f"For this job alone: {command_line('doudizhu', 'evaluate', *job)}")
+            raise
 
 
 def run_command(name: str, task: Callable[[DictConfig], None], arguments: Sequence[str]) -> None:

@@ -25,6 +25,14 @@ def job_folder(out: str | None) -> str | None:
     return out
 
 
+def job_alone(out: str) -> list[str]:
+    """The settings that repeat this job outside its sweep; none if it is in no sweep."""
+    hydra = HydraConfig.get()
+    if hydra.mode != RunMode.MULTIRUN:
+        return []
+    return [*(one for one in hydra.overrides.task if not one.startswith("out=")), f"out={out}"]
+
+
 class Sweep(Callback):
     """Hydra tells a job nothing about the others, so `configs/app.yaml` has this keep the sweep."""
 
