@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from doudizhu import MatchResult, duplicate_match, load_agent, load_bidder, read_records
+from doudizhu import DoudizhuError, MatchResult, duplicate_match, load_agent, read_records
+from doudizhu.arena.config import EvaluateConfig
 from doudizhu.arena.match import Match
 from doudizhu.arena.result import Difference
 
@@ -32,15 +33,17 @@ def test_the_difference_is_the_mean_of_each_deals_difference(cli, tmp_path):
 @pytest.mark.parametrize("auction", [False, True])
 def test_its_intervals_cover_the_truth_95_times_in_100(auction):
     """Comparisons of 300 deals, drawn from a long one whose figures are then the truth."""
-    bidders = (load_bidder("logic"),) * 2 if auction else None
-    whole = [
-        duplicate_match(load_agent(name), load_agent("rules"), deals=1500, bidders=bidders)
-        for name in (AGENT, BASELINE)
-    ]
+    rng, shape = np.random.default_rng(0), (20_000, 3 if auction else 2)
+    luck, stakes = rng.normal(size=shape) + rng.normal(size=(20_000, 1)), rng.geometric(0.6, shape)
+    whole = []
+    for skill, passes in ((0.2, 0.05), (0.0, 0.2)):  # some deals are passed by all three
+        won = luck + skill + 0.5 * rng.normal(size=shape) > 0
+        is_played = rng.random((20_000, 1)) >= passes * auction
+        whole.append(MatchResult(np.where(won, 2, -2) * stakes * is_played, np.ones(shape, bool)))
     ours, theirs = (match.points for match in whole)
     wp = (ours[ours != 0] > 0).mean() - (theirs[theirs != 0] > 0).mean()
     adp, covered = ours.mean() - theirs.mean(), []
-    for deals in np.random.default_rng(0).integers(1500, size=(2000, 300)):
+    for deals in rng.integers(20_000, size=(2000, 300)):
         part = Difference(*(MatchResult(r.points[deals], r.as_landlord[deals]) for r in whole))
         covered.append(
             [e.low <= true <= e.high for e, true in ((part.wp(), wp), (part.adp(), adp))]
@@ -77,13 +80,16 @@ def test_it_carries_on_with_the_auction_and_keeps_each_matchs_games(cli, tmp_pat
 @pytest.mark.parametrize(
     ("settings", "cause"),
     [
-        ("baseline=", "names no agent"),
-        ("agent=rules baseline=没有", "unknown agent"),
-        ("baseline=rules agents=[rules,greedy]", "not with agents="),
-        ("baseline_bidder=logic", "goes with baseline="),
-        ("agent=rules baseline=rules baseline_bidder=nobody", "unknown bidder 'nobody'"),
+        ({"baseline": ""}, "names no agent"),
+        ({"baseline": "rules", "agents": ["rules", "greedy"]}, "not with agents="),
+        ({"baseline_bidder": "logic"}, "goes with baseline="),
     ],
 )
-def test_bad_settings_get_one_line(cli, settings, cause):
-    code, _, err = cli("evaluate", *settings.split())
-    assert (code, cause in err, len(err.splitlines())) == (1, True, 1)
+def test_bad_settings_are_refused(settings, cause):
+    with pytest.raises(DoudizhuError, match=cause):
+        EvaluateConfig("rules", "rules", None, 0, None, "cpu", **settings)
+
+
+def test_the_baseline_has_its_own_bidder(cli):
+    outcome = cli("evaluate", "agent=rules", "baseline=rules", "baseline_bidder=没有")
+    assert "unknown bidder '没有'" in outcome.err

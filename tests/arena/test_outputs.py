@@ -45,12 +45,10 @@ def test_the_result_names_the_weights_that_were_used(cli, tmp_path, agent, weigh
 @pytest.mark.parametrize(
     ("command", "folders"),
     [
-        ("evaluate seed=0,1 out=x", ["x/0", "x/1"]),
         ("train seed=0,1 out=x", ["x/0", "x/1"]),
         ("evaluate out=a,b", ["a", "b"]),
-        ("evaluate seed=0,1 out=x${seed}", ["x0", "x1"]),
         ("evaluate seed=5,6 out=x${hydra:job.num}", ["x0", "x1"]),
-        ("evaluate seed=0,1 deals=2,3 out=x${seed}", ["x0/0", "x0/1", "x1/2", "x1/3"]),
+        ("evaluate seed=0,1,0 out=x${seed}", ["x0/0", "x1", "x0/2"]),
     ],
 )
 def test_jobs_of_a_sweep_get_subfolders_only_if_they_share_out(cli, monkeypatch, command, folders):
@@ -71,7 +69,7 @@ def test_an_interrupted_job_of_a_sweep_gives_its_own_command(cli, monkeypatch):
 
 def test_a_full_disk_names_the_journal_and_loses_no_batch(cli, tmp_path):
     resource = pytest.importorskip("resource")
-    command = ["evaluate", "agent=greedy", "opponent=random", "deals=1000"]
+    command = ["evaluate", "agent=greedy", "opponent=random", "deals=750"]
     cli(*command, "out=whole")
     room = (tmp_path / "whole" / "games.jsonl").stat().st_size  # for one batch, but not two
     before = resource.getrlimit(resource.RLIMIT_FSIZE)

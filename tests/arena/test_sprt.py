@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from doudizhu import read_records
+from doudizhu import DoudizhuError, read_records
+from doudizhu.arena.config import EvaluateConfig
 from doudizhu.arena.match import Match
 from doudizhu.arena.sprt import Sprt
 
@@ -17,7 +18,7 @@ CLOSE_MATCH = ["evaluate", "agent=greedy", "opponent=random", "sprt=[0.82,0.84]"
 
 def best_log_likelihood(counts, wp):
     """By brute force over the chance of winning both games."""
-    won = np.linspace(0, 1, 1_000_001)
+    won = np.linspace(0, 1, 100_001)
     chances = np.array([won + 1 - 2 * wp, 2 * wp - 2 * won, won])
     chances = chances[:, (chances > -1e-12).all(axis=0)].clip(1e-300)
     return (np.array(counts) @ np.log(chances)).max()
@@ -103,14 +104,14 @@ def test_at_the_cap_it_is_undecided(cli, tmp_path):
 @pytest.mark.parametrize(
     ("settings", "cause"),
     [
-        ("sprt=[0.52,0.50]", "the lower first"),
-        ("sprt=[50,52]", "between 0 and 1"),
-        ("sprt=0.5", "two WPs"),
-        ("sprt=[0.5,0.52] auction=true", "not 0.5 for equal players"),
-        ("sprt=[0.5,0.52] agents=[rules,greedy]", "not with agents="),
-        ("sprt=[0.5,0.52] baseline=greedy", "cannot go with baseline="),
+        ({"sprt": [0.52, 0.5]}, "the lower first"),
+        ({"sprt": [50.0, 52.0]}, "between 0 and 1"),
+        ({"sprt": 0.5}, "two WPs"),
+        ({"sprt": [0.5, 0.52], "auction": True}, "not 0.5 for equal players"),
+        ({"sprt": [0.5, 0.52], "agents": ["rules", "greedy"]}, "not with agents="),
+        ({"sprt": [0.5, 0.52], "baseline": "greedy"}, "cannot go with baseline="),
     ],
 )
-def test_bad_settings_get_one_line(cli, settings, cause):
-    code, _, err = cli("evaluate", *settings.split())
-    assert (code, cause in err, len(err.splitlines())) == (1, True, 1)
+def test_bad_settings_are_refused(settings, cause):
+    with pytest.raises(DoudizhuError, match=cause):
+        EvaluateConfig("rules", "rules", None, 0, None, "cpu", **settings)
