@@ -67,7 +67,7 @@ MISTAKES = {
     "evaluate agents=[rules,greedy] auction=true": "without an auction",
     "evaluate agent=rules bidder=nobody": "unknown bidder 'nobody'",
     "evaluate agent=rules bidder=selfplay": "is no bidding network",
-    "evaluate deal_file=games.txt": "is not a DouZero deal file",
+    "evaluate deal_file=empty.txt": "no usable games",
     "solve --hands 33": "two or three hands",
     "solve --hands 333,33": "not from one deck",
     "solve --hands 3,4 --turn up": "no up peasant",
