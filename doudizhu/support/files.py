@@ -5,7 +5,7 @@ import os
 import secrets
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -15,6 +15,7 @@ from doudizhu.errors import DoudizhuError
 
 _PARTIAL_SUFFIX = ".partial"
 _LOCK = ".lock"
+_RETRY_SECONDS = (0.01, 0.03, 0.1, 0.3, 0.5, 1.0, 1.0, 2.0)
 
 
 def user_path(text: str | os.PathLike[str]) -> Path:
@@ -34,7 +35,7 @@ def atomic_write(path: Path) -> Iterator[BinaryIO]:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        partial.replace(path)
+        _replace(partial, path)
     except OSError as error:
         if error.errno and error.filename in (None, str(partial)):  # a full disk names no file
             error.filename = str(path)
@@ -54,9 +55,17 @@ def refuse_to_overwrite(inputs: Iterable[Path], out: Path | None) -> None:
 
 
 def remove_partial_files(folder: Path) -> None:
-    """Delete what killed writers left behind. The caller must own the folder."""
-    for path in folder.glob(f".*{_PARTIAL_SUFFIX}"):
-        path.unlink()
+    """Delete what killed writers left behind, in subfolders too. The caller must own the folder.
+
+    A subfolder that another process has locked is left alone, and links are not followed.
+    """
+    for path in folder.iterdir():
+        if path.is_dir() and not path.is_symlink():
+            lock = locked(path) if (path / _LOCK).exists() else nullcontext()
+            with suppress(DoudizhuError, PermissionError), lock:
+                remove_partial_files(path)
+        elif path.match(f".*{_PARTIAL_SUFFIX}"):
+            path.unlink()
 
 
 @contextmanager
@@ -94,6 +103,18 @@ def locked(folder: Path) -> Iterator[None]:
         raise DoudizhuError(f"another process is at work in {folder}") from None
     with lock:
         yield
+
+
+def _replace(partial: Path, path: Path) -> None:
+    """Windows refuses to replace a file while a reader has it open, so wait for the reader."""
+    for seconds in (0, *_RETRY_SECONDS):
+        time.sleep(seconds)
+        with suppress(PermissionError):
+            partial.replace(path)
+            return
+    raise DoudizhuError(
+        f"cannot replace {path}: another program has it open, or it is protected; it is unchanged"
+    )
 
 
 def _remove_if_unused(folder: Path) -> None:

@@ -1,0 +1,48 @@
+from pathlib import Path
+
+import pytest
+
+from doudizhu.errors import DoudizhuError
+from doudizhu.support import files
+
+
+@pytest.fixture
+def held_file(tmp_path, monkeypatch):
+    """A file that cannot be replaced, as on Windows, until a reader closes it after `seconds`."""
+
+    def hold(seconds):
+        def replace_unless_open(source, target):
+            if sum(waits) < seconds:
+                raise PermissionError(13, "Access is denied", str(source))
+            return replace(source, target)
+
+        waits, replace = [], Path.replace
+        monkeypatch.setattr(files.time, "sleep", waits.append)
+        monkeypatch.setattr(Path, "replace", replace_unless_open)
+        (tmp_path / "file").write_bytes(b"old")
+        return tmp_path / "file"
+
+    return hold
+
+
+def test_writing_waits_for_a_reader(held_file):
+    files.write_bytes(path := held_file(2), b"new")
+    assert path.read_bytes() == b"new"
+
+
+def test_writing_gives_up_and_keeps_the_old_file(held_file):
+    with pytest.raises(DoudizhuError, match="file: another program has it open"):
+        files.write_bytes(path := held_file(30), b"new")
+    assert (path.read_bytes(), list(path.parent.iterdir())) == (b"old", [path])
+
+
+def test_partial_files_go_from_subfolders_that_no_one_is_using(tmp_path):
+    gone = ["run/.a.1.partial", "run/match/.a.1.partial", "run/match/deeper/.a.1.partial"]
+    kept = ["run/match/notes.partial", "run/busy/.a.1.partial", "outside/.a.1.partial"]
+    for name in (*gone, *kept, "run/match/.lock"):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).touch()
+    (tmp_path / "run" / "link").symlink_to(tmp_path / "outside")
+    with files.locked(tmp_path / "run"), files.locked(tmp_path / "run" / "busy"):
+        files.remove_partial_files(tmp_path / "run")
+    assert [name for name in (*gone, *kept) if (tmp_path / name).exists()] == kept
