@@ -1,14 +1,17 @@
 """The `doudizhu` command."""
 
 import sys
+from importlib import metadata
 from typing import Annotated
 
 import typer
 
 from doudizhu.cli import analysis, records
+from doudizhu.cli.doctor import doctor
 from doudizhu.cli.failures import plain_failures
 from doudizhu.cli.poker.app import app as poker_app
 from doudizhu.errors import DoudizhuError
+from doudizhu.support.provenance import DISTRIBUTION
 
 app = typer.Typer(
     help="A deep-learning Dou Dizhu agent: train it, evaluate it, play against it.",
@@ -20,11 +23,27 @@ app = typer.Typer(
 app.add_typer(records.app, name="records")
 app.add_typer(poker_app, name="poker")
 app.add_typer(analysis.app)
+app.command()(doctor)
 
 Bidder = Annotated[str, typer.Option(help="logic, bidnet, a run, or auto: as suits the agent.")]
 
 # Hydra parses these commands' arguments itself, --help included.
 _PASS_THROUGH = {"allow_extra_args": True, "ignore_unknown_options": True, "help_option_names": []}
+
+
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        print(f"doudizhu {metadata.version(DISTRIBUTION)}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    pass
 
 
 @app.command(context_settings=_PASS_THROUGH)
