@@ -1,10 +1,12 @@
 PYTHON ?= python3
-# The release that the project is tested with. `make train TORCH=torch` takes the newest.
-TORCH ?= torch==2.13.0
+# The release that the project is tested with. TORCH=torch takes the newest instead, and
+# TORCH_INDEX=URL another build; .venv remembers both. See docs/install.md.
+PINNED_TORCH := torch==2.13.0
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 INSTALL := $(BIN)/python -m pip install --disable-pip-version-check
+NEEDS_VENV := $(filter unfit,$(shell $(BIN)/python scripts/check_python.py 2>&1 || echo unfit))
 
-.PHONY: train play test lint notebooks benchmark
+.PHONY: train play test lint notebooks benchmark always
 
 train: .venv/has-package
 	$(BIN)/python train.py $(ARGS)
@@ -34,9 +36,15 @@ benchmark: .venv/has-dev
 	$(BIN)/python benchmarks/judgement.py
 	$(BIN)/python benchmarks/poker.py
 
-.venv/has-package: pyproject.toml
-	$(PYTHON) -m venv .venv
-	$(INSTALL) "$(TORCH)"
+# Only a virtual environment whose Python is missing or unsupported is ever cleared.
+.venv/has-torch: always
+ifneq ($(NEEDS_VENV),)
+	@$(PYTHON) scripts/check_python.py
+	$(PYTHON) -m venv $(and $(wildcard .venv/pyvenv.cfg),$(wildcard $(BIN)),--clear) .venv
+endif
+	@$(BIN)/python scripts/install_torch.py $@ "$(PINNED_TORCH)"
+
+.venv/has-package: pyproject.toml .venv/has-torch
 	$(INSTALL) -e .
 	@echo installed > $@
 
