@@ -7,6 +7,7 @@ import pytest
 import torch
 
 from doudizhu import ViewBatch, load_agent, read_records
+from doudizhu.models import evaluator
 
 pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")
 
@@ -50,7 +51,7 @@ def test_compiled_networks_have_the_same_losses(cli, tmp_path, runs, curves, run
 
 @pytest.mark.parametrize("precision", ["bfloat16", "float16"])
 def test_self_play_learns_in_16_bits(cli, tmp_path, monkeypatch, quick_selfplay, precision):
-    monkeypatch.setattr(torch.cuda, "is_bf16_supported", lambda **_: precision == "bfloat16")
+    monkeypatch.setattr(evaluator, "mixed_precision_dtype", lambda _: getattr(torch, precision))
     options = "steps=240 batch_size=1024 selfplay.tables=512 opponent=greedy final_deals=200"
     outcome = cli("train", *quick_selfplay, "device=cuda", "out=r", *options.split())
     assert f"in {precision}" in outcome.err

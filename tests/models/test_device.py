@@ -5,11 +5,19 @@ from doudizhu import DoudizhuError
 from doudizhu.models.device import pick_device
 
 
+@pytest.fixture(autouse=True)
+def no_real_gpu(monkeypatch, tmp_path):
+    monkeypatch.setenv("PATH", str(tmp_path))  # so no nvidia-smi
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
+    monkeypatch.setattr(torch.cuda, "get_arch_list", list)
+
+
 @pytest.mark.parametrize(
     ("gpus", "has_mps", "expected"), [(1, True, "cuda"), (0, True, "mps"), (0, False, "cpu")]
 )
 def test_auto_takes_the_best_device(monkeypatch, gpus, has_mps, expected):
     monkeypatch.setattr(torch.cuda, "is_available", lambda: gpus > 0)
+    monkeypatch.setattr(torch.cuda, "device_count", lambda: gpus)
     monkeypatch.setattr(torch.backends.mps, "is_available", lambda: has_mps)
     assert pick_device("auto").type == expected
 

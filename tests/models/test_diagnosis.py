@@ -50,12 +50,12 @@ def nvidia_smi(monkeypatch, tmp_path):
 @pytest.fixture
 def machine(monkeypatch, nvidia_smi):
     """Pretends to have `cards`, a torch built for CUDA `build`, and a driver for CUDA `newest`."""
+    importlib.import_module("torch._inductor.cpp_builder")  # while torch is still itself
     devices._report_unusable_card.cache_clear()
     monkeypatch.delenv("CUDA_VISIBLE_DEVICES", raising=False)
     monkeypatch.setattr(torch.backends.mps, "is_available", lambda: False)
     monkeypatch.setattr(compiler, "triton_version", lambda: "3.7.0")
     monkeypatch.setattr(cuda, "_runs_a_kernel", lambda index: False)
-    importlib.import_module("torch._inductor.cpp_builder")  # while torch is still itself
 
     def pretend(cards, build, newest="13.0", visible=None):
         rows = "\n".join("{}, 16384, 555.5, {}.{}".format(card, *CARDS[card]) for card in cards)
