@@ -4,6 +4,7 @@ Older releases of torch lack those tables, so they are looked up with care.
 """
 
 import re
+import warnings
 from collections.abc import Iterable, Sequence
 
 import torch
@@ -24,7 +25,8 @@ def runs_on(capability: Version, architectures: Iterable[Version]) -> bool:
     """Whether code for any of `architectures` runs on a card."""
     is_compatible = getattr(torch.cuda, "_code_compatible_with_device", _same_major_and_no_older)
     card = 10 * capability[0] + capability[1]
-    return any(is_compatible(card, 10 * major + minor) for major, minor in architectures)
+    with warnings.catch_warnings(action="ignore"):  # a CPU-only 2.14 calls them all unknown
+        return any(is_compatible(card, 10 * major + minor) for major, minor in architectures)
 
 
 def build_remedy(driver: Driver, needed: Sequence[Version]) -> str:
