@@ -72,4 +72,4 @@ def _explain(error: BaseException) -> str:
             return f"unknown setting {excerpt(error.full_key)}; --help lists them"
         case OmegaConfBaseException(full_key=setting):
             return f"{setting}: {headline}" if setting else headline
-    return f"{headline}\n{'; '.join(filter(None, advice))}".strip()
+    return f"{headline}\n{'; '.join(filter(None, advice))}".strip().replace("\\'", "'")

@@ -4,7 +4,7 @@ Whatever a player can be refused, at a table or through a route, is raised with 
 that only the command line shows, such as those of training, carry a plain English sentence.
 """
 
-from doudizhu.errors.messages import Message, translate
+from doudizhu.errors.messages import Message, term, translate
 
 __all__ = [
     "CardsNotHeldError",
@@ -15,6 +15,7 @@ __all__ = [
     "Message",
     "excerpt",
     "message_of",
+    "term",
     "translate",
 ]
 

@@ -2,16 +2,15 @@
 
 import functools
 import tomllib
+from enum import Enum
 from importlib import resources
 from typing import Self
-
-LANGUAGES = ("en", "zh")
 
 
 class Message(str):
     """An English sentence that keeps its code and fields, and so can be worded in any language.
 
-    A field may be a Message itself.
+    A field may be a Message itself, or a member of an enum that `term` can word.
 
     >>> Message("public_count", count=2)
     'there are three public cards, not 2'
@@ -21,7 +20,7 @@ class Message(str):
     fields: dict[str, object]
 
     def __new__(cls, code: str, /, **fields: object) -> Self:
-        message = super().__new__(cls, catalogue("en")[code].format_map(fields))
+        message = super().__new__(cls, _worded(code, fields, "en"))
         message.code, message.fields = code, fields
         return message
 
@@ -31,13 +30,23 @@ class Message(str):
 
 def translate(text: str, language: str) -> str:
     """Text without a code, such as a user's cards, is the same in every language."""
-    if not isinstance(text, Message):
-        return text
-    fields = {
-        name: translate(value, language) if isinstance(value, str) else value
-        for name, value in text.fields.items()
-    }
-    return catalogue(language)[text.code].format_map(fields)
+    return _worded(text.code, text.fields, language) if isinstance(text, Message) else text
+
+
+def term(member: Enum, language: str = "en") -> str:
+    """The code of `Seat.UP` is `seat_up`."""
+    return catalogue(language)[f"{type(member).__name__}_{member.name}".lower()]
+
+
+def _worded(code: str, fields: dict[str, object], language: str) -> str:
+    def word(value: object) -> object:
+        if isinstance(value, Message):
+            return translate(value, language)
+        return term(value, language) if isinstance(value, Enum) else value
+
+    return catalogue(language)[code].format_map(
+        {name: word(value) for name, value in fields.items()}
+    )
 
 
 @functools.cache

@@ -111,7 +111,7 @@ def _reason(cards: int, flags: int) -> Message:
                 return Message("chain_too_high")
             if ranks != run(lowest(ranks), size(ranks)):
                 return Message("chain_with_gap")
-            return Message("chain_too_short", category=chain.label, shortest=SHAPES[chain].shortest)
+            return Message("chain_too_short", category=chain, shortest=SHAPES[chain].shortest)
     if exactly(cards, 4):
         return Message("four_kickers")
     if size(exactly(cards, 3)) == 1:

@@ -71,7 +71,7 @@ def _play_all_public(view: Row, turns: Ints, seen: int) -> int:
 
 
 def _error_for(fault: int, view: View, turn: Move | ForeignPlay) -> DoudizhuError:
-    seat, cards, count = view.seat.label, turn.cards, view.cards_left[view.seat]
+    seat, cards, count = view.seat, turn.cards, view.cards_left[view.seat]
     if fault == _PASSES_LEAD:
         return IllegalMoveError(Message("pass_on_lead", seat=seat))
     if fault == _TOO_LOW:
@@ -90,9 +90,7 @@ def _error_for(fault: int, view: View, turn: Move | ForeignPlay) -> DoudizhuErro
 def _check_cards(view: View) -> None:
     count, expected = len(view.hand), view.cards_left[view.seat]
     if count != expected:
-        raise DoudizhuError(
-            Message("hand_size", seat=view.seat.label, expected=expected, count=count)
-        )
+        raise DoudizhuError(Message("hand_size", seat=view.seat, expected=expected, count=count))
     if len(view.public) > engine.PUBLIC_CARDS:
         raise DoudizhuError(Message("public_count", count=len(view.public)))
     landlord_may_hold = view.hand if view.seat == Seat.LANDLORD else view.unseen

@@ -6,7 +6,7 @@ Players, unlike seats, are numbered in the order of bidding.
 from enum import IntEnum
 from typing import TypeVar
 
-from doudizhu.errors import DoudizhuError, Message, excerpt
+from doudizhu.errors import DoudizhuError, Message, excerpt, term
 from doudizhu.support.jit import Ints
 
 Number = TypeVar("Number", int, Ints)
@@ -32,7 +32,7 @@ class Seat(IntEnum):
 
     @property
     def label(self) -> str:
-        return Message(f"seat_{self.role}")
+        return term(self)
 
 
 def seat_of(player: Number, landlord: Number) -> Number:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
@@ -36,7 +37,7 @@ class State:
     rules: Rules
     bids: tuple[int, ...]
     """In the order spoken; empty without an auction."""
-    row: Row = field(compare=False)
+    row: Row = field(init=False, compare=False)
     """Read-only, of dtype STATE."""
 
     def __init__(
@@ -97,9 +98,10 @@ class State:
             raise IllegalMoveError(Message("game_not_over"))
         return seat_scores(stake * engine.landlord_score(self.row["visible"], self.rules.springs))
 
-    def __reduce__(self) -> tuple[object, ...]:
-        """A copied row would be writable."""
-        return State, (self.deal, self.moves, self.rules, self.bids)
+    def __setstate__(self, copied: dict[str, Any]) -> None:
+        """The row is built anew, since a copied one would be writable."""
+        vars(self).update(copied)
+        State.__init__(self, self.deal, self.moves, self.rules, copied.get("bids", ()))
 
     def __repr__(self) -> str:
         return f"<State {';'.join(map(str, self.hands))} after {len(self.moves)} turns>"

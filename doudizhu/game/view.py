@@ -2,7 +2,6 @@
 
 import zlib
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -19,11 +18,11 @@ from doudizhu.game.seat import Seat, player_at
 from doudizhu.support.jit import Ints, Row, Rows
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class View:
     """One seat's hand and everything public, at that seat's turn."""
 
-    row: Row
+    def __init__(self, row: Row) -> None:
+        self.row = row
 
     @property
     def seat(self) -> Seat:
@@ -102,11 +101,11 @@ class View:
             raise IllegalMoveError(Message("game_over"))
         if move.cards not in self.hand:
             raise CardsNotHeldError(
-                Message("cards_not_held", seat=self.seat.label, hand=self.hand, move=move)
+                Message("cards_not_held", seat=self.seat, hand=self.hand, move=move)
             )
         move.check_kickers(Rules.from_kicker_flags(self.row["kicker_flags"]))
         if self.to_beat is None:
-            raise IllegalMoveError(Message("pass_on_lead", seat=self.seat.label))
+            raise IllegalMoveError(Message("pass_on_lead", seat=self.seat))
         reason = _what_beats(self.to_beat)
         raise IllegalMoveError(
             Message("does_not_beat", move=move, to_beat=self.to_beat, reason=reason)
@@ -134,8 +133,8 @@ def _what_beats(move: Move) -> Message:
     if move.category == Category.BOMB:
         return Message("beats_bomb")
     if len(set(str(move.main_group))) > 1:
-        return Message("beats_chain", category=move.category.label, count=len(move.cards))
-    return Message("beats_group", category=move.category.label)
+        return Message("beats_chain", category=move.category, count=len(move.cards))
+    return Message("beats_group", category=move.category)
 
 
 class ViewBatch:

@@ -139,7 +139,13 @@ def is_out_of_memory(error: Exception) -> bool:
 
 @functools.cache
 def _thread_of(device: torch.device) -> ThreadPoolExecutor:
-    return ThreadPoolExecutor(1, thread_name_prefix=str(device))
+    # Each thread has its own current card, which autocast goes by.
+    use_card = (
+        functools.partial(torch.cuda.set_device, device.index or 0)
+        if device.type == "cuda"
+        else None
+    )
+    return ThreadPoolExecutor(1, str(device), use_card)
 
 
 def _groups(requests: Iterable[Sequence[Array]]) -> Iterator[list[Sequence[Array]]]:

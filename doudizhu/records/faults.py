@@ -39,20 +39,6 @@ class Cause(StrEnum):
     FORFEITED = "forfeited"
 
 
-_CAUSE_LABELS = {
-    Cause.UNREADABLE: Message("cause_unreadable"),
-    Cause.UNSUPPORTED: Message("cause_unsupported"),
-    Cause.NO_DEAL: Message("cause_no_deal"),
-    Cause.BAD_DEAL: Message("cause_bad_deal"),
-    Cause.NO_SEAT: Message("cause_no_seat"),
-    Cause.NO_COMBINATION: Message("cause_no_combination"),
-    Cause.NOT_HELD: Message("cause_not_held"),
-    Cause.ILLEGAL: Message("cause_illegal"),
-    Cause.UNFINISHED: Message("cause_unfinished"),
-    Cause.FORFEITED: Message("cause_forfeited"),
-}
-
-
 @dataclass(frozen=True)
 class Fault:
     file: str
@@ -63,13 +49,14 @@ class Fault:
 
     @property
     def message(self) -> str:
-        return Message("fault", cause=_CAUSE_LABELS.get(self.cause, self.cause), detail=self.detail)
+        return f"{self.cause}: {self.detail}"
 
     @property
     def message_with_place(self) -> Message:
+        fault = Message("fault", cause=self.cause, detail=self.detail)
         if self.line:
-            return Message("fault_at_line", file=self.file, line=self.line, fault=self.message)
-        return Message("fault_in_file", file=self.file, fault=self.message)
+            return Message("fault_at_line", file=self.file, line=self.line, fault=fault)
+        return Message("fault_in_file", file=self.file, fault=fault)
 
     def __str__(self) -> str:
         return str(self.message_with_place)

@@ -1,5 +1,6 @@
 """A text file as numbered lines, whatever its encoding or compression, within size limits."""
 
+import codecs
 import functools
 import gzip
 import io
@@ -27,7 +28,8 @@ _MAX_SKIPPED_LENGTH = 32 << 20
 _SNIFFED_BYTES = 4096
 _GZIP_MAGIC = b"\x1f\x8b"
 _DAMAGED_GZIP = (EOFError, zlib.error, gzip.BadGzipFile)
-_NOT_TEXT = re.compile(r"[\x00-\x08\x0b\x0e-\x19\x1b-\x1f\ue000-\uf8ff]")  # control or private use
+_CONTROL = re.compile(r"[\x00-\x08\x0b\x0e-\x19\x1b-\x1f]")
+_CONTROL_OR_PRIVATE = re.compile(rf"{_CONTROL.pattern}|[\ue000-\uf8ff]")  # binary, read as UTF-16
 _SURROGATE_BYTE = re.compile(rb"[\xd8-\xdf]")
 _ASCII_BYTES = bytes(range(128))
 _WIDE_ENCODINGS = ("utf_16", "utf_32", "utf_16_le", "utf_16_be", "utf_32_le", "utf_32_be")
@@ -69,12 +71,14 @@ def _is_gzip_bomb(raw: IO[bytes]) -> bool:
 def decode_lines(file: str, stream: IO[bytes]) -> Iterator[Line | Fault]:
     head = stream.read(_SNIFFED_BYTES)
     stream.seek(0)
-    encoding = "utf-8"
-    if _is_binary(head, encoding):  # UTF-16 and UTF-32 are full of zero bytes too
+    encoding, has_mark = "utf-8", head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    if has_mark or _is_binary(
+        head, encoding, _CONTROL
+    ):  # UTF-16 and UTF-32 are full of zero bytes too
         # A character that the sample cuts in two would make the library rule its encoding out.
         sample = _SURROGATE_BYTE.sub(b"?", head[: len(head) // 4 * 4])
         encoding = _encoding(sample, _WIDE_ENCODINGS, len(sample)) or encoding
-        if _is_binary(head, encoding):
+        if _is_binary(head, encoding, _CONTROL if has_mark else _CONTROL_OR_PRIVATE):
             yield Fault(file, 0, Cause.UNREADABLE, Message("binary_file"))
             return
     errors = "surrogateescape" if encoding == "utf-8" else "replace"  # `_decoded` needs the bytes
@@ -94,9 +98,9 @@ def decode_lines(file: str, stream: IO[bytes]) -> Iterator[Line | Fault]:
                 yield number, line
 
 
-def _is_binary(head: bytes, encoding: str) -> bool:
+def _is_binary(head: bytes, encoding: str, not_text: re.Pattern[str]) -> bool:
     text = head.decode(encoding, "replace")
-    return len(_NOT_TEXT.findall(text)) > len(text) / 50
+    return len(not_text.findall(text)) > len(text) / 50
 
 
 def _decoded(line: str) -> str:

@@ -127,14 +127,14 @@ def maximum(*values: float) -> list[float]:
 
 @contextmanager
 def naming_a_lost_rank() -> Iterator[None]:
-    """Around an exchange. gloo reports a rank that has died as a plain RuntimeError."""
+    """Around an exchange. gloo reports a dead rank as a plain RuntimeError that bears its name."""
     try:
         yield
     except RuntimeError as error:
         if _ranks == 1:
             raise
-        import torch
+        from torch.distributed import DistError
 
-        if isinstance(error, torch.OutOfMemoryError):
+        if not isinstance(error, DistError) and "gloo" not in str(error).lower():
             raise
         raise DoudizhuError(f"rank {_rank} has lost another rank: {excerpt(error, 150)}") from None

@@ -118,7 +118,7 @@ def _replace(partial: Path, path: Path) -> None:
 
 
 def _remove_if_unused(folder: Path) -> None:
-    with suppress(DoudizhuError, OSError), locked(folder):  # so never under another holder
+    with suppress(DoudizhuError, OSError), locked(folder):  # not if another process holds it
         if [path.name for path in folder.iterdir()] == [_LOCK]:
             (folder / _LOCK).unlink()
     with suppress(OSError):  # unless it holds anything

@@ -40,7 +40,7 @@ class Puzzle:
         for seat, hand in zip(Seat, self.hands, strict=False):
             if not 1 <= len(hand) <= MAX_HAND:
                 raise DoudizhuError(
-                    Message("puzzle_hand_size", seat=seat.label, most=MAX_HAND, count=len(hand))
+                    Message("puzzle_hand_size", seat=seat, most=MAX_HAND, count=len(hand))
                 )
         try:
             sum(self.hands, self.to_beat.cards if self.to_beat else Hand())
@@ -51,11 +51,11 @@ class Puzzle:
         if max(self.turn, self.played_by or 0) >= len(self.hands):
             raise DoudizhuError(Message("puzzle_no_up_peasant"))
         if self.to_beat is None and self.played_by is not None:
-            raise DoudizhuError(Message("puzzle_move_missing", seat=self.played_by.label))
+            raise DoudizhuError(Message("puzzle_move_missing", seat=self.played_by))
         if self.to_beat and self.to_beat.is_pass:
             raise DoudizhuError(Message("puzzle_beats_pass"))
         if self.played_by == self.turn:
-            raise DoudizhuError(Message("puzzle_beats_own_move", seat=self.turn.label))
+            raise DoudizhuError(Message("puzzle_beats_own_move", seat=self.turn))
 
     @classmethod
     def of(cls, state: State) -> Self:

@@ -8,8 +8,11 @@ from contextlib import contextmanager
 
 @contextmanager
 def stop_requests() -> Iterator[threading.Event]:
-    """An event that SIGINT or SIGTERM sets. A second signal has its usual effect."""
-    requested = threading.Event()
+    """An event that SIGINT or SIGTERM sets. A second signal has its usual effect.
+
+    So has the first, once the block answers it by raising KeyboardInterrupt.
+    """
+    requested, received = threading.Event(), []
     is_main = threading.current_thread() is threading.main_thread()
     signals = (signal.SIGINT, signal.SIGTERM) if is_main else ()
     previous = {number: signal.getsignal(number) for number in signals}
@@ -18,7 +21,8 @@ def stop_requests() -> Iterator[threading.Event]:
         for number, handler in previous.items():
             signal.signal(number, handler)
 
-    def request(*_: object) -> None:
+    def request(number: int, _: object) -> None:
+        received.append(number)
         requested.set()
         restore()
 
@@ -26,5 +30,9 @@ def stop_requests() -> Iterator[threading.Event]:
         signal.signal(number, request)
     try:
         yield requested
+    except KeyboardInterrupt:
+        if received:
+            signal.raise_signal(received[0])
+        raise
     finally:
         restore()

@@ -74,8 +74,8 @@ class Learner:
     def step(self, compute_loss: Callable[[], StepLoss]) -> dict[str, Tensor]:
         """Learn from one batch, and return its metrics."""
         self.networks.zero_grad()
-        loss, metrics = self._forward(compute_loss)
         with naming_a_lost_rank():  # the gradients are averaged as they are computed
+            loss, metrics = self._forward(compute_loss)
             torch.autograd.backward(self._scaler.scale(loss * ranks()))
         for optimizer in self._optimizers:
             self._scaler.unscale_(optimizer)

@@ -10,9 +10,12 @@ import pytest
 import doudizhu
 from doudizhu import Category, DoudizhuError, InvalidMoveError, Move, Seat
 from doudizhu.errors import Message, message_of, translate
-from doudizhu.errors.messages import LANGUAGES, catalogue
+from doudizhu.errors.messages import catalogue
+from doudizhu.records.faults import Cause
+from doudizhu.records.reader import parse_records
 
 SOURCE = Path(doudizhu.__file__).parent
+LANGUAGES = sorted(path.stem for path in SOURCE.glob("errors/*.toml"))
 SEEN_BY_PLAYERS = ("cards", "game", "tactics", "records", "analysis", "table")
 
 
@@ -29,7 +32,9 @@ def calls(*packages):
 
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_each_catalogue_has_just_the_codes_and_fields_that_the_source_uses(language):
-    terms = [member.label.code for member in (*Seat, *Category)]
+    terms = [
+        f"{kind.__name__}_{one.name}".lower() for kind in (Seat, Category, Cause) for one in kind
+    ]
     used = {(code, frozenset()) for code in terms} | {
         (call.args[0].value, frozenset(keyword.arg for keyword in call.keywords))
         for _, call in calls(".")
@@ -87,3 +92,9 @@ def test_every_refusal_of_a_move_has_a_translation(endgame, is_chinese, to_beat)
             refusals.append(translate(message_of(error), "zh"))
     assert len(refusals) == 9
     assert all(map(is_chinese, refusals)), refusals
+
+
+def test_public_labels_and_messages_are_plain_strings():
+    texts = Seat.UP.label, Category.PAIR_CHAIN.label, next(parse_records("0,33;1,44")).message
+    assert texts == ("up peasant", "pair chain", "no deal: these moves follow no deal")
+    assert set(map(type, texts)) == {str}

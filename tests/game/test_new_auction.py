@@ -4,7 +4,17 @@ import random
 
 import pytest
 
-from doudizhu import Auction, Bidder, Deal, Rules, duplicate_match, load_agent, read_records
+from doudizhu import (
+    Auction,
+    Bidder,
+    Deal,
+    DoudizhuError,
+    Rules,
+    duplicate_match,
+    load_agent,
+    load_bidder,
+    read_records,
+)
 from doudizhu.game.auction import AUCTIONS
 from doudizhu.game.episode import Bid, Episode
 from doudizhu.roster.specs import AgentSpec, parse_bidder
@@ -92,3 +102,13 @@ def test_the_terminal_holds_it(history, monkeypatch, capsys):
     (record,) = read_records(history)
     assert (len(record.bids), record.rules.auction) == (4, "doubling")
     assert f"You lose {-games.total}" in capsys.readouterr().out
+
+
+def test_the_bidding_network_refuses_it_but_not_a_subclass_with_the_same_rules():
+    class Mine(Auction):
+        pass
+
+    bidder, hand = load_bidder("bidnet"), Deal.shuffled(0).hands[0]
+    assert bidder.bid(hand, Mine().bid(1)) == bidder.bid(hand, Auction().bid(1))
+    with pytest.raises(DoudizhuError, match="only in the auction by points"):
+        bidder.bid(hand, Doubling())

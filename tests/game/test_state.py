@@ -84,3 +84,14 @@ def test_a_state_cannot_be_changed(moves_of, example_deal, clone):
         state.row["visible"]["seat"] = 0
     assert (len(state.moves), state.view().hand) == (2, Hand.parse("4456689TTJQQQK22S"))
     assert (state, hash(state)) == (original, hash(original))
+
+
+def test_a_copy_keeps_a_subclass_and_its_attributes(example_record):
+    class Annotated(State):
+        pass
+
+    state = Annotated(example_record.deal, example_record.moves[:3])
+    state.note = "mine"
+    clone = copy.deepcopy(state)
+    assert (type(clone), clone.note, clone.hands) == (Annotated, "mine", state.hands)
+    assert dataclasses.replace(example_record.state(), moves=()) == example_record.state(0)

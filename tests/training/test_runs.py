@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 
+import pytest
 import safetensors.torch
 import torch
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
@@ -58,16 +59,17 @@ def test_a_run_killed_during_a_save_resumes_to_the_same_weights(cli, tmp_path, s
     assert not list((tmp_path / "killed").glob(".*partial"))
 
 
-def test_ctrl_c_saves_at_once(cli, store, monkeypatch, quick_run):
+@pytest.mark.parametrize(("number", "status"), [(signal.SIGINT, 130), (signal.SIGTERM, 143)])
+def test_a_signal_saves_at_once(cli, store, monkeypatch, quick_run, number, status):
     def interrupt_third_step(learner, *arguments):
         if learner.steps == 2:
-            signal.raise_signal(signal.SIGINT)
+            signal.raise_signal(number)
         return step(learner, *arguments)
 
     step = Learner.step
     monkeypatch.setattr(Learner, "step", interrupt_third_step)
     outcome = cli("train", f"records={store}", *quick_run, "out=run")
-    assert (outcome.code, "train resume=run" in outcome.err) == (130, True)
+    assert (outcome.code, "train resume=run" in outcome.err) == (status, True)
     # With no time left, it keeps what it has.
     assert "the weights of step 3," in cli("train", "resume=run", "minutes=1e-9").err
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from doudizhu.cards.card import Rank
 from doudizhu.cards.order import DOUDIZHU_ORDER
-from doudizhu.errors import Message
+from doudizhu.errors import term
 
 NUM_RANKS = len(DOUDIZHU_ORDER)
 ACE = DOUDIZHU_ORDER.position(Rank.ACE)
@@ -38,7 +38,7 @@ class Category(IntEnum):
 
     @property
     def label(self) -> str:
-        return Message(f"category_{self.name.lower()}")
+        return term(self)
 
 
 class Shape(NamedTuple):

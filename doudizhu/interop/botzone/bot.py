@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field, TypeAdapter
 
 from doudizhu.agents.protocol import Agent, Bidder
 from doudizhu.errors import DoudizhuError, excerpt
-from doudizhu.game.auction import MAX_BID, Auction
+from doudizhu.game.auction import MAX_BID, Auction, landlord_after
 from doudizhu.game.hand import Hand
 from doudizhu.game.move import Move
 from doudizhu.game.packed.engine import DEALT_CARDS, MAX_HAND, NUM_SEATS
@@ -90,7 +90,12 @@ class BotzoneBot:
                 raise DoudizhuError("a bid request needs an open auction and 17 cards")
             return self._bidder.bid(hand, auction)
         first = next(index for index, asked in enumerate(self._requests) if "history" in asked)
-        return self._play(self._requests[first:], self._responses[first:], self._bids(first))
+        try:
+            bids = self._bids(first)
+            landlord_after(PRESETS["botzone"], bids)
+        except DoudizhuError:  # the cards can be played without them
+            bids = ()
+        return self._play(self._requests[first:], self._responses[first:], bids)
 
     def _bids(self, first_play: int) -> tuple[int, ...]:
         """A losing bid that the judge has not told us counts as a pass."""

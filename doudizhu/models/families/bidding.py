@@ -6,6 +6,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from doudizhu.errors import DoudizhuError
 from doudizhu.features.bids import DEALT_HAND, LEGAL_BIDS, OPEN_AUCTIONS, dealt_hand_input
 from doudizhu.game.auction import Auction
 from doudizhu.game.hand import Hand
@@ -42,7 +43,9 @@ class BidNetwork(BidModel):
         self, hands: Sequence[Hand], auctions: Sequence[Auction], evaluator: Evaluator
     ) -> list[int]:
         cells = dealt_hand_input(np.array([hand.packed for hand in hands], np.int64))
-        asked = [OPEN_AUCTIONS[auction] for auction in auctions]
+        if any(type(auction).legal_bids is not Auction.legal_bids for auction in auctions):
+            raise DoudizhuError("this network can bid only in the auction by points")
+        asked = [OPEN_AUCTIONS[Auction(auction.bids)] for auction in auctions]
         answers = evaluator.infer(self, [cells])[np.arange(len(hands)), asked]
         bids: list[int] = np.where(LEGAL_BIDS[asked], answers, -np.inf).argmax(axis=1).tolist()
         return bids

@@ -51,7 +51,6 @@ def test_a_shuttle_is_passed_or_bombed(own, expected, agent):
         ({"requests": [[]]}, "'requests' must be a list of objects"),
         ({"own": list(range(17)), "bid": [True]}, "'bid' must be a list of integers"),
         ({"history": [[], []], "own": [1], "pos": 0}, "'landlord' is missing"),
-        ({"history": [[], []], "landlord": 0, "finalbid": "1"}, "'finalbid' .* no integer"),
         ({"history": [[]], "own": [1]}, "two moves"),
         ({"history": [[], [0]], "own": [1, 2], "publiccard": [7, 8, 9]}, "holds 17 cards"),
     ],
@@ -60,3 +59,11 @@ def test_bad_requests_are_refused(message, reason):
     bot = BotzoneBot(load_agent("greedy"), load_bidder("logic"))
     with pytest.raises(DoudizhuError, match=f"input line 1: .*{reason}"):
         list(bot.answers([json.dumps(message).encode()]))
+
+
+@pytest.mark.parametrize("stake", [0, None, 7])
+def test_bids_that_make_no_sense_do_not_stop_the_play(stake):
+    request = {"own": list(range(17)), "history": [[], []], "publiccard": [20, 21, 22]}
+    request |= {"landlord": 0, "pos": 0, "finalbid": stake}
+    bot = BotzoneBot(load_agent("greedy"), load_bidder("logic"))
+    assert list(bot.answers([json.dumps(request).encode()])) == ['{"response": [0]}']

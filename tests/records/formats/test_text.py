@@ -113,6 +113,9 @@ TWO_GAMES = {
     "a Big5 title": "鬥地主\n".encode("big5") + (PASSES + WIDE).encode("gbk"),
     "a title of symbols": ("★=" * 3000 + "\n" + WIDE * 2).encode(),
     "UTF-16 with a character across 4 KiB": ("😀" * 1100 + "\n" + WIDE * 2).encode("utf-16"),
+    "UTF-16 with a long Chinese title": ("斗地主" * 1000 + "\n" + WIDE * 2).encode("utf-16"),
+    "private-use characters": ("# " + "\ue000" * 30 + "\n" + WIDE * 2).encode(),
+    "private-use characters in UTF-16": ("# " + "\ue000" * 30 + "\n" + WIDE * 2).encode("utf-16"),
     "UTF-16 from a terminal": ("\x1b[1mLog\x1b[0m\n" + LABELLED * 2).encode("utf-16-le"),
     "UTF-16 with a stray last byte": (WIDE * 2 + "#").encode("utf-16") + b"\x1a",
 }

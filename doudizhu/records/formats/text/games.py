@@ -161,7 +161,7 @@ def _replay(deal: Deal, tokens: list[str]) -> Record:
         detail = error.detail
         at_implied_pass = error.turn < turns_after[index] - 1
         if at_implied_pass and not State(deal, moves[: error.turn], ANY_PRESET).is_over:
-            detail = Message("out_of_turn", seat=Seat(error.turn % NUM_SEATS).label)
+            detail = Message("out_of_turn", seat=Seat(error.turn % NUM_SEATS))
         raise BadGameError(error.cause, detail, index) from None
     if misread:
         raise misread
