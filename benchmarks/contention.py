@@ -11,18 +11,20 @@ from pathlib import Path
 
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
+from doudizhu.support.parallel import worker_count
+
 ROUNDS = 2
-TRAIN = "train teacher=rules games=5000 minutes=0.2 checks=1 check_deals=2 final_deals=2 device=cpu"
+TRAIN = "train teacher=rules games=5000 minutes=0.4 checks=1 check_deals=2 final_deals=2 device=cpu"
 SETUPS = {
     "default": {},
     "one thread": {"OMP_NUM_THREADS": "1"},
-    "OpenMP's own waiting": {"GOMP_SPINCOUNT": "300000", "KMP_BLOCKTIME": "200"},
+    "every core": {"OMP_NUM_THREADS": str(worker_count(None))},
 }
-TARGETS = {"idle": ("OpenMP's own waiting", 0.9), "one core busy": ("one thread", 2 / 3)}
+TARGETS = {"idle": ("every core", 0.9), "one core busy": ("one thread", 2 / 3)}
 
 
 def samples_a_second(variables):
-    inherited = {name: value for name, value in os.environ.items() if "MP_" not in name}
+    inherited = {name: value for name, value in os.environ.items() if name != "OMP_NUM_THREADS"}
     with tempfile.TemporaryDirectory() as folder:
         command = [sys.executable, "-m", "doudizhu", *TRAIN.split(), f"out={folder}"]
         subprocess.run(command, env=inherited | variables, check=True, capture_output=True)
@@ -36,7 +38,7 @@ def best_rates(setups):
 
 
 def main():
-    rates = {"idle": best_rates(["default", "OpenMP's own waiting"])}
+    rates = {"idle": best_rates(["default", "every core"])}
     with subprocess.Popen([sys.executable, "-c", "while True: pass"]) as other:
         try:
             rates["one core busy"] = best_rates(list(SETUPS))

@@ -55,11 +55,21 @@ class PolicyInput(NamedTuple):
     """[N, 309]: 1 where the action is legal."""
 
 
+POLICY_INPUT_SHAPES = POLICY_SHAPE, (CONTEXT.size,), (NUM_ACTIONS,)
+"""Of one view's part of each array."""
+
+
 def policy_input(views: ViewBatch) -> PolicyInput:
-    planes = np.zeros((len(views), *POLICY_SHAPE), np.uint8)
-    context = np.zeros((len(views), CONTEXT.size), np.uint8)
-    _encode_all(views.rows, planes, context)
-    return PolicyInput(planes, context, legal_actions(views))
+    inputs = PolicyInput(
+        *(np.zeros((len(views), *shape), np.uint8) for shape in POLICY_INPUT_SHAPES)
+    )
+    encode_policy_input(views, inputs)
+    return inputs
+
+
+def encode_policy_input(views: ViewBatch, zeroed: PolicyInput) -> None:
+    _encode_all(views.rows, zeroed.planes, zeroed.context)
+    _mark_legal(views.rows, zeroed.legal_mask)
 
 
 def legal_actions(views: ViewBatch) -> Bits:

@@ -85,6 +85,10 @@ class Evaluator:
         """Tensors for `forward`. For a GPU they are pinned, so that copies overlap its work."""
         return [self._staged(np.ascontiguousarray(array)) for array in arrays]
 
+    def stage_bytes(self, *shape: int) -> Tensor:
+        """A staged uint8 tensor for the caller to fill, which saves a copy."""
+        return torch.empty(shape, dtype=torch.uint8, pin_memory=self.device.type == "cuda")
+
     def stage_padded(self, *arrays: Array) -> Staged:
         """For inputs whose lengths vary: 16-bit CPU kernels are compiled anew for each shape."""
         padded = (

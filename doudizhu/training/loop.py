@@ -19,6 +19,7 @@ from doudizhu.training.learner import Learner
 from doudizhu.training.method import Method
 from doudizhu.training.run import Run
 from doudizhu.training.selection import Selector
+from doudizhu.training.threads import tuned_threads
 
 _SECONDS_BETWEEN_LOGS = 1.0
 
@@ -58,6 +59,7 @@ def optimise(run: Run, method: Method[Any], learner: Learner, selector: Selector
     with (
         closing(method.batches(learner)) as batches,
         stop_requests() as stop,
+        tuned_threads(config, method.model.device) as tune_threads,
         progress_bar("Training", 1.0) as update,
     ):
         # Imitation may be meant to give up strength. Other methods must beat their start.
@@ -70,6 +72,7 @@ def optimise(run: Run, method: Method[Any], learner: Learner, selector: Selector
         while checks_done < config.checks:
             metrics = learner.step(partial(method.loss, learner.evaluator, next(batches)))
             clock.tick()
+            tune_threads(learner.seconds)
             must_save = learner.seconds - saved_at >= config.checkpoint_seconds
             must_log = learner.seconds - logged_at >= _SECONDS_BETWEEN_LOGS
             if not (must_log or must_save or is_check_due() or clock.must_stop):

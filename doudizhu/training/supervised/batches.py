@@ -4,18 +4,19 @@ import itertools
 from collections.abc import Generator
 from typing import NamedTuple
 
+import numpy as np
 from torch import Tensor
 
 from doudizhu.cards.shuffle import draw
 from doudizhu.errors import DoudizhuError
-from doudizhu.features.policy import policy_input
+from doudizhu.features.policy import POLICY_INPUT_SHAPES, PolicyInput, encode_policy_input
 from doudizhu.game.seat import Seat
 from doudizhu.models.evaluator import Evaluator
 from doudizhu.support.distributed import rank_part
 from doudizhu.support.jit import Rows
 from doudizhu.support.parallel import map_ahead, worker_count
 from doudizhu.training.config import TrainConfig
-from doudizhu.training.supervised.sampler import TurnSampler
+from doudizhu.training.supervised.sampler import BLOCK, TurnSampler
 from doudizhu.training.supervised.samples import ALL_SEATS, Selection
 
 _PREFETCH_THREADS = 4
@@ -56,8 +57,7 @@ class Batches:
     def at(self, step: int) -> Batch:
         """This rank's part of it."""
         key, part = draw(self._config.seed, step), rank_part(self._config.batch_size)
-        turns = self._policy.sample(draw(key, 0), part)
-        policy = self._samples(*policy_input(turns.views), turns.actions)
+        policy = self._policy_samples(draw(key, 0), part)
         if self._kicker.is_empty:
             return Batch(policy, None)
         places = range(self._config.kicker_batch_size)
@@ -74,6 +74,22 @@ class Batches:
         if self._evaluator.device.type == "cpu":
             return (self.at(step) for step in steps)
         return map_ahead(self.at, steps, min(worker_count(self._config.workers), _PREFETCH_THREADS))
+
+    def _policy_samples(self, key: int, places: range) -> Samples:
+        """A block at a time, so that its games, views and planes stay in the CPU's cache."""
+        inputs = [self._evaluator.stage_bytes(len(places), *shape) for shape in POLICY_INPUT_SHAPES]
+        arrays, actions = [tensor.numpy() for tensor in inputs], np.empty(len(places), np.int64)
+        for first in range(0, len(places), BLOCK):
+            block = slice(first, first + BLOCK)
+            turns, ours = (
+                self._policy.sample(key, places[block]),
+                [array[block] for array in arrays],
+            )
+            for array in ours:
+                array.fill(0)
+            encode_policy_input(turns.views, PolicyInput(*ours))
+            actions[block] = turns.actions
+        return Samples(inputs, *self._evaluator.stage(actions))
 
     def _samples(self, *arrays: Rows) -> Samples:
         *inputs, labels = self._evaluator.stage(*arrays)

@@ -1,7 +1,7 @@
-"""Drawing turns from a packed store, uniformly and with replacement, with no index of it.
+"""Drawing turns from a packed store, evenly and with replacement, with no index of it.
 
-Each turn to learn from has one slot in its game: its number, or for a move with kickers the lowest
-rank of its main group. A game and a slot are drawn until the slot holds such a turn.
+Fetching a game from a large store is most of the cost. So a drawn game gives every eleventh of its
+turns, from a random offset, which is about two samples; or else all its moves with kickers.
 """
 
 import numpy as np
@@ -11,41 +11,57 @@ from doudizhu.cards.shuffle import draw, draw_below
 from doudizhu.game.packed import engine
 from doudizhu.game.packed.actions import ACTIONS, TWO
 from doudizhu.game.packed.combinations import MAX_MOVES, MOVE, action_of, legal_moves
-from doudizhu.game.packed.engine import DECK_SIZE, NUM_SEATS
+from doudizhu.game.packed.engine import MAX_TURNS, NUM_SEATS
 from doudizhu.records.formats.store import cards_of_turn, cards_played_before, turn_of_trio
 from doudizhu.support.jit import Ints, Row, Rows, kernel, widen
 from doudizhu.training.supervised.samples import Decisions, Selection, is_selected, replay_to
 
-_NO_TURN = -1
+BLOCK = 128
+"""So many places of a batch are drawn together."""
+
+_STRIDE = 11  # not a multiple of 3, so that a game's samples are of different seats
+_MOST_TURNS_A_GAME = MAX_TURNS // _STRIDE + 1  # which is more than it has ranks with trios
+_GAMES_FETCHED = 16
 
 
 class TurnSampler:
     """Of the selected turns, those with kickers, or else those with a choice of action."""
 
     def __init__(self, games: Rows, selection: Selection, *, with_kickers: bool) -> None:
-        slots = TWO + 1 if with_kickers else int(games["turns"].max(initial=0))
-        self._games, self._population = games, (selection, with_kickers, slots)
+        self._games, self._population = games, (selection, with_kickers)
         self.is_empty = not _has_any_turn(games, *self._population)
 
     def sample(self, key: int, places: range) -> Decisions:
-        """These places of a batch. Each depends on `key` alone, so ranks can split the batch."""
-        game_of, turn_of = np.empty((2, len(places)), np.int64)
-        _draw_turns(self._games, *self._population, key, places.start, game_of, turn_of)
-        return replay_to(self._games, game_of, turn_of)
+        """These places of a batch. They depend on `key` alone, so ranks can split the batch."""
+        skipped = places.start % BLOCK
+        game_of, turn_of = np.empty((2, skipped + len(places)), np.int64)
+        for first in range(0, len(game_of), BLOCK):
+            block, block_key = (
+                slice(first, first + BLOCK),
+                draw(key, (places.start + first) // BLOCK),
+            )
+            _draw_turns(self._games, *self._population, block_key, game_of[block], turn_of[block])
+        return replay_to(self._games, game_of[skipped:], turn_of[skipped:])
 
 
 @kernel
-def _turn_in_slot(
-    game: Row, slot: int, selection: Selection, with_kickers: bool, moves: Rows
+def _list_turns(
+    game: Row, selection: Selection, with_kickers: bool, offset: int, moves: Rows, turns: Ints
 ) -> int:
-    """Most slots are rejected, so this reads the row and replays nothing. `moves` is scratch."""
-    turn = turn_of_trio(game, slot) if with_kickers else slot
-    if turn < 0 or not is_selected(game, turn, selection):
-        return _NO_TURN
-    if not with_kickers:
-        return turn if _has_choice(game, turn, moves) else _NO_TURN
-    action = ACTIONS[action_of(cards_of_turn(game, turn), widen(game.kicker_flags))]
-    return turn if action.kicker_count and action.start == slot else _NO_TURN
+    """Fill `turns` and return their number, replaying nothing. `moves` is scratch."""
+    count = 0
+    if with_kickers:
+        for rank in range(TWO + 1):
+            turn = turn_of_trio(game, rank)
+            if turn >= 0 and is_selected(game, turn, selection):
+                action = ACTIONS[action_of(cards_of_turn(game, turn), widen(game.kicker_flags))]
+                turns[count] = turn
+                count += action.kicker_count > 0 and action.start == rank
+    else:
+        for turn in range(offset, widen(game.turns), _STRIDE):
+            turns[count] = turn
+            count += is_selected(game, turn, selection) and _has_choice(game, turn, moves)
+    return count
 
 
 @kernel
@@ -61,43 +77,37 @@ def _has_choice(game: Row, turn: int, moves: Rows) -> bool:
 
 
 @kernel
-def _has_any_turn(games: Rows, selection: Selection, with_kickers: bool, slots: int) -> bool:
-    moves = np.empty(MAX_MOVES, MOVE)
+def _has_any_turn(games: Rows, selection: Selection, with_kickers: bool) -> bool:
+    moves, turns = np.empty(MAX_MOVES, MOVE), np.empty(_MOST_TURNS_A_GAME, np.int64)
     for game in games:
-        for slot in range(slots):
-            if _turn_in_slot(game, slot, selection, with_kickers, moves) != _NO_TURN:
+        for offset in range(1 if with_kickers else _STRIDE):
+            if _list_turns(game, selection, with_kickers, offset, moves, turns):
                 return True
     return False
 
 
 @kernel
 def _draw_turns(
-    games: Rows,
-    selection: Selection,
-    with_kickers: bool,
-    slots: int,
-    key: int,
-    first: int,
-    game_of: Ints,
-    turn_of: Ints,
+    games: Rows, selection: Selection, with_kickers: bool, key: int, game_of: Ints, turn_of: Ints
 ) -> None:
-    """Each round makes one attempt for every place that is still open."""
-    moves, open_ = np.empty(MAX_MOVES, MOVE), np.arange(len(game_of))
-    count, attempt = len(open_), 0
-    while count:
-        for place in open_[:count]:
-            game_of[place] = draw(draw(key, first + place), 2 * attempt) % len(games)
-        # Touch both ends of each row in a loop of its own, so that the cache misses overlap.
-        for place in open_[:count]:
-            game = games[game_of[place]]
-            turn_of[place] = game.deal.hands[0] + game.turns + game.turn_of_card[DECK_SIZE - 1]
-        rejected = 0
-        for place in open_[:count]:
-            slot = draw_below(draw(key, first + place), 2 * attempt + 1, slots)
-            turn_of[place] = _turn_in_slot(
-                games[game_of[place]], slot, selection, with_kickers, moves
-            )
-            if turn_of[place] == _NO_TURN:
-                open_[rejected] = place
-                rejected += 1
-        count, attempt = rejected, attempt + 1
+    moves, turns = np.empty(MAX_MOVES, MOVE), np.empty(_MOST_TURNS_A_GAME, np.int64)
+    drawn, lengths = np.empty(_GAMES_FETCHED, np.int64), np.empty(_GAMES_FETCHED, np.int64)
+    found = attempt = 0
+    while found < len(game_of):
+        # A loop of its own, so that the cache misses overlap.
+        for place in range(_GAMES_FETCHED):
+            drawn[place] = draw(key, 3 * (attempt + place)) % len(games)
+            lengths[place] = games[drawn[place]].turns
+        for place in range(_GAMES_FETCHED):
+            offset = draw_below(key, 3 * attempt + 1, _STRIDE)
+            if with_kickers or offset < lengths[place]:
+                count = _list_turns(
+                    games[drawn[place]], selection, with_kickers, offset, moves, turns
+                )
+                first = draw_below(
+                    key, 3 * attempt + 2, count
+                )  # the block may have no room for all
+                for taken in range(min(count, len(game_of) - found)):
+                    game_of[found], turn_of[found] = drawn[place], turns[(first + taken) % count]
+                    found += 1
+            attempt += 1

@@ -91,8 +91,8 @@ def test_the_odd_moves_of_random_games_are_drawn_too(with_kickers):
 
 def test_ranks_that_split_a_batch_draw_what_one_would(store):
     sampler = TurnSampler(map_store(store), Selection(), with_kickers=False)
-    parts = [keys(sampler.sample(7, places)) for places in (range(13), range(13, 50))]
-    assert parts[0] + parts[1] == keys(sampler.sample(7, range(50)))
+    parts = [keys(sampler.sample(7, places)) for places in (range(141), range(141, 400))]
+    assert parts[0] + parts[1] == keys(sampler.sample(7, range(400)))
 
 
 def test_views_carry_the_stored_bids(example_record):

@@ -1,0 +1,64 @@
+"""Choosing how many CPU threads train fastest, as the machine's load changes.
+
+The threads of an operation wait for each other by spinning. So if another program holds a core,
+all cores together are several times slower than one. Waiting by sleep is no cure: it can halve an
+idle machine's speed.
+"""
+
+import itertools
+import os
+from collections.abc import Callable, Generator, Iterator
+from contextlib import contextmanager
+
+import torch
+
+from doudizhu.training.config import TrainConfig
+
+_SECONDS_TIMED = 0.3
+_SECONDS_BETWEEN_TRIALS = 5.0
+_LEAST_GAIN = 1.05
+
+
+@contextmanager
+def tuned_threads(config: TrainConfig, device: torch.device) -> Iterator[Callable[[float], None]]:
+    """Gives a function to call with the training clock after each step.
+
+    A run by `steps` keeps its count, since another would round differently and so not repeat.
+    """
+    most = torch.get_num_threads()
+    if device.type != "cpu" or config.steps or most == 1 or "OMP_NUM_THREADS" in os.environ:
+        yield lambda _: None
+        return
+    tuner = _tune(most, config.selfplay.steps_per_round if config.method == "selfplay" else 1)
+    next(tuner)
+    try:
+        yield tuner.send
+    finally:
+        torch.set_num_threads(most)
+
+
+def _tune(most: int, steps_per_cycle: int) -> Generator[None, float, None]:
+    """Every few seconds, try the next count up or down, and keep it if it is faster.
+
+    Steps are timed in whole cycles, since in self-play only the first of each collects a rollout.
+    """
+    counts = sorted({most - 1, *(most >> shift for shift in range(most.bit_length()))})
+    place = len(counts) - 1
+    for direction in itertools.cycle((-1, 1)):
+        if 0 <= place + direction < len(counts):
+            rate = yield from _rate(counts[place], steps_per_cycle, _SECONDS_TIMED)
+            trial = yield from _rate(counts[place + direction], steps_per_cycle, _SECONDS_TIMED)
+            place += direction * (trial > _LEAST_GAIN * rate)
+            yield from _rate(counts[place], steps_per_cycle, _SECONDS_BETWEEN_TRIALS)
+
+
+def _rate(threads: int, steps_per_cycle: int, seconds: float) -> Generator[None, float, float]:
+    """Cycles a second, but for the first: after a change, oneDNN compiles its kernels again."""
+    if threads != torch.get_num_threads():
+        torch.set_num_threads(threads)
+    times: list[float] = []
+    while len(times) < 2 or times[-1] - times[0] < seconds:
+        for _ in range(steps_per_cycle):
+            now = yield
+        times.append(now)
+    return (len(times) - 1) / (times[-1] - times[0])

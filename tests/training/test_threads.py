@@ -1,0 +1,46 @@
+import itertools
+
+import pytest
+import torch
+
+from doudizhu.training.threads import tuned_threads
+
+CPU = torch.device("cpu")
+
+
+@pytest.fixture
+def threads(monkeypatch):
+    """torch's thread count, on a machine of eight cores."""
+    count = [8]
+    monkeypatch.delenv("OMP_NUM_THREADS", raising=False)
+    monkeypatch.setattr(torch, "get_num_threads", lambda: count[0])
+    monkeypatch.setattr(torch, "set_num_threads", lambda new: count.__setitem__(0, new))
+    return count
+
+
+@pytest.mark.parametrize("method", ["supervised", "selfplay"])
+def test_it_follows_the_number_of_free_cores(settings, threads, method):
+    clock, costs = 0.0, itertools.cycle([5, 1, 1] if method == "selfplay" else [1])
+    with tuned_threads(settings(f"method={method}", "device=cpu"), CPU) as tune:
+        for free_cores in (8, 7, 8, 4):
+            used, end = [], clock + 60
+            while clock < end:
+                speed = threads[0] if threads[0] <= free_cores else threads[0] / 10
+                clock += next(costs) * 0.1 / speed
+                used.append(threads[0])
+                tune(clock)
+            latter = used[len(used) // 2 :]
+            assert latter.count(free_cores) > 0.9 * len(latter)
+    assert threads == [8]
+
+
+@pytest.mark.parametrize(("steps", "variables"), [(5, {}), ("null", {"OMP_NUM_THREADS": "8"})])
+def test_a_run_by_steps_or_with_a_given_count_keeps_it(
+    settings, threads, monkeypatch, steps, variables
+):
+    for name, value in variables.items():
+        monkeypatch.setenv(name, value)
+    with tuned_threads(settings(f"steps={steps}", "device=cpu"), CPU) as tune:
+        for second in range(50):
+            tune(second)
+            assert threads == [8]
