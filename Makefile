@@ -30,6 +30,9 @@ notebooks: .venv/has-dev
 
 benchmark: .venv/has-dev
 	$(BIN)/python benchmarks/speed.py
+	$(BIN)/python benchmarks/pipeline.py
+	$(BIN)/python benchmarks/contention.py
+	$(BIN)/python benchmarks/intervals.py
 	$(BIN)/python benchmarks/memory.py
 	$(BIN)/python benchmarks/startup.py
 	$(BIN)/python benchmarks/table.py

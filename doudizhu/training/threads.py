@@ -5,7 +5,6 @@ all cores together are several times slower than one. Waiting by sleep is no cur
 idle machine's speed.
 """
 
-import itertools
 import os
 from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
@@ -14,9 +13,9 @@ import torch
 
 from doudizhu.training.config import TrainConfig
 
-_SECONDS_TIMED = 0.3
-_SECONDS_BETWEEN_TRIALS = 5.0
-_LEAST_GAIN = 1.05
+_SECONDS_TIMED = 0.4
+_SECONDS_BETWEEN_TRIALS = 10.0
+_CLEARLY_SLOWER = 0.65
 
 
 @contextmanager
@@ -38,18 +37,20 @@ def tuned_threads(config: TrainConfig, device: torch.device) -> Iterator[Callabl
 
 
 def _tune(most: int, steps_per_cycle: int) -> Generator[None, float, None]:
-    """Every few seconds, try the next count up or down, and keep it if it is faster.
+    """Every few seconds, time fewer and fewer threads, and keep the fastest count.
 
     Steps are timed in whole cycles, since in self-play only the first of each collects a rollout.
     """
-    counts = sorted({most - 1, *(most >> shift for shift in range(most.bit_length()))})
-    place = len(counts) - 1
-    for direction in itertools.cycle((-1, 1)):
-        if 0 <= place + direction < len(counts):
-            rate = yield from _rate(counts[place], steps_per_cycle, _SECONDS_TIMED)
-            trial = yield from _rate(counts[place + direction], steps_per_cycle, _SECONDS_TIMED)
-            place += direction * (trial > _LEAST_GAIN * rate)
-            yield from _rate(counts[place], steps_per_cycle, _SECONDS_BETWEEN_TRIALS)
+    halvings = (most >> shift for shift in range(most.bit_length()))
+    counts = sorted({most - 1, *halvings}, reverse=True)
+    while True:
+        rates: dict[int, float] = {}
+        for count in counts:
+            rates[count] = yield from _rate(count, steps_per_cycle, _SECONDS_TIMED)
+            if rates[count] < _CLEARLY_SLOWER * max(rates.values()):
+                break
+        fastest = max(rates, key=rates.__getitem__)
+        yield from _rate(fastest, steps_per_cycle, _SECONDS_BETWEEN_TRIALS)
 
 
 def _rate(threads: int, steps_per_cycle: int, seconds: float) -> Generator[None, float, float]:

@@ -23,14 +23,13 @@ def test_it_follows_the_number_of_free_cores(settings, threads, method):
     clock, costs = 0.0, itertools.cycle([5, 1, 1] if method == "selfplay" else [1])
     with tuned_threads(settings(f"method={method}", "device=cpu"), CPU) as tune:
         for free_cores in (8, 7, 8, 4):
-            used, end = [], clock + 60
-            while clock < end:
+            began, work = clock, 0.0
+            while clock < began + 120:
                 speed = threads[0] if threads[0] <= free_cores else threads[0] / 10
-                clock += next(costs) * 0.1 / speed
-                used.append(threads[0])
+                work += (cost := next(costs) * 0.1)
+                clock += cost / speed
                 tune(clock)
-            latter = used[len(used) // 2 :]
-            assert latter.count(free_cores) > 0.9 * len(latter)
+            assert work / (clock - began) > (0.9 if free_cores == 8 else 2 / 3) * free_cores
     assert threads == [8]
 
 
