@@ -1,4 +1,4 @@
-"""Refusals as codes with fields, worded by the catalogue of a language: `en.toml` or `zh.toml`."""
+"""Refusals as codes with fields, worded by the catalogue of a language: `en/` or `zh/`."""
 
 import functools
 import tomllib
@@ -51,7 +51,7 @@ def _worded(code: str, fields: dict[str, object], language: str) -> str:
 
 @functools.cache
 def catalogue(language: str) -> dict[str, str]:
-    """For each code, a template for `str.format`."""
-    return tomllib.loads(
-        resources.files(__package__).joinpath(f"{language}.toml").read_text("utf-8")
-    )
+    """For each code, a template for `str.format`. Every language has the same codes and fields."""
+    topics = resources.files(__package__).joinpath(language).iterdir()
+    texts = (topic.read_text("utf-8") for topic in topics if topic.name.endswith(".toml"))
+    return tomllib.loads("\n".join(texts))

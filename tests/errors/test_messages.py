@@ -15,7 +15,7 @@ from doudizhu.records.faults import Cause
 from doudizhu.records.reader import parse_records
 
 SOURCE = Path(doudizhu.__file__).parent
-LANGUAGES = sorted(path.stem for path in SOURCE.glob("errors/*.toml"))
+LANGUAGES = ["en", "zh"]
 SEEN_BY_PLAYERS = ("cards", "game", "tactics", "records", "analysis", "table")
 
 
