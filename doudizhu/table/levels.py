@@ -1,7 +1,8 @@
-"""The agents that all tables of a server share."""
+"""The agents that all tables or requests of a server share."""
 
 import numpy as np
 
+from doudizhu.agents.search.agent import SearchAgent
 from doudizhu.analysis.advice import advise
 from doudizhu.analysis.evaluation import load_analyst
 from doudizhu.errors import DoudizhuError, Message, excerpt
@@ -38,6 +39,13 @@ class Levels:
             choices = ", ".join(self.names)
             raise DoudizhuError(Message("unknown_level", name=excerpt(level), choices=choices))
         return self._players[level]
+
+    def analyst_at(self, level: str | None) -> SearchAgent:
+        """A level's own search, with its weights and effort; without a level, the usual analyst."""
+        agent = self.player(level).agent if level else self.analyst
+        if not isinstance(agent, SearchAgent):
+            raise DoudizhuError(Message("level_gives_no_advice", name=excerpt(level)))
+        return agent
 
     def warm_up(self) -> None:
         """Compile the kernels now, and not in the middle of somebody's first game."""

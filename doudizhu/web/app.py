@@ -4,30 +4,34 @@ import json
 import mimetypes
 import random
 from collections.abc import AsyncIterator, Callable
-from http import HTTPStatus
 from typing import Any, TypeVar
 
 import anyio
-from fastapi import APIRouter, FastAPI, Request
-from fastapi.exceptions import RequestValidationError
-from fastapi.responses import JSONResponse, StreamingResponse
+from fastapi import APIRouter, FastAPI
+from fastapi.responses import StreamingResponse
 from fastapi.staticfiles import StaticFiles
 from pydantic import BaseModel
-from starlette.exceptions import HTTPException
 
-from doudizhu.analysis.advice import advise, typed_view
+from doudizhu.analysis.advice import advise
 from doudizhu.analysis.review import Review, pick_game
-from doudizhu.errors import DoudizhuError, message_of
-from doudizhu.game.rules import Rules
+from doudizhu.game.rules import STANDARD
+from doudizhu.hosting.guard import Guard
+from doudizhu.hosting.hosts import Hosts
+from doudizhu.hosting.position import Position
+from doudizhu.hosting.refusals import refuse_errors
 from doudizhu.records.reader import parse_records
 from doudizhu.support.parallel import worker_count
 from doudizhu.table.levels import Levels
 from doudizhu.table.table import Setup, Table
-from doudizhu.web.guard import Guard, refusal
-from doudizhu.web.lobby import Lobby, RefusalError
+from doudizhu.web.lobby import Lobby
 from doudizhu.web.review_page import STATIC
 
 Result = TypeVar("Result")
+
+# The hash allows the one inline script: the import map in index.html.
+_SOURCES = (
+    "default-src 'self'; script-src 'self' 'sha256-Me39eRRpg92aGvGF/3P5Bue9c1oioJuuyESQ3a5dOmI='"
+)
 
 
 class Change(BaseModel):
@@ -40,14 +44,6 @@ class Bid(Change):
 
 class Play(Change):
     cards: list[str]
-
-
-class Position(BaseModel):
-    seat: str
-    hand: str
-    moves: str = ""
-    public: str = ""
-    rules: str = "standard"
 
 
 class Pasted(BaseModel):
@@ -64,13 +60,12 @@ class _WorkerPool:
         return await anyio.to_thread.run_sync(work, *arguments, limiter=self._limiter)
 
 
-def create_app(levels: Levels, host: str, rng: random.Random) -> FastAPI:
+def create_app(levels: Levels, hosts: Hosts, rng: random.Random) -> FastAPI:
     """`rng` deals the cards of all tables."""
     mimetypes.add_type("text/javascript", ".js")  # the Windows registry may say text/plain
     app, workers = FastAPI(openapi_url=None), _WorkerPool()
-    app.add_middleware(Guard, host=host)
-    for kind in (DoudizhuError, RequestValidationError, HTTPException):
-        app.add_exception_handler(kind, _refusal)
+    app.add_middleware(Guard, hosts=hosts, sources=_SOURCES)
+    refuse_errors(app)
     app.include_router(_table_routes(levels, workers, rng), prefix="/api")
     app.include_router(_analysis_routes(levels, workers), prefix="/api")
     app.mount("/", StaticFiles(directory=STATIC, html=True))
@@ -124,9 +119,7 @@ def _analysis_routes(levels: Levels, workers: _WorkerPool) -> APIRouter:
 
     @routes.post("/advise")
     async def advice(asked: Position) -> dict[str, Any]:
-        rules = Rules.preset(asked.rules)
-        view = typed_view(asked.seat, asked.hand, asked.moves, asked.public, rules)
-        return await workers.run(advise, view, levels.analyst)
+        return await workers.run(advise, asked.view(STANDARD), levels.analyst)
 
     @routes.post("/review")
     def review(pasted: Pasted) -> StreamingResponse:
@@ -138,18 +131,7 @@ def _analysis_routes(levels: Levels, workers: _WorkerPool) -> APIRouter:
                 yield json.dumps({"progress": share}) + "\n"
             yield json.dumps({"review": await workers.run(work.summary)}) + "\n"
 
-        return StreamingResponse(lines(), media_type="application/x-ndjson")
+        unbuffered = {"X-Accel-Buffering": "no"}  # or nginx would hold the progress back
+        return StreamingResponse(lines(), headers=unbuffered, media_type="application/x-ndjson")
 
     return routes
-
-
-def _refusal(request: Request, error: Exception) -> JSONResponse:
-    if isinstance(error, HTTPException):
-        return refusal(error.status_code, error.detail)
-    if isinstance(error, RequestValidationError):
-        first = error.errors()[0]
-        return refusal(
-            HTTPStatus.BAD_REQUEST, f"{'.'.join(map(str, first['loc']))}: {first['msg']}"
-        )
-    status = error.status if isinstance(error, RefusalError) else HTTPStatus.BAD_REQUEST
-    return refusal(status, message_of(error))

@@ -8,17 +8,12 @@ from dataclasses import dataclass, field
 from http import HTTPStatus
 from typing import Any
 
-from doudizhu.errors import DoudizhuError, Message
+from doudizhu.errors import Message
+from doudizhu.hosting.refusals import RefusalError
 from doudizhu.table.table import Table
 
 MAX_TABLES = 200
 _ABANDONED_AFTER_SECONDS = 30 * 60
-
-
-class RefusalError(DoudizhuError):
-    def __init__(self, status: HTTPStatus, message: str) -> None:
-        super().__init__(message)
-        self.status = status
 
 
 @dataclass

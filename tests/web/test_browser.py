@@ -18,6 +18,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from doudizhu import read_records, write_records
 from doudizhu.arena.generate import generate_games
+from doudizhu.hosting.hosts import Hosts
 from doudizhu.records.formats.jsonl import format_json
 from doudizhu.web.app import create_app
 
@@ -38,7 +39,7 @@ def deal_rng():
 @pytest.fixture(scope="module")
 def url(levels, deal_rng):
     levels.warm_up()
-    app = create_app(levels, "127.0.0.1", deal_rng)
+    app = create_app(levels, Hosts("127.0.0.1"), deal_rng)
     config = uvicorn.Config(app, log_level="warning")
     server = uvicorn.Server(config)
     with socket.create_server(("127.0.0.1", 0)) as listener:

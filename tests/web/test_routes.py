@@ -7,6 +7,7 @@ import pytest
 from fastapi.testclient import TestClient
 
 from doudizhu import Auction, Hand, read_records
+from doudizhu.hosting.hosts import Hosts
 from doudizhu.records.formats.jsonl import format_json
 from doudizhu.web import lobby
 from doudizhu.web.app import create_app
@@ -16,7 +17,7 @@ CARD = re.compile(r'"([2-9TJQKA][cdhs]|[SB])"[,\]]')
 
 @pytest.fixture
 def client(levels):
-    app = create_app(levels, "127.0.0.1", random.Random(0))
+    app = create_app(levels, Hosts("127.0.0.1"), random.Random(0))
     with TestClient(app, base_url="http://127.0.0.1:8054") as client:
         yield client
 

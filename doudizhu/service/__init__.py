@@ -1,0 +1,1 @@
+"""Moves, bids and advice over HTTP, for other people's games. It keeps nothing between requests."""
