@@ -5,7 +5,7 @@ from typing import Self
 
 from doudizhu.errors import DoudizhuError, IllegalMoveError, Message, excerpt
 from doudizhu.game.packed.engine import MAX_BIDS, NUM_SEATS
-from doudizhu.game.rules import POINTS, Rules
+from doudizhu.game.rules import POINTS, ROB, Rules
 
 MAX_BID = 3
 
@@ -60,7 +60,43 @@ class Auction:
         return self.bids.index(self.stake) if self.stake else None
 
 
-AUCTIONS: dict[str, type[Auction]] = {POINTS: Auction}
+class RobAuction(Auction):
+    """Calling and robbing (叫地主, 抢地主). 0 passes; the first 1 calls, and each later 1 robs.
+
+    Players 0, 1 and 2 each speak once. If anyone robbed, the caller may then rob back.
+
+    >>> RobAuction((0, 1, 1, 1)).landlord
+    1
+    """
+
+    def legal_bids(self) -> tuple[int, ...]:
+        return () if self.is_over else (0, 1)
+
+    @property
+    def bidder(self) -> int:
+        return self._speaker(len(self.bids))
+
+    @property
+    def stake(self) -> int:
+        """1 for the call, doubled by each robbery."""
+        return (1 << sum(self.bids)) // 2
+
+    @property
+    def is_over(self) -> bool:
+        was_robbed = sum(self.bids) > 1
+        return len(self.bids) == NUM_SEATS + was_robbed
+
+    @property
+    def landlord(self) -> int | None:
+        """The last to call or rob so far. None at the end means a new deal."""
+        turns = [turn for turn, bid in enumerate(self.bids) if bid]
+        return self._speaker(turns[-1]) if turns else None
+
+    def _speaker(self, turn: int) -> int:
+        return self.bids.index(1) if turn == NUM_SEATS and any(self.bids) else turn
+
+
+AUCTIONS: dict[str, type[Auction]] = {POINTS: Auction, ROB: RobAuction}
 """By the name in `Rules.auction`."""
 
 

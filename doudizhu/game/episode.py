@@ -14,6 +14,7 @@ from doudizhu.game.hand import Hand
 from doudizhu.game.move import Move
 from doudizhu.game.packed import engine
 from doudizhu.game.packed.engine import FULL_DECK, NUM_SEATS
+from doudizhu.game.recorded_deal import recorded_deal
 from doudizhu.game.rules import STANDARD, Rules
 from doudizhu.game.seat import Seat, player_at, seat_of
 from doudizhu.game.state import State
@@ -41,7 +42,7 @@ class PlayerView:
     unseen: Hand
     """The cards that this player neither holds nor has seen played."""
     public: Hand | None
-    """Face down until there is a landlord."""
+    """Face down until there is a landlord; empty if a record does not name them."""
     cards_left: tuple[int, ...]
     """By player."""
     events: tuple[Event, ...]
@@ -75,6 +76,8 @@ class Episode:
             raise IllegalMoveError(Message("auction_over"))
         auction = auction_of(self.rules, bids) if self.has_auction else None
         object.__setattr__(self, "auction", auction)
+        if self.is_bidding and not self.deal.public:
+            raise IllegalMoveError(Message("auction_without_public"))
         if moves and (self.is_bidding or self.events[len(bids) :] != moves):
             raise IllegalMoveError(Message("auction_not_over"))
         if moves and self.is_passed_out:
@@ -188,7 +191,8 @@ class Episode:
             Move.parse(event, rules) if isinstance(event, str) else Bid(event)
             for event in game["events"]
         )
-        return cls(Deal.parse(game["deal"]), rules, game["has_auction"], tuple(events))
+        *hands, public = map(Hand.from_letters, game["deal"].split(";"))
+        return cls(recorded_deal(hands, public), rules, game["has_auction"], tuple(events))
 
     def _known_landlord(self) -> int:
         if self.landlord is None:

@@ -12,6 +12,7 @@ LOOSE_KICKERS = 4
 ANY_KICKERS = REPEATED_KICKERS | JOKER_KICKERS | LOOSE_KICKERS
 
 POINTS = "points"
+ROB = "rob"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,7 +28,7 @@ class Rules:
     springs: bool = False
     """A spring or an anti-spring doubles the score."""
     auction: str = POINTS
-    """How the landlord is chosen, in a game that has bids."""
+    """How the landlord is chosen, in a game that has bids: by `points`, or by `rob`."""
 
     @classmethod
     def preset(cls, name: str) -> "Rules":

@@ -1,8 +1,9 @@
 """From the landlord's score, which `engine.landlord_score` gives, to what each seat wins."""
 
+from collections.abc import Sequence
 from typing import TypeVar
 
-from doudizhu.game.packed.engine import BASE_POINTS
+from doudizhu.game.packed.engine import BASE_POINTS, LANDLORD
 from doudizhu.support.jit import Ints
 
 Points = TypeVar("Points", int, Ints)
@@ -11,6 +12,16 @@ Points = TypeVar("Points", int, Ints)
 def seat_scores(landlord_score: Points) -> tuple[Points, Points, Points]:
     """Each peasant settles half of it."""
     return landlord_score, -landlord_score // 2, -landlord_score // 2
+
+
+def with_doubles(scores: Sequence[int], doubles: Sequence[bool]) -> tuple[int, int, int]:
+    """Both by seat. Each peasant settles with the landlord, and either of the two may double that.
+
+    >>> with_doubles((8, -4, -4), (True, True, False))
+    (24, -16, -8)
+    """
+    down, up = (scores[seat] << doubles[LANDLORD] + doubles[seat] for seat in (1, 2))
+    return -down - up, down, up
 
 
 SEAT_SHARES = tuple(score / BASE_POINTS for score in seat_scores(BASE_POINTS))

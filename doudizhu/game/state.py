@@ -12,6 +12,7 @@ from doudizhu.game.display import rows_html
 from doudizhu.game.hand import Hand
 from doudizhu.game.move import Move
 from doudizhu.game.packed import engine
+from doudizhu.game.recorded_deal import check_landlord
 from doudizhu.game.rules import STANDARD, Rules
 from doudizhu.game.scoring import seat_scores
 from doudizhu.game.seat import Seat
@@ -47,6 +48,7 @@ class State:
         rules: Rules = STANDARD,
         bids: Sequence[int] = (),
     ) -> None:
+        check_landlord(deal)
         moves, bids, rows = tuple(moves), tuple(bids), np.zeros(1, engine.STATE)
         cards = np.array([move.cards.packed for move in moves], np.int64)
         turns = engine.replay(rows[0], deal.to_row(), rules.kicker_flags, cards)

@@ -39,6 +39,7 @@ class View:
 
     @property
     def public(self) -> Hand:
+        """Empty if they are unknown."""
         return Hand(int(self.row["public"]))
 
     @property

@@ -16,7 +16,7 @@ from doudizhu.errors import (
 )
 from doudizhu.game.deal import Deal
 from doudizhu.game.move import Move
-from doudizhu.game.rules import ANY_PRESET, POINTS, STANDARD, Rules
+from doudizhu.game.rules import ANY_PRESET, POINTS, ROB, STANDARD, Rules
 from doudizhu.game.state import ReplayError
 from doudizhu.records.record import Record, UnfinishedGameError
 
@@ -78,9 +78,13 @@ class UncheckedGame(NamedTuple):
 
     deal: Deal
     moves: Sequence[Move]
-    rules: Rules
-    bids: tuple[int, ...]
+    rules: Rules = STANDARD
+    bids: tuple[int, ...] = ()
     agents: tuple[str, ...] = ()
+    doubles: tuple[bool, ...] = ()
+    ratings: tuple[float | None, ...] = ()
+    id: str = ""
+    time: str = ""
 
 
 class BadGameError(DoudizhuError):
@@ -106,9 +110,9 @@ def read_entry(file: str, line: int, read: Callable[[], UncheckedGame]) -> Entry
     """Replay the game that `read` gives, and turn a refusal by either into a Fault at this line."""
     try:
         game = read()
-        if game.bids == ALL_PASSED and game.rules.auction == POINTS:
-            return Warned(checked_record(*game._replace(bids=())), all_passed_warning(file, line))
-        return checked_record(*game)
+        if game.bids == ALL_PASSED and game.rules.auction in (POINTS, ROB):
+            return Warned(checked_record(game._replace(bids=())), all_passed_warning(file, line))
+        return checked_record(game)
     except BadGameError as error:
         detail = error.detail
         if error.turn is not None:
@@ -135,20 +139,25 @@ def parse_moves(items: Iterable[Item], parse: Callable[[Item], Move]) -> list[Mo
     return moves
 
 
-def checked_record(
-    deal: Deal,
-    moves: Sequence[Move],
-    rules: Rules = STANDARD,
-    bids: tuple[int, ...] = (),
-    agents: tuple[str, ...] = (),
-) -> Record:
-    """Raises BadGameError. A game with kickers that `rules` forbid gets rules that allow them."""
+def checked_record(game: UncheckedGame) -> Record:
+    """Raises BadGameError. A game with kickers that its rules forbid gets rules that allow them."""
+    deal, moves, rules, bids, agents, doubles, ratings, id_, time = game
     try:
-        return Record(deal, tuple(moves), rules, bids, agents)
+        return Record(
+            deal,
+            tuple(moves),
+            rules,
+            bids,
+            agents,
+            doubles=doubles,
+            ratings=ratings,
+            id=id_,
+            time=time,
+        )
     except ReplayError as error:
         if isinstance(error.reason, InvalidMoveError):
             widest = replace(ANY_PRESET, springs=rules.springs, auction=rules.auction)
-            return checked_record(deal, moves, widest, bids, agents)
+            return checked_record(game._replace(rules=widest))
         raise BadGameError.of_move(error.reason, error.turn) from None
     except UnfinishedGameError as error:
         raise BadGameError(Cause.UNFINISHED, message_of(error)) from None

@@ -15,6 +15,7 @@ from doudizhu.records.archive import is_archive, is_skipped, read_archive
 from doudizhu.records.faults import Cause, Entry, Fault, Warned
 from doudizhu.records.formats.jsonl import read_json_lines
 from doudizhu.records.formats.store import is_store, read_store
+from doudizhu.records.formats.table.columns import Columns, checked_columns
 from doudizhu.records.formats.text.games import read_text
 from doudizhu.records.lines import Line, decode_lines, read_lines
 from doudizhu.records.record import Record
@@ -25,17 +26,20 @@ _JSON_DOCUMENT = re.compile(r'\[\s*\{|\{\n"')
 _JSON_OBJECT = re.compile(r'\{\s*"')
 
 
-def read_records(*paths: str | os.PathLike[str]) -> Iterator[Record | Fault]:
+def read_records(
+    *paths: str | os.PathLike[str], columns: Columns | None = None
+) -> Iterator[Record | Fault]:
     """Each game in `paths`, in order: a Record, or a Fault that says what is wrong and where.
 
     A path that does not exist raises DoudizhuError at once. If any games come with a warning, one
     line on standard error says so when reading ends.
     """
-    return _summarise_warnings(read_entries(*paths))
+    return _summarise_warnings(read_entries(*paths, columns=columns))
 
 
-def read_entries(*paths: str | os.PathLike[str]) -> Iterator[Entry]:
+def read_entries(*paths: str | os.PathLike[str], columns: Columns | None = None) -> Iterator[Entry]:
     """Like `read_records`, but a game that has a warning comes with it, and nothing is printed."""
+    checked_columns(columns)
     return itertools.chain.from_iterable(map(_read_file, find_files(paths)))
 
 

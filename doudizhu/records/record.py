@@ -1,21 +1,27 @@
 """A finished, legal game."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from typing import Self
 
 import numpy as np
 
-from doudizhu.errors import IllegalMoveError, Message
-from doudizhu.game.auction import landlord_after
+from doudizhu.errors import DoudizhuError, IllegalMoveError, Message, excerpt
+from doudizhu.game.auction import auction_of, landlord_after
 from doudizhu.game.deal import Deal
 from doudizhu.game.episode import Bid, Episode, Event
 from doudizhu.game.move import Move
 from doudizhu.game.packed.engine import DEAL, NUM_SEATS, STATE, landlord_score, replays_to_end
+from doudizhu.game.recorded_deal import check_landlord
 from doudizhu.game.rules import STANDARD, Rules
+from doudizhu.game.scoring import with_doubles
 from doudizhu.game.seat import Seat, seat_of
 from doudizhu.game.state import State
 from doudizhu.support.jit import Ints, Rows, kernel
+
+MAX_TEXT_LENGTH = 4096
+"""Of an id, a time or a name."""
+MAX_RATING = 1e15
 
 _REPLAY = np.dtype([("deal", DEAL), ("state", STATE)])
 
@@ -35,12 +41,23 @@ class Record:
     bids: tuple[int, ...] = ()
     """In the order spoken; empty without an auction."""
     agents: tuple[str, ...] = ()
-    """Who played, by seat; empty if unknown."""
+    """The names of the players, people or programs, by seat; empty if unknown."""
+    _: KW_ONLY
+    doubles: tuple[bool, ...] = ()
+    """Whether each seat doubled (加倍); empty if the game had no doubling."""
+    ratings: tuple[float | None, ...] = ()
+    """By seat; empty if none is known."""
+    id: str = ""
+    time: str = ""
+    """In ISO 8601, unless the file that it came from could be read as more than one date."""
     score: int = field(init=False)
     """The landlord's, at stake 1 and without springs."""
 
     def __post_init__(self) -> None:
         landlord_after(self.rules, self.bids)
+        check_landlord(self.deal)
+        if self.agents or self.ratings or self.doubles or self.id or self.time:
+            self._check_details()
         cards = [hand.packed for hand in (*self.deal.hands, self.deal.public)]
         cards += [move.cards.packed for move in self.moves]
         scratch = np.empty(1, _REPLAY)
@@ -59,8 +76,18 @@ class Record:
         agents = tuple(players[game.player_at(seat)] for seat in Seat if players)
         return cls(game.state.deal, game.state.moves, game.rules, game.state.bids, agents)
 
+    @property
+    def players(self) -> tuple[str, ...]:
+        """Another name for `agents`."""
+        return self.agents
+
+    def payoffs(self) -> tuple[int, int, int]:
+        """What each seat wins or loses, with the stake, the doubles and any spring that counts."""
+        scores = self.state().scores(auction_of(self.rules, self.bids).stake or 1)
+        return with_doubles(scores, self.doubles) if self.doubles else scores
+
     def episode(self) -> Episode:
-        """The same game by player, with its bids as events."""
+        """The same game by player, with its bids as events. It has no doubles."""
         first_bidder = seat_of(0, landlord_after(self.rules, self.bids))
         events: tuple[Event, ...] = (*map(Bid, self.bids), *self.moves)
         return Episode(self.deal.rotated(first_bidder), self.rules, bool(self.bids), events)
@@ -68,6 +95,19 @@ class Record:
     def state(self, turn: int | None = None) -> State:
         """The game after this many turns, by default at its end."""
         return State(self.deal, self.moves[:turn], self.rules, self.bids)
+
+    def _check_details(self) -> None:
+        if len(self.agents) not in (0, NUM_SEATS):
+            raise DoudizhuError(Message("agent_count"))
+        if len(self.ratings) not in (0, NUM_SEATS):
+            raise DoudizhuError(Message("one_for_each_player", field="ratings"))
+        if len(self.doubles) not in (0, NUM_SEATS):
+            raise DoudizhuError(Message("one_for_each_player", field="doubles"))
+        for rating in self.ratings:
+            if rating is not None and not abs(rating) < MAX_RATING:
+                raise DoudizhuError(Message("not_a_rating", text=excerpt(rating)))
+        if len(text := max(self.id, self.time, *self.agents, key=len)) > MAX_TEXT_LENGTH:
+            raise DoudizhuError(Message("text_too_long", text=excerpt(text), most=MAX_TEXT_LENGTH))
 
 
 @kernel

@@ -48,7 +48,7 @@ FAULTY = {
     "one game a line": json.dumps([GAME]),
     "not JSON": '{"3',
     "neither a record": '{"3": 3}',
-    "record version": json.dumps(GAME | {"version": 2}),
+    "record version": json.dumps(GAME | {"version": 3}),
     "three players": json.dumps(GAME | {"agents": ["A"]}),
     "'hands' is missing": json.dumps({"version": 1}),
     "is no string": json.dumps(GAME | {"public": 3}),

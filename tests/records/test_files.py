@@ -37,8 +37,15 @@ def test_version_1_is_read_and_written_unchanged(
     )
     expected = record if keeps_agents else replace(record, agents=())
     assert list(read_records(fixture_dir / name)) == [expected]
-    write_records([record], tmp_path / name)
+    write_records([expected], tmp_path / name)
     assert (tmp_path / name).read_bytes() == (fixture_dir / name).read_bytes()
+
+
+@pytest.mark.parametrize("name", ["v2.jsonl", "v2.ddz"])
+def test_version_2_keeps_every_field(tmp_path, detailed_records, fixture_dir, name):
+    write_records(detailed_records, tmp_path / name)
+    assert list(read_records(tmp_path / name)) == detailed_records
+    assert list(read_records(fixture_dir / name)) == detailed_records
 
 
 def test_folders_and_globs(tmp_path):
@@ -62,7 +69,7 @@ UNREADABLE = {
     "like a gzip bomb": gzip.compress(b"0,3\n" * 1_000_000),
     "damaged or cut short": gzip.compress(TEXT)[:-20],
     "header is damaged": (FIXTURES / "v1.ddz").read_bytes()[:20],
-    "store version 2": (FIXTURES / "v1.ddz").read_bytes().replace(b"\r\n\x01", b"\r\n\x02", 1),
+    "store version 3": (FIXTURES / "v1.ddz").read_bytes().replace(b"\r\n\x01", b"\r\n\x03", 1),
     "holds 0 games, but its header says 1": (FIXTURES / "v1.ddz").read_bytes()[:-1],
 }
 

@@ -22,7 +22,7 @@ def test_a_valid_store_is_copied(tmp_path, store, capsys):
 
 
 def test_a_store_that_is_cut_short_gives_its_whole_games(tmp_path, store, generated):
-    (tmp_path / "cut").write_bytes(store.read_bytes()[:-1])
+    (tmp_path / "cut").write_bytes(store.read_bytes()[: 32 + 96 * len(generated) - 1])
     import_records([str(tmp_path / "cut")], tmp_path / "store")
     assert len(map_store(tmp_path / "store")) == len(generated) - 1
 

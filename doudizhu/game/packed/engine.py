@@ -28,7 +28,10 @@ MAX_TURNS = DECK_SIZE * NUM_SEATS
 """More than any game lasts: at least every third turn plays a card."""
 
 DEAL = np.dtype([("hands", np.int64, NUM_SEATS), ("public", np.int64)])
-"""Three hands of 17 cards by seat, and the public cards."""
+"""Three hands of 17 cards by seat, and the public cards.
+
+Where a record does not say which those were, `public` is 0 and the landlord's hand has 20.
+"""
 
 VIEW = np.dtype(
     [
@@ -76,8 +79,9 @@ def shuffle_deals(deals: Rows, stream: int, seed: int, first_index: int) -> None
 def is_deal(deal: Row) -> bool:
     """Whether arbitrary numbers are three full hands and public cards that make up one deck."""
     total = deal.public
-    for hand in deal.hands:
-        if not is_cards(hand) or size(hand) != DEALT_CARDS:
+    for seat, hand in enumerate(deal.hands):
+        holds_public = seat == LANDLORD and deal.public == 0
+        if not is_cards(hand) or size(hand) != (MAX_HAND if holds_public else DEALT_CARDS):
             return False
         total += hand
     return is_cards(deal.public) and bool(total == FULL_DECK)

@@ -10,9 +10,9 @@ from dataclasses import asdict
 from typing import Any
 
 from doudizhu.errors import DoudizhuError, Message, excerpt
-from doudizhu.game.deal import Deal
 from doudizhu.game.hand import Hand
 from doudizhu.game.move import Move
+from doudizhu.game.recorded_deal import recorded_deal
 from doudizhu.game.rules import ANY_PRESET, POINTS, PRESETS, Rules
 from doudizhu.records.faults import (
     BadGameError,
@@ -26,21 +26,25 @@ from doudizhu.records.faults import (
 from doudizhu.records.lines import Line
 from doudizhu.records.record import Record
 
-VERSION = 1
+VERSION = 2
 
+_SINCE_VERSION_2 = ("doubles", "ratings", "id", "time")
 _PRESET_NAMES = {rules: name for name, rules in PRESETS.items()}
 _parse_move = functools.lru_cache(maxsize=1 << 15)(functools.partial(Move.parse, rules=ANY_PRESET))
 
 
 def format_json(record: Record) -> str:
+    """In version 1 if that can hold the game, so that older releases read it."""
+    details = {name: value for name in _SINCE_VERSION_2 if (value := getattr(record, name))}
     game = {
-        "version": VERSION,
+        "version": VERSION if details or not record.deal.public else 1,
         "hands": [str(hand) for hand in record.deal.hands],
         "public": str(record.deal.public),
         "moves": [str(move) for move in record.moves],
         "rules": _PRESET_NAMES.get(record.rules) or _spell_rules(record.rules),
         "bids": record.bids,
         "agents": record.agents,
+        **details,
     }
     return json.dumps(game, separators=(",", ":")) + "\n"
 
@@ -83,11 +87,14 @@ _DECODER = json.JSONDecoder(parse_float=_number)
 def _read_game(game: dict[str, Any]) -> UncheckedGame:
     from doudizhu.records.formats import schema
 
-    if (version := schema.parse_version(game)) != VERSION:
+    if (version := schema.parse_version(game)) not in range(1, VERSION + 1):
         problem = Message("record_version", version=excerpt(version), supported=VERSION)
         raise BadGameError(Cause.UNSUPPORTED, problem)
+    if version == 1:  # where these keys meant nothing, and could hold anything
+        game = {name: value for name, value in game.items() if name not in _SINCE_VERSION_2}
     fields = schema.parse_fields(game)
-    deal = Deal(tuple(map(Hand.parse, fields.hands)), Hand.parse(fields.public))
+    deal = recorded_deal(list(map(Hand.parse, fields.hands)), Hand.parse(fields.public))
     moves = parse_moves(fields.moves, _parse_move)
     rules = schema.parse_rules(fields.rules)
-    return UncheckedGame(deal, moves, rules, tuple(fields.bids), tuple(fields.agents))
+    by_seat = tuple(fields.agents), tuple(fields.doubles), tuple(fields.ratings)
+    return UncheckedGame(deal, moves, rules, tuple(fields.bids), *by_seat, fields.id, fields.time)

@@ -1,12 +1,10 @@
-"""The fields of a game in our JSON Lines, version 1."""
+"""The fields of a game in our JSON Lines, versions 1 and 2."""
 
 import dataclasses
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, create_model
 
-from doudizhu.errors import DoudizhuError, Message
-from doudizhu.game.packed.engine import NUM_SEATS
 from doudizhu.game.rules import Rules
 from doudizhu.records.formats.validation import validate
 
@@ -17,6 +15,10 @@ class GameFields(BaseModel):
     moves: list[str]
     bids: list[int] = Field(default_factory=list)
     agents: list[str] = Field(default_factory=list)
+    doubles: list[bool] = Field(default_factory=list)
+    ratings: list[float | None] = Field(default_factory=list)
+    id: str = ""
+    time: str = ""
     rules: Any = "standard"
     """A preset's name, or an object: see `parse_rules`."""
 
@@ -36,10 +38,7 @@ def parse_version(game: dict[str, Any]) -> int:
 
 
 def parse_fields(game: dict[str, Any]) -> GameFields:
-    fields = validate(_GAME, game, "game")
-    if len(fields.agents) not in (0, NUM_SEATS):
-        raise DoudizhuError(Message("agent_count"))
-    return fields
+    return validate(_GAME, game, "game")
 
 
 def parse_rules(rules: object) -> Rules:

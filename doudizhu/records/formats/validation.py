@@ -11,6 +11,7 @@ Value = TypeVar("Value")
 _TYPE_NAMES = {
     "string_type": Message("type_string"),
     "int_type": Message("type_integer"),
+    "float_type": Message("type_number"),
     "bool_type": Message("type_boolean"),
     "list_type": Message("type_list"),
 }

@@ -10,7 +10,7 @@ from doudizhu.records.formats.jsonl import format_json
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"version": 2}, "unsupported: record version '2'"),
+        ({"version": 3}, "unsupported: record version '3'"),
         ({"hands": "345"}, "'hands' is missing or is no list"),
         ({"public": "333"}, "bad deal"),
         ({"moves": ["33", 55]}, "'moves' must be a list of strings"),
@@ -22,7 +22,7 @@ from doudizhu.records.formats.jsonl import format_json
         ({"rules": {"wild": True}}, "unknown rule 'wild'"),
         ({"agents": ["a"]}, "three players"),
         ({"version": True}, "unreadable: 'version' is missing or is no integer"),
-        ({"version": 2, "hands": None}, "unsupported: record version '2'"),
+        ({"version": 3, "hands": None}, "unsupported: record version '3'"),
         ({"bids": [True, 2, 3]}, "unreadable: 'bids' must be a list of integers"),
         ({"bids": ["3"]}, "'bids' must be a list of integers"),
         ({"bids": [2.5]}, "'bids' must be a list of integers"),
@@ -48,7 +48,7 @@ def test_broken_json_lines_are_faults(tmp_path, example_record, line):
 def test_json_may_have_unknown_keys_a_named_auction_and_any_names(tmp_path, example_record):
     agents = ("\udcff", "b", "c")  # as in a path that is not UTF-8
     extra = {"rules": {"springs": True, "auction": "points"}, "bids": [3.0], "agents": agents}
-    game = json.loads(format_json(example_record)) | extra | {"date": None}
+    game = json.loads(format_json(example_record)) | extra | {"date": None, "id": [7], "time": 0}
     (tmp_path / "a").write_text(json.dumps(game))
     expected = replace(example_record, rules=Rules(springs=True), bids=(3,), agents=agents)
     assert list(read_records(tmp_path / "a")) == [expected]

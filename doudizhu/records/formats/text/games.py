@@ -10,7 +10,7 @@ from doudizhu.game.packed.engine import DEALT_CARDS, MAX_HAND, MAX_TURNS, NUM_SE
 from doudizhu.game.rules import ANY_PRESET
 from doudizhu.game.seat import Seat
 from doudizhu.game.state import State
-from doudizhu.records.faults import BadGameError, Cause, Fault, checked_record
+from doudizhu.records.faults import BadGameError, Cause, Fault, UncheckedGame, checked_record
 from doudizhu.records.formats.text.syntax import (
     TextLine,
     parse_deal,
@@ -153,7 +153,7 @@ def _replay(deal: Deal, tokens: list[str]) -> Record:
     while moves and moves[-1].is_pass:  # some writers let the others pass after the last card
         moves.pop()
     try:
-        record = checked_record(deal, moves)
+        record = checked_record(UncheckedGame(deal, moves))
     except BadGameError as error:
         if error.turn is None:
             raise (misread or error) from None

@@ -1,32 +1,25 @@
-"""The packed store: a header, then one fixed-size row a game, read through a memory map.
+"""A game as one row of fixed size, and the kernels that read it.
 
 A card is played at most once, so a row holds a game's moves as the turn at which each card of the
 sorted deck was played. That makes rows equal in size, and any game one seek away.
 """
 
 import functools
-import itertools
-import struct
-from collections.abc import Iterable, Iterator
-from pathlib import Path
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from doudizhu.cards.counts import count_of, lowest, single
-from doudizhu.errors import DoudizhuError, Message, message_of
-from doudizhu.game.deal import Deal
+from doudizhu.game.hand import Hand
 from doudizhu.game.move import Move
 from doudizhu.game.packed import engine
 from doudizhu.game.packed.engine import DEAL, DECK_SIZE, NUM_SEATS, STATE
-from doudizhu.game.rules import POINTS, Rules
-from doudizhu.records.faults import Cause, Entry, Fault, UncheckedGame, parse_moves, read_entry
+from doudizhu.game.recorded_deal import recorded_deal
+from doudizhu.game.rules import POINTS, ROB, Rules
+from doudizhu.records.faults import UncheckedGame, parse_moves
 from doudizhu.records.record import Record
-from doudizhu.support.files import atomic_write
 from doudizhu.support.jit import Ints, Row, Rows, kernel, widen
-
-VERSION = 1
-MAGIC = b"DOUDIZHU-STORE\r\n"
-_HEADER = struct.Struct(f"<{len(MAGIC)}sQQ")  # magic, version, number of games
 
 GAME = np.dtype(
     [
@@ -36,7 +29,11 @@ GAME = np.dtype(
         ("springs", np.uint8),
         ("bids", np.uint8, NUM_SEATS),
         ("turn_of_card", np.uint8, DECK_SIZE),
-        ("padding", np.uint8, 4),
+        # The rest is zero in version 1.
+        ("is_rob", np.uint8),  # the auction is by calling and robbing
+        ("fourth_bid", np.uint8),  # plus one; 0 if there was none
+        ("doubles", np.uint8),  # a bit for each seat, and _HAS_DOUBLING
+        ("padding", np.uint8),
     ]
 )
 _NEVER = 255
@@ -44,99 +41,55 @@ _NEVER = 255
 MOVES_BUFFER = _NEVER + 1
 """The length that `unpack_moves` needs, so that no byte can index past it."""
 
+_HAS_DOUBLING = 1 << NUM_SEATS
 _CARD_AT = np.sort(engine.DECK)
 _FIRST_PLACE = np.unique(_CARD_AT, return_index=True)[1]
-_GAMES_PER_WRITE = 64  # small batches are freed before they can trigger garbage collection
 
 
-def write_store(records: Iterable[Record], path: Path) -> int:
-    """Returns the number of games. A row keeps no names, and only bids of the points auction."""
-    remaining = iter(records)
-    chunks = iter(lambda: list(itertools.islice(remaining, _GAMES_PER_WRITE)), [])
-    return write_rows(map(pack, chunks), path)
-
-
-def write_rows(chunks: Iterable[Rows], path: Path) -> int:
-    """Write arrays of dtype GAME end to end, and return the number of games."""
-    count = 0
-    with atomic_write(path) as file:
-        file.seek(_HEADER.size)
-        for games in chunks:
-            file.write(games.tobytes())
-            count += len(games)
-        file.seek(0)
-        file.write(_HEADER.pack(MAGIC, VERSION, count))
-    return count
-
-
-def pack(records: list[Record]) -> Rows:
+def pack(records: Sequence[Record]) -> Rows:
+    """A row keeps the bids of the `points` and `rob` auctions only."""
     games = np.zeros(len(records), GAME)
     games["deal"]["hands"] = [[hand.packed for hand in record.deal.hands] for record in records]
     games["deal"]["public"] = [record.deal.public.packed for record in records]
     games["turns"] = [len(record.moves) for record in records]
     games["kicker_flags"] = [record.rules.kicker_flags for record in records]
     games["springs"] = [record.rules.springs for record in records]
-    auctions = (record.bids if record.rules.auction == POINTS else () for record in records)
+    auctions = [record.bids if record.rules.auction in (POINTS, ROB) else () for record in records]
     games["bids"] = [(*bids, _NEVER, _NEVER, _NEVER)[:NUM_SEATS] for bids in auctions]
+    games["is_rob"] = [record.rules.auction == ROB for record in records]
+    games["fourth_bid"] = [bids[NUM_SEATS] + 1 if bids[NUM_SEATS:] else 0 for bids in auctions]
+    games["doubles"] = [_bits(record.doubles) if record.doubles else 0 for record in records]
     moves = [move.cards.packed for record in records for move in record.moves]
     _pack_moves(games, np.array(moves, np.int64))
     return games
 
 
-def is_store(path: Path) -> bool:
-    with path.open("rb") as file:
-        return file.read(len(MAGIC)) == MAGIC
+def fit_version_1(games: Rows) -> bool:
+    return bool(games["deal"]["public"].all() and not (games["is_rob"] | games["doubles"]).any())
 
 
-def map_store(path: Path) -> Rows:
-    """The store's rows, of dtype GAME. Check them with `all_valid` before a kernel reads them."""
-    games, expected = _map_rows(path)
-    if len(games) != expected:
-        problem = _wrong_length(games, expected)
-        raise DoudizhuError(Message("fault_in_file", file=path, fault=problem))
-    return games
-
-
-def read_store(path: Path) -> Iterator[Entry]:
-    try:
-        games, expected = _map_rows(path)
-    except DoudizhuError as error:
-        yield Fault(str(path), 0, Cause.UNREADABLE, message_of(error))
-        return
-    for number, game in enumerate(games, 1):
-        yield read_entry(str(path), number, functools.partial(_unpack, game))
-    if len(games) != expected:
-        yield Fault(str(path), 0, Cause.UNREADABLE, _wrong_length(games, expected))
-
-
-def _map_rows(path: Path) -> tuple[Rows, int]:
-    """The complete rows in the file, and the number of games that its header states."""
-    with path.open("rb") as file:
-        header = file.read(_HEADER.size)
-    if len(header) < _HEADER.size or not header.startswith(MAGIC):
-        raise DoudizhuError(Message("store_header"))
-    _, version, expected = _HEADER.unpack(header)
-    if version != VERSION:
-        raise DoudizhuError(Message("store_version", version=version, supported=VERSION))
-    present = (path.stat().st_size - _HEADER.size) // GAME.itemsize
-    if present == 0:
-        return np.empty(0, GAME), expected
-    return np.asarray(np.memmap(path, GAME, "r", _HEADER.size, present)), expected
-
-
-def _wrong_length(games: Rows, expected: int) -> Message:
-    return Message("store_length", count=len(games), expected=expected)
-
-
-def _unpack(game: Row) -> UncheckedGame:
+def unpack(game: Row) -> UncheckedGame:
     cards = np.empty(MOVES_BUFFER, np.int64)
     unpack_moves(game, cards)
+    (hands, public), turns, flags, springs, bids, _, is_rob, fourth_bid, doubles, _ = game.item()
+    bids = [bid for bid in bids.tolist() if bid != _NEVER] + [fourth_bid - 1] * bool(fourth_bid)
     return UncheckedGame(
-        Deal.from_row(game["deal"]),
-        parse_moves(cards[: game["turns"]].tolist(), Move.from_packed),
-        Rules.from_kicker_flags(game["kicker_flags"], springs=bool(game["springs"])),
-        tuple(bid for bid in game["bids"].tolist() if bid != _NEVER),
+        recorded_deal(list(map(Hand, hands.tolist())), Hand(public)),
+        parse_moves(cards[:turns].tolist(), Move.from_packed),
+        _rules(flags, bool(springs), bool(is_rob)),
+        tuple(bids),
+        doubles=tuple(bool(doubles >> seat & 1) for seat in range(NUM_SEATS)) if doubles else (),
     )
+
+
+def _bits(doubles: Sequence[bool]) -> int:
+    return _HAS_DOUBLING | sum(bool(doubled) << seat for seat, doubled in enumerate(doubles))
+
+
+@functools.cache
+def _rules(kicker_flags: int, springs: bool, is_rob: bool) -> Rules:
+    rules = Rules.from_kicker_flags(kicker_flags, springs=springs)
+    return replace(rules, auction=ROB if is_rob else POINTS)
 
 
 @kernel
@@ -201,12 +154,18 @@ def cards_played_before(game: Row, turn: int) -> int:
 @kernel
 def unpack_bids(game: Row, view: Row) -> None:
     """Put the bids into a view that has none. Three passes count as no auction."""
-    highest = 0
+    highest = first_bidder = 0
     for player in range(NUM_SEATS):
         if game.bids[player] != _NEVER:
             view.bids[player], view.bid_count = game.bids[player], player + 1
-            if game.bids[player] > highest:
+            if highest == 0:
+                first_bidder = player
+            if game.bids[player] >= max(highest, 1):  # a robbery equals the call
                 highest, view.landlord = widen(game.bids[player]), player
+    if game.fourth_bid:
+        view.later_bids[0], view.bid_count = game.fourth_bid - 1, NUM_SEATS + 1
+        if view.later_bids[0]:
+            view.landlord = first_bidder
     if highest == 0:
         view.bid_count = 0
 

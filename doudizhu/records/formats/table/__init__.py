@@ -1,0 +1,1 @@
+"""Tables with one game a row: CSV, TSV, xlsx, Parquet and JSON Lines."""
