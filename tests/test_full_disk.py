@@ -5,7 +5,7 @@ from contextlib import contextmanager
 import pytest
 
 from doudizhu.table.history import add_to_history
-from doudizhu.training.board import Board
+from doudizhu.training.run.board import Board
 
 resource = pytest.importorskip("resource")
 

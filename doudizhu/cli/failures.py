@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from doudizhu.errors import DoudizhuError
+from doudizhu.models.memory import FREE_SOME, is_out_of_memory
 
 _INTERRUPTED = 130
 _TERMINATED = 143
@@ -26,6 +27,10 @@ def plain_failures() -> Iterator[None]:
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
         sys.exit(f"Error: {place}{error.strerror or error}")
+    except RuntimeError as error:
+        if not is_out_of_memory(error):
+            raise
+        sys.exit(f"Error: {FREE_SOME}")
     except KeyboardInterrupt:
         sys.exit(_INTERRUPTED)
 

@@ -11,8 +11,8 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from doudizhu.errors import DoudizhuError
 from doudizhu.models.device import mixed_precision_dtype
+from doudizhu.models.memory import FREE_SOME, GpuMemoryError, is_out_of_memory
 
 Array: TypeAlias = NDArray[Any]
 Output = TypeVar("Output")
@@ -61,9 +61,7 @@ class Evaluator:
         except RuntimeError as error:
             if not is_out_of_memory(error):
                 raise
-            raise DoudizhuError(
-                "out of GPU memory in a game; free some, or use device=cpu"
-            ) from None
+            raise GpuMemoryError(FREE_SOME) from None
 
     def calls(self, rows: int) -> list[slice]:
         """`rows` in parts that each fit one call, since search may ask about 100,000 at once."""
@@ -132,13 +130,6 @@ class Evaluator:
         pinned = torch.empty(tensor.shape, dtype=tensor.dtype, pin_memory=True)
         np.copyto(pinned.numpy(), array)  # torch's copy would start a thread pool for each caller
         return pinned
-
-
-def is_out_of_memory(error: Exception) -> bool:
-    """Only torch's own allocator has a class for this. CUDA, cuBLAS, cuDNN and MPS have words."""
-    return isinstance(error, torch.OutOfMemoryError) or any(
-        words in str(error) for words in ("out of memory", "ALLOC_FAILED", "ALLOCATION_FAILED")
-    )
 
 
 @functools.cache

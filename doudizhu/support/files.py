@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import re
 import secrets
 import time
 from collections.abc import Iterable, Iterator
@@ -13,7 +14,7 @@ from filelock import FileLock, Timeout
 
 from doudizhu.errors import DoudizhuError
 
-_PARTIAL_SUFFIX = ".partial"
+_PARTIAL_NAME = re.compile(r"\..+\.[0-9a-f]{8}\.partial")
 _LOCK = ".lock"
 _RETRY_SECONDS = (0.01, 0.03, 0.1, 0.3, 0.5, 1.0, 1.0, 2.0)
 
@@ -29,7 +30,7 @@ def atomic_write(path: Path) -> Iterator[BinaryIO]:
     if path.is_dir():
         raise DoudizhuError(f"cannot write {path}: it is a folder")
     path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.{secrets.token_hex(4)}{_PARTIAL_SUFFIX}")
+    partial = path.with_name(f".{path.name}.{secrets.token_hex(4)}.partial")
     try:
         with partial.open("xb") as file:
             yield file
@@ -54,18 +55,19 @@ def refuse_to_overwrite(inputs: Iterable[Path], out: Path | None) -> None:
         raise DoudizhuError(f"{out} is one of the inputs; write to another file")
 
 
-def remove_partial_files(folder: Path) -> None:
-    """Delete what killed writers left behind, in subfolders too. The caller must own the folder.
+def remove_partial_files(folder: Path, subfolders: Iterable[str] = ()) -> None:
+    """Delete what killed writers left behind. The caller must own the folder.
 
     A subfolder that another process has locked is left alone, and links are not followed.
     """
     for path in folder.iterdir():
+        if _PARTIAL_NAME.fullmatch(path.name):
+            path.unlink()
+    for path in (folder / name for name in subfolders):
         if path.is_dir() and not path.is_symlink():
             lock = locked(path) if (path / _LOCK).exists() else nullcontext()
             with suppress(DoudizhuError, PermissionError), lock:
                 remove_partial_files(path)
-        elif path.match(f".*{_PARTIAL_SUFFIX}"):
-            path.unlink()
 
 
 @contextmanager

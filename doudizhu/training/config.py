@@ -12,8 +12,9 @@ from omegaconf import II
 from doudizhu.arena.duplicate import check_deals
 from doudizhu.cards.shuffle import check_seed
 from doudizhu.errors import DoudizhuError, excerpt
+from doudizhu.game.seat import Seat
 from doudizhu.models.config import BidderShape, ModelConfig, SelfPlayShape
-from doudizhu.roster.specs import AgentSpec
+from doudizhu.roster.specs import AgentSpec, Weights
 from doudizhu.support.parallel import worker_count
 
 METHODS = ("supervised", "selfplay", "bidding")
@@ -150,6 +151,20 @@ class TrainConfig:
             **dict.fromkeys(("model", "kicker_batch_size", "test_games"), is_supervised),
         }
         return uses.get(setting.partition(".")[0], True)
+
+    @property
+    def init_weights(self) -> list[Weights]:
+        """Those of `init`. Of a run with `role=each`, the ones for this run's roles."""
+        if not self.init:
+            return []
+        if not (by_role := Weights(self.init).by_role()):
+            return [Weights(self.init)]
+        if self.role == "all":
+            raise DoudizhuError(
+                f"init={self.init} holds a model for each role; name one, as in init={by_role[0]}"
+                + ", or add role=each" * (self.method == "supervised")
+            )
+        return [by_role[seat] for seat in Seat if self.role in ("each", seat.role)]
 
     @property
     def record_paths(self) -> list[str]:

@@ -1,5 +1,6 @@
 """The networks under training: one optimisation step, and the checkpoint that holds it all."""
 
+import inspect
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
@@ -10,8 +11,9 @@ from torch import Tensor, nn
 from torch.nn.parallel import DistributedDataParallel
 
 from doudizhu.errors import DoudizhuError
-from doudizhu.models.evaluator import Evaluator, is_out_of_memory
+from doudizhu.models.evaluator import Evaluator
 from doudizhu.models.family import ParameterGroup
+from doudizhu.models.memory import is_out_of_memory
 from doudizhu.models.tensor_file import load_tensors, save_tensors
 from doudizhu.support.distributed import gradient_group, naming_a_lost_rank, ranks
 from doudizhu.training.config import TrainConfig
@@ -53,10 +55,13 @@ class Learner:
         self._optimizers = _optimizers(groups.values(), config, dtype)
         self._forward: Callable[[Callable[[], StepLoss]], StepLoss] = self.networks
         if ranks() > 1:
+            # The buffers are constants. Older releases of torch have another name for the switch.
+            is_new = "forward_sync_buffers" in inspect.signature(DistributedDataParallel).parameters
+            no_sync: dict[str, Any] = {
+                "forward_sync_buffers" if is_new else "broadcast_buffers": False
+            }
             self._forward = DistributedDataParallel(
-                self.networks,
-                process_group=gradient_group(device),
-                broadcast_buffers=False,  # they are constants
+                self.networks, process_group=gradient_group(device), **no_sync
             )
 
     @property

@@ -13,15 +13,16 @@ from torch import Tensor
 from doudizhu.errors import DoudizhuError
 from doudizhu.support.distributed import barrier, is_leader, maximum
 from doudizhu.support.progress import console, progress_bar
-from doudizhu.training.board import Board
-from doudizhu.training.interrupts import stop_requests
 from doudizhu.training.learner import Learner
 from doudizhu.training.method import Method
-from doudizhu.training.run import Run
+from doudizhu.training.run.board import Board
+from doudizhu.training.run.folder import Run
+from doudizhu.training.run.interrupts import stop_requests
 from doudizhu.training.selection import Selector
 from doudizhu.training.threads import tuned_threads
 
 _SECONDS_BETWEEN_LOGS = 1.0
+_COMPILING_STEPS = 3  # torch compiles again when it first sees that a size varies
 
 
 class _Clock:
@@ -51,7 +52,7 @@ def optimise(run: Run, method: Method[Any], learner: Learner, selector: Selector
         board.add_hyperparameters(asdict(config))
     checks_done = int(learner.share_done * config.checks)
     saved_at = logged_at = began_at = learner.seconds
-    first_step = learner.steps
+    timed_from = learner.steps + _COMPILING_STEPS * config.compile
 
     def is_check_due() -> bool:
         return int(learner.share_done * config.checks) > checks_done
@@ -64,13 +65,14 @@ def optimise(run: Run, method: Method[Any], learner: Learner, selector: Selector
     ):
         # Imitation may be meant to give up strength. Other methods must beat their start.
         must_beat_start = config.init and config.method != "supervised" and selector.best is None
-        if is_over := learner.share_done == 1:
-            console.print("The run has had all its time or steps; raise them to train on.")
-        if must_beat_start or is_over:
+        if must_beat_start or learner.share_done == 1:  # its last check may have been cut off
             _check(board, learner.steps, method, selector)
         clock = _Clock(learner, stop)
         while checks_done < config.checks:
             metrics = learner.step(partial(method.loss, learner.evaluator, next(batches)))
+            if learner.steps <= timed_from:
+                learner.evaluator.synchronize()
+                clock.skip()
             clock.tick()
             tune_threads(learner.seconds)
             must_save = learner.seconds - saved_at >= config.checkpoint_seconds
@@ -78,27 +80,25 @@ def optimise(run: Run, method: Method[Any], learner: Learner, selector: Selector
             if not (must_log or must_save or is_check_due() or clock.must_stop):
                 continue
 
-            learner.evaluator.synchronize()  # only here does the loop wait for the device
+            learner.evaluator.synchronize()  # only here do timed steps wait for the device
             clock.tick()
             logged_at = learner.seconds
             if board:
                 # Over all steps, since in self-play some wait for a rollout and some do not.
-                samples = (learner.steps - first_step) * config.batch_size
-                status = _log(board, learner, metrics, samples / (learner.seconds - began_at))
-                update(learner.share_done, status)
-            if is_check_due():
-                _check(board, learner.steps, method, selector)
-                checks_done, must_save = int(learner.share_done * config.checks), True
-                clock.skip()
-            if must_stop := clock.must_stop:
-                must_save = True
-            if must_save:
+                samples = max(learner.steps - timed_from, 0) * config.batch_size
+                seconds = learner.seconds - began_at
+                speed = samples / seconds if seconds else 0.0
+                update(learner.share_done, _log(board, learner, metrics, speed))
+            if must_save or is_check_due() or clock.must_stop:
                 if is_leader():
-                    learner.save(run.checkpoint)
+                    learner.save(run.checkpoint)  # first, so that a failed check loses nothing
                 barrier()  # or torchrun could end the leader in the middle of its last save
-                if must_stop:
-                    raise KeyboardInterrupt
+                if is_check_due():
+                    _check(board, learner.steps, method, selector)
+                    checks_done = int(learner.share_done * config.checks)
                 clock.skip()
+                if clock.must_stop:
+                    raise KeyboardInterrupt
                 saved_at = learner.seconds
 
 

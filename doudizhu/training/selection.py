@@ -13,7 +13,7 @@ from doudizhu.game.seat import Seat
 from doudizhu.models.family import BidModel, CardModel, Model
 from doudizhu.models.weights import load_weights, save_weights
 from doudizhu.support.distributed import is_leader
-from doudizhu.training.run import Run
+from doudizhu.training.run.folder import Run
 
 
 class Best(NamedTuple):

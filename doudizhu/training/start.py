@@ -12,7 +12,7 @@ from doudizhu.models.weights import load_weights
 from doudizhu.roster.loading import load_model, load_selfplay
 from doudizhu.roster.specs import Weights
 from doudizhu.training.config import TrainConfig
-from doudizhu.training.run import Run
+from doudizhu.training.run.folder import Run
 
 _CRITIC_SHAPE = "selfplay.shape"
 
@@ -23,7 +23,10 @@ def shaped_like_init(config: TrainConfig, overridden: Collection[str]) -> TrainC
             setting == "model" and "recipe" in overridden
         )
 
-    model, _ = load_model(Weights(str(config.init)))
+    has_roles = Weights(str(config.init)).by_role()
+    if has_roles and config.method == "supervised" and "role" not in overridden:
+        config = config.with_settings({"role": "each"})
+    model, _ = load_model(config.init_weights[0])
     if config.method not in model.methods:
         methods = " or ".join(model.methods)
         raise DoudizhuError(f"init={config.init} is trained with method={methods}")
@@ -43,7 +46,7 @@ def first_model(run: Run) -> Model:
     if run.weights.exists():
         return load_weights(run.weights)[0]
     if config.init:
-        return load_model(Weights(config.init))[0]
+        return load_model(config.init_weights[0])[0]
     family = next(one for one in FAMILIES if config.method in one.methods and one.setting)
     return family(attrgetter(str(family.setting))(config))
 

@@ -23,9 +23,11 @@ def tuned_threads(config: TrainConfig, device: torch.device) -> Iterator[Callabl
     """Gives a function to call with the training clock after each step.
 
     A run by `steps` keeps its count, since another would round differently and so not repeat.
+    So does a compiled one, which would compile again for each count.
     """
     most = torch.get_num_threads()
-    if device.type != "cpu" or config.steps or most == 1 or "OMP_NUM_THREADS" in os.environ:
+    is_fixed = config.steps or config.compile or "OMP_NUM_THREADS" in os.environ
+    if device.type != "cpu" or most == 1 or is_fixed:
         yield lambda _: None
         return
     tuner = _tune(most, config.selfplay.steps_per_round if config.method == "selfplay" else 1)

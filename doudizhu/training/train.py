@@ -1,10 +1,8 @@
 """A training run from start to finish: games, optimisation, and the closing report."""
 
 import json
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection
 from dataclasses import replace
-from operator import attrgetter
 from pathlib import Path
 from typing import Any, NamedTuple, cast
 
@@ -17,13 +15,12 @@ from doudizhu.errors import DoudizhuError
 from doudizhu.game.seat import Seat
 from doudizhu.models.device import describe_device, pick_device
 from doudizhu.models.diagnosis.compiler import check_compiler
-from doudizhu.models.evaluator import is_out_of_memory
 from doudizhu.models.families.deeprocket import DeepRocket
 from doudizhu.models.family import CardModel, Model
 from doudizhu.models.weights import load_weights
 from doudizhu.roster.loading import agent_of, load_selfplay
 from doudizhu.roster.specs import AgentSpec, Weights
-from doudizhu.support.distributed import barrier, is_leader, ranks
+from doudizhu.support.distributed import barrier, broadcast, is_leader, ranks
 from doudizhu.support.files import write_bytes
 from doudizhu.support.progress import console
 from doudizhu.support.shell import command_line
@@ -32,7 +29,9 @@ from doudizhu.training.config import TrainConfig
 from doudizhu.training.learner import Learner
 from doudizhu.training.loop import optimise
 from doudizhu.training.method import Method
-from doudizhu.training.run import Run, open_run
+from doudizhu.training.run.failures import naming_the_way_on, naming_what_to_lower
+from doudizhu.training.run.folder import Run
+from doudizhu.training.run.opening import open_run
 from doudizhu.training.selection import Selector, plays
 from doudizhu.training.selfplay.method import SelfPlay
 from doudizhu.training.start import critic_of, first_model, shaped_like_init
@@ -61,10 +60,10 @@ def train(config: TrainConfig, overridden: Collection[str] = ()) -> Path:
         raise DoudizhuError("selfplay.trace is an alias of selfplay.gae_lambda; give only one")
     if config.init and not config.resume:
         config = shaped_like_init(config, overridden)
-    with open_run(config, overridden) as run, _naming_the_way_on(run):
+    with open_run(config, overridden) as run, naming_the_way_on(run):
         if ignored := [name for name in sorted(overridden) if not run.config.uses(name)]:
             console.print(f"This kind of run has no use for {', '.join(ignored)}.")
-        device, opponent = pick_device(run.config.device), AgentSpec.parse(run.config.opponent)
+        device, opponent = _device_of(run.config), AgentSpec.parse(run.config.opponent)
         if run.config.compile:
             check_compiler(device)
         for part in run.parts:
@@ -73,24 +72,13 @@ def train(config: TrainConfig, overridden: Collection[str] = ()) -> Path:
     return run.folder
 
 
-@contextmanager
-def _naming_the_way_on(run: Run) -> Iterator[None]:
-    def resume(*settings: str) -> str:
-        return command_line("doudizhu", "train", f"resume={run.folder}", *settings)
-
-    try:
-        yield
-    except KeyboardInterrupt:
-        console.print(f"Interrupted. To carry on: {resume()}")
-        raise
-    except RuntimeError as error:
-        if not is_out_of_memory(error):
-            raise
-        names = ["batch_size", *["selfplay.tables"] * (run.config.method == "selfplay")]
-        halved = [f"{name}={max(attrgetter(name)(run.config) // 2, 1)}" for name in names]
-        is_resumed = run.has_checkpoint or run.was_resumed
-        way_on = resume(*halved) if is_resumed else f"repeat the command with {' '.join(halved)}"
-        raise DoudizhuError(f"out of GPU memory; lower {' and '.join(names)}: {way_on}") from None
+def _device_of(config: TrainConfig) -> torch.device:
+    if ranks() > 1 and config.device.startswith(("cuda:", "mps")):
+        raise DoudizhuError(
+            f"device={config.device} would put all {ranks()} ranks on one GPU; use device=cuda,"
+            " which gives each its own, and choose the cards with CUDA_VISIBLE_DEVICES"
+        )
+    return pick_device(config.device)
 
 
 def _train_part(run: Run, part: Run, device: torch.device, opponent: AgentSpec) -> _TestSizes:
@@ -116,7 +104,13 @@ def _train_part(run: Run, part: Run, device: torch.device, opponent: AgentSpec) 
         f"Training {size:,} weights on {method.source}, on {where} in {precision},"
         f" into {part.folder}"
     )
-    optimise(part, method, learner, Selector(part, rival, sizes.check_deals))
+    if learner.share_done == 1:
+        console.print("The run has had all its time or steps; raise them to train on.")
+    elif is_leader():
+        part.report.unlink(missing_ok=True)
+    if not broadcast(part.report.exists()):
+        with naming_what_to_lower(run):
+            optimise(part, method, learner, Selector(part, rival, sizes.check_deals))
     if is_leader():
         _write_report(part, method)
     barrier()
@@ -150,12 +144,12 @@ def _write_report(run: Run, method: Method[Any]) -> None:
         else "No check beat the starting weights, so those are kept. Measuring them."
     )
     report = {"version": 1, **notes, **method.report(best.to(method.model.device))}
-    write_bytes(run.folder / "report.json", json.dumps(report, indent=2).encode() + b"\n")
+    write_bytes(run.report, json.dumps(report, indent=2).encode() + b"\n")
 
 
 def _play_closing_match(run: Run, opponent: AgentSpec, deals: int) -> None:
     """With the kept weights as a user would load them, on fresh deals."""
-    config, folder = run.config, run.folder / "match"
+    config, folder = run.config, run.match
     if is_leader():
         (folder / JOURNAL_FILE).unlink(missing_ok=True)  # other weights may have begun it
     ours = Weights.of_run(run.folder)

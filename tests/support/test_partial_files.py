@@ -36,13 +36,15 @@ def test_writing_gives_up_and_keeps_the_old_file(held_file):
     assert (path.read_bytes(), list(path.parent.iterdir())) == (b"old", [path])
 
 
-def test_partial_files_go_from_subfolders_that_no_one_is_using(tmp_path):
-    gone = ["run/.a.1.partial", "run/match/.a.1.partial", "run/match/deeper/.a.1.partial"]
-    kept = ["run/match/notes.partial", "run/busy/.a.1.partial", "outside/.a.1.partial"]
+def test_only_our_partial_files_go_and_only_from_the_named_folders(tmp_path):
+    ours = ".a.0123abcd.partial"
+    gone = [f"run/{ours}", f"run/match/{ours}"]
+    kept = [f"{folder}/{ours}" for folder in ("run/mine", "run/match/mine", "run/busy", "outside")]
+    kept += ["run/.thesis.partial", "run/.a.1.partial", "run/match/notes.partial"]
     for name in (*gone, *kept, "run/match/.lock"):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).touch()
     (tmp_path / "run" / "link").symlink_to(tmp_path / "outside")
     with files.locked(tmp_path / "run"), files.locked(tmp_path / "run" / "busy"):
-        files.remove_partial_files(tmp_path / "run")
+        files.remove_partial_files(tmp_path / "run", ["match", "busy", "link", "absent"])
     assert [name for name in (*gone, *kept) if (tmp_path / name).exists()] == kept

@@ -66,17 +66,60 @@ def memory_for(monkeypatch):
 
 
 @pytest.mark.parametrize("error", [OUT_OF_MEMORY, RuntimeError("CUBLAS_STATUS_ALLOC_FAILED")])
-def test_out_of_memory_at_the_start_the_same_command_works_with_a_smaller_batch(
+def test_out_of_memory_at_the_start_keeps_the_games_and_either_command_works(
     cli, tmp_path, store, quick_run, memory_for, error
 ):
     memory_for(8, first_step=0, error=error)
-    command = "train", f"records={store}", *quick_run, "out=r"
-    outcome = cli(*command)
-    assert outcome.err.splitlines()[-1] == (
-        "Error: out of GPU memory; lower batch_size: repeat the command with batch_size=8"
+    command = "train", f"records={store}", *quick_run, "kicker_batch_size=4", "steps=2", "out=r"
+    assert cli(*command).err.splitlines()[-1] == (
+        "Error: out of GPU memory; lower batch_size: doudizhu train resume=r batch_size=8"
     )
-    assert not (tmp_path / "r").exists()
-    assert cli(*command, "batch_size=8").code == 0
+    assert "already holds a run" in cli(*command, "seed=1").err
+    assert (tmp_path / "r" / "games.ddz").exists()
+    way_on = command if error is OUT_OF_MEMORY else ("train", "resume=r")
+    assert cli(*way_on, "batch_size=8").code == 0
+
+
+def test_a_batch_of_one_is_not_to_be_lowered(cli, store, quick_run, memory_for):
+    memory_for(0, first_step=0)
+    sizes = "batch_size=1", "kicker_batch_size=1"
+    outcome = cli("train", f"records={store}", *quick_run, *sizes, "out=r")
+    assert outcome.err.endswith("or use device=cpu: doudizhu train resume=r device=cpu")
+
+
+@pytest.mark.parametrize("command", ["evaluate agent=deeprocket", "train method=selfplay"])
+def test_weights_that_do_not_fit_are_not_blamed_on_the_batch(cli, monkeypatch, command):
+    def fail(*_):
+        raise OUT_OF_MEMORY
+
+    monkeypatch.setattr(torch.nn.Module, "to", fail)
+    outcome = cli(*command.split())
+    assert outcome.err.startswith("Error: out of GPU memory; free some, or use device=cpu")
+
+
+def test_compiling_is_kept_off_the_clock(cli, tmp_path, store, quick_run, monkeypatch, curves):
+    now, step = 0.0, Learner.step
+
+    def slow_at_first(learner, compute_loss):
+        nonlocal now
+        now += 100 if learner.steps < 2 else 1
+        return step(learner, compute_loss)
+
+    monkeypatch.setattr(Learner, "step", slow_at_first)
+    monkeypatch.setattr(time, "perf_counter", lambda: now)
+    monkeypatch.setattr(torch, "compile", lambda network: network)
+    monkeypatch.setattr("doudizhu.training.train.check_compiler", lambda _: None)
+    command = "train", f"records={store}", *quick_run, "compile=true", "checks=1"
+    assert cli(*command, "steps=null", "minutes=0.05", "out=r").code == 0
+    speeds = curves(tmp_path / "r")["speed/samples_per_second"]
+    assert [(event.step, event.value) for event in speeds] == [(4, 16), (5, 16), (6, 16)]
+    assert cli(*command, "steps=1").code == 0  # with no time on the clock at all
+
+
+@pytest.mark.parametrize("device", ["cuda:0", "mps"])
+def test_ranks_may_not_share_one_gpu(cli, monkeypatch, device):
+    monkeypatch.setattr("doudizhu.training.train.ranks", lambda: 2)
+    assert "would put all 2 ranks on one GPU" in cli("train", f"device={device}").err
 
 
 def test_out_of_memory_later_the_run_resumes_with_a_smaller_batch(

@@ -11,6 +11,8 @@ import torch
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 from tensorboard.plugins.hparams import metadata
 
+from doudizhu import DoudizhuError
+from doudizhu.models.weights import load_weights
 from doudizhu.support.files import locked
 from doudizhu.training.learner import Learner
 from doudizhu.training.selection import Selector
@@ -74,14 +76,48 @@ def test_a_signal_saves_at_once(cli, store, monkeypatch, quick_run, number, stat
     assert "the weights of step 3," in cli("train", "resume=run", "minutes=1e-9").err
 
 
-def test_ctrl_c_during_the_last_check_is_heeded(cli, store, monkeypatch, quick_run):
-    def interrupt(selector, *arguments):
+@pytest.mark.parametrize(("owner", "name"), [(Selector, "consider"), (Learner, "save")])
+def test_ctrl_c_during_the_last_check_or_save_is_heeded(
+    cli, store, monkeypatch, quick_run, owner, name
+):
+    def interrupt(*arguments):
         signal.raise_signal(signal.SIGINT)
-        return consider(selector, *arguments)
+        return original(*arguments)
 
-    consider = Selector.consider
-    monkeypatch.setattr(Selector, "consider", interrupt)
-    assert cli("train", f"records={store}", *quick_run, "checks=1").code == 130
+    original = getattr(owner, name)
+    monkeypatch.setattr(owner, name, interrupt)
+    assert cli("train", f"records={store}", *quick_run, "checks=1", "steps=1", "out=r").code == 130
+    if owner is Selector:  # the check is made again, with no step to follow it
+        assert cli("train", "resume=r").code == 130
+
+
+def test_a_check_that_fails_loses_no_training(cli, store, monkeypatch, quick_run):
+    def fail(*_):
+        raise DoudizhuError("the opponent has gone")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Selector, "consider", fail)
+        assert cli("train", f"records={store}", *quick_run, "checks=1", "out=r").code == 1
+    assert "the weights of step 12," in cli("train", "resume=r").err
+
+
+def test_a_run_of_each_role_is_not_checked_twice_and_can_start_another(
+    cli, tmp_path, store, quick_run
+):
+    options = "train", f"records={store}", *quick_run, "steps=1", "checks=1"
+    assert cli(*options, "role=each", "out=r").err.count("Step 1:") == 3
+    outcome = cli("train", "resume=r")
+    assert (outcome.code, "Step 1:" in outcome.err) == (0, False)
+
+    (tmp_path / "r" / "down" / "checkpoint.safetensors").unlink()
+    assert cli("train", "resume=r").err.endswith("with init=r")
+    assert cli(*options, "init=r", "learning_rate=1e-12", "out=s").code == 0
+    for role in ("landlord", "down", "up"):
+        old, new = (load_weights(tmp_path / run / role / "weights.safetensors")[0] for run in "rs")
+        assert all(map(torch.equal, old.parameters(), new.parameters()))
+    assert "name one, as in init=r/landlord" in cli("train", "init=r", "method=selfplay").err
+    shutil.rmtree(tmp_path / "r" / "up")
+    assert "init=r/down role=down" in cli("train", "resume=r").err
 
 
 def test_a_run_resumes_from_another_folder_without_its_inputs(

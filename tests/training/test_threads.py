@@ -33,13 +33,16 @@ def test_it_follows_the_number_of_free_cores(settings, threads, method):
     assert threads == [8]
 
 
-@pytest.mark.parametrize(("steps", "variables"), [(5, {}), ("null", {"OMP_NUM_THREADS": "8"})])
-def test_a_run_by_steps_or_with_a_given_count_keeps_it(
-    settings, threads, monkeypatch, steps, variables
+@pytest.mark.parametrize(
+    ("setting", "variables"),
+    [("steps=5", {}), ("compile=true", {}), ("steps=null", {"OMP_NUM_THREADS": "8"})],
+)
+def test_a_run_by_steps_compiled_or_with_a_given_count_keeps_it(
+    settings, threads, monkeypatch, setting, variables
 ):
     for name, value in variables.items():
         monkeypatch.setenv(name, value)
-    with tuned_threads(settings(f"steps={steps}", "device=cpu"), CPU) as tune:
+    with tuned_threads(settings(setting, "device=cpu"), CPU) as tune:
         for second in range(50):
             tune(second)
             assert threads == [8]

@@ -74,6 +74,7 @@ def test_two_ranks_do_what_one_does_and_resume_after_a_kill(cli, tmp_path, jobs,
     commands = [f"{generate} two.txt", *(f"{job} out=two/{name}" for name, job in jobs.items())]
     pair = torchrun(tmp_path, "commands.py", *commands)
     assert pair.returncode != 0
+    assert "FutureWarning" not in pair.stderr
     assert pair.stdout.count("random against rules") == 1, pair.stderr
     for command in [
         f"{generate} one.txt",

@@ -7,7 +7,7 @@ from doudizhu.records.importer import import_records
 from doudizhu.support.distributed import barrier, broadcast, is_leader
 from doudizhu.support.jit import Rows
 from doudizhu.support.progress import console
-from doudizhu.training.run import Run
+from doudizhu.training.run.folder import Run
 
 
 def load_games(run: Run) -> Rows:

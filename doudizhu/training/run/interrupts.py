@@ -10,7 +10,7 @@ from contextlib import contextmanager
 def stop_requests() -> Iterator[threading.Event]:
     """An event that SIGINT or SIGTERM sets. A second signal has its usual effect.
 
-    So has the first, once the block answers it by raising KeyboardInterrupt.
+    So has the first, once the block ends or answers it by raising KeyboardInterrupt.
     """
     requested, received = threading.Event(), []
     is_main = threading.current_thread() is threading.main_thread()
@@ -36,3 +36,5 @@ def stop_requests() -> Iterator[threading.Event]:
         raise
     finally:
         restore()
+    if received:
+        signal.raise_signal(received[0])
