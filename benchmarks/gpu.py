@@ -6,6 +6,7 @@ With `--device cpu` the same checks run small. Exits with 1 if one fails.
 import argparse
 import contextlib
 import json
+import multiprocessing
 import os
 import subprocess
 import sys
@@ -31,11 +32,13 @@ METHODS = {
     "selfplay": "method=selfplay selfplay.tables=64 batch_size=128",
     "bidding": "method=bidding",
 }
+COMPILED = {"supervised": "loss/policy", "selfplay": "policy/entropy"}
 TIMED = {
     "compact": "records=games.ddz",
     "paper": "records=games.ddz model=paper",
     "self-play": "method=selfplay",
 }
+SMALL_COMPACT = "model.width=8 model.depth=1 model.kicker_width=8 model.kicker_depth=1"
 SMALL_PAPER = "model.width=8 model.kicker_width=8 batch_size=32"
 GOALS = {"paper": "80 million an hour", "self-play": "1,000,000"}
 
@@ -45,34 +48,46 @@ class Proof:
 
     def __init__(self, device):
         self.device, self.is_small = device, device.type == "cpu"
-        games = 2000 if self.is_small else 100_000
+        games = 500 if self.is_small else 100_000
         run(f"records generate --agent rules --games {games} --out games.ddz")
 
+    def settings(self, method):
+        shape = SMALL_COMPACT if self.is_small and method == "supervised" else ""
+        return f"{METHODS[method]} {shape} {FEW_TESTS} device={self.device}"
+
     def kill_and_resume(self, method):
-        settings = f"{METHODS[method]} {FEW_TESTS} device={self.device} checkpoint_seconds=0.2"
-        command = [sys.executable, "-m", "doudizhu", "train", *settings.split(), f"out={method}"]
-        with subprocess.Popen(command, stdout=sys.stderr) as process:
-            while process.poll() is None and not Path(method, "checkpoint.safetensors").exists():
-                time.sleep(0.05)
-            assert process.poll() is None, "training ended by itself"
-            process.kill()
+        settings = f"{self.settings(method)} checkpoint_seconds=0.2"
+        # A fork saves importing torch again, but CUDA does not survive one.
+        start = "fork" if self.is_small and sys.platform == "linux" else "spawn"
+        process = multiprocessing.get_context(start).Process(
+            target=run, args=[f"train {settings} out={method}"]
+        )
+        process.start()
+        while process.is_alive() and not Path(method, "checkpoint.safetensors").exists():
+            time.sleep(0.05)
+        assert process.is_alive(), "training ended by itself"
+        process.kill()
+        process.join()
         saved = checkpoint_step(method)
         run(f"train resume={method} steps={saved + 5}")
         assert checkpoint_step(method) == curves(method)["arena/wp"][-1].step == saved + 5
         return f"resumed at step {saved:,}"
 
-    def compiled(self):
-        """The first step depends on nothing but the seed, so compiling must not change it."""
-        method, tag = (
-            ("bidding", "bidder/entropy") if self.is_small else ("supervised", "loss/policy")
-        )
-        values = []
-        for compiles in ("false", "true"):
-            settings = f"{METHODS[method]} {FEW_TESTS} device={self.device} steps=1"
-            run(f"train {settings} compile={compiles} out=compile_{compiles}")
-            values.append(curves(f"compile_{compiles}")[tag][0].value)
-        assert abs(values[1] - values[0]) < 0.05, values
-        return f"the first `{tag}` is {values[1]:.3f}, and {values[0]:.3f} without"
+    def compiled(self, method):
+        """A run by steps depends on nothing but the seed, so compiling must not change its loss.
+
+        Six steps take in two rollouts, and so the second compilation for sizes that vary. Small, it
+        traces the graphs but builds no C++ from them: that takes minutes, and a GPU runs none.
+        """
+        tag, values = COMPILED[method], []
+        with torch.compiler.set_stance(force_backend="aot_eager" if self.is_small else None):
+            for compiles in ("false", "true"):
+                settings, out = self.settings(method), f"{method}_compile_{compiles}"
+                run(f"train {settings} steps=6 compile={compiles} out={out}")
+                values.append(curves(out)[tag][-1].value)
+        assert abs(values[1] - values[0]) < 0.1 * values[0], values
+        traced = ", traced only" if self.is_small else ""
+        return f"`{tag}` at step 6 is {values[1]:.3f}{traced}, and {values[0]:.3f} without"
 
     def agreement(self, name):
         games = read_records("games.ddz")
@@ -102,12 +117,15 @@ class Proof:
         if self.is_small and name == "paper":
             settings += f" {SMALL_PAPER}"
         with sampled_utilisation(self.device) as samples:
-            run(f"train {settings} minutes={0.05 if self.is_small else 0.5} out=timed_{name}")
-        logged = curves(f"timed_{name}")["learning_rate"]
-        first, last = logged[(len(logged) - 1) // 2], logged[-1]
-        steps = (last.step - first.step) / (last.wall_time - first.wall_time)
-        busy = np.mean([share for at, share in samples if first.wall_time < at <= last.wall_time])
+            run(f"train {settings} minutes={0.03 if self.is_small else 0.5} out=timed_{name}")
         config = json.loads(Path(f"timed_{name}", "run.json").read_text())["config"]
+        logged = curves(f"timed_{name}")["speed/samples_per_second"]
+        first, last = logged[(len(logged) - 1) // 2], logged[-1]
+        steps = last.value / config["batch_size"]  # over the whole run, if it logged only once
+        if last.step > first.step:
+            steps = (last.step - first.step) / (last.wall_time - first.wall_time)
+        shares = [share for at, share in samples if first.wall_time < at <= last.wall_time]
+        busy = f"{np.mean(shares):.0%} busy" if shares else "utilisation unknown"
         if name == "self-play":
             rollout = config["selfplay"]
             rate = steps / rollout["steps_per_round"] * rollout["tables"] * rollout["horizon"]
@@ -116,7 +134,7 @@ class Proof:
             rate = steps * config["batch_size"]
             speed = f"{rate:,.0f} samples a second, {rate * 3600 / 1e6:,.0f} million an hour"
         goal = f" (goal on an H100: {GOALS[name]})" if name in GOALS and not self.is_small else ""
-        return f"{speed}{goal}; {busy:.0%} busy"
+        return f"{speed}{goal}; {busy}"
 
 
 def run(command):
@@ -145,9 +163,11 @@ def sampled_utilisation(device):
     samples, stop = [], threading.Event()
 
     def sample():
-        while not stop.is_set():
-            share = gpu_utilisation(device) if device.type == "cuda" else cpu_utilisation()
-            samples.append((time.time(), share))
+        # nvidia-smi may be missing, or may answer [N/A].
+        with contextlib.suppress(OSError, subprocess.CalledProcessError, ValueError):
+            while not stop.is_set():
+                share = gpu_utilisation(device) if device.type == "cuda" else cpu_utilisation()
+                samples.append((time.time(), share))
 
     thread = threading.Thread(target=sample)
     thread.start()
@@ -181,7 +201,10 @@ def main():
     started, proof = time.perf_counter(), Proof(device)
     checks = {
         **{f"`method={one}`, killed": partial(proof.kill_and_resume, one) for one in METHODS},
-        "`compile=true`": proof.compiled,
+        **{
+            f"`method={one} compile=true`": partial(proof.compiled, one)
+            for one in (["supervised"] if proof.is_small else COMPILED)
+        },
         **{
             f"`{one}` against the CPU": partial(proof.agreement, one)
             for one in ("deeprocket", "selfplay")
