@@ -104,15 +104,13 @@ def _train_part(run: Run, part: Run, device: torch.device, opponent: AgentSpec) 
         f"Training {size:,} weights on {method.source}, on {where} in {precision},"
         f" into {part.folder}"
     )
-    if learner.share_done == 1:
+    if is_over := learner.share_done == 1:
         console.print("The run has had all its time or steps; raise them to train on.")
-    elif is_leader():
-        part.report.unlink(missing_ok=True)
-    if not broadcast(part.report.exists()):
+    if not broadcast(is_over and part.is_reported_at(learner.steps)):
         with naming_what_to_lower(run):
             optimise(part, method, learner, Selector(part, rival, sizes.check_deals))
     if is_leader():
-        _write_report(part, method)
+        _write_report(part, method, learner.steps)
     barrier()
     return sizes
 
@@ -135,7 +133,7 @@ def _method(run: Run, config: TrainConfig, model: Model, sizes: _TestSizes) -> M
     return Supervised(cast(DeepRocket, model), load_games(run), config, sizes.test_games)
 
 
-def _write_report(run: Run, method: Method[Any]) -> None:
+def _write_report(run: Run, method: Method[Any], last_step: int) -> None:
     best, notes = load_weights(Weights(str(run.folder.absolute())).path())
     step = notes.get("step", 0)
     console.print(
@@ -143,7 +141,8 @@ def _write_report(run: Run, method: Method[Any]) -> None:
         if step
         else "No check beat the starting weights, so those are kept. Measuring them."
     )
-    report = {"version": 1, **notes, **method.report(best.to(method.model.device))}
+    figures = method.report(best.to(method.model.device))
+    report = {"version": 1, **notes, "last_step": last_step, **figures}
     write_bytes(run.report, json.dumps(report, indent=2).encode() + b"\n")
 
 

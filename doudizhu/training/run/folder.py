@@ -1,6 +1,7 @@
 """A run's folder, and the settings stored in it."""
 
 import json
+from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -63,7 +64,6 @@ class Run:
 
     @property
     def report(self) -> Path:
-        """It exists only once the last check is done."""
         return self.folder / _REPORT
 
     @property
@@ -73,6 +73,12 @@ class Run:
     @property
     def has_trained_weights(self) -> bool:
         return self.weights.exists() and bool(load_weights(self.weights)[1].get("step"))
+
+    def is_reported_at(self, step: int) -> bool:
+        """Whether the run ended there. Its report is written only after the last check."""
+        with suppress(OSError, ValueError, LookupError, TypeError):
+            return bool(_read_json(self.report)["last_step"] == step)
+        return False
 
     def save_settings(self, device: str | None = None) -> None:
         """Once `device` is known, the inputs have been read, and their checksums are added."""
