@@ -10,6 +10,7 @@ from doudizhu.cli import analysis, records
 from doudizhu.cli.doctor import doctor
 from doudizhu.cli.failures import plain_failures
 from doudizhu.cli.poker.app import app as poker_app
+from doudizhu.cli.serve import AllowedHosts, Bidder, Host, Port, serve
 from doudizhu.errors import DoudizhuError
 from doudizhu.support.provenance import DISTRIBUTION
 
@@ -23,9 +24,8 @@ app = typer.Typer(
 app.add_typer(records.app, name="records")
 app.add_typer(poker_app, name="poker")
 app.add_typer(analysis.app)
+app.command()(serve)
 app.command()(doctor)
-
-Bidder = Annotated[str, typer.Option(help="logic, bidnet, a run, or auto: as suits the agent.")]
 
 # Hydra parses these commands' arguments itself, --help included.
 _PASS_THROUGH = {"allow_extra_args": True, "ignore_unknown_options": True, "help_option_names": []}
@@ -72,8 +72,9 @@ def play(
     ] = "search",
     bidder: Bidder = "auto",
     rules: analysis.Preset = "standard",
-    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free one.")] = 8054,
-    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
+    port: Port = 8054,
+    host: Host = "127.0.0.1",
+    allowed_hosts: AllowedHosts = None,
     browser: Annotated[bool, typer.Option(help="Open the table in your browser.")] = True,
     role: Annotated[
         str | None, typer.Option(help="In the terminal: skip the auction, as landlord, down or up.")
@@ -93,9 +94,17 @@ def play(
     elif role is not None or seed is not None:
         raise DoudizhuError("--role and --seed go with --terminal; the page has its own choices")
     else:
-        from doudizhu.web.server import serve
+        from doudizhu.web import server
 
-        serve(spec, parse_bidder(bidder), table_rules, host, port, opens_browser=browser)
+        server.serve(
+            spec,
+            parse_bidder(bidder),
+            table_rules,
+            host,
+            port,
+            allowed_hosts,
+            opens_browser=browser,
+        )
 
 
 @app.command()

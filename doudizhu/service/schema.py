@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, JsonValue
 
 from doudizhu.errors import DoudizhuError, IllegalMoveError, Message
 from doudizhu.game.auction import Auction, auction_of
@@ -11,8 +11,8 @@ from doudizhu.game.packed.engine import DEALT_CARDS, MAX_BIDS
 from doudizhu.game.rules import Rules
 from doudizhu.hosting.position import Position
 
-_POSITION = {"seat": "down", "hand": "335567899TTJJKAA2", "moves": "0,44"}
-_BIDDING = {"hand": "3456799TJQKAA222B", "bids": [1]}
+_POSITION: JsonValue = {"seat": "down", "hand": "335567899TTJJKAA2", "moves": "0,44"}
+_BIDDING: JsonValue = {"hand": "3456799TJQKAA222B", "bids": [1]}
 
 Level = Annotated[
     str | None, Field(description="One of `/v1/levels`. Without it, the server's default plays.")
@@ -20,7 +20,7 @@ Level = Annotated[
 
 
 class MoveRequest(Position):
-    model_config = ConfigDict(extra="forbid", json_schema_extra={"examples": [{**_POSITION}]})
+    model_config = ConfigDict(extra="forbid", json_schema_extra={"examples": [_POSITION]})
 
     level: Level = None
 
@@ -34,7 +34,7 @@ class AdviceRequest(MoveRequest):
 class BidRequest(BaseModel):
     # Strict, or `true` would be a bid of 1.
     model_config = ConfigDict(
-        extra="forbid", strict=True, json_schema_extra={"examples": [{**_BIDDING}]}
+        extra="forbid", strict=True, json_schema_extra={"examples": [_BIDDING]}
     )
 
     hand: str = Field(description="The bidder's 17 cards.")
