@@ -6,6 +6,7 @@ from importlib import metadata
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, FastAPI
+from fastapi.middleware.cors import CORSMiddleware
 from fastapi.openapi.docs import get_swagger_ui_html
 from fastapi.responses import HTMLResponse
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
@@ -43,11 +44,20 @@ def create_app(levels: Levels, hosts: Hosts, token: str = "") -> FastAPI:
         redirect_slashes=False,
         generate_unique_id_function=lambda route: route.name,
     )
+    # Any origin that gets past the guard, which is outside this, may read the answers.
+    app.add_middleware(
+        CORSMiddleware,
+        allow_origins=["*"],
+        allow_methods=["GET", "POST"],
+        allow_headers=["Authorization"],
+        expose_headers=["Retry-After"],
+    )
     app.add_middleware(Guard, hosts=hosts, sources=_SOURCES)
     refuse_errors(app)
     checks = [_token_check(token)] if token else []
     app.include_router(_game_routes(levels), prefix="/v1", dependencies=checks)
 
+    @app.head("/health", include_in_schema=False)
     @app.get("/health")
     async def health() -> schema.Health:
         """Answers once every level is loaded, however busy they are. It needs no token."""

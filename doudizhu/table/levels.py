@@ -3,7 +3,7 @@
 import numpy as np
 
 from doudizhu.agents.search.agent import SearchAgent
-from doudizhu.analysis.advice import advise
+from doudizhu.analysis.advice import advise, typed_view
 from doudizhu.analysis.evaluation import load_analyst
 from doudizhu.errors import DoudizhuError, Message, excerpt
 from doudizhu.game.deal import Deal
@@ -52,7 +52,7 @@ class Levels:
         deal, rng = Deal.shuffled(seed=0), np.random.default_rng(0)
         opening = State(deal, rules=self.rules)
         solve(Puzzle.of(opening), effort=1)
-        advise(opening.view(), self.analyst)
+        advise(typed_view("landlord", str(opening.view().hand), "", "", self.rules), self.analyst)
         players = [self._players[level] for level in _COMPILING_LEVELS]
         for player in players:
             player.choose(Episode(deal, self.rules))
