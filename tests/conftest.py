@@ -15,6 +15,7 @@ pytest_plugins = [
     "tests.plugins.paths",
     "tests.plugins.positions",
     "tests.plugins.refusals",
+    "tests.plugins.servers",
 ]
 
 # No deadline, because a kernel's first call compiles it.

@@ -1,3 +1,5 @@
+"""What the tests of the table and of the move service share."""
+
 import pytest
 
 from doudizhu import Rules, load_agent

@@ -210,3 +210,8 @@ def test_a_game_that_cannot_be_saved_still_ends_and_says_so(client, history):
     visitor = Visitor(client, role="down")
     visitor.finish()
     assert visitor.table["result"]["save_failure"]
+
+
+def test_advice_ignores_unknown_keys_as_released(client):
+    body = {"seat": "landlord", "hand": "222", "moves": "0,3456789TJQKA;0,34567", "note": 1}
+    assert client.post("/api/advise", json=body).json()["moves"][0]["move"] == "222"

@@ -1,7 +1,29 @@
 import socket
+from unittest.mock import Mock
+
+import pytest
+from fastapi.testclient import TestClient
+
+from doudizhu.web import server
 
 
 def test_a_busy_port_gets_a_clear_message(cli):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         outcome = cli("play", "--no-browser", "--port", taken.getsockname()[1])
     assert (outcome.code, "is in use; choose another with --port" in outcome.err) == (1, True)
+
+
+@pytest.mark.parametrize("host", ["cards.example", "127.0.0.1:8054"], ids=["kept", "replaced"])
+@pytest.mark.parametrize(
+    ("options", "status"), [([], 403), (["--allow-host", "cards.example"], 200)]
+)
+def test_the_table_answers_a_proxy_only_under_an_allowed_name(
+    cli, monkeypatch, levels, host, options, status
+):
+    apps = []
+    monkeypatch.setattr("doudizhu.table.levels.Levels", lambda *_: levels)
+    monkeypatch.setattr(type(levels), "warm_up", lambda _: None)
+    monkeypatch.setattr(server, "server_of", lambda app: apps.append(app) or Mock())
+    assert cli("play", "--no-browser", "--port", 0, *options).code == 0
+    headers = {"Host": host, "Origin": "https://cards.example"}
+    assert TestClient(*apps).post("/api/tables", json={}, headers=headers).status_code == status
