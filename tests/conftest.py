@@ -11,6 +11,7 @@ pytest_plugins = [
     "tests.plugins.douzero",
     "tests.plugins.games",
     "tests.plugins.networks",
+    "tests.plugins.notations",
     "tests.plugins.paper",
     "tests.plugins.paths",
     "tests.plugins.positions",

@@ -1,10 +1,10 @@
 """Ranks, suits, cards and their notation."""
 
-import re
 from dataclasses import dataclass
 from enum import Enum
 from typing import Self
 
+from doudizhu.cards.spelling import Grammar, check_distinct, check_length, cut, word_at
 from doudizhu.errors import InvalidCardsError, Message, excerpt
 
 
@@ -39,10 +39,6 @@ class Suit(Enum):
     SPADES = "s"
 
 
-_SUITED_CARD = re.compile(r"([2-9TJQKA])([CDHS])")
-_PLAIN_SPELLING = str.maketrans("X♣♦♥♠♧♢♡♤", "TCDHSCDHS", ",\N{VARIATION SELECTOR-16}")
-
-
 @dataclass(frozen=True, slots=True)
 class Card:
     """A card. Jokers alone have no suit."""
@@ -56,19 +52,14 @@ class Card:
 
     @classmethod
     def parse_all(cls, text: str) -> tuple[Self, ...]:
-        """Distinct suited cards as people type them: `Th5d`, `10H, 5D`, `X♥ 5♦`."""
-        plain = "".join(text.upper().split()).replace("10", "T").translate(_PLAIN_SPELLING)
-        cards: list[Self] = []
-        for start in range(0, len(plain), 2):
-            match = _SUITED_CARD.match(plain, start)
-            if match is None:
-                culprit = excerpt(plain[start : start + 2])
-                raise InvalidCardsError(Message("not_a_suited_card", text=culprit))
-            card = cls(Rank(match[1]), Suit(match[2].lower()))
-            if card in cards:
-                raise InvalidCardsError(Message("card_twice", card=card))
-            cards.append(card)
-        return tuple(cards)
+        """Distinct suited cards as people type them: `Th5d`, `10H, 5D`, `♥10 方块5`."""
+        check_length(text)
+        tokens, end = cut(text, Grammar.POKER)
+        if end < len(text):
+            raise InvalidCardsError(Message("not_a_suited_card", text=excerpt(word_at(text, end))))
+        cards = [token.card for token in tokens]
+        check_distinct(cards, text, Grammar.POKER)
+        return tuple(cls(Rank(card[0]), Suit(card[1])) for card in cards)
 
     def __str__(self) -> str:
         return str(self.rank.value) + (self.suit.value if self.suit else "")

@@ -8,9 +8,11 @@ from typing import Self
 import numpy as np
 
 from doudizhu.cards.counts import size
+from doudizhu.cards.notation import split_groups
 from doudizhu.cards.shuffle import check_seed
 from doudizhu.errors import InvalidCardsError, Message
 from doudizhu.game.hand import Hand
+from doudizhu.game.notation import read_hands
 from doudizhu.game.packed.engine import (
     DEAL,
     DEALT_CARDS,
@@ -77,8 +79,8 @@ class Deal:
 
     @classmethod
     def parse(cls, text: str) -> Self:
-        """Read `landlord;down;up;public`."""
-        *hands, public = map(Hand.parse, text.strip().removesuffix(";").split(";"))
+        """Read `landlord;down;up;public`, in any notation."""
+        *hands, public = read_hands(*split_groups(text, len(_PARTS)))
         return cls(tuple(hands), public)
 
     @classmethod

@@ -3,10 +3,10 @@
 import functools
 from collections import Counter
 from dataclasses import dataclass
-from typing import Self
 
 from doudizhu.cards.card import Rank
 from doudizhu.cards.counts import contains, size
+from doudizhu.cards.notation import Written, as_text, clues_in, read_ranks
 from doudizhu.cards.order import DOUDIZHU_ORDER
 from doudizhu.errors import InvalidCardsError, Message, excerpt
 from doudizhu.game.display import cards_html
@@ -15,7 +15,6 @@ from doudizhu.game.packed.engine import FULL_DECK, is_cards
 _ONE_CARD = {letter: DOUDIZHU_ORDER.pack([Rank(letter)]) for letter in DOUDIZHU_ORDER.letters}
 _COPIES = Counter(DOUDIZHU_ORDER.spell(FULL_DECK))
 _spell = functools.lru_cache(maxsize=1 << 12)(DOUDIZHU_ORDER.spell)  # the same moves recur
-_OTHER_JOKER_LETTERS = str.maketrans("XD", "SB", ",")
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,32 +33,14 @@ class Hand:
             raise InvalidCardsError(Message("not_packed_cards", number=self.packed))
 
     @classmethod
-    def parse(cls, text: str) -> Self:
-        """Read ranks in any order and case. Ten is T or 10; the jokers are S and B, or X and D."""
-        letters = "".join(text.upper().split()).replace("10", "T").translate(_OTHER_JOKER_LETTERS)
-        return cls.from_letters(letters)
+    def parse(cls, text: Written) -> "Hand":
+        """Read cards in any order and notation: `33TSB`, `♠3 ♥3 ♦10 王炸`, `[3, 3, 10, 20, 30]`."""
+        return read_hand(text, clues_in([text]))
 
     @classmethod
-    def from_letters(cls, letters: str) -> Self:
+    def from_letters(cls, letters: str) -> "Hand":
         """Read the letters 3456789TJQKA2SB and nothing else."""
-        try:
-            packed = sum(map(_ONE_CARD.__getitem__, letters))
-        except KeyError as error:
-            letter, ranks = excerpt(error.args[0]), DOUDIZHU_ORDER.letters
-            raise InvalidCardsError(
-                Message("not_a_card", letter=letter, text=excerpt(letters), ranks=ranks)
-            ) from None
-        # Sixteen of a kind would carry into the next rank, which the size gives away.
-        if packed <= FULL_DECK and size(packed) == len(letters):
-            try:
-                return cls(packed)
-            except InvalidCardsError:
-                pass
-        letter = next(iter(Counter(letters) - _COPIES))
-        count, most = letters.count(letter), _COPIES[letter]
-        raise InvalidCardsError(
-            Message("too_many_of_rank", text=excerpt(letters), count=count, rank=letter, most=most)
-        )
+        return hand_of(letters, letters)
 
     def __len__(self) -> int:
         return size(self.packed)
@@ -83,3 +64,31 @@ class Hand:
 
     def _repr_html_(self) -> str:
         return cards_html(str(self))
+
+
+def read_hand(written: Written, clues: int) -> Hand:
+    """One part of an input whose notation shows in `clues`."""
+    text = as_text(written)
+    return hand_of(read_ranks(text, clues), text)
+
+
+def hand_of(letters: str, typed: str) -> Hand:
+    """The hand of these plain letters. A refusal quotes `typed`."""
+    try:
+        packed = sum(map(_ONE_CARD.__getitem__, letters))
+    except KeyError as error:
+        letter, ranks = excerpt(error.args[0]), DOUDIZHU_ORDER.letters
+        raise InvalidCardsError(
+            Message("not_a_card", letter=letter, text=excerpt(typed), ranks=ranks)
+        ) from None
+    # Sixteen of a kind would carry into the next rank, which the size gives away.
+    if packed <= FULL_DECK and size(packed) == len(letters):
+        try:
+            return Hand(packed)
+        except InvalidCardsError:
+            pass
+    letter = next(iter(Counter(letters) - _COPIES))
+    count, most = letters.count(letter), _COPIES[letter]
+    raise InvalidCardsError(
+        Message("too_many_of_rank", text=excerpt(typed), count=count, rank=letter, most=most)
+    )

@@ -4,14 +4,34 @@ import functools
 from dataclasses import dataclass, field
 
 from doudizhu.cards.counts import at_least, contains, exactly, lowest, run, size
-from doudizhu.errors import InvalidMoveError, Message
+from doudizhu.cards.notation import Written, as_text, clues_in, read_ranks
+from doudizhu.cards.spelling import check_length, words_of
+from doudizhu.errors import InvalidCardsError, InvalidMoveError, Message
 from doudizhu.game.display import cards_html
-from doudizhu.game.hand import Hand
+from doudizhu.game.hand import Hand, hand_of
 from doudizhu.game.packed.actions import ACE, ACTIONS, NO_ACTION, PASS, ROCKET, SHAPES, Category
 from doudizhu.game.packed.combinations import action_of, beats, next_kickers
 from doudizhu.game.packed.engine import FULL_DECK
 from doudizhu.game.rules import ANY_KICKERS, JOKER_KICKERS, STANDARD, Rules
 
+_PASS_WORDS = frozenset(
+    {
+        "",
+        "PASS",
+        "P",
+        "-",
+        "--",
+        "—",
+        "不出",
+        "不要",
+        "不跟",
+        "要不起",
+        "管不上",
+        "过",
+        "過",
+        "过牌",
+    }
+)
 _CHAINS = {1: Category.SOLO_CHAIN, 2: Category.PAIR_CHAIN, 3: Category.TRIO_CHAIN}
 
 
@@ -31,9 +51,9 @@ class Move:
         object.__setattr__(self, "action", _action(self.cards, ANY_KICKERS))
 
     @staticmethod
-    def parse(text: str, rules: Rules = STANDARD) -> "Move":
-        """Read `pass` or cards. Raises InvalidMoveError, saying why, unless `rules` allow it."""
-        move = Move(Hand() if text.strip().lower() == "pass" else Hand.parse(text))
+    def parse(text: Written, rules: Rules = STANDARD) -> "Move":
+        """Read a pass or cards. Raises InvalidMoveError, saying why, unless `rules` allow it."""
+        move = read_move(text, clues_in([text]))
         move.check_kickers(rules)
         return move
 
@@ -73,6 +93,35 @@ class Move:
 
     def _repr_html_(self) -> str:
         return cards_html(str(self.cards)) or "pass"
+
+
+def read_move(written: Written, clues: int) -> Move:
+    """A move of any preset, as one part of an input whose notation shows in `clues`."""
+    return _read_move(as_text(written), clues)
+
+
+def is_pass_word(text: str) -> bool:
+    return "".join(words_of(text)) in _PASS_WORDS
+
+
+@functools.lru_cache(maxsize=1 << 14)
+def _read_move(text: str, clues: int) -> Move:
+    check_length(text)
+    if is_pass_word(text):
+        return Move.from_packed(0)
+    cards = hand_of(read_ranks(text, clues, fits=_is_combination), text)
+    try:
+        return Move.from_packed(cards.packed)
+    except InvalidMoveError:
+        reason, typed = _reason(cards.packed, ANY_KICKERS), " ".join(text.split())
+        raise InvalidMoveError(Message("not_a_combination", cards=typed, reason=reason)) from None
+
+
+def _is_combination(letters: str) -> bool:
+    try:
+        return action_of(Hand.from_letters(letters).packed, ANY_KICKERS) != NO_ACTION
+    except InvalidCardsError:
+        return False
 
 
 @functools.cache

@@ -14,11 +14,12 @@ from rich.text import Text
 from doudizhu.agents.bots.baselines import GreedyAgent, RandomAgent
 from doudizhu.agents.bots.rule_bot import RuleBot
 from doudizhu.cards.shuffle import check_seed
+from doudizhu.cards.spelling import fold
 from doudizhu.errors import DoudizhuError, Message, excerpt
 from doudizhu.game.deal import Deal
 from doudizhu.game.episode import Bid, Episode, Event
 from doudizhu.game.hand import Hand
-from doudizhu.game.move import Move
+from doudizhu.game.move import Move, is_pass_word
 from doudizhu.game.packed.engine import NUM_SEATS
 from doudizhu.game.rules import Rules
 from doudizhu.game.seat import Seat
@@ -32,7 +33,8 @@ Answer = TypeVar("Answer")
 _HELP = """\
 Type cards to play them, like 33 or 789TJ. T is ten, S the small joker and B the big one.
 Or type: pass (p), hint (h), moves (m), unseen (u), help (?), quit."""
-_SHORTHANDS = {"p": "pass", "h": "hint", "m": "moves", "u": "unseen", "?": "help", "exit": "quit"}
+_SHORTHANDS = {"h": "hint", "m": "moves", "u": "unseen", "?": "help", "exit": "quit"}
+_COMMANDS = _SHORTHANDS | {command: command for command in _SHORTHANDS.values()}
 _NAMES = ("You", "Right", "Left")  # in the order of play
 
 
@@ -136,9 +138,10 @@ class TerminalGames:
             if answer == "hint":
                 self.say(f"Hint: {self._adviser.choose(game)}")
                 return None
-            if answer not in ("pass", *"0123456789"):
+            passes = answer == "不叫" or (answer and is_pass_word(answer))
+            if not passes and not (len(answer) == 1 and answer.isdecimal()):
                 raise DoudizhuError(Message("not_a_bid", text=excerpt(answer)))
-            bid = Bid(0 if answer == "pass" else int(answer))
+            bid = Bid(0 if passes else int(answer))
             game.after(bid)  # raises if it is too low
             return bid
 
@@ -170,12 +173,12 @@ class TerminalGames:
         """Ask until `parse` gives an answer, showing the reason for each refusal."""
         while True:
             try:
-                typed = input(f"{prompt} ").strip().lower()
+                typed = input(f"{prompt} ").strip()
             except EOFError:
                 raise _QuitError from None
             except UnicodeDecodeError:
                 continue
-            typed = _SHORTHANDS.get(typed, typed)
+            typed = _COMMANDS.get(fold(typed).lower(), typed)
             if typed == "quit":
                 raise _QuitError
             try:
@@ -197,7 +200,7 @@ class TerminalGames:
 
 
 def _parse_yes(answer: str) -> bool | None:
-    return {"": True, "y": True, "yes": True, "n": False, "no": False}.get(answer)
+    return {"": True, "y": True, "yes": True, "n": False, "no": False}.get(answer.lower())
 
 
 def _cards(hand: Hand) -> Text:

@@ -10,14 +10,34 @@ from doudizhu.cards.order import ACE_HIGH, ACE_HIGH_OR_LOW, DOUDIZHU_ORDER
 from doudizhu.cards.shuffle import draw, shuffle
 
 
-@pytest.mark.parametrize("text", ["Th5d", "10H, 5D", "t♥ 5♦", "Xh5d", "10♥️5♢"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Th5d",
+        "10H, 5D",
+        "t♥ 5♦",
+        "Xh5d",
+        "10♥️5♢",
+        "♥10♦5",
+        "[10 H] [5 D]",
+        "10H，5D",
+        "H10 D5",
+        "红桃10、方块5",
+        "Ｔｈ５ｄ",  # noqa: RUF001
+    ],
+)
 def test_cards_are_read_as_people_type_them(text):
     assert Card.parse_all(text) == (Card(Rank.TEN, Suit.HEARTS), Card(Rank.FIVE, Suit.DIAMONDS))
 
 
 @pytest.mark.parametrize(
     ("text", "message"),
-    [("Th10h", "Th appears twice"), ("Th1d", "'1D' is not"), ("T", "'T' is not")],
+    [
+        ("Th10h", "10h appears twice"),
+        ("Th1d", "'1d' is not"),
+        ("♦1", "'♦1' is not"),
+        ("T", "'T' is not"),
+    ],
 )
 def test_bad_cards_are_named(text, message):
     with pytest.raises(InvalidCardsError, match=message):

@@ -11,7 +11,7 @@ IMPOSSIBLE = [
     ("up", "4456689TTJQQQK22S", "0,55;1,33", "", "the down peasant's 33 does not beat 55"),
     ("down", "335567899TTJJKAA2", "0,333", "", "cannot have played 333"),
     ("down", "335567899TTJJKAA2", "0,34", "", "move 1, '0,34': '34' is not a combination"),
-    ("down", "335567899TTJJKAA2", "33", "", "a move is a seat"),
+    ("down", "335567899TTJJKAA2", "0,44;55", "", "a move is a seat"),
     ("landlord", FIRST_HAND, "", "TTT", "has not played the public TTT"),
     ("landlord", FIRST_HAND, "", "33", "three public cards, not 2"),
     ("down", "2", "0,3456789TJQKA;0,3456789T", "", "the game is over"),

@@ -6,8 +6,8 @@ DECK_WITHOUT_2C = "".join(rank + suit for suit in "cdhs" for rank in "23456789TJ
 MISTAKES = {
     "rank AhKhQhJh": "the hand has 4 cards, not 5 to 7",
     "rank AhKhQhJhTh9h8h7h": "the hand has 8 cards",
-    "rank AhKhQhTh10H": "Th appears twice",
-    "rank AhKhQhJh1h": "'1H' is not a card",
+    "rank AhKhQhTh10H": "10H appears twice",
+    "rank AhKhQhJh1h": "'1h' is not a card",
     "compare AhKhQhJhTh": "two or more hands, not 1",
     "compare AhKhQhJhTh 2c3c4c5cKh": "Kh appears twice: in hand 1 and in hand 2",
     "compare AhKh QsQd": "hand 1 has 2 cards, not 5 to 7",
