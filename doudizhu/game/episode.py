@@ -2,14 +2,17 @@
 
 Players are numbered 0 to 2 in the order of bidding. Seats count from the landlord, and so exist
 only once there is one. Without an auction, player 0 is the landlord at stake 1.
+
+The events are the bids, then with `has_doubling` a `Double` for each seat, then the moves.
 """
 
 from dataclasses import asdict, dataclass, field, replace
-from typing import Any, Self, TypeAlias
+from typing import Any, Self
 
 from doudizhu.errors import IllegalMoveError, Message
 from doudizhu.game.auction import Auction, auction_of
 from doudizhu.game.deal import Deal
+from doudizhu.game.events import Bid, Double, Event, PlayerView, event_from_json, event_to_json
 from doudizhu.game.hand import Hand
 from doudizhu.game.move import Move
 from doudizhu.game.packed import engine
@@ -19,35 +22,9 @@ from doudizhu.game.rules import STANDARD, Rules
 from doudizhu.game.seat import Seat, player_at, seat_of
 from doudizhu.game.state import State
 
+__all__ = ["PLAYERS", "Bid", "Double", "Episode", "Event", "PlayerView"]
+
 PLAYERS = range(NUM_SEATS)
-
-
-@dataclass(frozen=True, slots=True)
-class Bid:
-    amount: int
-    """0 passes."""
-
-    def __str__(self) -> str:
-        return str(self.amount or "pass")
-
-
-Event: TypeAlias = Bid | Move
-
-
-@dataclass(frozen=True)
-class PlayerView:
-    """All that one player may know, whoever's turn it is."""
-
-    hand: Hand
-    unseen: Hand
-    """The cards that this player neither holds nor has seen played."""
-    public: Hand | None
-    """Face down until there is a landlord; empty if a record does not name them."""
-    cards_left: tuple[int, ...]
-    """By player."""
-    events: tuple[Event, ...]
-    legal_events: tuple[Event, ...]
-    """Empty unless it is this player's turn."""
 
 
 @dataclass(frozen=True)
@@ -64,9 +41,11 @@ class Episode:
     rules: Rules = STANDARD
     has_auction: bool = True
     events: tuple[Event, ...] = ()
+    has_doubling: bool = False
     auction: Auction | None = field(init=False, compare=False, repr=False)
     state: State | None = field(init=False, compare=False, repr=False)
-    """The card play, by seat. None until there is a landlord."""
+    """The card play, by seat. None until there is a landlord, and not to be played on before the
+    doubling is over."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "events", tuple(self.events))
@@ -78,18 +57,23 @@ class Episode:
         object.__setattr__(self, "auction", auction)
         if self.is_bidding and not self.deal.public:
             raise IllegalMoveError(Message("auction_without_public"))
-        if moves and (self.is_bidding or self.events[len(bids) :] != moves):
+        later = self.events[len(bids) :]
+        if later and (self.is_bidding or any(isinstance(event, Bid) for event in later)):
             raise IllegalMoveError(Message("auction_not_over"))
-        if moves and self.is_passed_out:
+        if later and self.is_passed_out:
             raise IllegalMoveError(Message("passed_out"))
-        state = None
+        doubles, state = self._shown_doubles(later), None
         if self.landlord is not None:
-            state = State(self.deal.rotated(self.landlord), moves, self.rules, bids)
+            state = State(self.deal.rotated(self.landlord), moves, self.rules, bids, doubles)
         object.__setattr__(self, "state", state)
 
     @property
     def is_bidding(self) -> bool:
         return self.auction is not None and not self.auction.is_over
+
+    @property
+    def is_doubling(self) -> bool:
+        return self.has_doubling and self.state is not None and not self.state.doubles
 
     @property
     def is_passed_out(self) -> bool:
@@ -113,7 +97,10 @@ class Episode:
 
     @property
     def multiplier(self) -> int:
-        """Doubled so far by bombs, and at the end by a spring if the rules count it."""
+        """Doubled so far by bombs, and at the end by a spring if the rules count it.
+
+        The players' doubles come on top, since they differ from peasant to peasant.
+        """
         if self.state is None:
             return 1
         return engine.multiplier(self.state.row["visible"], self.rules.springs)
@@ -125,7 +112,7 @@ class Episode:
             return self.auction.bidder
         if self.state is None or self.state.is_over:
             return None
-        return self.player_at(self.state.seat)
+        return self.player_at(len(self.events) - len(self.state.bids))
 
     def seat_of(self, player: int) -> Seat:
         return Seat(seat_of(player, self._known_landlord()))
@@ -134,13 +121,15 @@ class Episode:
         return player_at(seat, self._known_landlord())
 
     def legal_events(self) -> tuple[Event, ...]:
+        if self.is_doubling:
+            return Double(False), Double(True)
         if self.state:
             return tuple(self.state.view().legal_moves())
         return tuple(map(Bid, self.auction.legal_bids() if self.auction else ()))
 
     def after(self, event: Event) -> Self:
         """A refused event raises an error that says why."""
-        if isinstance(event, Move) and self.state:
+        if isinstance(event, Move) and self.state and not self.is_doubling:
             self.state.view().check(event)
         return replace(self, events=(*self.events, event))
 
@@ -160,12 +149,18 @@ class Episode:
     def view_of(self, player: int) -> PlayerView:
         hand = self.hand_of(player)
         played = sum(move.cards.packed for move in self.state.moves) if self.state else 0
+        events, doubles = list(self.events), dict[int, bool | None]()
+        for turn, actor in enumerate(self.actors() if self.has_doubling else ()):
+            if isinstance(event := events[turn], Double):
+                doubles[actor] = None if self.is_doubling and actor != player else event.doubled
+                events[turn] = Double(doubles[actor])
         return PlayerView(
             hand=hand,
             unseen=Hand(FULL_DECK - played) - hand,
             public=self.deal.public if self.state else None,
             cards_left=tuple(len(self.hand_of(other)) for other in PLAYERS),
-            events=self.events,
+            doubles=tuple(map(doubles.get, PLAYERS)) if self.has_doubling else (),
+            events=tuple(events),
             legal_events=self.legal_events() if self.turn == player else (),
         )
 
@@ -179,20 +174,30 @@ class Episode:
         return tuple(scores[self.seat_of(player)] for player in PLAYERS)
 
     def to_json(self) -> dict[str, Any]:
-        """Bids are numbers, and moves are text."""
-        events = [event.amount if isinstance(event, Bid) else str(event) for event in self.events]
+        """Bids are numbers, doubles are booleans, and moves are text."""
         setup = {"deal": str(self.deal), "rules": asdict(self.rules)}
-        return {**setup, "has_auction": self.has_auction, "events": events}
+        phases = {"has_auction": self.has_auction, "has_doubling": self.has_doubling}
+        return {**setup, **phases, "events": list(map(event_to_json, self.events))}
 
     @classmethod
     def from_json(cls, game: dict[str, Any]) -> Self:
         rules = Rules(**game["rules"])
-        events = (
-            Move.parse(event, rules) if isinstance(event, str) else Bid(event)
-            for event in game["events"]
-        )
+        events = tuple(event_from_json(event, rules) for event in game["events"])
         *hands, public = map(Hand.from_letters, game["deal"].split(";"))
-        return cls(recorded_deal(hands, public), rules, game["has_auction"], tuple(events))
+        deal = recorded_deal(hands, public)
+        return cls(deal, rules, game["has_auction"], events, game.get("has_doubling", False))
+
+    def _shown_doubles(self, after_auction: tuple[Event, ...]) -> tuple[bool, ...]:
+        """By seat, once all three have chosen. Raises IllegalMoveError if one is out of place."""
+        count = NUM_SEATS if self.has_doubling else 0
+        if any(isinstance(event, Double) for event in after_auction[count:]):
+            raise IllegalMoveError(Message("doubling_over") if count else Message("no_doubling"))
+        choices = []
+        for event in after_auction[:count]:
+            if not isinstance(event, Double) or not isinstance(event.doubled, bool):
+                raise IllegalMoveError(Message("doubling_not_over"))
+            choices.append(event.doubled)
+        return tuple(choices) if len(choices) == count else ()
 
     def _known_landlord(self) -> int:
         if self.landlord is None:

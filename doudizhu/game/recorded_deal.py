@@ -1,5 +1,6 @@
 """Deals as logs have them: the landlord's hand may hold the public cards, named or not."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from doudizhu.errors import InvalidCardsError, Message
@@ -31,11 +32,17 @@ class DealWithoutPublic(Deal):
 
 
 def recorded_deal(hands: Sequence[Hand], public: Hand) -> Deal:
-    """One of the hands may have 20 cards. `public` is empty if it is not known."""
+    """One of the hands may have 20 cards. `public` is empty if it is not given.
+
+    Beside three hands of 17, the public cards can only be the rest of the deck.
+    """
     if not public.packed:
-        if len(hands) != NUM_SEATS or MAX_HAND in map(len, hands):
+        if list(map(len, hands)) != [DEALT_CARDS] * NUM_SEATS:
             return DealWithoutPublic(tuple(hands), public)
-        raise InvalidCardsError(Message("deal_without_public"))
+        dealt, deck = Counter("".join(map(str, hands))), Counter(str(Hand(FULL_DECK)))
+        if extra := "".join((dealt - deck).elements()):
+            raise InvalidCardsError(Message("more_than_a_deck", extra=extra))
+        public = Hand(FULL_DECK - sum(hand.packed for hand in hands))
     if sum(hand.packed for hand in hands) + public.packed != FULL_DECK:
         hands = [hand - public if len(hand) == MAX_HAND else hand for hand in hands]
     return Deal(tuple(hands), public)

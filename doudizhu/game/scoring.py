@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TypeVar
 
-from doudizhu.game.packed.engine import BASE_POINTS, LANDLORD
+from doudizhu.game.packed.engine import BASE_POINTS, LANDLORD, NUM_SEATS
 from doudizhu.support.jit import Ints
 
 Points = TypeVar("Points", int, Ints)
@@ -22,6 +22,16 @@ def with_doubles(scores: Sequence[int], doubles: Sequence[bool]) -> tuple[int, i
     """
     down, up = (scores[seat] << doubles[LANDLORD] + doubles[seat] for seat in (1, 2))
     return -down - up, down, up
+
+
+def pack_doubles(doubles: Sequence[bool]) -> int:
+    """A bit for each seat that doubled, under one that is always set. 0 without doubling."""
+    bits = sum(bool(doubled) << seat for seat, doubled in enumerate(doubles))
+    return 1 << NUM_SEATS | bits if doubles else 0
+
+
+def unpack_doubles(bits: int) -> tuple[bool, ...]:
+    return tuple(bool(bits >> seat & 1) for seat in range(NUM_SEATS)) if bits else ()
 
 
 SEAT_SHARES = tuple(score / BASE_POINTS for score in seat_scores(BASE_POINTS))

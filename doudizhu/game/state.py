@@ -14,7 +14,7 @@ from doudizhu.game.move import Move
 from doudizhu.game.packed import engine
 from doudizhu.game.recorded_deal import check_landlord
 from doudizhu.game.rules import STANDARD, Rules
-from doudizhu.game.scoring import seat_scores
+from doudizhu.game.scoring import pack_doubles, seat_scores, with_doubles
 from doudizhu.game.seat import Seat
 from doudizhu.game.view import View, write_bids
 from doudizhu.support.jit import Row
@@ -38,6 +38,8 @@ class State:
     rules: Rules
     bids: tuple[int, ...]
     """In the order spoken; empty without an auction."""
+    doubles: tuple[bool, ...]
+    """Whether each seat doubled; empty in a game without doubling."""
     row: Row = field(init=False, compare=False)
     """Read-only, of dtype STATE."""
 
@@ -47,14 +49,20 @@ class State:
         moves: Sequence[Move] = (),
         rules: Rules = STANDARD,
         bids: Sequence[int] = (),
+        doubles: Sequence[bool] = (),
     ) -> None:
         check_landlord(deal)
+        if len(doubles) not in (0, engine.NUM_SEATS):
+            raise IllegalMoveError(Message("one_for_each_player", field="doubles"))
         moves, bids, rows = tuple(moves), tuple(bids), np.zeros(1, engine.STATE)
         cards = np.array([move.cards.packed for move in moves], np.int64)
         turns = engine.replay(rows[0], deal.to_row(), rules.kicker_flags, cards)
         write_bids(rows[0]["visible"], bids, rules)
+        if doubles := tuple(doubles):
+            rows[0]["visible"]["doubles"] = pack_doubles(doubles)
         rows.flags.writeable = False
-        vars(self).update(deal=deal, moves=moves, rules=rules, bids=bids, row=rows[0])
+        vars(self).update(deal=deal, moves=moves, rules=rules, bids=bids, doubles=doubles)
+        vars(self).update(row=rows[0])
         if turns < len(moves):
             try:
                 self.view().check(moves[turns])
@@ -92,18 +100,20 @@ class State:
     def play(self, move: Move) -> "State":
         """The state after `move`. A refused move raises an error that says why."""
         self.view().check(move)
-        return State(self.deal, (*self.moves, move), self.rules, self.bids)
+        return State(self.deal, (*self.moves, move), self.rules, self.bids, self.doubles)
 
     def scores(self, stake: int = 1) -> tuple[int, int, int]:
         """What each seat wins or loses in the finished game."""
         if not self.is_over:
             raise IllegalMoveError(Message("game_not_over"))
-        return seat_scores(stake * engine.landlord_score(self.row["visible"], self.rules.springs))
+        scores = seat_scores(stake * engine.landlord_score(self.row["visible"], self.rules.springs))
+        return with_doubles(scores, self.doubles) if self.doubles else scores
 
     def __setstate__(self, copied: dict[str, Any]) -> None:
         """The row is built anew, since a copied one would be writable."""
         vars(self).update(copied)
-        State.__init__(self, self.deal, self.moves, self.rules, copied.get("bids", ()))
+        bids, doubles = copied.get("bids", ()), copied.get("doubles", ())
+        State.__init__(self, self.deal, self.moves, self.rules, bids, doubles)
 
     def __repr__(self) -> str:
         return f"<State {';'.join(map(str, self.hands))} after {len(self.moves)} turns>"

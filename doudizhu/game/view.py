@@ -14,6 +14,7 @@ from doudizhu.game.packed import engine
 from doudizhu.game.packed.actions import NO_ACTION, PASS, Category
 from doudizhu.game.packed.combinations import MAX_MOVES, MOVE, legal_moves
 from doudizhu.game.rules import Rules
+from doudizhu.game.scoring import unpack_doubles
 from doudizhu.game.seat import Seat, player_at
 from doudizhu.support.jit import Ints, Row, Rows
 
@@ -67,6 +68,11 @@ class View:
         """In the order spoken; empty without an auction."""
         bids = *self.row["bids"].tolist(), *self.row["later_bids"].tolist()
         return bids[: self.row["bid_count"]]
+
+    @property
+    def doubles(self) -> tuple[bool, ...]:
+        """Whether each seat doubled; empty in a game without doubling."""
+        return unpack_doubles(int(self.row["doubles"]))
 
     @property
     def player(self) -> int:

@@ -9,12 +9,11 @@ import numpy as np
 from doudizhu.errors import DoudizhuError, IllegalMoveError, Message, excerpt
 from doudizhu.game.auction import auction_of, landlord_after
 from doudizhu.game.deal import Deal
-from doudizhu.game.episode import Bid, Episode, Event
+from doudizhu.game.episode import Bid, Double, Episode, Event
 from doudizhu.game.move import Move
 from doudizhu.game.packed.engine import DEAL, NUM_SEATS, STATE, landlord_score, replays_to_end
 from doudizhu.game.recorded_deal import check_landlord
 from doudizhu.game.rules import STANDARD, Rules
-from doudizhu.game.scoring import with_doubles
 from doudizhu.game.seat import Seat, seat_of
 from doudizhu.game.state import State
 from doudizhu.support.jit import Ints, Rows, kernel
@@ -74,7 +73,8 @@ class Record:
         if game.state is None:
             raise UnfinishedGameError(Message("game_not_over"))
         agents = tuple(players[game.player_at(seat)] for seat in Seat if players)
-        return cls(game.state.deal, game.state.moves, game.rules, game.state.bids, agents)
+        state = game.state
+        return cls(state.deal, state.moves, game.rules, state.bids, agents, doubles=state.doubles)
 
     @property
     def players(self) -> tuple[str, ...]:
@@ -83,18 +83,18 @@ class Record:
 
     def payoffs(self) -> tuple[int, int, int]:
         """What each seat wins or loses, with the stake, the doubles and any spring that counts."""
-        scores = self.state().scores(auction_of(self.rules, self.bids).stake or 1)
-        return with_doubles(scores, self.doubles) if self.doubles else scores
+        return self.state().scores(auction_of(self.rules, self.bids).stake or 1)
 
     def episode(self) -> Episode:
-        """The same game by player, with its bids as events. It has no doubles."""
+        """The same game by player, with its bids and doubles as events."""
         first_bidder = seat_of(0, landlord_after(self.rules, self.bids))
-        events: tuple[Event, ...] = (*map(Bid, self.bids), *self.moves)
-        return Episode(self.deal.rotated(first_bidder), self.rules, bool(self.bids), events)
+        events: tuple[Event, ...] = (*map(Bid, self.bids), *map(Double, self.doubles), *self.moves)
+        deal = self.deal.rotated(first_bidder)
+        return Episode(deal, self.rules, bool(self.bids), events, bool(self.doubles))
 
     def state(self, turn: int | None = None) -> State:
         """The game after this many turns, by default at its end."""
-        return State(self.deal, self.moves[:turn], self.rules, self.bids)
+        return State(self.deal, self.moves[:turn], self.rules, self.bids, self.doubles)
 
     def _check_details(self) -> None:
         if len(self.agents) not in (0, NUM_SEATS):

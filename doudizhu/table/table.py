@@ -81,6 +81,7 @@ class Table:
         event = self._levels.expert.choose(self._game)
         if isinstance(event, Bid):
             return {"bid": event.amount}
+        assert isinstance(event, Move)
         # Cards that lie side by side in the hand as the page shows it.
         return {"cards": pick(event.cards, high_first(self._suited.held(self._you)))}
 

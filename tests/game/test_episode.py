@@ -4,14 +4,15 @@ import random
 import pytest
 
 from doudizhu import Deal, IllegalMoveError, Move, Record, Rules, Seat
-from doudizhu.game.episode import Bid, Episode
+from doudizhu.game.episode import Bid, Double, Episode
 
 
 def random_games(count):
     """Every position of some games in which all act at random."""
     rng = random.Random(0)
     for index in range(count):
-        game = Episode(Deal.shuffled(1, index), Rules(springs=True), has_auction=index % 4 > 0)
+        rules = Rules(springs=True, auction=["points", "rob"][index % 2])
+        game = Episode(Deal.shuffled(1, index), rules, index % 4 > 0, has_doubling=index % 3 == 0)
         yield game
         while game.turn is not None:
             yield (game := game.after(rng.choice(game.legal_events())))
@@ -96,6 +97,53 @@ def test_every_position_survives_json_and_undo_and_every_end_sums_to_zero():
         if game.is_played_out:
             payoffs, ends = game.payoffs(), ends + 1
             assert sum(payoffs) == 0
-            assert abs(payoffs[game.landlord]) == 2 * game.stake * game.multiplier
+            landlord, down, up = (1 + doubled for doubled in game.state.doubles or [0] * 3)
+            points = game.stake * game.multiplier * landlord * (down + up)
+            assert abs(payoffs[game.landlord]) == points
+            assert Record.of(game).episode() == game
         before = game
     assert ends >= 10
+
+
+@pytest.fixture
+def robbed(deal_with):
+    """Player 1 has robbed, and can go out in three plays, one of them a bomb."""
+    deal = deal_with("33334456789TJQKAA", public="555").rotated(2)
+    return Episode(deal, Rules(auction="rob"), True, map(Bid, (1, 1, 0, 0)), has_doubling=True)
+
+
+def test_each_peasant_settles_its_own_double_with_the_landlord(robbed, moves_of):
+    game, turns = robbed, []
+    for doubled in (True, True, False):
+        assert (game.is_doubling, game.legal_events()) == (True, (Double(False), Double(True)))
+        turns.append(game.turn)
+        game = game.after(Double(doubled))
+    assert (turns, game.is_doubling, game.turn) == ([1, 2, 0], False, 1)
+    assert game.state.view().doubles == (True, True, False)
+    for move in moves_of("3333 pass pass 456789TJQKA pass pass 5554 pass pass A"):
+        game = game.after(move)
+    assert (game.stake, game.payoffs()) == (2, (-8, 24, -16))
+    assert Record.of(game).payoffs() == (24, -16, -8)
+
+
+def test_doubles_are_hidden_until_all_three_are_made(robbed):
+    one, other = (robbed.after(Double(first)).after(Double(True)) for first in (False, True))
+    assert [one.view_of(player) == other.view_of(player) for player in range(3)] == [1, 0, 1]
+    assert one.state.view().doubles == ()
+    assert (len(one.view_of(1).hand), str(one.view_of(0).public)) == (20, "555")
+    assert one.view_of(2).doubles == (None, None, True)
+    assert one.view_of(2).events[-2:] == (Double(None), Double(True))
+    assert one.after(Double(False)).view_of(2).doubles == (False, False, True)
+
+
+def test_doubles_out_of_place_are_refused(robbed):
+    doubled = robbed.after(Double(True)).after(Double(True)).after(Double(True))
+    for game, event, reason in [
+        (robbed, Move.parse("3"), "first choose whether to double"),
+        (robbed, Double(None), "first choose whether to double"),
+        (robbed.rewound(2), Double(True), "the auction is not over"),
+        (doubled, Double(True), "the doubling is over"),
+        (Episode(robbed.deal, has_auction=False), Double(True), "has no doubling"),
+    ]:
+        with pytest.raises(IllegalMoveError, match=reason):
+            game.after(event)

@@ -1,7 +1,8 @@
 import pytest
 
-from doudizhu import DoudizhuError, IllegalMoveError, Record, Rules
+from doudizhu import DoudizhuError, Hand, IllegalMoveError, Record, Rules
 from doudizhu.game.episode import Episode
+from doudizhu.game.recorded_deal import recorded_deal
 
 
 def test_a_record_needs_an_auction_that_somebody_won(example_record):
@@ -30,3 +31,10 @@ def test_unknown_public_cards_are_unknown_to_every_seat(detailed_records):
         game.rewound(0)
     with pytest.raises(DoudizhuError, match="20 cards is not the landlord's"):
         Record(record.deal.rotated(1), record.moves)
+
+
+def test_three_hands_of_17_leave_the_public_cards(example_record):
+    landlord, down, up = example_record.deal.hands
+    assert recorded_deal([landlord, down, up], Hand()) == example_record.deal
+    with pytest.raises(DoudizhuError, match="more than one deck has"):
+        recorded_deal([landlord, down, down], Hand())

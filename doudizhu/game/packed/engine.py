@@ -51,6 +51,7 @@ VIEW = np.dtype(
         ("later_bids", np.int8, MAX_BIDS - NUM_SEATS),
         ("bid_count", np.int8),  # 0 if there was no auction
         ("landlord", np.int8),  # its place in the order of bidding
+        ("doubles", np.uint8),  # see `scoring.pack_doubles`
     ],
     align=True,
 )
@@ -109,7 +110,7 @@ def start_public(view: Row, kicker_flags: int) -> None:
     for seat in range(NUM_SEATS):
         view.cards_left[seat] = MAX_HAND if seat == LANDLORD else DEALT_CARDS
         view.played[seat] = view.bids[seat] = view.later_bids[seat] = 0
-    view.bid_count = view.landlord = 0
+    view.bid_count = view.landlord = view.doubles = 0
     view.seat = view.last_player = LANDLORD
     view.kicker_flags = kicker_flags
     view.turn = view.bombs = 0
@@ -121,6 +122,7 @@ def copy_bids(source: Row, view: Row) -> None:
     for player in range(NUM_SEATS):
         view.bids[player], view.later_bids[player] = source.bids[player], source.later_bids[player]
     view.bid_count, view.landlord = source.bid_count, source.landlord
+    view.doubles = source.doubles
 
 
 @kernel

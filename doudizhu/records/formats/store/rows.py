@@ -17,6 +17,7 @@ from doudizhu.game.packed import engine
 from doudizhu.game.packed.engine import DEAL, DECK_SIZE, NUM_SEATS, STATE
 from doudizhu.game.recorded_deal import recorded_deal
 from doudizhu.game.rules import POINTS, ROB, Rules
+from doudizhu.game.scoring import pack_doubles, unpack_doubles
 from doudizhu.records.faults import UncheckedGame, parse_moves
 from doudizhu.records.record import Record
 from doudizhu.support.jit import Ints, Row, Rows, kernel, widen
@@ -32,7 +33,7 @@ GAME = np.dtype(
         # The rest is zero in version 1.
         ("is_rob", np.uint8),  # the auction is by calling and robbing
         ("fourth_bid", np.uint8),  # plus one; 0 if there was none
-        ("doubles", np.uint8),  # a bit for each seat, and _HAS_DOUBLING
+        ("doubles", np.uint8),  # see `scoring.pack_doubles`
         ("padding", np.uint8),
     ]
 )
@@ -41,7 +42,6 @@ _NEVER = 255
 MOVES_BUFFER = _NEVER + 1
 """The length that `unpack_moves` needs, so that no byte can index past it."""
 
-_HAS_DOUBLING = 1 << NUM_SEATS
 _CARD_AT = np.sort(engine.DECK)
 _FIRST_PLACE = np.unique(_CARD_AT, return_index=True)[1]
 
@@ -58,7 +58,7 @@ def pack(records: Sequence[Record]) -> Rows:
     games["bids"] = [(*bids, _NEVER, _NEVER, _NEVER)[:NUM_SEATS] for bids in auctions]
     games["is_rob"] = [record.rules.auction == ROB for record in records]
     games["fourth_bid"] = [bids[NUM_SEATS] + 1 if bids[NUM_SEATS:] else 0 for bids in auctions]
-    games["doubles"] = [_bits(record.doubles) if record.doubles else 0 for record in records]
+    games["doubles"] = [pack_doubles(record.doubles) for record in records]
     moves = [move.cards.packed for record in records for move in record.moves]
     _pack_moves(games, np.array(moves, np.int64))
     return games
@@ -78,12 +78,8 @@ def unpack(game: Row) -> UncheckedGame:
         parse_moves(cards[:turns].tolist(), Move.from_packed),
         _rules(flags, bool(springs), bool(is_rob)),
         tuple(bids),
-        doubles=tuple(bool(doubles >> seat & 1) for seat in range(NUM_SEATS)) if doubles else (),
+        doubles=unpack_doubles(doubles),
     )
-
-
-def _bits(doubles: Sequence[bool]) -> int:
-    return _HAS_DOUBLING | sum(bool(doubled) << seat for seat, doubled in enumerate(doubles))
 
 
 @functools.cache
@@ -153,7 +149,8 @@ def cards_played_before(game: Row, turn: int) -> int:
 
 @kernel
 def unpack_bids(game: Row, view: Row) -> None:
-    """Put the bids into a view that has none. Three passes count as no auction."""
+    """Put the bids and doubles into a view that has none. Three passes count as no auction."""
+    view.doubles = game.doubles
     highest = first_bidder = 0
     for player in range(NUM_SEATS):
         if game.bids[player] != _NEVER:
