@@ -29,5 +29,12 @@ def url_of(listener: socket.socket) -> str:
 
 
 def server_of(app: ASGIApp) -> uvicorn.Server:
-    config = uvicorn.Config(app, log_level="warning", ws="none", timeout_graceful_shutdown=2)
+    config = uvicorn.Config(
+        app,
+        log_level="warning",
+        ws="none",
+        timeout_graceful_shutdown=2,
+        # Longer than the minute that proxies keep one, or they would write to a closing connection.
+        timeout_keep_alive=75,
+    )
     return uvicorn.Server(config)

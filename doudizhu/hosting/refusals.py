@@ -12,7 +12,7 @@ from starlette.exceptions import HTTPException
 
 from doudizhu.errors import DoudizhuError, Message, excerpt, message_of, translate
 
-_USUAL_HEADERS = {
+_USUAL_HEADERS: dict[int, dict[str, str]] = {
     HTTPStatus.UNAUTHORIZED: {"WWW-Authenticate": "Bearer"},
     HTTPStatus.SERVICE_UNAVAILABLE: {"Retry-After": "1"},
 }
@@ -38,7 +38,7 @@ def refusal(status: int, reason: str, headers: Mapping[str, str] | None = None) 
         error_zh=_encodable(translate(reason, "zh")),
         code=reason.code if isinstance(reason, Message) else "refused",
     )
-    return JSONResponse(body.model_dump(), status, headers)
+    return JSONResponse(body.model_dump(), status, headers or _USUAL_HEADERS.get(status))
 
 
 def refuse_errors(app: FastAPI) -> None:
@@ -54,7 +54,7 @@ async def _refusal_of(request: Request, error: Exception) -> JSONResponse:
         first = min(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")
         return refusal(HTTPStatus.BAD_REQUEST, _body_fault(first))
     status = error.status if isinstance(error, RefusalError) else HTTPStatus.BAD_REQUEST
-    return refusal(status, message_of(error), _USUAL_HEADERS.get(status))
+    return refusal(status, message_of(error))
 
 
 def _routing_fault(request: Request, error: HTTPException) -> Message:

@@ -17,7 +17,8 @@ from doudizhu.hosting.guard import Guard
 from doudizhu.hosting.hosts import Hosts
 from doudizhu.hosting.refusals import Refusal, RefusalError, refuse_errors
 from doudizhu.service import schema
-from doudizhu.service.dispatcher import Dispatcher
+from doudizhu.service.admission import Admission
+from doudizhu.service.dispatcher import QUICK, Dispatcher
 from doudizhu.support.provenance import DISTRIBUTION
 from doudizhu.table.levels import Levels
 
@@ -44,6 +45,7 @@ def create_app(levels: Levels, hosts: Hosts, token: str = "") -> FastAPI:
         redirect_slashes=False,
         generate_unique_id_function=lambda route: route.name,
     )
+    app.add_middleware(Admission, limit=QUICK.queue)
     # Any origin that gets past the guard, which is outside this, may read the answers.
     app.add_middleware(
         CORSMiddleware,

@@ -1,5 +1,6 @@
 """Running the service until the user stops it."""
 
+import gc
 import os
 import re
 
@@ -29,6 +30,7 @@ def serve(agent: AgentSpec, bidder: BidderSpec, rules: Rules, hosts: Hosts, port
             print(
                 f"Anyone who can reach it can use it, unless {TOKEN_VARIABLE} is set.", flush=True
             )
+        gc.freeze()  # or each full collection would stop all requests to walk torch's objects
         server_of(app).run([listener])
 
 
