@@ -15,6 +15,7 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from typing import NamedTuple, TypeAlias
 
+from doudizhu.cards.faults import fault_in, fault_in_numbers, two_readings
 from doudizhu.cards.order import DOUDIZHU_ORDER
 from doudizhu.cards.spelling import (
     LETTER_B,
@@ -29,7 +30,6 @@ from doudizhu.cards.spelling import (
     one_token,
     split_outside_brackets,
     unwrap_list,
-    word_at,
     words_of,
 )
 from doudizhu.errors import InvalidCardsError, Message, excerpt
@@ -41,7 +41,6 @@ Written: TypeAlias = str | Sequence[int | str]
 _SURELY_PLAIN = re.compile(r"(?=.{5})[2-9TJQKA]*(?:[SBXDR][2-9TJQKA]*){0,2}")
 _PLAIN_JOKERS = str.maketrans("BXDR", LETTER_B + "SBB")
 _NUMBER_LIST = re.compile(r"\s*\[[\d\s,.-]*\d[\s,]*\][\s.]*")
-_SOME_JOKER = re.compile("王|鬼|JOKER|🃏")
 
 
 class _Reading(NamedTuple):
@@ -55,7 +54,8 @@ class _Reading(NamedTuple):
 
 def clues_in(texts: Iterable[Written]) -> int:
     """What the texts show of their notation. One that is no cards shows nothing."""
-    return functools.reduce(operator.or_, map(_clues, map(as_text, texts)), 0)
+    found = {_clues(text if isinstance(text, str) else as_text(text)) for text in texts}
+    return functools.reduce(operator.or_, found, 0)
 
 
 def as_text(written: Written) -> str:
@@ -83,6 +83,7 @@ def split_groups(text: str, most: int) -> list[str]:
     return groups if len(groups) > 1 else split_outside_brackets(text, ",")
 
 
+@functools.lru_cache(maxsize=1 << 14)
 def _clues(text: str) -> int:
     try:
         reading = _scan(text)
@@ -94,7 +95,7 @@ def _clues(text: str) -> int:
     return Clue.JOKER_WORD | Clue.B_IS_SMALL if "RJ" in fold(text) else 0
 
 
-@functools.lru_cache(maxsize=1 << 14)
+@functools.lru_cache(maxsize=1 << 8)  # a text is scanned for clues, and soon again for ranks
 def _scan(text: str) -> _Reading:
     check_length(text)
     if _SURELY_PLAIN.fullmatch(text):
@@ -104,7 +105,7 @@ def _scan(text: str) -> _Reading:
             clues |= joker.clues
         return _Reading(text.translate(_PLAIN_JOKERS), clues)
     words = words_of(text)
-    if _NUMBER_LIST.fullmatch(fold(text)):
+    if words and words[-1].isdecimal() and _NUMBER_LIST.fullmatch(fold(text)):
         return _numbers(text, words)
     tokens = list(map(one_token, words))
     is_spaced = len(words) > 1 and None not in tokens  # each word is a card
@@ -127,7 +128,7 @@ def _compare_grammars(text: str, words: list[str], is_spaced: bool) -> _Reading:
     if not plain:
         if by_word and not _is_mixed(by_word):
             return by_word
-        raise InvalidCardsError(_fault_in(text, words))
+        raise InvalidCardsError(fault_in(text, words))
     if by_word and by_word.suited == 1 and not is_spaced:  # 33 4S
         by_word = None
     rival = suited or by_word
@@ -158,7 +159,7 @@ def _numbers(text: str, words: list[str]) -> _Reading:
         return _Reading("".join(map(NUMBERS.__getitem__, words)), Clue.NUMBER)
     if set(words) <= {*"23456789", "10"}:
         return _Reading("".join(words).replace("10", "T"), Clue.NO_SUIT | Clue.NO_NUMBER)
-    raise InvalidCardsError(_fault_in_numbers(text, words))
+    raise InvalidCardsError(fault_in_numbers(text, words))
 
 
 def _is_mixed(reading: _Reading) -> bool:
@@ -188,9 +189,9 @@ def _choose(
         return readings[0]
     if fits and len(fitting := list(filter(fits, readings))) == 1:
         return fitting[0]
-    if may_be_plain and text.strip() == _sorted(readings[0]):
+    if may_be_plain and text.strip() == DOUDIZHU_ORDER.sort(readings[0]):
         return readings[0]
-    raise _ambiguous(text, *readings)
+    raise two_readings(text, *readings)
 
 
 def _with_b_read(ranks: str, clues: int, text: str) -> str:
@@ -199,52 +200,3 @@ def _with_b_read(ranks: str, clues: int, text: str) -> str:
     if clues & Clue.B_IS_SMALL and clues & Clue.B_IS_BIG:
         raise InvalidCardsError(Message("ambiguous_b", text=excerpt(text.strip())))
     return ranks.replace(LETTER_B, "S" if clues & Clue.B_IS_SMALL else "B")
-
-
-def _sorted(ranks: str) -> str:
-    return "".join(sorted(ranks, key=DOUDIZHU_ORDER.letters.index))
-
-
-def _ambiguous(text: str, *readings: str) -> InvalidCardsError:
-    def named(ranks: str) -> str:
-        plain = _sorted(ranks).rstrip("SB")
-        if "S" in ranks and "B" in ranks:
-            plain = Message("cards_and_jokers", cards=plain) if plain else Message("both_jokers")
-        elif "S" in ranks:
-            plain = Message("cards_and_small", cards=plain) if plain else Message("small_joker")
-        elif "B" in ranks:
-            plain = Message("cards_and_big", cards=plain) if plain else Message("big_joker")
-        return plain
-
-    one, other = readings
-    return InvalidCardsError(
-        Message(
-            "ambiguous_cards",
-            text=excerpt(text.strip()),
-            one=named(one),
-            other=named(other),
-            one_spelling=" ".join(_sorted(one)),
-            other_spelling=" ".join(_sorted(other)),
-        )
-    )
-
-
-def _fault_in(text: str, words: list[str]) -> Message:
-    """Blames the place that the better of the two grammars cannot get past."""
-    if len(words) > 1 and "".join(words).isdecimal():
-        return _fault_in_numbers(text, words)
-    plain_end, suited_end = cut(text, Grammar.PLAIN)[1], cut(text, Grammar.SUITED)[1]
-    place, quoted = max(plain_end, suited_end), excerpt(text.strip())
-    word = word_at(text, place)
-    if joker := _SOME_JOKER.search(fold(text), max(place - 1, 0), place + len("JOKER")):
-        return Message("which_joker", joker=excerpt(text[slice(*joker.span())]))
-    if suited_end > plain_end and cut(word, Grammar.PLAIN)[0]:
-        return Message("suit_missing", card=excerpt(word), text=quoted)
-    return Message(
-        "not_a_card", letter=excerpt(text[place]), text=quoted, ranks=DOUDIZHU_ORDER.letters
-    )
-
-
-def _fault_in_numbers(text: str, words: list[str]) -> Message:
-    number = next(word for word in words if word not in NUMBERS)
-    return Message("not_a_card_number", number=excerpt(number), text=excerpt(text.strip()))

@@ -29,6 +29,9 @@ class RankOrder:
             if letter == rank.value
         )
 
+    def sort(self, letters: str) -> str:
+        return "".join(sorted(letters, key=self.letters.index))
+
     def spell(self, counts: int) -> str:
         """Packed counts as letters, lowest first."""
         return "".join(

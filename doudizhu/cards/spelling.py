@@ -210,9 +210,13 @@ def word_at(text: str, place: int) -> str:
 
 
 def split_outside_brackets(text: str, separators: str) -> list[str]:
-    """Split at these ASCII characters in any of their widths, but keep `[3, 3]` whole."""
+    """Split at these ASCII characters in any of their widths, but keep `[3, 3]` whole.
+
+    `、` counts as a comma only if there is no other separator: `3、3，5、5` has two parts.
+    """
     marks = re.finditer(rf"[{separators}](?![^\[\]()]{{0,200}}[\])])", fold(text))
-    edges = [-1, *(mark.start() for mark in marks), len(text)]
+    places = [mark.start() for mark in marks]
+    edges = [-1, *([place for place in places if text[place] != "、"] or places), len(text)]
     return [text[start + 1 : end] for start, end in itertools.pairwise(edges)]
 
 

@@ -4,14 +4,16 @@ Whatever a player can be refused, at a table or through a route, is raised with 
 that only the command line shows, such as those of training, carry a plain English sentence.
 """
 
-from doudizhu.errors.messages import Message, term, translate
+from doudizhu.errors.messages import InLetters, Letters, Message, term, translate
 
 __all__ = [
     "CardsNotHeldError",
     "DoudizhuError",
     "IllegalMoveError",
+    "InLetters",
     "InvalidCardsError",
     "InvalidMoveError",
+    "Letters",
     "Message",
     "excerpt",
     "message_of",

@@ -10,7 +10,7 @@ import numpy as np
 from doudizhu.cards.counts import size
 from doudizhu.cards.notation import split_groups
 from doudizhu.cards.shuffle import check_seed
-from doudizhu.errors import InvalidCardsError, Message
+from doudizhu.errors import InvalidCardsError, Letters, Message
 from doudizhu.game.hand import Hand
 from doudizhu.game.notation import read_hands
 from doudizhu.game.packed.engine import (
@@ -74,7 +74,9 @@ class Deal:
                     )
         if sum(parts) != FULL_DECK:
             dealt, deck = Counter(str(self).replace(";", "")), Counter(str(Hand(FULL_DECK)))
-            extra, missing = ("".join(odd.elements()) for odd in (dealt - deck, deck - dealt))
+            extra, missing = (
+                Letters("".join(odd.elements())) for odd in (dealt - deck, deck - dealt)
+            )
             raise InvalidCardsError(Message("not_one_deck", extra=extra, missing=missing))
 
     @classmethod

@@ -8,7 +8,7 @@ from doudizhu.cards.card import Rank
 from doudizhu.cards.counts import contains, size
 from doudizhu.cards.notation import Written, as_text, clues_in, read_ranks
 from doudizhu.cards.order import DOUDIZHU_ORDER
-from doudizhu.errors import InvalidCardsError, Message, excerpt
+from doudizhu.errors import InLetters, InvalidCardsError, Letters, Message, excerpt
 from doudizhu.game.display import cards_html
 from doudizhu.game.packed.engine import FULL_DECK, is_cards
 
@@ -18,7 +18,7 @@ _spell = functools.lru_cache(maxsize=1 << 12)(DOUDIZHU_ORDER.spell)  # the same 
 
 
 @dataclass(frozen=True, slots=True)
-class Hand:
+class Hand(InLetters):
     """Some of the deck's cards.
 
     >>> Hand.parse("k 10 3 3")
@@ -77,7 +77,7 @@ def hand_of(letters: str, typed: str) -> Hand:
     try:
         packed = sum(map(_ONE_CARD.__getitem__, letters))
     except KeyError as error:
-        letter, ranks = excerpt(error.args[0]), DOUDIZHU_ORDER.letters
+        letter, ranks = excerpt(error.args[0]), Letters(DOUDIZHU_ORDER.letters)
         raise InvalidCardsError(
             Message("not_a_card", letter=letter, text=excerpt(typed), ranks=ranks)
         ) from None
@@ -89,6 +89,7 @@ def hand_of(letters: str, typed: str) -> Hand:
             pass
     letter = next(iter(Counter(letters) - _COPIES))
     count, most = letters.count(letter), _COPIES[letter]
+    text = Letters(excerpt(typed)) if typed == letters else excerpt(typed)
     raise InvalidCardsError(
-        Message("too_many_of_rank", text=excerpt(typed), count=count, rank=letter, most=most)
+        Message("too_many_of_rank", text=text, count=count, rank=Letters(letter), most=most)
     )

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from doudizhu.cards.counts import at_least, contains, exactly, lowest, run, size
 from doudizhu.cards.notation import Written, as_text, clues_in, read_ranks
 from doudizhu.cards.spelling import check_length, words_of
-from doudizhu.errors import InvalidCardsError, InvalidMoveError, Message
+from doudizhu.errors import InLetters, InvalidCardsError, InvalidMoveError, Letters, Message
 from doudizhu.game.display import cards_html
 from doudizhu.game.hand import Hand, hand_of
 from doudizhu.game.packed.actions import ACE, ACTIONS, NO_ACTION, PASS, ROCKET, SHAPES, Category
@@ -36,7 +36,7 @@ _CHAINS = {1: Category.SOLO_CHAIN, 2: Category.PAIR_CHAIN, 3: Category.TRIO_CHAI
 
 
 @dataclass(frozen=True, slots=True)
-class Move:
+class Move(InLetters):
     """Cards that form a combination under some preset. No cards make a pass.
 
     >>> Move.parse("33344").category
@@ -97,7 +97,7 @@ class Move:
 
 def read_move(written: Written, clues: int) -> Move:
     """A move of any preset, as one part of an input whose notation shows in `clues`."""
-    return _read_move(as_text(written), clues)
+    return move_of_text(as_text(written), clues)
 
 
 def is_pass_word(text: str) -> bool:
@@ -105,15 +105,17 @@ def is_pass_word(text: str) -> bool:
 
 
 @functools.lru_cache(maxsize=1 << 14)
-def _read_move(text: str, clues: int) -> Move:
+def move_of_text(text: str, clues: int) -> Move:
     check_length(text)
     if is_pass_word(text):
         return Move.from_packed(0)
-    cards = hand_of(read_ranks(text, clues, fits=_is_combination), text)
+    letters = read_ranks(text, clues, fits=_is_combination)
+    cards = hand_of(letters, text)
     try:
         return Move.from_packed(cards.packed)
     except InvalidMoveError:
-        reason, typed = _reason(cards.packed, ANY_KICKERS), " ".join(text.split())
+        typed = Letters(text) if text == letters else " ".join(text.split())
+        reason = _reason(cards.packed, ANY_KICKERS)
         raise InvalidMoveError(Message("not_a_combination", cards=typed, reason=reason)) from None
 
 

@@ -14,14 +14,15 @@ MAX_TEXT = 10_000
 
 _BETWEEN_MOVES = re.compile(r"[;；﹔|\N{FULLWIDTH VERTICAL LINE}/→]|->")
 _LINE_BREAK = re.compile(r"[\r\n\t]+")
+_BETWEEN_MOVES_OR_LINES = re.compile(f"{_BETWEEN_MOVES.pattern}|{_LINE_BREAK.pattern}")
 _NAME = rf"(?<![A-Z])(?P<name>{SEAT_NAME})(?![A-Z])\s*(?:出牌|出了|出|PLAYS|PLAYED)?\s*[:,]?"
 _NUMBER = r"(?P<number>[012])\s*"
 _FIRST_SEAT = re.compile(
-    rf"[\s,\"']*(?:(?P<player>[^:,\s][^:,]*?)\s*:|{_NAME}|{_NUMBER}(?:[:,]|\s(?=\S)))"
+    rf"[\s,\"']*(?:(?P<player>[^:,\s][^:,]*?)(?<!\s)\s*:|{_NAME}|{_NUMBER}(?:[:,]|\s(?=\S)))"
 )
 _SURE_SEAT = re.compile(rf"\s*(?:{_NAME}|{_NUMBER}:|1\s*,)")
 _NEXT_SEAT = re.compile(rf"{_NAME}|(?<=[\s,.]){_NUMBER}:")
-_ONE_IN_PAPER_STYLE = r"([012])\s*,\s*([^,\s][^,]*?)"
+_ONE_IN_PAPER_STYLE = r"([012])\s*,\s*([^,\s][^,]*?)(?<!\s)"
 _NEXT_IN_PAPER_STYLE = r"[\s,]+(?=[012]\s*,)"
 _IN_PAPER_STYLE = re.compile(
     rf"{_ONE_IN_PAPER_STYLE}(?:{_NEXT_IN_PAPER_STYLE}|[\s,\"']*$)|([012])\s*,\s*(?=$|[012]\s*,)"
@@ -39,7 +40,7 @@ def split_moves(text: str) -> list[tuple[str, str]]:
     text = text.strip()
     if fold(text[:1]) == "[":
         text = unwrap_list(text)
-    items = _BETWEEN_MOVES.split(_LINE_BREAK.sub(";", text))
+    items = _BETWEEN_MOVES_OR_LINES.split(text)
     if _names_seats(items):
         return list(itertools.chain.from_iterable(map(_seated_moves, items)))
     return [("", cards.strip()) for cards in _without_seats(text)]
@@ -98,7 +99,7 @@ def _without_seats(text: str) -> list[str]:
     """Moves are parted by the strongest kind of separator that the text has."""
     text = text.rstrip(";；,，、。.")
     if _BETWEEN_MOVES.search(text):
-        return _BETWEEN_MOVES.split(re.sub(r"[;；]?\s*[\r\n]\s*", ";", text))
+        return _BETWEEN_MOVES.split(re.sub(r"[;；]?(?<!\s)\s*[\r\n]\s*", ";", text))
     lines = [line.strip().rstrip(",，、") for line in _LINE_BREAK.split(text) if line.strip()]
     moves = [move for line in lines for move in split_outside_brackets(line, ",")]
     return _split_at_spaces(moves[0]) if len(moves) == 1 else moves

@@ -8,7 +8,7 @@ from doudizhu.cards.notation import Written, as_text, clues_in
 from doudizhu.cards.spelling import fold
 from doudizhu.errors import DoudizhuError, Message, excerpt, message_of
 from doudizhu.game.hand import Hand, read_hand
-from doudizhu.game.move import Move, is_pass_word, read_move
+from doudizhu.game.move import Move, is_pass_word, move_of_text
 from doudizhu.game.move_list import split_moves
 from doudizhu.game.packed.engine import MAX_TURNS, NUM_SEATS
 from doudizhu.game.seat import Seat, seat_of
@@ -54,7 +54,7 @@ def read_game(
                     turns += [Move.from_packed(0)] * skipped
             elif names_seats and not is_pass_word(cards):
                 raise DoudizhuError(Message("move_without_seat"))
-            turns.append(read_move(cards, clues))
+            turns.append(move_of_text(cards, clues))
         except DoudizhuError as error:
             text = excerpt(_as_typed(who, cards, moves))
             raise type(error)(

@@ -20,7 +20,8 @@ _USUAL_HEADERS: dict[int, dict[str, str]] = {
 
 class Refusal(BaseModel):
     error: str = Field(description="The reason, in English. Its wording may change.")
-    error_zh: str = Field(description="The reason, in Chinese.")
+    error_en: str = Field(description="The same for players, with names for tens and jokers.")
+    error_zh: str = Field(description="The reason for players, in Chinese.")
     code: str = Field(description="The kind of reason, for programs.")
 
 
@@ -35,6 +36,7 @@ class RefusalError(DoudizhuError):
 def refusal(status: int, reason: str, headers: Mapping[str, str] | None = None) -> JSONResponse:
     body = Refusal(
         error=_encodable(reason),
+        error_en=_encodable(translate(reason, "en")),
         error_zh=_encodable(translate(reason, "zh")),
         code=reason.code if isinstance(reason, Message) else "refused",
     )

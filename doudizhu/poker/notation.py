@@ -24,7 +24,7 @@ def read_cards(text: str, name: str, fewest: int, most: int) -> Cards:
 
 def read_deck(text: str) -> Deck:
     """All 52 cards from the top down, optionally in square brackets."""
-    return Deck(read_cards(text.strip().strip("[]"), "the deck", NUM_CARDS, NUM_CARDS))
+    return Deck(read_cards(text, "the deck", NUM_CARDS, NUM_CARDS))
 
 
 def check_one_deck(hands: Iterable[Cards], board: Cards = ()) -> None:

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import doudizhu
-from doudizhu import Category, DoudizhuError, InvalidMoveError, Move, Seat
+from doudizhu import Category, Deal, DoudizhuError, Hand, InvalidMoveError, Move, Seat, View
 from doudizhu.errors import Message, message_of, translate
 from doudizhu.errors.messages import catalogue
 from doudizhu.records.faults import Cause
@@ -35,6 +35,7 @@ def test_each_catalogue_has_just_the_codes_and_fields_that_the_source_uses(langu
     terms = [
         f"{kind.__name__}_{one.name}".lower() for kind in (Seat, Category, Cause) for one in kind
     ]
+    terms += ["rank_small_joker", "rank_big_joker"]
     used = {(code, frozenset()) for code in terms} | {
         (call.args[0].value, frozenset(keyword.arg for keyword in call.keywords))
         for _, call in calls(".")
@@ -92,6 +93,42 @@ def test_every_refusal_of_a_move_has_a_translation(endgame, is_chinese, to_beat)
             refusals.append(translate(message_of(error), "zh"))
     assert len(refusals) == 9
     assert all(map(is_chinese, refusals)), refusals
+
+
+def refusal_of(action):
+    with pytest.raises(DoudizhuError) as refusal:
+        action()
+    return message_of(refusal.value)
+
+
+def test_players_see_names_for_tens_and_jokers(endgame):
+    message = refusal_of(lambda: endgame(["3TS", "7", "8"], 0).check(Move.parse("SB")))
+    assert message == "the landlord holds 3TS, and no SB"
+    assert translate(message, "zh") == "地主的手牌是 3 10 小王，没有 小王 大王"
+    assert translate(message, "en") == (
+        "the landlord holds 3 10 small joker, and no small joker big joker"
+    )
+
+
+@pytest.mark.parametrize(
+    "action",
+    [
+        lambda: Move.parse("333SB"),
+        lambda: Move.parse("4444SB"),
+        lambda: Move(Hand.parse("TSB")),
+        lambda: Hand.parse("TTTTT"),
+        lambda: Hand.parse("3Z"),
+        lambda: Hand.parse("王"),
+        lambda: Hand.parse("20"),
+        lambda: Hand.parse("王炸") + Hand.parse("小王"),
+        lambda: Hand.parse("10") - Hand.parse("王炸"),
+        lambda: Deal.parse(str(Deal.shuffled(0)).replace("T", "J", 1).replace("B", "S")),
+        lambda: View.of("down", "3", "0,王炸;1,10;2,3"),
+    ],
+)
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_no_refusal_for_players_spells_cards_as_t_s_or_b(action, language):
+    assert not re.search("[TSB]", translate(refusal_of(action), language))
 
 
 def test_public_labels_and_messages_are_plain_strings():

@@ -70,6 +70,7 @@ def test_the_whole_input_decides_what_a_spelling_means(texts, expected):
         ("33,55,pass", "33 55 pass"),
         ("33 55 不要", "33 55 pass"),
         ("33、55、过。", "33 55 pass"),
+        ("3、3，5、5", "33 55"),
         ("333 5", "3335"),
         ("33;;55", "33 pass 55"),
         ("3,3;5,5", "33 55"),

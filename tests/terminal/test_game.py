@@ -64,6 +64,13 @@ def test_each_refusal_has_its_reason(cli):
         assert expected in screen
 
 
+def test_cards_and_passes_in_other_notations(cli):
+    options = "--agent", "greedy", "--role", "landlord", "--seed", 7
+    plain = cli("play", "--terminal", *options, typed="66\npass\nS\n").out
+    assert cli("play", "--terminal", *options, typed="6♠ 6♥\n不要\n小王\n").out == plain
+    assert "18 left   66" in plain
+
+
 def test_bad_bids_are_refused_and_the_end_of_input_quits(cli):
     outcome = cli("play", "--terminal", "--agent", "rules", "--seed", 0, typed="4\nyes\n")
     assert "'4' is not a legal bid" in outcome.out

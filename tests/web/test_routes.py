@@ -158,6 +158,16 @@ def test_impossible_positions_are_refused_in_both_languages(
     assert is_chinese(refusal["error_zh"])
 
 
+def test_a_position_in_chinese_is_refused_with_names_for_its_cards(client):
+    position = {"seat": "上家", "hand": "对3", "moves": "地主：大王；下家：♦10"}
+    refusal = client.post("/api/advise", json=position).json()
+    assert [refusal["error"], refusal["error_en"], refusal["error_zh"]] == [
+        "the down peasant's T does not beat B",
+        "the down peasant's 10 does not beat big joker",
+        "地主下家的 10 管不上 大王",
+    ]
+
+
 @pytest.mark.parametrize(
     ("headers", "status"),
     [

@@ -7,6 +7,7 @@ from doudizhu.cards.card import Card, Rank, Suit
 from doudizhu.cards.codes import NUM_CARDS, code_of
 from doudizhu.cards.counts import at_least, run_starts
 from doudizhu.cards.order import ACE_HIGH, ACE_HIGH_OR_LOW
+from doudizhu.cards.spelling import words_of
 from doudizhu.errors import InvalidCardsError, excerpt
 from doudizhu.poker.hands.patterns import HAND_SIZE
 from doudizhu.poker.hands.ranking import best_indices
@@ -28,7 +29,7 @@ class CardSet:
     @classmethod
     def parse(cls, text: str, name: str = "the set") -> Self:
         """Cards, or ids. Ids run through hearts, diamonds, clubs and spades, ace to king."""
-        words = text.replace(",", " ").split()
+        words = words_of(text)
         if all(word.lstrip("-").isdigit() for word in words):
             for word in words:
                 if word not in _CARDS_BY_ID:

@@ -9,7 +9,7 @@ export function t(key, ...values) {
 }
 
 export function reasonOf(refusal) {
-  return (language === "zh" && refusal.error_zh) || refusal.error;
+  return refusal[`error_${language}`] || refusal.error;
 }
 
 export function translatePage() {

@@ -93,8 +93,8 @@ export const STRINGS = {
   publicIfKnown: ["Public cards, if known", "底牌（可不填）"],
   movesSoFar: ["The moves so far", "已出的牌"],
   notation: [
-    "T is ten, S and B are the jokers. A move is a seat (0 landlord, 1 down, 2 up), a comma and cards. Leave passes out.",
-    "T 是 10，S 是小王，B 是大王。每手写座位号（0 地主，1 下家，2 上家）、逗号和牌，不出不用写。",
+    "Ten is 10 or T, and the jokers are S and B; suits may be given. Write moves as 33,pass,55, or with seats as 0,33;2,55 (0 landlord, 1 down, 2 up).",
+    "可以写 10、小王、大王、对3，也可以带花色。出牌写作“33，不要，55”或“地主：33；上家：55”。",
   ],
   advise: ["Advise me", "给我支招"],
   example: ["Fill in an example", "填入示例"],
