@@ -14,8 +14,16 @@ from contextlib import suppress
 
 import pytest
 
-from doudizhu import Deal, DoudizhuError, Hand, Move, Rules, load_agent, load_bidder, read_records
-from doudizhu.analysis.advice import typed_view
+from doudizhu import (
+    Deal,
+    DoudizhuError,
+    Hand,
+    Move,
+    View,
+    load_agent,
+    load_bidder,
+    read_records,
+)
 from doudizhu.cards.card import Card
 from doudizhu.interop.botzone.bot import BotzoneBot
 from doudizhu.interop.douzero.deal_file import read_deal_file
@@ -94,7 +102,7 @@ def as_file(read):
 
 def advise(text):
     hand, _, moves = text.partition("|")
-    return load_agent("rules").act(typed_view("down", hand, moves, "33Q", Rules()))
+    return load_agent("rules").act(View.of("down", hand, moves, public="33Q"))
 
 
 def answer(content, _):

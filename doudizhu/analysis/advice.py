@@ -8,32 +8,14 @@ from doudizhu.agents.search.agent import MOST_CANDIDATES, SearchAgent
 from doudizhu.agents.search.beliefs import SampledDeals
 from doudizhu.analysis.evaluation import MoveEvaluation
 from doudizhu.cards.order import DOUDIZHU_ORDER
-from doudizhu.errors import DoudizhuError, Message
 from doudizhu.features.layout import COUNT_ROWS
 from doudizhu.game.hand import Hand
-from doudizhu.game.move import Move
-from doudizhu.game.notation import read_game
-from doudizhu.game.packed.engine import NUM_SEATS, PUBLIC_CARDS
-from doudizhu.game.position import view_after
-from doudizhu.game.rules import Rules
 from doudizhu.game.seat import Seat
 from doudizhu.game.view import View
 
 _MOVES_SHOWN = 5
 _HANDS_SHOWN = 3
 _LEAST_HAND_CHANCE = 0.05
-
-
-def typed_view(seat: str, hand: str, moves: str, public: str, rules: Rules) -> View:
-    """`hand` is what the seat holds now. Seats between the last move and this one have passed."""
-    mover = Seat.parse(seat)
-    (held, shown), turns = read_game([hand, public], moves)
-    if len(shown) not in (0, PUBLIC_CARDS):
-        raise DoudizhuError(Message("public_count", count=len(shown)))
-    for move in turns:
-        move.check_kickers(rules)
-    turns += [Move(Hand())] * ((mover - len(turns)) % NUM_SEATS)
-    return view_after(turns, held, shown, rules)
 
 
 def advise(view: View, searcher: SearchAgent) -> dict[str, Any]:

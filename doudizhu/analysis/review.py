@@ -12,7 +12,8 @@ from doudizhu.game.move import Move
 from doudizhu.game.state import State
 from doudizhu.records.faults import Fault
 from doudizhu.records.record import Record
-from doudizhu.tactics.solver import Puzzle, solve
+from doudizhu.tactics.puzzle import Puzzle
+from doudizhu.tactics.solver import solve
 
 _ALTERNATIVES = 3
 # The networks err too, so even a loss that is clear of the sampling noise must be this large.

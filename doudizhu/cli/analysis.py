@@ -1,7 +1,6 @@
 """The `advise`, `review` and `solve` commands."""
 
 import json
-import re
 from pathlib import Path
 from typing import Annotated
 
@@ -30,9 +29,10 @@ def advise(
     from doudizhu.analysis import advice
     from doudizhu.analysis.evaluation import load_analyst
     from doudizhu.game.rules import Rules
+    from doudizhu.game.view import View
     from doudizhu.terminal import reports
 
-    view = advice.typed_view(seat, hand, moves, public, Rules.preset(rules))
+    view = View.of(seat, hand, moves, public=public, rules=Rules.preset(rules))
     result = advice.advise(view, load_analyst(agent))
     if as_json:
         print(json.dumps(result))
@@ -80,24 +80,23 @@ def solve(
     to_beat: Annotated[str, typer.Option(help="The move to beat; by default a lead.")] = "",
     played_by: Annotated[str, typer.Option(help="Who played it; by default the seat before.")] = "",
     rules: Preset = "standard",
+    ban: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="CATEGORY,...", help="Moves that nobody may play, like trio_with_solo."
+        ),
+    ] = None,
     effort: Annotated[int, typer.Option(help="Positions to look at, at most.")] = 20_000_000,
     as_json: AsJson = False,
 ) -> None:
     """Solve an endgame puzzle with open hands."""
-    from doudizhu.game.hand import Hand
-    from doudizhu.game.move import Move
-    from doudizhu.game.rules import ANY_PRESET, Rules
-    from doudizhu.game.seat import Seat
+    from doudizhu.game.rules import Rules
     from doudizhu.tactics import solver
+    from doudizhu.tactics.puzzle import Puzzle
     from doudizhu.terminal import reports
 
-    puzzle = solver.Puzzle(
-        hands=tuple(map(Hand.parse, re.split("[,;，；]", hands))),
-        turn=Seat.parse(turn),
-        to_beat=Move.parse(to_beat, ANY_PRESET) if to_beat.strip() else None,
-        played_by=Seat.parse(played_by) if played_by else None,
-        rules=Rules.preset(rules),
-    )
+    banned = ",".join(ban or ())
+    puzzle = Puzzle.parse(hands, turn, to_beat, played_by, Rules.preset(rules), banned)
     solution = solver.solve(puzzle, effort)
     if as_json:
         moves = {name: list(map(str, moves)) for name, moves in vars(solution).items()}

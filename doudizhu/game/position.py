@@ -6,9 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from doudizhu.cards.counts import size
+from doudizhu.cards.notation import Written
 from doudizhu.errors import DoudizhuError, IllegalMoveError, InvalidCardsError, Message
 from doudizhu.game.hand import Hand
 from doudizhu.game.move import Move
+from doudizhu.game.notation import read_game
 from doudizhu.game.packed import engine
 from doudizhu.game.packed.actions import PASS
 from doudizhu.game.packed.combinations import beats
@@ -25,6 +27,33 @@ class ForeignPlay(NamedTuple):
 
     cards: Hand
     action: int
+
+
+def typed_view(
+    seat: int | str,
+    hand: Hand | Written,
+    moves: str | Sequence[Move | Written],
+    public: Hand | Written,
+    rules: Rules,
+    bids: tuple[int, ...],
+) -> View:
+    """See `View.of`."""
+    mover = seat if isinstance(seat, Seat) else Seat.parse(str(seat))
+    typed_moves = moves if isinstance(moves, str) else list(map(_written, moves))
+    (held, shown), turns = read_game([_written(hand), _written(public)], typed_moves)
+    if len(shown) not in (0, engine.PUBLIC_CARDS):
+        raise DoudizhuError(Message("public_count", count=len(shown)))
+    for move in turns:
+        move.check_kickers(rules)
+    turns += [Move(Hand())] * ((mover - len(turns)) % engine.NUM_SEATS)
+    return view_after(turns, held, shown, rules, bids)
+
+
+def _written(cards: Hand | Move | Written) -> Written:
+    """A value's jokers get their names, which mean the same beside any other notation."""
+    if isinstance(cards, Hand | Move):
+        return str(cards).replace("S", "小王").replace("B", "大王")
+    return cards
 
 
 def view_after(

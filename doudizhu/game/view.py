@@ -1,10 +1,11 @@
 """What the seat to move may know. Agents get views, never states."""
 
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from doudizhu.cards.notation import Written
 from doudizhu.errors import CardsNotHeldError, IllegalMoveError, Message
 from doudizhu.game.auction import landlord_after
 from doudizhu.game.display import rows_html
@@ -13,7 +14,7 @@ from doudizhu.game.move import Move
 from doudizhu.game.packed import engine
 from doudizhu.game.packed.actions import NO_ACTION, PASS, Category
 from doudizhu.game.packed.combinations import MAX_MOVES, MOVE, legal_moves
-from doudizhu.game.rules import Rules
+from doudizhu.game.rules import STANDARD, Rules
 from doudizhu.game.scoring import unpack_doubles
 from doudizhu.game.seat import Seat, player_at
 from doudizhu.support.jit import Ints, Row, Rows
@@ -24,6 +25,28 @@ class View:
 
     def __init__(self, row: Row) -> None:
         self.row = row
+
+    @staticmethod
+    def of(
+        seat: Seat | int | str,
+        hand: Hand | Written,
+        moves: str | Sequence[Move | Written] = (),
+        *,
+        public: Hand | Written = "",
+        rules: Rules = STANDARD,
+        bids: Sequence[int] = (),
+    ) -> "View":
+        """The view of `seat`, which now holds `hand`. Cards may be in any notation.
+
+        Seats between the last move and this one have passed. Raises DoudizhuError, with the
+        reason, if no game fits.
+
+        >>> View.of("down", "335567899TTJJKAA2", ["44"]).to_beat
+        Move('44')
+        """
+        from doudizhu.game.position import typed_view  # which imports this module
+
+        return typed_view(seat, hand, moves, public, rules, tuple(bids))
 
     @property
     def seat(self) -> Seat:

@@ -2,7 +2,6 @@
 
 from pydantic import BaseModel, Field
 
-from doudizhu.analysis.advice import typed_view
 from doudizhu.game.rules import PRESETS, Rules
 from doudizhu.game.view import View
 
@@ -23,4 +22,4 @@ class Position(BaseModel):
     def view(self, usual_rules: Rules) -> View:
         """Raises DoudizhuError, with the reason, if no game fits."""
         rules = usual_rules if self.rules is None else Rules.preset(self.rules)
-        return typed_view(self.seat, self.hand, self.moves, self.public, rules)
+        return View.of(self.seat, self.hand, self.moves, public=self.public, rules=rules)

@@ -3,16 +3,18 @@
 import numpy as np
 
 from doudizhu.agents.search.agent import SearchAgent
-from doudizhu.analysis.advice import advise, typed_view
+from doudizhu.analysis.advice import advise
 from doudizhu.analysis.evaluation import load_analyst
 from doudizhu.errors import DoudizhuError, Message, excerpt
 from doudizhu.game.deal import Deal
 from doudizhu.game.episode import Episode
 from doudizhu.game.rules import Rules
 from doudizhu.game.state import State
+from doudizhu.game.view import View
 from doudizhu.roster.specs import BUNDLED, AgentSpec, BidderSpec
 from doudizhu.table.players import Player
-from doudizhu.tactics.solver import Puzzle, solve
+from doudizhu.tactics.puzzle import Puzzle
+from doudizhu.tactics.solver import solve
 
 _OWN_LEVEL = "custom"
 _COMPILING_LEVELS = ("deeprocket", "search", "rules", "greedy")
@@ -52,7 +54,7 @@ class Levels:
         deal, rng = Deal.shuffled(seed=0), np.random.default_rng(0)
         opening = State(deal, rules=self.rules)
         solve(Puzzle.of(opening), effort=1)
-        advise(typed_view("landlord", str(opening.view().hand), "", "", self.rules), self.analyst)
+        advise(View.of("landlord", opening.view().hand, rules=self.rules), self.analyst)
         players = [self._players[level] for level in _COMPILING_LEVELS]
         for player in players:
             player.choose(Episode(deal, self.rules))

@@ -45,10 +45,24 @@ def advance(before: Row, cards: int, action: int, after: Row) -> None:
 
 
 @kernel
-def solve_position(positions: Rows, flags: int, table: Rows, effort: int) -> tuple[int, int]:
+def allowed_moves(position: Row, flags: int, banned: int, moves: Rows) -> int:
+    """Like `legal_moves`, without the categories whose bits are set in `banned`."""
+    count = legal_moves(position.hands[position.seat], widen(position.to_beat), flags, moves)
+    kept = 0
+    for index in range(count):
+        if not banned >> widen(ACTIONS[moves[index].action].category) & 1:
+            moves[kept] = moves[index]
+            kept += 1
+    return kept
+
+
+@kernel
+def solve_position(
+    positions: Rows, flags: int, banned: int, table: Rows, effort: int
+) -> tuple[int, int]:
     """The outcome of `positions[0]`, and how much of `effort` is left; a position costs one.
 
-    `table` is a zeroed array of dtype POSITION, which later calls with the same `flags` may share.
+    `table` is a zeroed array of dtype POSITION, which later calls under the same rules may share.
     """
     frames, branches = np.empty(MAX_TURNS, _FRAME), np.empty(MAX_BRANCHES, BRANCH)
     every_play = np.ones(NUM_ACTIONS)
@@ -56,7 +70,7 @@ def solve_position(positions: Rows, flags: int, table: Rows, effort: int) -> tup
     depth = 0
     while effort > 0:
         effort -= 1
-        outcome = _enter(frames[depth], flags, table, every_play, branches)
+        outcome = _enter(frames[depth], flags, banned, table, every_play, branches)
         while outcome != UNDECIDED:
             if depth == 0:
                 return outcome, effort
@@ -72,14 +86,16 @@ def solve_position(positions: Rows, flags: int, table: Rows, effort: int) -> tup
 
 
 @kernel
-def _enter(frame: Row, flags: int, table: Rows, every_play: Rows, branches: Rows) -> int:
+def _enter(
+    frame: Row, flags: int, banned: int, table: Rows, every_play: Rows, branches: Rows
+) -> int:
     """The outcome if it is immediate or known; else UNDECIDED, with the moves listed and rated."""
     position = frame.position
     known = table[_slot(position, table)]
     if _are_same(known, position):
         return widen(known.outcome)
     hand = position.hands[position.seat]
-    frame.count = legal_moves(hand, widen(position.to_beat), flags, frame.moves)
+    frame.count = allowed_moves(position, flags, banned, frame.moves)
     for index in range(frame.count):
         if frame.moves[index].cards == hand:
             return _win_for(position)

@@ -2,66 +2,29 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Self
 
 import numpy as np
 
-from doudizhu.errors import DoudizhuError, InvalidCardsError, Message, message_of
-from doudizhu.game.hand import Hand
+from doudizhu.errors import DoudizhuError, Message
 from doudizhu.game.move import Move
 from doudizhu.game.packed.actions import PASS
-from doudizhu.game.packed.combinations import MAX_MOVES, MOVE, legal_moves
-from doudizhu.game.packed.engine import MAX_HAND, NUM_SEATS
-from doudizhu.game.rules import STANDARD, Rules
+from doudizhu.game.packed.combinations import MAX_MOVES, MOVE
 from doudizhu.game.seat import Seat
-from doudizhu.game.state import State
 from doudizhu.support.jit import Rows
-from doudizhu.tactics.minimax import LANDLORD_WINS, POSITION, UNDECIDED, advance, solve_position
+from doudizhu.tactics.minimax import (
+    LANDLORD_WINS,
+    POSITION,
+    UNDECIDED,
+    advance,
+    allowed_moves,
+    solve_position,
+)
+from doudizhu.tactics.puzzle import Puzzle
 
 MAX_EFFORT = 10**10
 _MAX_TABLE = 1 << 22  # 128 MiB
 _FIRST_SLICE = 1_000
 _MAX_SLICE = 4_000_000  # a kernel cannot be interrupted, so none runs for long
-
-
-@dataclass(frozen=True)
-class Puzzle:
-    """Two or three open hands, the landlord's first. `played_by` is by default the seat before."""
-
-    hands: tuple[Hand, ...]
-    turn: Seat = Seat.LANDLORD
-    to_beat: Move | None = None
-    played_by: Seat | None = None
-    rules: Rules = STANDARD
-
-    def __post_init__(self) -> None:
-        if not NUM_SEATS - 1 <= len(self.hands) <= NUM_SEATS:
-            raise DoudizhuError(Message("puzzle_hand_count", count=len(self.hands)))
-        for seat, hand in zip(Seat, self.hands, strict=False):
-            if not 1 <= len(hand) <= MAX_HAND:
-                raise DoudizhuError(
-                    Message("puzzle_hand_size", seat=seat, most=MAX_HAND, count=len(hand))
-                )
-        try:
-            sum(self.hands, self.to_beat.cards if self.to_beat else Hand())
-        except InvalidCardsError as error:
-            raise InvalidCardsError(
-                Message("puzzle_not_one_deck", reason=message_of(error))
-            ) from None
-        if max(self.turn, self.played_by or 0) >= len(self.hands):
-            raise DoudizhuError(Message("puzzle_no_up_peasant"))
-        if self.to_beat is None and self.played_by is not None:
-            raise DoudizhuError(Message("puzzle_move_missing", seat=self.played_by))
-        if self.to_beat and self.to_beat.is_pass:
-            raise DoudizhuError(Message("puzzle_beats_pass"))
-        if self.played_by == self.turn:
-            raise DoudizhuError(Message("puzzle_beats_own_move", seat=self.turn))
-
-    @classmethod
-    def of(cls, state: State) -> Self:
-        view = state.view()
-        played_by = Seat(view.row["last_player"]) if view.to_beat else None
-        return cls(state.hands, state.seat, view.to_beat, played_by, state.rules)
 
 
 @dataclass(frozen=True)
@@ -83,7 +46,7 @@ def solve(puzzle: Puzzle, effort: int, *, with_line: bool = True) -> Solution:
     """Look at up to `effort` positions to solve the moves, and as many again for the line."""
     if not 1 <= effort <= MAX_EFFORT:
         raise DoudizhuError(Message("solver_effort", most=MAX_EFFORT, effort=effort))
-    solver, position = _Solver(puzzle.rules, effort), _position_of(puzzle)
+    solver, position = _Solver(puzzle, effort), _position_of(puzzle)
     wins = dict(solver.solve_moves(position))
     legal = solver.legal_moves(position)
     winning = tuple(move for move in legal if wins.get(move))
@@ -110,14 +73,15 @@ def _position_of(puzzle: Puzzle) -> Rows:
 class _Solver:
     """Positions are arrays of one row."""
 
-    def __init__(self, rules: Rules, effort: int) -> None:
+    def __init__(self, puzzle: Puzzle, effort: int) -> None:
         self.effort = effort
-        self._flags = rules.kicker_flags
+        self._flags = puzzle.rules.kicker_flags
+        self._banned = sum(1 << category for category in puzzle.banned)
         self._table = np.zeros(min(effort, _MAX_TABLE), POSITION)
 
     def legal_moves(self, position: Rows) -> list[Move]:
         moves = np.empty(MAX_MOVES, MOVE)
-        count = legal_moves(_hand(position), int(position["to_beat"][0]), self._flags, moves)
+        count = allowed_moves(position[0], self._flags, self._banned, moves)
         return [Move.from_packed(cards) for cards in moves["cards"][:count].tolist()]
 
     def solve_moves(self, position: Rows) -> Iterator[tuple[Move, bool]]:
@@ -134,7 +98,9 @@ class _Solver:
                 else:
                     given = min(slice_, self.effort)
                     after = _after(position, move)
-                    outcome, unused = solve_position(after, self._flags, self._table, given)
+                    outcome, unused = solve_position(
+                        after, self._flags, self._banned, self._table, given
+                    )
                     self.effort -= given - unused
                     if outcome == UNDECIDED:
                         continue

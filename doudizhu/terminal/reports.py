@@ -11,7 +11,8 @@ from doudizhu.game.move import Move
 from doudizhu.game.seat import Seat
 from doudizhu.game.view import View
 from doudizhu.records.record import Record
-from doudizhu.tactics.solver import Puzzle, Solution
+from doudizhu.tactics.puzzle import Puzzle
+from doudizhu.tactics.solver import Solution
 
 
 def print_advice(view: View, advice: dict[str, Any]) -> None:

@@ -2,8 +2,7 @@ import json
 
 import pytest
 
-from doudizhu import DoudizhuError, Rules
-from doudizhu.analysis.advice import typed_view
+from doudizhu import DoudizhuError, View
 
 
 def test_the_papers_cooperation_position(cli, cooperation):
@@ -30,7 +29,7 @@ def test_the_papers_cooperation_position(cli, cooperation):
 )
 def test_a_typed_position_is_the_view_of_the_real_game(cooperation, example_record, retype):
     typed, true = (
-        typed_view("down", "3 3 9 10 j 2", retype(cooperation), "q33", Rules()),
+        View.of("down", "3 3 9 10 j 2", retype(cooperation), public="q33"),
         example_record.state(34).view(),
     )
     assert typed.row == true.row
@@ -39,4 +38,4 @@ def test_a_typed_position_is_the_view_of_the_real_game(cooperation, example_reco
 def test_an_impossible_position_is_refused_with_its_reason(impossible_position):
     seat, hand, moves, public, reason = impossible_position
     with pytest.raises(DoudizhuError, match=reason):
-        typed_view(seat, hand, moves, public, Rules())
+        View.of(seat, hand, moves, public=public)

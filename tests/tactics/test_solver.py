@@ -5,12 +5,13 @@ import random
 import pytest
 
 from doudizhu import Hand, Move, Seat
-from doudizhu.tactics.solver import Puzzle, solve
+from doudizhu.tactics.puzzle import Puzzle
+from doudizhu.tactics.solver import solve
 from tests import reference  # noqa: TID251
 
 
 @functools.cache
-def wins_with(hands, seat, move, to_beat, last):
+def wins_with(hands, seat, move, to_beat, last, banned=frozenset()):
     """Plain minimax over the reference's moves: whether `move` wins for the seat's side."""
     rest = reference.remove(hands[seat], move)
     if not rest:
@@ -19,15 +20,19 @@ def wins_with(hands, seat, move, to_beat, last):
     to_beat, last = (move, seat) if move else (to_beat, last)
     after = (seat + 1) % len(hands)
     to_beat = "" if after == last else to_beat
-    next_wins = any(wins_with(hands, after, m, to_beat, last) for m in moves(hands[after], to_beat))
+    answers = moves(hands[after], to_beat, banned)
+    next_wins = any(wins_with(hands, after, m, to_beat, last, banned) for m in answers)
     return next_wins == ((after == 0) == (seat == 0))
 
 
-def moves(hand, to_beat):
-    leads = list(reference.leads(hand))
-    return (
-        [m for m in leads if Move.parse(m).beats(Move.parse(to_beat))] + [""] if to_beat else leads
-    )
+@functools.cache
+def moves(hand, to_beat, banned=frozenset()):
+    leads = [m for m in sorted(reference.leads(hand)) if kind_of(m) not in banned]
+    return [m for m in leads if reference.beats(m, to_beat)] + [""] if to_beat else leads
+
+
+def kind_of(move):
+    return reference.standard_moves()[move][0].replace(" ", "_")
 
 
 @pytest.mark.parametrize("players", [2, 3])
@@ -54,6 +59,55 @@ def test_random_puzzles_match_a_plain_minimax(players):
             held[turn % players] = reference.remove(held[turn % players], str(move.cards))
         assert not expected or (held.index("") == 0) == (seat == 0)
     assert verdicts == {"win", "loss"}
+
+
+@pytest.mark.parametrize("players", [2, 3])
+def test_bans_hold_for_every_seat_and_turn(players):
+    rng, changed = random.Random(players), 0
+    for _ in range(40):
+        cards = rng.sample(reference.DECK[28:48] + "SB", 14)
+        parts = (cards[:6], cards[6:12]) if players == 2 else (cards[:6], cards[6:10], cards[10:13])
+        hands = tuple(map(reference.ordered, parts))
+        kinds = sorted({kind_of(m) for hand in hands for m in moves(hand, "")} - {"solo"})
+        banned = frozenset(rng.sample(kinds, min(2, len(kinds))))
+        solution = solve(Puzzle.parse(",".join(hands), ban=",".join(banned)), 1_000_000)
+        expected = {m for m in moves(hands[0], "", banned) if wins_with(hands, 0, m, "", 0, banned)}
+        assert set(map(str, solution.winning_moves)) == expected
+        assert not solution.undecided_moves
+        assert not {move.category.name.lower() for move in solution.line} & banned
+        allowed = {m for m in moves(hands[0], "", banned) if wins_with(hands, 0, m, "", 0)}
+        changed += expected != allowed
+    assert changed >= 3  # so a ban of the first move alone would fail
+
+
+@pytest.mark.parametrize(
+    ("options", "winning"),
+    [
+        (["--hands", "3334,55"], {"3334", "333"}),
+        (["--hands", "3334,55", "--ban", "trio_with_solo"], {"333"}),
+        (["--hands", "3334,55", "--ban", "trio_with_solo,trio"], set()),
+        (["--hands", "3334,55", "--ban", "三带一", "--ban", "Trio"], set()),
+        (["--hands", "R3,B5"], {"3", "B"}),
+        (["--hands", "B3,R5"], set()),
+        (["--hands", "♠3、♥3，大王", "--turn", "地主"], {"33"}),
+        (["--hands", "[3, 3],[17]", "--turn", "下家", "--to-beat", "[14]"], {"2"}),
+        (["--hands", "3,B", "--turn", "down", "--to-beat", "R"], set()),
+    ],
+)
+def test_puzzles_as_typed(cli, options, winning):
+    assert set(json.loads(cli("solve", *options, "--json").out)["winning_moves"]) == winning
+
+
+@pytest.mark.parametrize(
+    ("ban", "reason"),
+    [
+        ("solo", "a solo cannot be banned"),
+        ("bomb,pass", "a pass cannot be banned"),
+        ("trios", "unknown category 'trios'; choose from solo_chain, pair,"),
+    ],
+)
+def test_bad_bans_are_refused(cli, ban, reason):
+    assert reason in cli("solve", "--hands", "3,4", "--ban", ban).err
 
 
 def test_the_thirty_outside_puzzles(cli, corpus):
