@@ -16,7 +16,9 @@ def test_every_public_name_exists_and_is_in_the_manual(name):
     assert f"`{name}" in (ROOT / "docs" / "api.md").read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/api.md", "docs/interop.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/api.md", "docs/interop.md", "docs/notation.md"]
+)
 def test_examples_in_the_manual(page, monkeypatch):
     monkeypatch.chdir(ROOT)
     text = (ROOT / page).read_text(encoding="utf-8").replace("```", "\n")
@@ -40,7 +42,18 @@ def test_links_in_the_manual_lead_somewhere(page):
 
 
 @pytest.mark.parametrize(
-    "module", ["game.hand", "game.move", "game.auction", "game.episode", "errors.messages"]
+    "module",
+    [
+        "game.hand",
+        "game.move",
+        "game.auction",
+        "game.episode",
+        "errors.messages",
+        "cards.notation",
+        "game.notation",
+        "game.move_list",
+        "game.view",
+    ],
 )
 def test_examples_in_docstrings(module):
     failed, attempted = doctest.testmod(importlib.import_module(f"doudizhu.{module}"))
