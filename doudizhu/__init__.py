@@ -7,6 +7,8 @@ if TYPE_CHECKING:
     from doudizhu.agents.protocol import Agent, Bidder
     from doudizhu.arena.duplicate import duplicate_match
     from doudizhu.arena.result import MatchResult
+    from doudizhu.environment.planes import decode_action, encode_views
+    from doudizhu.environment.vector import VectorEnv
     from doudizhu.errors import DoudizhuError, IllegalMoveError, InvalidCardsError, InvalidMoveError
     from doudizhu.game.auction import Auction
     from doudizhu.game.deal import Deal
@@ -42,9 +44,12 @@ __all__ = [
     "Rules",
     "Seat",
     "State",
+    "VectorEnv",
     "View",
     "ViewBatch",
+    "decode_action",
     "duplicate_match",
+    "encode_views",
     "load_agent",
     "load_bidder",
     "read_records",
@@ -56,6 +61,8 @@ _NAMES_BY_MODULE = {
     "agents.protocol": ("Agent", "Bidder"),
     "arena.duplicate": ("duplicate_match",),
     "arena.result": ("MatchResult",),
+    "environment.planes": ("decode_action", "encode_views"),
+    "environment.vector": ("VectorEnv",),
     "errors": ("DoudizhuError", "IllegalMoveError", "InvalidCardsError", "InvalidMoveError"),
     "game.packed.actions": ("Category",),
     "game.auction": ("Auction",),

@@ -53,6 +53,7 @@ def test_links_in_the_manual_lead_somewhere(page):
         "game.notation",
         "game.move_list",
         "game.view",
+        "environment.planes",
     ],
 )
 def test_examples_in_docstrings(module):

@@ -11,8 +11,9 @@ __all__ = ["DouZeroPlayer", "pettingzoo_env"]
 
 def pettingzoo_env(*, rules: Rules = STANDARD, render_mode: str | None = None) -> Any:
     """A PettingZoo AEC environment. It needs the extra `pettingzoo`."""
-    wrappers = import_extra("pettingzoo.utils.wrappers", "pettingzoo")
+    import_extra("pettingzoo", "pettingzoo")
 
     from doudizhu.interop.pettingzoo.environment import DoudizhuEnv
+    from doudizhu.interop.pettingzoo.wrapper import OrderEnforced
 
-    return wrappers.OrderEnforcingWrapper(DoudizhuEnv(rules, render_mode))
+    return OrderEnforced(DoudizhuEnv(rules, render_mode))

@@ -8,17 +8,23 @@ import numpy as np
 from gymnasium import spaces
 from pettingzoo import AECEnv
 
-from doudizhu.cards.shuffle import MAX_SEED
+from doudizhu.cards.shuffle import MAX_SEED, check_seed
+from doudizhu.environment import kernels
 from doudizhu.errors import DoudizhuError, IllegalMoveError, excerpt
-from doudizhu.features.policy import CONTEXT, POLICY_SHAPE, policy_input
+from doudizhu.features.policy import CONTEXT, POLICY_SHAPE, PolicyInput, encode_policy_input
+from doudizhu.game.deal import Stream
+from doudizhu.game.hand import Hand
 from doudizhu.game.move import all_moves
-from doudizhu.game.packed.engine import NUM_SEATS
+from doudizhu.game.packed.actions import NUM_ACTIONS
+from doudizhu.game.packed.engine import NUM_SEATS, STATE, VIEW
 from doudizhu.game.rules import Rules
+from doudizhu.game.scoring import seat_scores
 from doudizhu.game.seat import Seat
-from doudizhu.game.state import Game, State
-from doudizhu.game.view import ViewBatch
+from doudizhu.game.view import View, ViewBatch
+from doudizhu.interop.pettingzoo.spaces import MoveSpace
 
-_OBSERVATION_SIZE = math.prod(POLICY_SHAPE) + CONTEXT.size
+_PLANE_CELLS = math.prod(POLICY_SHAPE)
+_OBSERVATION_SIZE = _PLANE_CELLS + CONTEXT.size
 
 
 class DoudizhuEnv(AECEnv):  # type: ignore[misc]
@@ -33,9 +39,7 @@ class DoudizhuEnv(AECEnv):  # type: ignore[misc]
         self.render_mode = render_mode
         self.moves = all_moves(rules)
         self.possible_agents = ["landlord_0", "peasant_1", "peasant_2"]
-        self.action_spaces = {
-            agent: spaces.Discrete(len(self.moves)) for agent in self.possible_agents
-        }
+        self.action_spaces = {agent: MoveSpace(len(self.moves)) for agent in self.possible_agents}
         self.observation_spaces = {
             agent: spaces.Dict(
                 observation=spaces.Box(0, 1, (_OBSERVATION_SIZE,), np.int8),
@@ -43,8 +47,13 @@ class DoudizhuEnv(AECEnv):  # type: ignore[misc]
             )
             for agent in self.possible_agents
         }
-        self._numbers = {move: number for number, move in enumerate(self.moves)}
-        self._game, self._seed, self._index = Game(rules), secrets.randbelow(MAX_SEED), 0
+        self._cards = np.array([move.cards.packed for move in self.moves], np.int64)
+        self._numbers = np.argsort(self._cards)
+        self._ascending_cards = self._cards[self._numbers]
+        self._rules, self._seed, self._index = rules, secrets.randbelow(MAX_SEED), 0
+        self._states, self._score = np.zeros(1, STATE), np.zeros(1, np.int64)
+        self._views = np.zeros(NUM_SEATS, VIEW)
+        """Each seat's at its latest turn."""
 
     def observation_space(self, agent: str) -> Any:
         return self.observation_spaces[agent]
@@ -55,7 +64,11 @@ class DoudizhuEnv(AECEnv):  # type: ignore[misc]
     def reset(self, seed: int | None = None, options: object = None) -> None:
         """Without a seed, deal the next game of the last one."""
         self._seed, self._index = (self._seed, self._index + 1) if seed is None else (seed, 0)
-        self._state = self._game.deal(self._seed, self._index)
+        check_seed(self._seed)
+        game, index = np.zeros(1, np.int64), np.array([self._index], np.int64)
+        flags = self._rules.kicker_flags
+        kernels.deal_games(self._states, game, int(Stream.PLAY), int(self._seed), index, flags)
+        self._seat, self._turn, self._score[0] = kernels.keep_view(self._states, self._views), 0, 0
         self.agents = list(self.possible_agents)
         self.agent_selection = self.agents[Seat.LANDLORD]
         self.rewards = dict.fromkeys(self.agents, 0)
@@ -65,34 +78,41 @@ class DoudizhuEnv(AECEnv):  # type: ignore[misc]
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
 
     def observe(self, agent: str) -> dict[str, Any]:
-        state, seat = self._state, self.possible_agents.index(agent)
+        seat = self.possible_agents.index(agent)
         cells, mask = np.zeros(_OBSERVATION_SIZE, np.int8), np.zeros(len(self.moves), np.int8)
-        if (turn := len(state.moves) - (state.seat - seat) % NUM_SEATS) >= 0:
-            view = State(state.deal, state.moves[:turn], state.rules).view()
-            planes, context, _ = policy_input(ViewBatch.of(view))
-            cells[:] = np.append(planes, context)
-            if seat == state.seat:
-                mask[[self._numbers[move] for move in view.legal_moves()]] = 1
+        if seat <= self._turn:
+            planes, context = cells[:_PLANE_CELLS], cells[None, _PLANE_CELLS:]
+            inputs = planes.view(np.uint8).reshape(1, *POLICY_SHAPE), context.view(np.uint8)
+            unused_mask = np.empty((1, NUM_ACTIONS), np.uint8)
+            encode_policy_input(
+                ViewBatch(self._views[seat : seat + 1]), PolicyInput(*inputs, unused_mask)
+            )
+        if seat == self._seat:
+            kernels.mark_moves(self._states, self._ascending_cards, self._numbers, mask)
         return {"observation": cells, "action_mask": mask}
 
     def step(self, action: int | None) -> None:
-        if self._state.is_over:
+        if self._score[0]:
             self._was_dead_step(action)
             return
         if action is None or not 0 <= action < len(self.moves):
             raise IllegalMoveError(f"actions run from 0 to {len(self.moves) - 1}, not {action}")
-        self._state = self._state.play(self.moves[action])
-        self.agent_selection = self.possible_agents[self._state.seat]
-        if self._state.is_over:
-            self.rewards = dict(zip(self.agents, self._state.scores(), strict=True))
+        cards = self._cards[action : action + 1]
+        if kernels.play_moves(self._states, cards, self._rules.springs, self._score) >= 0:
+            View(self._views[self._seat]).check(self.moves[action])
+        self._seat, self._turn = kernels.keep_view(self._states, self._views), self._turn + 1
+        self.agent_selection = self.possible_agents[self._seat]
+        if self._score[0]:
+            self.rewards = dict(zip(self.agents, seat_scores(int(self._score[0])), strict=True))
             self.terminations = dict.fromkeys(self.agents, True)
             self._accumulate_rewards()
         if self.render_mode == "human":
             self.render()
 
     def render(self) -> str | None:
-        hands = (f"{seat.label}: {self._state.hands[seat]}" for seat in Seat)
-        text = "\n".join([*hands, f"moves: {' '.join(map(str, self._state.moves))}"])
+        hands, moves = self._states["hands"][0].tolist(), View(self._views[self._seat]).moves
+        lines = [f"{seat.label}: {Hand(hands[seat])}" for seat in Seat]
+        text = "\n".join([*lines, f"moves: {' '.join(map(str, moves))}"])
         if self.render_mode == "human":
             print(text)
         return text if self.render_mode == "ansi" else None
