@@ -16,6 +16,7 @@ pytest_plugins = [
     "tests.plugins.paths",
     "tests.plugins.positions",
     "tests.plugins.refusals",
+    "tests.plugins.user_code",
     "tests.plugins.servers",
 ]
 

@@ -2,10 +2,11 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from typing import Protocol, runtime_checkable
+from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 
+from doudizhu.agents.answers import bids_one_by_one, moves_one_by_one
 from doudizhu.errors import DoudizhuError
 from doudizhu.game.auction import Auction
 from doudizhu.game.hand import Hand
@@ -16,10 +17,18 @@ from doudizhu.support.jit import Ints
 
 
 class Agent(Protocol):
-    """Chooses moves from views. Subclass it and write `act_batch`; `act` comes with it."""
+    """Chooses moves from views. Subclass it and write `act` or `act_batch`; the other follows.
+
+    Your own `act` may leave out `rng`.
+    """
 
     deals_per_batch: int = 500
     """The most games that the arena plays at once with this agent. Slow agents ask for fewer."""
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        if cls.act is not Agent.act and cls.act_batch is Agent.act_batch:
+            cls.act_batch = moves_one_by_one  # type: ignore[method-assign, assignment]
 
     @abstractmethod
     def act_batch(self, views: ViewBatch, rng: np.random.Generator) -> Ints:
@@ -38,7 +47,12 @@ class Agent(Protocol):
 
 @runtime_checkable
 class Bidder(Protocol):
-    """Chooses bids. Subclass it and write `bid_batch`; `bid` comes with it."""
+    """Chooses bids. Subclass it and write `bid` or `bid_batch`; the other follows."""
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        if cls.bid is not Bidder.bid and cls.bid_batch is Bidder.bid_batch:
+            cls.bid_batch = bids_one_by_one  # type: ignore[method-assign, assignment]
 
     @abstractmethod
     def bid_batch(self, hands: Sequence[Hand], auctions: Sequence[Auction]) -> list[int]:

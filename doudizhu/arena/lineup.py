@@ -29,12 +29,12 @@ class Lineup:
         return list(itertools.combinations(range(len(self.sides)), 2))
 
     def files(self) -> list[Path]:
-        """Every weights file that the names may stand for, in the journal's order."""
+        """Every file of weights or code that the names may stand for, in the journal's order."""
         agents = [path for agent in self._agents for path in agent.files()]
         return agents + [path for bidder in self._bidders for path in bidder.files()]
 
     def checksums(self) -> dict[str, str]:
-        """Of the weights in use, by the name of their agent or bidder."""
+        """Of the weights and code in use, by the name of their agent or bidder."""
         sources: list[Source] = [source for agent in self._agents for source in agent.sources]
         for bidder, side in zip(self._bidders, self.sides, strict=False):
             if side.bidder is not side.agent and not isinstance(side.bidder, LogicBidder):  # type: ignore[comparison-overlap]
@@ -46,8 +46,8 @@ class Lineup:
         }
 
     def device(self) -> str:
-        """Where the agents' networks run. Bots and bidders use the CPU."""
-        if not any(agent.files() for agent in self._agents):
+        """Where we run the agents' networks. Bots and bidders use the CPU."""
+        if all(path.suffix == ".py" for agent in self._agents for path in agent.files()):
             return "cpu"
         from doudizhu.models.device import describe_device, pick_device  # loads torch
 

@@ -6,8 +6,9 @@ from typing import TypeVar
 
 import numpy as np
 
+from doudizhu.agents.answers import checked_moves
 from doudizhu.agents.protocol import Agent, Bidder, ForfeitError
-from doudizhu.errors import DoudizhuError, IllegalMoveError
+from doudizhu.errors import DoudizhuError
 from doudizhu.game.deal import Deal, Stream, shuffled_deals
 from doudizhu.game.episode import Bid, Episode
 from doudizhu.game.packed.batch import GameBatch
@@ -63,18 +64,21 @@ def play_out(games: GameBatch, players: Sequence[Agent], rng: np.random.Generato
         views = games.views()
         if games.bids:
             movers = player_at(views.rows["seat"], views.rows["landlord"])
-            asked, moves = np.unique(movers).tolist(), np.zeros(len(views), np.int64)
-            for player in asked:
+            moves = np.zeros(len(views), np.int64)
+            for player in np.unique(movers).tolist():
                 (theirs,) = np.nonzero(movers == player)
                 moves[theirs] = _ask(players, player, views.take(theirs), rng)
         else:
-            asked = [int(views.rows["seat"][0])]
-            moves = _ask(players, asked[0], views, rng)
+            movers = views.rows["seat"]
+            moves = _ask(players, int(movers[0]), views, rng)
         try:
             games.play(moves)
-        except DoudizhuError as error:
-            names = " or ".join(sorted({type(players[player]).__name__ for player in asked}))
-            raise IllegalMoveError(f"{names} broke the rules: {error}") from None
+        except DoudizhuError:
+            for player in np.unique(movers).tolist():  # to say whose move it was, and where
+                (theirs,) = np.nonzero(movers == player)
+                answer = moves[theirs] if games.bids else moves
+                checked_moves(players[player], games.views().take(theirs), answer)
+            raise
 
 
 def _ask(players: Sequence[Agent], player: int, views: ViewBatch, rng: np.random.Generator) -> Ints:

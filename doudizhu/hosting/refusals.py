@@ -1,5 +1,6 @@
 """Whatever goes wrong with a request, as a JSON object with a reason and a code."""
 
+import logging
 from collections.abc import Mapping
 from http import HTTPStatus
 from typing import Any
@@ -11,6 +12,7 @@ from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 
 from doudizhu.errors import DoudizhuError, Message, excerpt, message_of, translate
+from doudizhu.user_code.failures import UserCodeError
 
 _USUAL_HEADERS: dict[int, dict[str, str]] = {
     HTTPStatus.UNAUTHORIZED: {"WWW-Authenticate": "Bearer"},
@@ -55,6 +57,9 @@ async def _refusal_of(request: Request, error: Exception) -> JSONResponse:
         # A misspelt key is also a missing one, and the spelling is the better clue.
         first = min(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")
         return refusal(HTTPStatus.BAD_REQUEST, _body_fault(first))
+    if isinstance(error, UserCodeError):  # its text may show the agent's code and cards
+        logging.getLogger("doudizhu").error("%s", error)
+        return refusal(HTTPStatus.INTERNAL_SERVER_ERROR, Message("agent_failed"))
     status = error.status if isinstance(error, RefusalError) else HTTPStatus.BAD_REQUEST
     return refusal(status, message_of(error))
 

@@ -20,12 +20,15 @@ from doudizhu.roster.specs import (
     Bot,
     Botzone,
     DouZero,
+    Python,
     Search,
     Source,
     Weights,
     parse_bidder,
 )
+from doudizhu.roster.user_players import user_agent, user_bidder
 from doudizhu.support.files import user_path
+from doudizhu.user_code.names import PREFIX
 
 if TYPE_CHECKING:
     from doudizhu.agents.search.agent import SearchAgent
@@ -39,16 +42,21 @@ MAX_SEARCH_EFFORT = 10_000
 def load_agent(spec: str | os.PathLike[str], *, device: str = "cpu") -> Agent:
     """An agent by name, a run's folder, a weights file, or `A+B+C` with one for each seat.
 
-    Networks run on `device`: auto, cpu, cuda, cuda:N or mps.
+    Networks run on `device`: auto, cpu, cuda, cuda:N or mps. A `python:` name imports code, and a
+    `botzone:` name runs a program, so pass no string that you do not trust.
     """
+    if not isinstance(spec, str) and PREFIX in os.fspath(spec):  # a path is never code
+        spec = user_path(spec).absolute()
     return agent_of(AgentSpec.parse(os.fspath(spec)), device)
 
 
 def load_bidder(spec: str | os.PathLike[str], *, device: str = "cpu") -> Bidder:
-    """`logic`, `bidnet`, or the folder or weights of a run with method=bidding."""
+    """`logic`, `bidnet`, a `python:` name, or the folder or weights of a bidding run."""
     source = parse_bidder(spec) if isinstance(spec, str) else Weights(os.fspath(spec))
     if isinstance(source, Bot):
         return LogicBidder()
+    if isinstance(source, Python):
+        return user_bidder(source.code, source.code.build())
     return _network_bidder(Weights(str(source)), device)
 
 
@@ -69,7 +77,9 @@ def agent_of(spec: AgentSpec, device: str = "cpu") -> Agent:
 
 
 def bidder_of(bidder: BidderSpec, spec: AgentSpec, agent: Agent) -> Bidder:
-    """With `auto`, an outside program bids for itself, a bot by logic, and others by `bidnet`."""
+    """With `auto`, an agent that can bid does so itself, a bot by logic, and others by `bidnet`."""
+    if isinstance(bidder, Python):
+        return user_bidder(bidder.code, bidder.code.build())
     if isinstance(bidder, Weights):
         return _network_bidder(bidder, "cpu")
     if isinstance(bidder, AutoBidder):
@@ -124,6 +134,8 @@ def _load(source: Source, seats: list[Seat], device: str) -> Agent:
             from doudizhu.interop.botzone.agent import BotzoneAgent  # pydantic is slow to import
 
             return BotzoneAgent(command)
+        case Python(code):
+            return user_agent(code, code.build())
         case DouZero(folder):
             return DouZeroAgent(user_path(folder), device)
     assert isinstance(source, Weights)
@@ -152,7 +164,7 @@ def _network_bidder(weights: Weights, device: str) -> Bidder:
     if not weights.exists:
         raise DoudizhuError(
             f"unknown bidder {excerpt(weights, 120)}; choose from logic, bidnet,"
-            " a run's folder or a weights file"
+            " a run's folder, a weights file or python:FILE.py:NAME"
         )
     from doudizhu.agents.network import NetworkBidder
     from doudizhu.models.family import BidModel

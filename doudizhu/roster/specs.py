@@ -1,6 +1,7 @@
 """An agent's or a bidder's name, parsed once."""
 
 import os
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -15,6 +16,7 @@ from doudizhu.game.packed.engine import NUM_SEATS
 from doudizhu.game.seat import Seat
 from doudizhu.interop.douzero.agents import RLCardAgent, checkpoint_files
 from doudizhu.support.files import user_path
+from doudizhu.user_code.names import PREFIX, CodeName
 
 WEIGHTS_FILE = "weights.safetensors"
 """The model that a run's folder stands for."""
@@ -31,6 +33,7 @@ LOGIC, AUTO = "logic", "auto"
 _SHIPPED = ("deeprocket", "selfplay", "bidnet")
 _RESERVED = (*BOTS, *_SHIPPED, "search", LOGIC, AUTO)
 _SHIPPED_FOLDER = Path(__file__).parents[1] / "weights"
+_BARE_CODE = re.compile(rf"(?!.*{PREFIX})(.+\.py)(?::(\w+))?")
 
 
 class Source(ABC):
@@ -40,7 +43,7 @@ class Source(ABC):
     def __str__(self) -> str: ...
 
     def files(self) -> list[Path]:
-        """The weights that it loads."""
+        """The weights and the code that it loads."""
         return []
 
     def absolute(self) -> Self:
@@ -63,8 +66,8 @@ class Weights(Source):
 
     @classmethod
     def of_run(cls, folder: Path) -> Self:
-        """By its folder, unless that is called like a bundled agent."""
-        if str(folder) not in _RESERVED:
+        """By its folder, unless that is called like a bundled agent, or like code to import."""
+        if str(folder) not in _RESERVED and not str(folder).startswith(PREFIX):
             return cls(str(folder))
         has_one_model = (folder / WEIGHTS_FILE).exists()
         return cls(str(folder / WEIGHTS_FILE if has_one_model else folder.absolute()))
@@ -93,7 +96,13 @@ class Weights(Source):
             return _SHIPPED_FOLDER / f"{self.name}.safetensors"
         if self.name in (*BOTS, LOGIC):
             raise DoudizhuError(f"{self} is a bot and has no weights")
-        if isinstance(parse_source(self.name), Search):
+        if self.name.startswith(PREFIX) and not self.exists:
+            raise DoudizhuError(f"{self} is code; name a run's folder or a weights file")
+        if (code := _BARE_CODE.fullmatch(self.name)) and not os.path.isdir(self.name):  # noqa: PTH112
+            raise DoudizhuError(
+                f"{code[1]} is Python code; to run it, write {PREFIX}{code[1]}:{code[2] or 'NAME'}"
+            )
+        if self.name.partition(":")[0] == "search":
             raise DoudizhuError("search has no weights of its own; it plays with those of selfplay")
         path = user_path(self.name)
         if self.name and os.path.isdir(path):  # noqa: PTH112
@@ -103,7 +112,8 @@ class Weights(Source):
         if not os.path.isfile(path):  # noqa: PTH113
             raise DoudizhuError(
                 f"unknown agent {excerpt(self, 120)}; choose from {', '.join(BUNDLED)},"
-                " a run's folder, a weights file, rlcard, douzero:DIR or botzone:COMMAND"
+                " a run's folder, a weights file, python:FILE.py:NAME, rlcard, douzero:DIR"
+                " or botzone:COMMAND"
             )
         return path
 
@@ -160,6 +170,22 @@ class Botzone(Source):
 
 
 @dataclass(frozen=True)
+class Python(Source):
+    """`python:FILE.py:NAME` or `python:MODULE:NAME`. Parsing one imports nothing."""
+
+    code: CodeName
+
+    def __str__(self) -> str:
+        return str(self.code)
+
+    def files(self) -> list[Path]:
+        return [self.code.file] if self.code.file else []
+
+    def absolute(self) -> Self:
+        return replace(self, code=self.code.absolute())
+
+
+@dataclass(frozen=True)
 class AgentSpec:
     seats: tuple[Source, ...]
     """The landlord's, the down peasant's and the up peasant's."""
@@ -167,12 +193,9 @@ class AgentSpec:
     @classmethod
     def parse(cls, text: str) -> Self:
         """One name for all seats, `A+B+C`, or the folder of a run with `role=each`."""
-        whole = parse_source(text)
-        if isinstance(whole, Weights) and (parts := whole.by_role()):
-            return cls(parts)
-        # A command or a path may hold a +, as in c++.
-        if "+" not in text or isinstance(whole, Botzone) or os.path.exists(text):  # noqa: PTH110
-            return cls((whole,) * NUM_SEATS)
+        if "+" not in text or _holds_own_plus(text):
+            whole = parse_source(text)
+            return cls((isinstance(whole, Weights) and whole.by_role()) or (whole,) * NUM_SEATS)
         if text.count("+") != NUM_SEATS - 1:
             raise DoudizhuError(f"{excerpt(text)} must name three agents: landlord+down+up")
         return cls(tuple(map(parse_source, text.split("+"))))
@@ -212,10 +235,12 @@ class AutoBidder(Source):
         return Weights("bidnet").files()
 
 
-BidderSpec: TypeAlias = AutoBidder | Bot | Weights
+BidderSpec: TypeAlias = AutoBidder | Bot | Weights | Python
 
 
 def parse_bidder(text: str) -> BidderSpec:
+    if text.startswith(PREFIX):
+        return Python(CodeName.parse(text))
     return AutoBidder() if text == AUTO else Bot(text) if text == LOGIC else Weights(text)
 
 
@@ -233,7 +258,16 @@ def parse_source(name: str) -> Source:
         return Botzone(rest)
     if colon and prefix == "douzero":
         return DouZero(rest)
+    if name.startswith(PREFIX):
+        return Python(CodeName.parse(name))
     return Bot(name) if name in BOTS else Weights(name)
+
+
+def _holds_own_plus(text: str) -> bool:
+    """A command or a path may, as in c++."""
+    if text.startswith(PREFIX):
+        return "+" not in CodeName.split(text)[1]
+    return text.startswith("botzone:") or Weights(text).exists
 
 
 def _parse_search(parts: list[str]) -> Search:

@@ -6,6 +6,7 @@ import numpy as np
 
 from doudizhu.agents.protocol import Agent
 from doudizhu.interop.douzero.infoset import numbers_of, view_of
+from doudizhu.user_code.failures import with_rng
 
 
 class DouZeroPlayer:
@@ -19,6 +20,6 @@ class DouZeroPlayer:
         legal: list[list[int]] = infoset.legal_actions
         if len(legal) == 1:
             return legal[0]
-        move = numbers_of(self._agent.act(view_of(infoset), self._rng).cards)
+        move = numbers_of(with_rng(self._agent.act, self._rng)(view_of(infoset)).cards)
         # DouZero misranks a few planes, and so refuses some true answers to them. Then pass.
         return move if move in legal else legal[-1]

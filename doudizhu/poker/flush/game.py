@@ -9,35 +9,22 @@ import numpy as np
 from doudizhu.cards.card import Rank, Suit
 from doudizhu.cards.codes import code_of, decode, encode, suit_of
 from doudizhu.cards.deck import Deck
-from doudizhu.cards.shuffle import check_seed
-from doudizhu.errors import DoudizhuError, excerpt
+from doudizhu.cards.shuffle import check_seed, draw
+from doudizhu.poker.flush.players import Players
 from doudizhu.poker.flush.rules import (
     BUST,
     GAME,
     HAND_CARDS,
     PLAYERS,
     STRAIGHT_FLUSH,
-    Strategy,
     hand_value,
-    play_deck,
-    play_shuffled,
+    shuffle_deck,
 )
 from doudizhu.poker.limits import check_between
 from doudizhu.poker.notation import Cards, check_one_deck, read_cards
-from doudizhu.support.jit import Ints, Row
+from doudizhu.support.jit import Row
 
 _FACES = (Rank.JACK, Rank.QUEEN, Rank.KING, Rank.ACE)
-
-
-def read_strategies(text: str) -> Ints:
-    names = text.replace(",", " ").split()
-    known = {strategy.name.lower(): strategy.value for strategy in Strategy}
-    if len(names) != PLAYERS:
-        raise DoudizhuError(f"name two players, as in random,heuristic, not {excerpt(text)}")
-    for name in names:
-        if name.lower() not in known:
-            raise DoudizhuError(f"{excerpt(name)} is no player: choose from {', '.join(known)}")
-    return np.array([known[name.lower()] for name in names])
 
 
 def read_hands(texts: Sequence[str]) -> list[Cards]:
@@ -74,15 +61,16 @@ class FlushGame:
     """Of dtype GAME, played to its end."""
 
     @classmethod
-    def play(cls, strategies: Ints, seed: int, deck: Deck | None = None) -> Self:
+    def play(cls, players: Players, seed: int, deck: Deck | None = None) -> Self:
         """The first game of `seed`. With a `deck`, the seed decides only the discards."""
         check_seed(seed)
         game: Row = np.zeros(1, GAME)[0]
         if deck is None:
-            play_shuffled(game, strategies, seed, 0)
+            shuffle_deck(game, draw(seed, 0))
+            players.play_deck(game, draw(seed, 0))
         else:
             game["deck"] = encode(deck.cards)
-            play_deck(game, strategies, seed)
+            players.play_deck(game, seed)
         return cls(game)
 
     @property

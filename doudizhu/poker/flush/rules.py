@@ -66,31 +66,57 @@ def discard(strategy: int, hand: Ints, random_choice: int) -> int:
 
 
 @kernel
-def play_deck(game: Row, strategies: Ints, key: int) -> None:
-    """Play out `game.deck`, filling in the hands of each turn and the last hands' values."""
-    for turn in range(MAX_TURNS):
-        for player in range(PLAYERS):
-            hand = game.hands[turn, player]
-            for position in range(HAND_CARDS):
-                dealt = game.deck[position * PLAYERS + player]
-                hand[position] = game.hands[turn - 1, player, position] if turn else dealt
-            if turn:
-                top = (HAND_CARDS + turn - 1) * PLAYERS + player
-                # The shuffle has used the first NUM_CARDS draws of this key.
-                random_choice = draw_below(key, NUM_CARDS + top, HAND_CARDS)
-                hand[discard(strategies[player], hand, random_choice)] = game.deck[top]
-            game.values[player] = hand_value(hand)
-        game.turns = turn + 1
-        if game.values[0] != BUST or game.values[1] != BUST:
-            return
+def shuffle_deck(game: Row, key: int) -> None:
+    for card in range(NUM_CARDS):
+        game.deck[card] = card
+    shuffle(game.deck, key)
 
 
 @kernel
-def play_shuffled(game: Row, strategies: Ints, seed: int, index: int) -> None:
-    for card in range(NUM_CARDS):
-        game.deck[card] = card
-    shuffle(game.deck, draw(seed, index))
-    play_deck(game, strategies, draw(seed, index))
+def deal(game: Row) -> None:
+    for player in range(PLAYERS):
+        for position in range(HAND_CARDS):
+            game.hands[0, player, position] = game.deck[position * PLAYERS + player]
+        game.values[player] = hand_value(game.hands[0, player])
+    game.turns = 1
+
+
+@kernel
+def is_over(game: Row) -> bool:
+    return bool(game.values[0] != BUST or game.values[1] != BUST or game.turns == MAX_TURNS)
+
+
+@kernel
+def choose(game: Row, player: int, strategy: int, key: int) -> int:
+    """The position that a player of this strategy discards now."""
+    # The shuffle has used the first NUM_CARDS draws of this key.
+    random_choice = draw_below(key, NUM_CARDS + _next_card(game, player), HAND_CARDS)
+    return discard(strategy, game.hands[game.turns - 1, player], random_choice)
+
+
+@kernel
+def exchange(game: Row, discards: tuple[int, int]) -> None:
+    """One turn: each player draws a card into the position that they discard."""
+    for player in range(PLAYERS):
+        hand = game.hands[game.turns, player]
+        for position in range(HAND_CARDS):
+            hand[position] = game.hands[game.turns - 1, player, position]
+        hand[discards[player]] = game.deck[_next_card(game, player)]
+        game.values[player] = hand_value(hand)
+    game.turns += 1
+
+
+@kernel
+def _next_card(game: Row, player: int) -> int:
+    return int((HAND_CARDS + game.turns - 1) * PLAYERS + player)
+
+
+@kernel
+def play_deck(game: Row, strategies: Ints, key: int) -> None:
+    """Play out `game.deck`, filling in the hands of each turn and the last hands' values."""
+    deal(game)
+    while not is_over(game):
+        exchange(game, (choose(game, 0, strategies[0], key), choose(game, 1, strategies[1], key)))
 
 
 @kernel
@@ -107,5 +133,6 @@ def count_games(
     counters: Row, game: Row, strategies: Ints, seed: int, start: int, stop: int
 ) -> None:
     for index in range(start, stop):
-        play_shuffled(game, strategies, seed, index)
+        shuffle_deck(game, draw(seed, index))
+        play_deck(game, strategies, draw(seed, index))
         count_game(counters, game)

@@ -7,16 +7,15 @@ import numpy as np
 
 from doudizhu.cards.shuffle import check_seed
 from doudizhu.poker.flush.game import FlushGame
-from doudizhu.poker.flush.rules import COUNTERS, GAME, count_game, count_games
+from doudizhu.poker.flush.players import Players
+from doudizhu.poker.flush.rules import COUNTERS, count_game
 from doudizhu.poker.intervals import Interval, mean_interval
 from doudizhu.poker.limits import check_between
-from doudizhu.support.jit import Ints, Row
+from doudizhu.support.jit import Row
 from doudizhu.support.parallel import map_ahead, worker_count
 from doudizhu.support.progress import progress_bar
 
 MAX_GAMES = 1_000_000_000
-
-_BATCH = 100_000
 
 
 @dataclass(frozen=True)
@@ -26,20 +25,18 @@ class FlushStats:
     games_by_turns: tuple[int, ...]
 
     @classmethod
-    def simulate(cls, strategies: Ints, games: int, seed: int, workers: int | None = None) -> Self:
+    def simulate(cls, players: Players, games: int, seed: int, workers: int | None = None) -> Self:
         check_between("games", games, 1, MAX_GAMES)
         check_seed(seed)
 
         def play_batch(start: int) -> Row:
-            counters, game = np.zeros(1, COUNTERS)[0], np.zeros(1, GAME)[0]
-            count_games(counters, game, strategies, seed, start, min(start + _BATCH, games))
-            return counters
+            return players.count_games(seed, range(start, min(start + size, games)))
 
-        batches = []
+        batches, size = [], players.games_per_batch
         with progress_bar("Playing", games) as update:
-            for counters in map_ahead(play_batch, range(0, games, _BATCH), worker_count(workers)):
+            for counters in map_ahead(play_batch, range(0, games, size), worker_count(workers)):
                 batches.append(counters)
-                update(done := min(len(batches) * _BATCH, games), f"{done:,} games")
+                update(done := min(len(batches) * size, games), f"{done:,} games")
         return cls._total(batches)
 
     @classmethod

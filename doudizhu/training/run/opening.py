@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from operator import attrgetter
 from pathlib import Path
 
-from doudizhu.errors import DoudizhuError
+from doudizhu.errors import DoudizhuError, excerpt
 from doudizhu.game.seat import Seat
 from doudizhu.models.memory import GpuMemoryError
 from doudizhu.support.distributed import broadcast, is_leader, rank
@@ -25,6 +25,7 @@ from doudizhu.training.run.folder import (
     read_settings,
     with_absolute_paths,
 )
+from doudizhu.user_code.names import PREFIX
 
 _MAY_CHANGE_ON_RESUME = (
     "minutes",
@@ -121,12 +122,24 @@ def _resumed_run(config: TrainConfig, overridden: Collection[str]) -> Iterator[R
         if setting(given) != setting(saved):
             start = _way_to_init(Run(folder, saved))
             raise DoudizhuError(f"{name} cannot change on resume; start a new run with {start}")
+    _refuse_stored_code(Run(folder, saved), overridden)
     with locked(folder):
         run = Run(folder, saved.with_settings(changes), was_resumed=True)
         _refuse_lost_checkpoint(run)
         roles = [part.folder.name for part in run.parts if part is not run]
         remove_partial_files(folder, [run.match.name, *roles])
         yield run
+
+
+def _refuse_stored_code(run: Run, overridden: Collection[str]) -> None:
+    """Only the command line may name code to import, so run.json's word is not enough."""
+    needs_teacher = run.config.uses("teacher") and not run.games.exists()
+    for name in ["opponent"] + ["teacher"] * needs_teacher:
+        if PREFIX in (value := getattr(run.config, name)) and name not in overridden:
+            raise DoudizhuError(
+                f"this run has {name}={excerpt(value, 300)}, and code is imported only when the"
+                f" command line names it; to resume, give {name}= again"
+            )
 
 
 def _refuse_lost_checkpoint(run: Run) -> None:

@@ -1,0 +1,63 @@
+"""The agents and bidders that `python:` names stand for. Their failures become plain reports."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from doudizhu.agents.answers import bids_at_once, bids_one_by_one, moves_at_once, moves_one_by_one
+from doudizhu.agents.protocol import Agent, Bidder
+from doudizhu.errors import DoudizhuError
+from doudizhu.game.auction import Auction
+from doudizhu.game.hand import Hand
+from doudizhu.game.view import ViewBatch
+from doudizhu.support.jit import Ints
+from doudizhu.user_code.failures import described, reported
+from doudizhu.user_code.names import CodeName
+
+
+def user_agent(name: CodeName, agent: Any) -> Agent:
+    """`agent` is what the name gave. If it can also bid, so can the result."""
+    if not (hasattr(agent, "act") or hasattr(agent, "act_batch")):
+        raise DoudizhuError(f"{name} gives {described(agent)}, which has no act(view) method")
+    return _UserPlayer(name, agent) if _bids(agent) else _UserAgent(name, agent)
+
+
+def user_bidder(name: CodeName, bidder: Any) -> Bidder:
+    if not _bids(bidder):
+        raise DoudizhuError(
+            f"{name} gives {described(bidder)}, which has no bid(hand, auction) method"
+        )
+    return _UserBidder(name, bidder)
+
+
+def _bids(player: object) -> bool:
+    return hasattr(player, "bid") or hasattr(player, "bid_batch")
+
+
+class _UserAgent(Agent):
+    def __init__(self, name: CodeName, player: Any) -> None:
+        self._name, self._player = name, player
+        self.deals_per_batch = getattr(player, "deals_per_batch", Agent.deals_per_batch)
+        if type(self.deals_per_batch) is not int or self.deals_per_batch < 1:
+            raise DoudizhuError(f"the deals_per_batch of {name} must be an int from 1 up")
+        has_own = getattr(type(player), "act_batch", moves_one_by_one) is not moves_one_by_one
+        self._moves = moves_at_once if has_own else moves_one_by_one
+
+    def act_batch(self, views: ViewBatch, rng: np.random.Generator) -> Ints:
+        with reported(f"{self._name} failed to move"):
+            return self._moves(self._player, views, rng)
+
+
+class _UserBidder(Bidder):
+    def __init__(self, name: CodeName, player: Any) -> None:
+        self._name, self._player = name, player
+
+    def bid_batch(self, hands: Sequence[Hand], auctions: Sequence[Auction]) -> list[int]:
+        has_own = getattr(type(self._player), "bid_batch", bids_one_by_one) is not bids_one_by_one
+        with reported(f"{self._name} failed to bid"):
+            return (bids_at_once if has_own else bids_one_by_one)(self._player, hands, auctions)
+
+
+class _UserPlayer(_UserAgent, _UserBidder):
+    pass
