@@ -37,6 +37,9 @@ from doudizhu.errors import InvalidCardsError, Message, excerpt
 Written: TypeAlias = str | Sequence[int | str]
 """Cards as a text, or as a list like `[3, 3, 17]` or `["S3", "BJ"]`."""
 
+OWN_SPELLING = re.compile(r"[2-9TJQKA]{2,52}S?B?")
+"""Alone, such a text needs no reading: it is in the plain letters already."""
+
 # Five or more of these letters, with two jokers at most, cannot be cards with suits.
 _SURELY_PLAIN = re.compile(r"(?=.{5})[2-9TJQKA]*(?:[SBXDR][2-9TJQKA]*){0,2}")
 _PLAIN_JOKERS = str.maketrans("BXDR", LETTER_B + "SBB")
@@ -59,7 +62,7 @@ def clues_in(texts: Iterable[Written]) -> int:
 
 
 def as_text(written: Written) -> str:
-    return written if isinstance(written, str) else str(list(written))
+    return written if isinstance(written, str) else f"[{', '.join(map(str, written))}]"
 
 
 def read_ranks(text: str, clues: int, fits: Callable[[str], bool] | None = None) -> str:

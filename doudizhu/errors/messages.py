@@ -82,7 +82,12 @@ def _named_cards(letters: str, language: str) -> str:
     names = {"T": "10", "S": words["rank_small_joker"], "B": words["rank_big_joker"]}
     if names.keys().isdisjoint(letters):
         return letters
-    return re.sub(r"\w+", lambda run: " ".join(names.get(card, card) for card in run[0]), letters)
+
+    def named(run: re.Match[str]) -> str:
+        first, *rest = (names.get(card, card) for card in run[0])
+        return first + "".join(f" + {name}" if " " in name else f" {name}" for name in rest)
+
+    return re.sub(r"\w+", named, letters)
 
 
 @functools.cache

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from doudizhu.cards.card import Rank
 from doudizhu.cards.counts import contains, size
-from doudizhu.cards.notation import Written, as_text, clues_in, read_ranks
+from doudizhu.cards.notation import OWN_SPELLING, Written, as_text, clues_in, read_ranks
 from doudizhu.cards.order import DOUDIZHU_ORDER
 from doudizhu.errors import InLetters, InvalidCardsError, Letters, Message, excerpt
 from doudizhu.game.display import cards_html
@@ -35,6 +35,8 @@ class Hand(InLetters):
     @classmethod
     def parse(cls, text: Written) -> "Hand":
         """Read cards in any order and notation: `33TSB`, `♠3 ♥3 ♦10 王炸`, `[3, 3, 10, 20, 30]`."""
+        if isinstance(text, str) and OWN_SPELLING.fullmatch(text):
+            return hand_of(text, text)
         return read_hand(text, clues_in([text]))
 
     @classmethod

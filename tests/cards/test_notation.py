@@ -1,6 +1,7 @@
 import csv
 import random
 
+import numpy as np
 import pytest
 
 from doudizhu import DoudizhuError, Hand, InvalidCardsError
@@ -44,6 +45,7 @@ def test_the_typed_hands(root):
         ("3 3 3 4。", "3334"),
         ([3, 14, 30], "3AB"),
         (["S3", "BJ"], "3S"),
+        (list(np.array([3, 17])), "32"),
         ([], ""),
     ],
 )

@@ -106,7 +106,7 @@ def test_players_see_names_for_tens_and_jokers(endgame):
     assert message == "the landlord holds 3TS, and no SB"
     assert translate(message, "zh") == "地主的手牌是 3 10 小王，没有 小王 大王"
     assert translate(message, "en") == (
-        "the landlord holds 3 10 small joker, and no small joker big joker"
+        "the landlord holds 3 10 + small joker, and no small joker + big joker"
     )
 
 
