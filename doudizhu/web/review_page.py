@@ -7,7 +7,7 @@ from typing import Any
 
 STATIC = Path(__file__).parent / "static"
 
-_STYLE_SHEETS = ("base.css", "cards.css", "analysis.css")
+_STYLE_SHEETS = ("shared/base.css", "shared/cards.css", "shared/analysis.css")
 
 
 def review_page(review: dict[str, Any]) -> str:
@@ -15,7 +15,8 @@ def review_page(review: dict[str, Any]) -> str:
 
     A data: URL has no folder, so the modules import each other as "doudizhu/x.js", not "./x.js".
     """
-    modules = {f"doudizhu/{path.name}": _data_url(path) for path in sorted(STATIC.glob("*.js"))}
+    paths = sorted([*STATIC.glob("shared/*.js"), *STATIC.glob("review/*.js")])
+    modules = {f"doudizhu/{path.parent.name}/{path.name}": _data_url(path) for path in paths}
     style = "\n".join((STATIC / name).read_text(encoding="utf-8") for name in _STYLE_SHEETS)
     data = json.dumps(review).replace("<", r"\u003c")  # or an agent's name could end the script
     return f"""<!doctype html>
@@ -24,10 +25,10 @@ def review_page(review: dict[str, Any]) -> str:
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>Dou Dizhu review</title>
 <style>{style}</style>
-<main class="analysis"></main>
+<main></main>
 <script type="importmap">{json.dumps({"imports": modules})}</script>
 <script type="module">
-import {{ showReview }} from "doudizhu/review.js";
+import {{ showReview }} from "doudizhu/review/view.js";
 showReview(document.querySelector("main"), {data});
 </script>
 </html>

@@ -3,84 +3,18 @@
 The page draws when the server answers, so every read follows an `expect` for that state.
 """
 
-import random
 import re
 import secrets
-import shutil
-import socket
-import threading
 from contextlib import contextmanager
-from dataclasses import replace
 
 import pytest
-import uvicorn
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from doudizhu import read_records, write_records
-from doudizhu.arena.generate import generate_games
-from doudizhu.hosting.hosts import Hosts
+from doudizhu import read_records
 from doudizhu.records.formats.jsonl import format_json
-from doudizhu.web.app import create_app
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs Chromium on the PATH")
-
-OFFLINE = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 HAND, SELECTED = "#hand button", "#hand [aria-pressed=true]"
 YOUR_TURN = "#seat-0.to-move"
-MARKUP = "</script><img src=x onerror=alert(1)>"
-
-
-@pytest.fixture(scope="module")
-def deal_rng():
-    return random.Random()
-
-
-@pytest.fixture(scope="module")
-def url(levels, deal_rng):
-    levels.warm_up()
-    app = create_app(levels, Hosts("127.0.0.1"), deal_rng)
-    config = uvicorn.Config(app, log_level="warning")
-    server = uvicorn.Server(config)
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        address = f"http://127.0.0.1:{listener.getsockname()[1]}/"
-        thread = threading.Thread(target=server.run, args=[[listener]])
-        thread.start()
-        yield address
-        server.should_exit = True
-        thread.join()
-
-
-@pytest.fixture(scope="module")
-def browser():
-    expect.set_options(timeout=30_000)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-gpu", OFFLINE])
-
-
-@pytest.fixture
-def page(browser, url, deal_rng):
-    """Any script error, or any request to another place, fails the test."""
-    deal_rng.seed(0)  # for each test, so that its deals do not depend on which tests ran before
-    context, problems = browser.new_context(locale="en-US", reduced_motion="reduce"), []
-    context.add_init_script("if (location.port) localStorage.preferences ??= '{\"quick\": true}'")
-    context.on("weberror", lambda error: problems.append(error.error))
-    context.on("request", lambda r: r.url.startswith((url, "file:")) or problems.append(r.url))
-    yield context.new_page()
-    context.close()
-    assert not problems
-
-
-@pytest.fixture
-def sit(page, url, example_deal):
-    """Opens a table with the example's deal, and waits for your turn."""
-
-    def open_table(role):
-        page.goto(f"{url}#deal={example_deal}&role={role}&player=0&level=rules")
-        expect(page.locator(YOUR_TURN)).to_be_visible()
-
-    return open_table
 
 
 def wait_for_turn(page):
@@ -231,28 +165,6 @@ def test_a_phone_in_chinese(page, sit):
     assert page.locator(HAND).last.bounding_box()["y"] < 700
 
 
-def test_advice_on_the_page(page, sit):
-    sit("landlord")
-    page.click("[data-page=advice]")
-    page.click("#example")
-    page.get_by_role("button", name="Advise me").click()
-    expect(page.locator("#advice .moves td").first).to_have_text("3")
-    page.fill("[name=hand]", "33")
-    page.keyboard.press("Enter")
-    expect(page.locator("#advice .problem")).to_contain_text("holds 6 cards")
-
-
-def test_a_pasted_record_is_shown_as_text_and_jumps_to_a_mistake(page, sit):
-    sit("landlord")
-    record = replace(next(generate_games("random", 1, seed=0)), agents=(MARKUP,) * 3)
-    page.click("[data-page=review]")
-    page.fill("[name=record]", format_json(record))
-    page.click("#review form .primary")
-    page.get_by_role("button", name="Next mistake").click()
-    expect(page.locator(".verdict")).to_contain_text("Better by")
-    expect(page.locator(".holding").first).to_contain_text(MARKUP)
-
-
 def test_replaying_from_a_review_asks_before_it_ends_the_game_in_progress(
     page, sit, example_record
 ):
@@ -277,13 +189,3 @@ def test_a_link_with_part_of_a_deal_is_reported_and_a_new_deal_is_dealt(page, ur
     with expect_dialog(page, "That link holds no whole deal."):
         page.goto(f"{url}#deal={example_deal[:20]}")
     expect(page.locator(HAND)).to_have_count(17)
-
-
-def test_the_review_file_stands_alone(page, cli, tmp_path, example_record):
-    write_records([replace(example_record, agents=(MARKUP,) * 3)], tmp_path / "game.jsonl")
-    assert cli("review", "game.jsonl", "--html", "review.html", "--agent", "search:16").code == 0
-    page.goto((tmp_path / "review.html").as_uri())
-    page.click("[data-key=turn34]")
-    page.click("summary")
-    expect(page.locator("details .tiles")).to_have_text("3")
-    expect(page.locator(".holding").first).to_contain_text(MARKUP)

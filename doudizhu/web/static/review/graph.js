@@ -1,6 +1,6 @@
 // The win-chance graph of a review.
-import { html, svg } from "doudizhu/dom.js";
-import { t } from "doudizhu/language.js";
+import { html, svg } from "doudizhu/shared/dom.js";
+import { t } from "doudizhu/shared/language.js";
 
 export const isFlagged = (turn) => ["mistake", "blunder"].includes(turn.grade);
 

@@ -1,7 +1,7 @@
 // Shows win chances and scores, for the table, advice and review pages.
-import { html } from "doudizhu/dom.js";
-import { t } from "doudizhu/language.js";
-import { tiles } from "doudizhu/cards.js";
+import { html } from "doudizhu/shared/dom.js";
+import { t } from "doudizhu/shared/language.js";
+import { tiles } from "doudizhu/shared/cards.js";
 
 export const percent = (share) => Math.round(100 * share);
 

@@ -1,5 +1,5 @@
 // Requests to the server.
-import { reasonOf, t } from "doudizhu/language.js";
+import { reasonOf, t } from "doudizhu/shared/language.js";
 
 /** A request that the server refused. The status is 0 if the server could not be reached. */
 class Refusal extends Error {

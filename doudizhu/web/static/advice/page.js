@@ -1,9 +1,10 @@
 // The advice page.
-import { fetchJson } from "doudizhu/api.js";
-import { HIGH_TO_LOW, shortName, tiles } from "doudizhu/cards.js";
-import { fill, html } from "doudizhu/dom.js";
-import { movesTable, percent } from "doudizhu/scores.js";
-import { t } from "doudizhu/language.js";
+import "doudizhu/advice/strings.js";
+import { fetchJson } from "doudizhu/shared/api.js";
+import { HIGH_TO_LOW, shortName, tiles } from "doudizhu/shared/cards.js";
+import { fill, html } from "doudizhu/shared/dom.js";
+import { movesTable, percent } from "doudizhu/shared/scores.js";
+import { t } from "doudizhu/shared/language.js";
 
 // The cooperation example of the DeepRocket paper.
 const EXAMPLE = {
@@ -16,7 +17,9 @@ const EXAMPLE = {
 const form = document.querySelector("#advice form");
 let advice = null;
 
-export function drawAdvice() {
+export function show() {}
+
+export function redraw() {
   const panel = (title, ...children) => html("section", { class: "panel" }, html("h2", {}, t(title)), children);
   const note = (key) => html("p", { class: "small" }, t(key));
   fill(
@@ -49,7 +52,7 @@ form.addEventListener("submit", async (event) => {
   advice = await fetchJson("advise", Object.fromEntries(new FormData(form))).catch((refusal) => {
     problem.textContent = refusal.message;
   });
-  drawAdvice();
+  redraw();
 });
 
 form.querySelector("#example").addEventListener("click", () => {

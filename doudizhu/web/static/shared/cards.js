@@ -1,6 +1,6 @@
 // Drawing cards. A card is a rank and a suit, like "Th"; a joker; or a bare rank.
-import { html, svg } from "doudizhu/dom.js";
-import { t } from "doudizhu/language.js";
+import { html, svg } from "doudizhu/shared/dom.js";
+import { t } from "doudizhu/shared/language.js";
 
 const PIPS = {
   h: "M50 92C22 68 4 52 4 31 4 16 15 7 28 7c10 0 18 6 22 15C54 13 62 7 72 7c13 0 24 9 24 24 0 21-18 37-46 61z",

@@ -1,6 +1,6 @@
 // The dialog for a new table, and the choices that it remembers.
-import { fetchJson } from "doudizhu/api.js";
-import { fill, html } from "doudizhu/dom.js";
+import { fetchJson } from "doudizhu/shared/api.js";
+import { fill, html } from "doudizhu/shared/dom.js";
 
 const dialog = document.querySelector("#setup");
 const fields = dialog.querySelector("form").elements;

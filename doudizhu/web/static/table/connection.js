@@ -1,16 +1,16 @@
 // Keeps this tab's table in step with the server: sends the user's actions and requests agents' moves.
-import { fetchJson } from "doudizhu/api.js";
-import { cardName } from "doudizhu/cards.js";
-import { fill, html } from "doudizhu/dom.js";
-import { drawTable, promptFor } from "doudizhu/table-view.js";
-import { select, selection } from "doudizhu/hand.js";
-import { t } from "doudizhu/language.js";
-import { preferences } from "doudizhu/setup.js";
+import { fetchJson } from "doudizhu/shared/api.js";
+import { cardName } from "doudizhu/shared/cards.js";
+import { fill, html } from "doudizhu/shared/dom.js";
+import { drawTable, ownHand, promptFor } from "doudizhu/table/view.js";
+import { t } from "doudizhu/shared/language.js";
+import { preferences } from "doudizhu/table/setup.js";
 
 const MILLISECONDS_PER_TURN = 700;
 const NOT_FOUND = 404;
 const CONFLICT = 409;
 
+const { select, selection } = ownHand;
 let table = null;
 let isSending = false;
 let stepTimer = null;
@@ -23,7 +23,7 @@ export function isUnfinished() {
   return !table.result || Boolean(table.challenge && (table.can_deal || table.has_step));
 }
 
-/** The handlers of the table's buttons. main.js adds `review` and `newTable`. */
+/** The handlers of the table's buttons. page.js adds `review` and `newTable`. */
 export const handlers = {
   bid: (bid) => sendPlayerAction("bid", { bid }),
   play: () => (selection().length ? sendPlayerAction("play", { cards: selection() }) : showNotice(t("selectFirst"), true)),

@@ -1,11 +1,13 @@
 // Draws a snapshot of the table. `handlers` holds the buttons' click handlers.
-import { cardBack, cardRow, HIGH_TO_LOW, shortName, tiles } from "doudizhu/cards.js";
-import { fill, html, keepingFocus } from "doudizhu/dom.js";
-import { signed } from "doudizhu/scores.js";
-import { showHand } from "doudizhu/hand.js";
-import { t } from "doudizhu/language.js";
+import { cardBack, cardRow, HIGH_TO_LOW, shortName, tiles } from "doudizhu/shared/cards.js";
+import { fill, html, keepingFocus } from "doudizhu/shared/dom.js";
+import { signed } from "doudizhu/shared/scores.js";
+import { handOf } from "doudizhu/shared/hand.js";
+import { t } from "doudizhu/shared/language.js";
 
 const byId = (id) => document.getElementById(id);
+
+export const ownHand = handOf(byId("hand"));
 
 export function drawTable(table, handlers, { counter }) {
   byId("table").dataset.phase = table.phase;
@@ -17,7 +19,7 @@ export function drawTable(table, handlers, { counter }) {
     byId(`seat-${place}`).classList.toggle("to-move", table.turn === place);
     drawLastMove(byId(`last-move-${place}`), seat);
   });
-  showHand(table.seats[0].hand);
+  ownHand.show(table.seats[0].hand);
   keepingFocus(() => {
     fill(byId("actions"), actions(table, handlers));
     fill(byId("result-area"), table.result && resultPanel(table));

@@ -1,9 +1,10 @@
 // Stepping through a reviewed game. `doudizhu review --html` embeds this too.
-import { fill, html, keepingFocus } from "doudizhu/dom.js";
-import { t } from "doudizhu/language.js";
-import { tiles } from "doudizhu/cards.js";
-import { movesTable, percent } from "doudizhu/scores.js";
-import { isFlagged, winGraph } from "doudizhu/graph.js";
+import "doudizhu/review/strings.js";
+import { fill, html, keepingFocus } from "doudizhu/shared/dom.js";
+import { t } from "doudizhu/shared/language.js";
+import { tiles } from "doudizhu/shared/cards.js";
+import { movesTable, percent } from "doudizhu/shared/scores.js";
+import { isFlagged, winGraph } from "doudizhu/review/graph.js";
 
 const SEATS = ["landlord", "down", "up"];
 

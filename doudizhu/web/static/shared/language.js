@@ -1,7 +1,14 @@
 // The choice between English and Chinese, and text in the chosen language.
-import { STRINGS } from "doudizhu/strings.js";
+import { STRINGS } from "doudizhu/shared/strings.js";
 
 let language = localStorage.getItem("language") ?? (navigator.language.startsWith("zh") ? "zh" : "en");
+
+/** Adds a page's own texts. Each is a pair of English and Chinese. */
+export function addStrings(strings) {
+  const taken = Object.keys(strings).find((key) => key in STRINGS);
+  if (taken) throw new Error(`The text "${taken}" is defined twice`);
+  Object.assign(STRINGS, strings);
+}
 
 /** The text for `key`, with each {} replaced by the next value. */
 export function t(key, ...values) {
