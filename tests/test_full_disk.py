@@ -4,7 +4,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from doudizhu.table.history import add_to_history
+from doudizhu.table.history import History
 from doudizhu.training.run.board import Board
 
 resource = pytest.importorskip("resource")
@@ -53,8 +53,8 @@ def test_tensorboard_names_its_file_and_prints_no_traceback(tmp_path, capfd):
 
 
 def test_the_history_gets_no_half_game(history, example_record):
-    add_to_history(example_record)
+    History().add(example_record)
     before = history.read_bytes()
     with room_for(len(before) + 50), pytest.raises(OSError, match="too large"):
-        add_to_history(example_record)
+        History().add(example_record)
     assert history.read_bytes() == before

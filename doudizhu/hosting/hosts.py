@@ -23,7 +23,7 @@ class Hosts:
             _allowed_name(name) for entry in allowed for name in entry.replace(",", " ").split()
         }
         self._own_names = {address.lower(), socket.gethostname().lower()}
-        self._is_local = _is_loopback(address)
+        self._is_local = is_loopback(address)
 
     @property
     def are_local(self) -> bool:
@@ -34,7 +34,7 @@ class Hosts:
         """A foreign name that resolves to this machine is how DNS rebinding works."""
         if (name := _name_in(host)) is None:
             return False
-        if name in self.allowed or _is_loopback(name):
+        if name in self.allowed or is_loopback(name):
             return True
         return not self._is_local and (name in self._own_names or _ip_address(name) is not None)
 
@@ -61,7 +61,7 @@ def _allowed_name(text: str) -> str:
     )
 
 
-def _is_loopback(name: str) -> bool:
+def is_loopback(name: str) -> bool:
     address = _ip_address(name)
     return address.is_loopback if address else name == "localhost"
 

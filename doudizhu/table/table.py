@@ -17,7 +17,8 @@ from doudizhu.game.seat import Seat
 from doudizhu.records.formats.jsonl import format_json
 from doudizhu.records.reader import parse_records
 from doudizhu.records.record import Record
-from doudizhu.table.history import add_to_history, your_record
+from doudizhu.table.game_log import your_record
+from doudizhu.table.history import History
 from doudizhu.table.levels import Levels
 from doudizhu.table.snapshot import game_snapshot, players_from
 from doudizhu.table.suits import SuitedGame, high_first, pick
@@ -171,7 +172,7 @@ class Table:
         if self._is_taken_over:  # most of its moves were made by others
             return
         try:
-            add_to_history(your_record(game, self._you, self._others.name))
+            History().add(your_record(game, self._you, [self._others.name] * 3, ()))
             self._save_failure = None
         except OSError as error:
             self._save_failure = error.strerror or type(error).__name__
@@ -201,7 +202,7 @@ class Table:
         role = "bid" if game.has_auction else game.seat_of(you).role
         return {
             "points": game.payoffs()[you],
-            "record": format_json(your_record(game, you, self._level)),
+            "record": format_json(your_record(game, you, [self._level] * 3, ())),
             "link": {"deal": str(game.deal), "role": role, "player": you},
             "save_failure": self._save_failure,
         }

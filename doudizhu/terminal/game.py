@@ -25,7 +25,8 @@ from doudizhu.game.rules import Rules
 from doudizhu.game.seat import Seat
 from doudizhu.game.view import View
 from doudizhu.roster.specs import AgentSpec, BidderSpec
-from doudizhu.table.history import add_to_history, your_record
+from doudizhu.table.game_log import Aid, your_record
+from doudizhu.table.history import History
 from doudizhu.table.players import Player
 
 Answer = TypeVar("Answer")
@@ -60,6 +61,7 @@ class TerminalGames:
 
     def __init__(self, others: Player, rules: Rules, seed: int) -> None:
         self.total = 0
+        self._aids = set[Aid]()
         self._others, self._rules = others, rules
         is_weak = isinstance(others.agent, RandomAgent | GreedyAgent)
         self._adviser = others._replace(agent=RuleBot()) if is_weak else others
@@ -117,7 +119,8 @@ class TerminalGames:
         return game
 
     def _settle(self, game: Episode) -> None:
-        record, points = your_record(game, self._you, self._others.name), game.payoffs()[self._you]
+        record = your_record(game, self._you, [self._others.name] * NUM_SEATS, self._aids)
+        points, self._aids = game.payoffs()[self._you], set()
         self.total += points
         self.say(f"\nYou {'win' if points > 0 else 'lose'} {abs(points)}", style="bold")
         end = record.state()
@@ -129,13 +132,14 @@ class TerminalGames:
             if hand := game.hand_of(player):
                 self.say(f"  {self._title(game, player)} still held", _cards(hand))
         try:
-            add_to_history(record)
+            History().add(record)
         except OSError as error:
             self.say(f"The game could not be saved: {error}", style="yellow")
 
     def _ask_bid(self, game: Episode) -> Event:
         def parse(answer: str) -> Bid | None:
             if answer == "hint":
+                self._aids.add(Aid.HINTS)
                 self.say(f"Hint: {self._adviser.choose(game)}")
                 return None
             passes = answer == "不叫" or (answer and is_pass_word(answer))
@@ -155,6 +159,7 @@ class TerminalGames:
 
         def parse(answer: str) -> Move | None:
             if answer == "hint":
+                self._aids.add(Aid.HINTS)
                 self.say(f"Hint: {self._adviser.choose(game, self._rng)}")
             elif answer == "moves":
                 self.say("Legal:", " ".join(map(str, legal)))

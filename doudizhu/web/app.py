@@ -13,6 +13,7 @@ from doudizhu.table.levels import Levels
 from doudizhu.web.review_page import STATIC
 from doudizhu.web.routes.analysis import analysis_routes
 from doudizhu.web.routes.table import table_routes
+from doudizhu.web.visitors import Visitors
 from doudizhu.web.workers import WorkerPool
 
 # The hash allows the one inline script: the import map in index.html.
@@ -26,6 +27,7 @@ def create_app(levels: Levels, hosts: Hosts, rng: random.Random) -> FastAPI:
     mimetypes.add_type("text/javascript", ".js")  # the Windows registry may say text/plain
     app, workers = FastAPI(openapi_url=None), WorkerPool()
     app.add_middleware(Guard, hosts=hosts, sources=_SOURCES)
+    app.state.visitors = Visitors(hosts)
     refuse_errors(app)
     app.include_router(table_routes(levels, workers, rng), prefix="/api")
     app.include_router(analysis_routes(levels, workers), prefix="/api")

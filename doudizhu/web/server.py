@@ -9,7 +9,7 @@ from doudizhu.game.rules import Rules
 from doudizhu.hosting.hosts import Hosts
 from doudizhu.hosting.listener import listen, server_of, url_of
 from doudizhu.roster.specs import AgentSpec, BidderSpec
-from doudizhu.table.history import history_path
+from doudizhu.table.history import History
 
 
 def serve(
@@ -31,7 +31,7 @@ def serve(
         levels, url = Levels(agent, bidder, rules), url_of(listener)
         levels.warm_up()
         print(f"The table is at {url} (Ctrl-C closes it)")
-        print(f"Finished games are added to {history_path()}", flush=True)
+        print(f"Finished games are added to {History().log}", flush=True)
         if not hosts.are_local:
             print("Anyone who can reach this server can play here, with no password.", flush=True)
         if opens_browser:  # a text browser would not return

@@ -2,7 +2,8 @@ import re
 
 import pytest
 
-from doudizhu import Deal, read_records
+from doudizhu import Deal
+from doudizhu.table.history import History
 
 
 def play_by_hints(cli, capsys, monkeypatch, *options, games=1, bid=None):
@@ -32,7 +33,7 @@ def test_whole_games_with_an_auction(cli, capsys, monkeypatch, history, agent):
     results = re.findall(r"You (win|lose) (\d+)", screen)
     total = sum(int(points) * (1 if word == "win" else -1) for word, points in results)
     assert len(results) == 6
-    assert [game.agents.count("you") for game in read_records(history)] == [1] * 6
+    assert [game.aids for game in History().games()] == [["hints"]] * 6
     assert f"Your total: {total:+}. To replay" in screen
     assert "Your bid" in screen
     assert "Refused" not in screen

@@ -9,12 +9,15 @@ class Refusal extends Error {
   }
 }
 
+/** The secret by which the server tells whose history this browser may see. */
+function playerKey() {
+  localStorage.playerKey ??= crypto.getRandomValues(new BigUint64Array(2)).join("-");
+  return localStorage.playerKey;
+}
+
 async function send(path, body) {
-  const options = body && {
-    method: "POST",
-    headers: { "Content-Type": "application/json" },
-    body: JSON.stringify(body),
-  };
+  const headers = { "Content-Type": "application/json", "Player-Key": playerKey() };
+  const options = { headers, ...(body && { method: "POST", body: JSON.stringify(body) }) };
   const response = await fetch(`api/${path}`, options).catch(() => null);
   if (response?.ok) return response;
   const refusal = await response?.json().catch(() => null);

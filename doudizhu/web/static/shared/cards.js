@@ -63,3 +63,10 @@ export function tiles(letters) {
   const tile = (rank) => html("span", { class: `tile rank-${rank}`, title: cardName(rank) }, shortName(rank));
   return html("span", { class: "tiles" }, [...letters].reverse().map(tile));
 }
+
+/** Like `tiles`, with the kickers last. A main group's ranks are the most numerous. */
+export function moveTiles(letters) {
+  if (letters === "pass") return tiles(letters);
+  const count = (rank) => letters.split(rank).length;
+  return tiles([...letters].sort((a, b) => count(a) - count(b)).join(""));
+}
