@@ -34,6 +34,7 @@ benchmark: .venv/has-dev
 	$(BIN)/python benchmarks/contention.py
 	$(BIN)/python benchmarks/intervals.py
 	$(BIN)/python benchmarks/memory.py
+	$(BIN)/python benchmarks/records.py
 	$(BIN)/python benchmarks/startup.py
 	$(BIN)/python benchmarks/table.py
 	$(BIN)/python benchmarks/judgement.py

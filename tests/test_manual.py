@@ -17,7 +17,7 @@ def test_every_public_name_exists_and_is_in_the_manual(name):
 
 
 @pytest.mark.parametrize(
-    "page", ["README.md", "docs/api.md", "docs/interop.md", "docs/notation.md"]
+    "page", ["README.md", "docs/api.md", "docs/interop.md", "docs/notation.md", "docs/records.md"]
 )
 def test_examples_in_the_manual(page, monkeypatch):
     monkeypatch.chdir(ROOT)
@@ -54,6 +54,9 @@ def test_links_in_the_manual_lead_somewhere(page):
         "game.move_list",
         "game.view",
         "environment.planes",
+        "records.record",
+        "records.typed.auction",
+        "records.typed.details",
     ],
 )
 def test_examples_in_docstrings(module):

@@ -1,6 +1,5 @@
 """The deals of a `deal_file`: DouZero's pickle, or the different deals in records of any format."""
 
-import functools
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -10,9 +9,7 @@ from doudizhu.errors import DoudizhuError, Message
 from doudizhu.game.deal import Deal
 from doudizhu.game.packed.engine import DEAL, NUM_SEATS
 from doudizhu.interop.douzero.deal_file import is_deal_file, read_deal_file
-from doudizhu.records.faults import Fault
-from doudizhu.records.formats.text.syntax import parse_deal, split_line
-from doudizhu.records.lines import read_lines
+from doudizhu.records.faults import Cause, Fault, UnplayedDeal
 from doudizhu.records.reader import Skipped, read_records
 from doudizhu.records.record import Record
 from doudizhu.support.jit import Rows
@@ -27,7 +24,7 @@ def read_deals(files: list[Path], limit: int | None, *, for_auction: bool) -> Ro
     if len(files) == 1 and is_deal_file(files[0]):
         return read_deal_file(files[0])[:limit]
     skipped, deals = Skipped(), {}
-    for deal in _recorded_deals(files, skipped, for_auction):
+    for deal in track_games(_recorded_deals(files, skipped, for_auction), "Reading"):
         hands = [hand.packed for hand in deal.hands]
         # An auction can give the same deal another landlord, which rotates the hands.
         rotations = (tuple(hands[first:] + hands[:first]) for first in range(NUM_SEATS))
@@ -42,19 +39,11 @@ def read_deals(files: list[Path], limit: int | None, *, for_auction: bool) -> Ro
 
 
 def _recorded_deals(files: list[Path], skipped: Skipped, for_auction: bool) -> Iterator[Deal]:
-    @functools.lru_cache(1)
-    def lines_of(file: str) -> dict[int, str]:
-        return dict(line for line in read_lines(Path(file)) if not isinstance(line, Fault))
-
-    plain_files = set(map(str, files))
-    for game in track_games(read_records(*files), "Reading"):
-        if isinstance(game, Record):
-            yield game.episode().deal if for_auction else game.deal
-        elif game.detail == Message("deal_without_moves") and game.file in plain_files:
-            # No game, but a good deal, as in the paper's Table 8.
-            line = split_line(game.line, lines_of(game.file)[game.line])
-            assert line is not None
-            yield parse_deal(line.deal)[0]
-        else:
-            skipped.causes[game.cause] += 1
-            skipped.first = skipped.first or game
+    for file in files:
+        for game in read_records(file):
+            if not isinstance(game, Record | UnplayedDeal):
+                skipped.add(game)
+            elif not game.deal.public:
+                skipped.add(Fault(str(file), 0, Cause.UNSUPPORTED, Message("deal_without_public")))
+            else:
+                yield game.episode().deal if for_auction and isinstance(game, Record) else game.deal

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from doudizhu.cli.output import AsJson, Workers
+from doudizhu.records.formats.table.columns import parse_columns
 from doudizhu.support.files import refuse_to_overwrite, user_path
 
 if TYPE_CHECKING:
-    from doudizhu.records.faults import Fault
     from doudizhu.records.record import Record
 
 app = typer.Typer(help="Check, summarise, convert and generate game records.", no_args_is_help=True)
@@ -21,65 +21,89 @@ Paths = Annotated[list[str], typer.Argument(help="Files, folders or globs, in an
 RecordsOut = Annotated[
     Path, typer.Option(help="Ends in .txt (the paper's), .jsonl, either with .gz, or .ddz (store).")
 ]
+ColumnsOption = Annotated[
+    str,
+    typer.Option(
+        metavar="FIELD=HEADER,...",
+        help="A table's headers for hand0-2, public, landlord, moves, bids, doubles, player0-2, "
+        "rating0-2, id and time.",
+    ),
+]
+PlayerOption = Annotated[str | None, typer.Option(metavar="NAME", help="Only this player.")]
+MinRatingOption = Annotated[
+    float | None, typer.Option(metavar="N", help="Only players rated at least this.")
+]
 
 
 @app.command()
 def check(
     paths: Paths,
     as_json: AsJson = False,
+    columns: ColumnsOption = "",
+    player: PlayerOption = None,
+    min_rating: MinRatingOption = None,
 ) -> None:
-    """Replay every game, and report each bad one. Exits with 1 if there are any."""
-    from doudizhu.records.faults import Fault, Warned
+    """Replay every game, and report the bad ones. Exits with 1 if there are any."""
+    from doudizhu.records.check import Check
+    from doudizhu.records.players import PlayerFilter
     from doudizhu.records.reader import read_entries
     from doudizhu.support.progress import track_games
 
-    scores, faults, warnings = [], [], []
-    for game in track_games(read_entries(*paths), "Checking"):
-        if isinstance(game, Fault):
-            faults.append(game)
-        elif isinstance(game, Warned):
-            warnings.append(game.warning)
-            scores.append(game.record.score)
-        else:
-            scores.append(game.score)
-    if as_json:
-        reports = {"errors": _as_json(faults), "warnings": _as_json(warnings)}
-        print(json.dumps({"valid": len(scores), "scores": scores, **reports}))
-    else:
-        for warning in warnings:
-            print(f"{warning.file}:{warning.line}: warning: {warning.detail}")
-        for fault in faults:
-            print(fault)
-        warned = f" ({len(warnings):,} with a warning)" if warnings else ""
-        print(f"{len(scores):,} valid{warned}, {len(faults):,} not")
-    raise typer.Exit(1 if faults else 0)
+    entries = track_games(read_entries(*paths, columns=parse_columns(columns)), "Checking")
+    result = Check(entries, PlayerFilter(player, min_rating), keep_all=as_json)
+    print(json.dumps(result.to_json()) if as_json else result)
+    raise typer.Exit(1 if result.faults.total else 0)
 
 
 @app.command()
-def stats(paths: Paths) -> None:
+def stats(
+    paths: Paths,
+    as_json: AsJson = False,
+    columns: ColumnsOption = "",
+    player: PlayerOption = None,
+    min_rating: MinRatingOption = None,
+) -> None:
     """Summarise the valid games."""
+    from doudizhu.records.players import PlayerFilter
     from doudizhu.records.stats import RecordStats
 
-    with _valid_games(paths) as records:
-        print(RecordStats.of(records))
+    with _valid_games(paths, columns) as records:
+        summary = RecordStats.of(records, PlayerFilter(player, min_rating))
+        print(json.dumps(summary.to_json()) if as_json else summary)
 
 
 @app.command()
-def convert(paths: Paths, out: RecordsOut) -> None:
+def convert(
+    paths: Paths,
+    out: RecordsOut,
+    columns: ColumnsOption = "",
+    player: PlayerOption = None,
+    min_rating: MinRatingOption = None,
+) -> None:
     """Write the valid games to one file."""
+    from doudizhu.records.players import PlayerFilter
     from doudizhu.records.writer import write_records
 
-    with _valid_games(paths, out) as records:
-        print(f"Wrote {write_records(records, out):,} games to {out}")
+    with _valid_games(paths, columns, out) as records:
+        chosen = PlayerFilter(player, min_rating).games(records)
+        print(f"Wrote {write_records(chosen, out):,} games to {out}")
 
 
 @app.command()
-def tensors(paths: Paths, out: Annotated[Path, typer.Option(help="Ends in .npz.")]) -> None:
+def tensors(
+    paths: Paths,
+    out: Annotated[Path, typer.Option(help="Ends in .npz.")],
+    columns: ColumnsOption = "",
+    player: PlayerOption = None,
+    min_rating: MinRatingOption = None,
+) -> None:
     """Write every turn as the networks' planes, in NumPy arrays."""
+    from doudizhu.records.players import PlayerFilter
     from doudizhu.training.supervised.export import write_tensors
 
-    with _valid_games(paths, out) as records:
-        turns, kickers = write_tensors(records, user_path(out))
+    with _valid_games(paths, columns, out) as records:
+        players = PlayerFilter(player, min_rating)
+        turns, kickers = write_tensors(players.games(records), user_path(out))
         print(f"Wrote {turns:,} turns and {kickers:,} kickers to {out}")
 
 
@@ -103,15 +127,10 @@ def generate(
             print(f"Wrote {write_records(records, out):,} games to {out}")
 
 
-def _as_json(faults: list["Fault"]) -> list[dict[str, object]]:
-    return [
-        {"file": fault.file, "line": fault.line, "cause": fault.cause, "message": fault.message}
-        for fault in faults
-    ]
-
-
 @contextmanager
-def _valid_games(paths: list[str], out: Path | None = None) -> Iterator[Iterator["Record"]]:
+def _valid_games(
+    paths: list[str], columns: str, out: Path | None = None
+) -> Iterator[Iterator["Record"]]:
     """The valid games in `paths`. Afterwards, says what was skipped."""
     from doudizhu.records.reader import Skipped, find_files, read_records
     from doudizhu.support.progress import console, track_games
@@ -119,6 +138,8 @@ def _valid_games(paths: list[str], out: Path | None = None) -> Iterator[Iterator
     files = find_files(paths)
     refuse_to_overwrite(files, out)
     skipped = Skipped()
-    yield skipped.valid(track_games(read_records(*files), "Reading"))
+    yield skipped.valid(
+        track_games(read_records(*files, columns=parse_columns(columns)), "Reading")
+    )
     if skipped.first:
         console.print(str(skipped))

@@ -1,6 +1,6 @@
 """What a reader reports about a game that it refuses, or accepts with a warning."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import NamedTuple, TypeAlias, TypeVar
@@ -16,9 +16,10 @@ from doudizhu.errors import (
 )
 from doudizhu.game.deal import Deal
 from doudizhu.game.move import Move
-from doudizhu.game.rules import ANY_PRESET, POINTS, ROB, STANDARD, Rules
+from doudizhu.game.rules import ANY_PRESET, POINTS, ROB
 from doudizhu.game.state import ReplayError
 from doudizhu.records.record import Record, UnfinishedGameError
+from doudizhu.records.unchecked import UncheckedGame
 
 Item = TypeVar("Item")
 
@@ -43,13 +44,17 @@ class Cause(StrEnum):
 class Fault:
     file: str
     line: int
-    """Counted from 1. In a store, the number of the game; 0 means the file as a whole."""
+    """Counted from 1. In a store or a JSON document, the game's number. 0 is the whole file."""
     cause: Cause
     detail: str
 
     @property
     def message(self) -> str:
         return f"{self.cause}: {self.detail}"
+
+    @property
+    def place(self) -> str:
+        return f"{self.file}:{self.line}" if self.line else str(self.file)
 
     @property
     def message_with_place(self) -> Message:
@@ -62,6 +67,13 @@ class Fault:
         return str(self.message_with_place)
 
 
+@dataclass(frozen=True)
+class UnplayedDeal(Fault):
+    """No game, but a good deal, as in the paper's Table 8."""
+
+    deal: Deal
+
+
 class Warned(NamedTuple):
     """A valid game that had to be corrected, and what was wrong with it."""
 
@@ -71,20 +83,6 @@ class Warned(NamedTuple):
 
 Entry: TypeAlias = Record | Warned | Fault
 """What the reader of a format yields for each game."""
-
-
-class UncheckedGame(NamedTuple):
-    """A game as a file has it, before it is replayed."""
-
-    deal: Deal
-    moves: Sequence[Move]
-    rules: Rules = STANDARD
-    bids: tuple[int, ...] = ()
-    agents: tuple[str, ...] = ()
-    doubles: tuple[bool, ...] = ()
-    ratings: tuple[float | None, ...] = ()
-    id: str = ""
-    time: str = ""
 
 
 class BadGameError(DoudizhuError):
@@ -104,6 +102,16 @@ class BadGameError(DoudizhuError):
             return cls(Cause.NO_COMBINATION, message_of(error), turn)
         cause = Cause.NOT_HELD if isinstance(error, CardsNotHeldError) else Cause.ILLEGAL
         return cls(cause, message_of(error), turn)
+
+    @classmethod
+    def of_typed_game(cls, error: DoudizhuError) -> "BadGameError":
+        """For a refusal by `read_typed_game`, whose message already names the move."""
+        detail = message_of(error)
+        if not isinstance(detail, Message) or detail.code != "move_in_list":
+            is_deal = isinstance(error, InvalidCardsError)
+            return cls(Cause.BAD_DEAL if is_deal else Cause.UNREADABLE, detail)
+        is_cards = isinstance(error, InvalidMoveError | InvalidCardsError)
+        return cls(Cause.NO_COMBINATION if is_cards else Cause.NO_SEAT, detail)
 
 
 def read_entry(file: str, line: int, read: Callable[[], UncheckedGame]) -> Entry:

@@ -4,26 +4,21 @@ import glob
 import io
 import itertools
 import os
-import re
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from doudizhu.errors import DoudizhuError, Message
-from doudizhu.records.archive import is_archive, is_skipped, read_archive
 from doudizhu.records.faults import Cause, Entry, Fault, Warned
-from doudizhu.records.formats.jsonl import read_json_lines
-from doudizhu.records.formats.store import is_store, read_store
+from doudizhu.records.files.folders import search_folder
+from doudizhu.records.files.lines import decode_lines
+from doudizhu.records.formats.detect import read_file, read_games
 from doudizhu.records.formats.table.columns import Columns, checked_columns
-from doudizhu.records.formats.text.games import read_text
-from doudizhu.records.lines import Line, decode_lines, read_lines
 from doudizhu.records.record import Record
 from doudizhu.support.files import user_path
 
-_SNIFFED_LINES = 10
-_JSON_DOCUMENT = re.compile(r'\[\s*\{|\{\n"')
-_JSON_OBJECT = re.compile(r'\{\s*"')
+_FOLDERS_SHOWN = 3
 
 
 def read_records(
@@ -31,22 +26,23 @@ def read_records(
 ) -> Iterator[Record | Fault]:
     """Each game in `paths`, in order: a Record, or a Fault that says what is wrong and where.
 
-    A path that does not exist raises DoudizhuError at once. If any games come with a warning, one
-    line on standard error says so when reading ends.
+    `columns` maps fields to the headers that tables have for them. A path that does not exist
+    raises DoudizhuError at once. If any games come with a warning, one line on standard error says
+    so when reading ends.
     """
     return _summarise_warnings(read_entries(*paths, columns=columns))
 
 
 def read_entries(*paths: str | os.PathLike[str], columns: Columns | None = None) -> Iterator[Entry]:
     """Like `read_records`, but a game that has a warning comes with it, and nothing is printed."""
-    checked_columns(columns)
-    return itertools.chain.from_iterable(map(_read_file, find_files(paths)))
+    headers, files = checked_columns(columns), find_files(paths)
+    return itertools.chain.from_iterable(_read_file(file, headers) for file in files)
 
 
 def parse_records(text: str) -> Iterator[Record | Fault]:
     """The games in pasted text."""
     name = Message("pasted_text")
-    entries = _read_games(name, decode_lines(name, io.BytesIO(text.encode(errors="replace"))))
+    entries = read_games(name, decode_lines(name, io.BytesIO(text.encode(errors="replace"))), {})
     return (entry.record if isinstance(entry, Warned) else entry for entry in entries)
 
 
@@ -66,17 +62,21 @@ def _summarise_warnings(entries: Iterable[Entry]) -> Iterator[Record | Fault]:
 
 def print_warnings(count: int, first: Fault) -> None:
     games = "1 game, at" if count == 1 else f"{count:,} games, the first at"
-    print(f"Warning for {games} {first.file}:{first.line}: {first.detail}", file=sys.stderr)
+    print(f"Warning for {games} {first.place}: {first.detail}", file=sys.stderr)
 
 
 def find_files(paths: Iterable[str | os.PathLike[str]]) -> list[Path]:
+    """Says on standard error which folders of runs and matches a search left out."""
     files: list[Path] = []
     for given in paths:
         path = user_path(given)
         matches = [path] if path.exists() else _glob(path)
         if not matches or not str(given):
             raise DoudizhuError(Message("no_such_path", path=given))
-        found = [file for match in matches for file in _files_in(match)]
+        searches = [([one], []) if one.is_file() else search_folder(one) for one in matches]
+        found = [file for inside, _ in searches for file in inside]
+        if outputs := [folder for _, left_out in searches for folder in left_out]:
+            _print_left_out(outputs)
         if not found:
             raise DoudizhuError(Message("no_files_at_path", path=given))
         files += dict.fromkeys(found)
@@ -88,20 +88,20 @@ def _glob(pattern: Path) -> list[Path]:
     return sorted(map(Path, glob.glob(str(pattern), recursive=True)))  # noqa: PTH207
 
 
-def _files_in(path: Path) -> list[Path]:
-    if path.is_file():
-        return [path]
-    return sorted(
-        file
-        for file in path.rglob("*")
-        if file.is_file() and not is_skipped(file.relative_to(path))
+def _print_left_out(folders: list[Path]) -> None:
+    count = "1 folder of a run or match"
+    if len(folders) > 1:
+        count = f"{len(folders):,} folders of runs and matches"
+    shown = ", ".join(map(str, folders[:_FOLDERS_SHOWN])) + ", ..." * (
+        len(folders) > _FOLDERS_SHOWN
     )
+    print(f"Skipped {count} ({shown}). Name one to read its games.", file=sys.stderr)
 
 
-def _read_file(path: Path) -> Iterator[Entry]:
+def _read_file(path: Path, columns: Columns) -> Iterator[Entry]:
     is_empty = True
     try:
-        for game in _read_by_content(path):
+        for game in read_file(path, columns):
             is_empty = False
             yield game
         if is_empty:
@@ -112,31 +112,16 @@ def _read_file(path: Path) -> Iterator[Entry]:
         yield Fault(str(path), 0, Cause.UNREADABLE, problem)
 
 
-def _read_by_content(path: Path) -> Iterator[Entry]:
-    if is_store(path):
-        yield from read_store(path)
-    elif is_archive(path):
-        for name, lines in read_archive(path):
-            yield from _read_games(name, lines)
-    else:
-        yield from _read_games(str(path), read_lines(path))
-
-
-def _read_games(file: str, lines: Iterator[Line | Fault]) -> Iterator[Entry]:
-    head = list(itertools.islice(lines, _SNIFFED_LINES))
-    texts = [line[1] for line in head if not isinstance(line, Fault)]
-    if texts and _JSON_DOCUMENT.match("\n".join(texts[:2])):
-        return iter([Fault(file, 0, Cause.UNREADABLE, Message("json_not_by_line"))])
-    is_json = sum(bool(_JSON_OBJECT.match(text)) for text in texts) >= max(len(head) // 4, 1)
-    return (read_json_lines if is_json else read_text)(file, itertools.chain(head, lines))
-
-
 class Skipped:
     """Filters out bad games, and counts them by cause."""
 
     def __init__(self) -> None:
         self.causes: Counter[Cause] = Counter()
         self.first: Fault | None = None
+
+    def add(self, fault: Fault) -> None:
+        self.causes[fault.cause] += 1
+        self.first = self.first or fault
 
     def valid(self, games: Iterable[Record | Fault]) -> Iterator[Record]:
         """Raises DoudizhuError at the end if no game was valid."""
@@ -146,8 +131,7 @@ class Skipped:
                 any_valid = True
                 yield game
             else:
-                self.causes[game.cause] += 1
-                self.first = self.first or game
+                self.add(game)
         if not any_valid:
             raise DoudizhuError(Message("no_usable_games", skipped=str(self)))
 

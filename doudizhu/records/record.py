@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass, field
+from datetime import datetime
 from typing import Self
 
 import numpy as np
 
+from doudizhu.cards.notation import Written
 from doudizhu.errors import DoudizhuError, IllegalMoveError, Message, excerpt
 from doudizhu.game.auction import auction_of, landlord_after
 from doudizhu.game.deal import Deal
@@ -16,6 +18,7 @@ from doudizhu.game.recorded_deal import check_landlord
 from doudizhu.game.rules import STANDARD, Rules
 from doudizhu.game.seat import Seat, seat_of
 from doudizhu.game.state import State
+from doudizhu.records.typed.game import read_typed_game
 from doudizhu.support.jit import Ints, Rows, kernel
 
 MAX_TEXT_LENGTH = 4096
@@ -66,6 +69,46 @@ class Record:
             left = ", ".join(map(str, state.view().cards_left))
             raise UnfinishedGameError(Message("no_one_out", counts=left))
         object.__setattr__(self, "score", score)
+
+    @classmethod
+    def parse(
+        cls,
+        hands: str | Sequence[Written],
+        moves: str | Sequence[Written],
+        *,
+        public: Written = "",
+        landlord: int | str | None = None,
+        bids: str | Sequence[int | str] = (),
+        doubles: str | Sequence[bool] = (),
+        players: Sequence[str] = (),
+        ratings: Sequence[float | None] = (),
+        id: str | int = "",
+        time: str | datetime = "",
+        rules: Rules = STANDARD,
+    ) -> Self:
+        """A game from cards in any notation. The arguments mean what a table's fields do.
+
+        `hands`, `doubles`, `players` and `ratings` are by player, in the order of play. `landlord`
+        is a player's number or name; without it, the cards and moves tell who that is.
+
+        >>> hands = ["33344455566677788899", "345TTTTJJJJQQQQKK", "678 99 KK AAAA 2222 王炸"]
+        >>> Record.parse(hands, "333444555666777888, pass, pass, 99").score
+        2
+        """
+        game = read_typed_game(
+            hands,
+            moves,
+            public=public,
+            landlord=landlord,
+            bids=bids,
+            doubles=doubles,
+            players=players,
+            ratings=ratings,
+            id=id,
+            time=time,
+            rules=rules,
+        )
+        return cls(**game._replace(moves=tuple(game.moves))._asdict())
 
     @classmethod
     def of(cls, game: Episode, players: Sequence[str] = ()) -> Self:

@@ -45,7 +45,7 @@ FAULTY = {
     "hands are out of order": f"{UP};{LANDLORD};{DOWN};{PUBLIC};{MOVES}",
     "binary file": "\0\1\2" * 100,
     "longer than": "3" * (1 << 21),
-    "one game a line": json.dumps([GAME]),
+    "cut short": json.dumps([GAME])[:-9],
     "not JSON": '{"3',
     "neither a record": '{"3": 3}',
     "record version": json.dumps(GAME | {"version": 3}),

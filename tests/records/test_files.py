@@ -1,5 +1,6 @@
 import gzip
 import random
+import shutil
 import subprocess
 import sys
 import tomllib
@@ -10,7 +11,8 @@ import pytest
 
 from doudizhu import DoudizhuError, Rules, read_records, write_records
 from doudizhu.records.faults import Cause
-from doudizhu.records.lines import MAX_LINE_LENGTH
+from doudizhu.records.files.lines import MAX_LINE_LENGTH
+from doudizhu.records.reader import find_files
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 EXAMPLE = tomllib.loads((Path(__file__).parents[1] / "vectors" / "example_game.toml").read_text())
@@ -57,6 +59,17 @@ def test_folders_and_globs(tmp_path):
     assert len(list(read_records(tmp_path / "e[1].csv", tmp_path / "*.log"))) == 2
     with pytest.raises(DoudizhuError, match="no such file"):
         read_records(tmp_path / "a.txt", tmp_path / "*.missing")
+
+
+def test_a_search_leaves_out_runs_and_matches_and_says_so(cli, tmp_path, capsys):
+    (tmp_path / "mine").mkdir()
+    (tmp_path / "mine" / "a.txt").write_bytes(TEXT)
+    (tmp_path / "mine" / "run.json").write_text('{"version": 1, "games": 1}')
+    run = shutil.copytree(FIXTURES / "v1_run", tmp_path / "runs" / "first")
+    cli("evaluate", "agent=greedy", "deals=2", "out=runs/match")
+    assert [path.name for path in find_files(["."])] == ["a.txt", "run.json"]
+    assert "Skipped 2 folders of runs and matches (runs" in capsys.readouterr().err
+    assert run / "run.json" in find_files([run])
 
 
 UNREADABLE = {

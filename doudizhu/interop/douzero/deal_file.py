@@ -31,6 +31,10 @@ _PLAIN_OPCODES = {
 }
 
 
+class _CutOffError(Exception):
+    pass
+
+
 class _NoGlobals(pickle.Unpickler):
     def find_class(self, module: str, name: str) -> NoReturn:
         raise pickle.UnpicklingError(f"it refers to {excerpt(f'{module}.{name}')}")
@@ -48,6 +52,8 @@ def read_deal_file(path: Path) -> Rows:
         raise DoudizhuError(f"{path} is larger than {MAX_BYTES >> 20} MiB, the limit for deals")
     try:
         games = validate(_LIST, _unpickle(path.read_bytes()), "deals")
+    except _CutOffError:
+        raise DoudizhuError(f"{path} is cut off: copy or download it again") from None
     except (
         pickle.UnpicklingError,
         ValueError,
@@ -68,10 +74,20 @@ def read_deal_file(path: Path) -> Rows:
 
 def _unpickle(content: bytes) -> object:
     # Even without globals, a few bytes can ask for gigabytes, or for a hash that never ends.
-    for opcode, argument, _ in pickletools.genops(content):
-        is_sized = opcode.name in _MEMO_WRITES or opcode.name == "FRAME"
-        if opcode.name not in _PLAIN_OPCODES or (is_sized and int(argument or 0) > len(content)):
-            raise pickle.UnpicklingError("it holds more than plain lists and dictionaries")
+    stream, largest = io.BytesIO(content), 0
+    refusal = pickle.UnpicklingError("it holds more than plain lists and dictionaries")
+    try:
+        for opcode, argument, _ in pickletools.genops(stream):
+            if opcode.name not in _PLAIN_OPCODES:
+                raise refusal
+            if opcode.name in _MEMO_WRITES or opcode.name == "FRAME":
+                largest = max(largest, int(argument or 0))
+    except ValueError:
+        if _PICKLE_START.match(content) and stream.tell() == len(content):
+            raise _CutOffError from None
+        raise
+    if largest > len(content):
+        raise refusal
     return _NoGlobals(io.BytesIO(content)).load()
 
 

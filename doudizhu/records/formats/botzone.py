@@ -17,8 +17,9 @@ from doudizhu.game.move import Move
 from doudizhu.game.packed.actions import ACE
 from doudizhu.game.packed.engine import FULL_DECK, MAX_HAND, NUM_SEATS
 from doudizhu.game.rules import PRESETS
-from doudizhu.records.faults import ALL_PASSED, BadGameError, Cause, UncheckedGame, parse_moves
+from doudizhu.records.faults import ALL_PASSED, BadGameError, Cause, parse_moves
 from doudizhu.records.formats.validation import validate
+from doudizhu.records.unchecked import UncheckedGame
 
 # Botzone numbers the cards by rank, from the threes up.
 _LETTER_OF_ID = DOUDIZHU_ORDER.spell(FULL_DECK)

@@ -1,15 +1,16 @@
-"""JSON Lines, one game a line: our own format, or Botzone's match logs.
+"""Games in JSON: our own lines, the rows of a table, Botzone's logs and Showdown's replays.
 
 Modules that use pydantic are imported on first use: it adds a tenth of a second to start-up.
 """
 
 import functools
 import json
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from typing import Any
 
-from doudizhu.errors import DoudizhuError, Message, excerpt
+from doudizhu.errors import DoudizhuError, Message, excerpt, message_of
 from doudizhu.game.hand import Hand
 from doudizhu.game.move import Move
 from doudizhu.game.recorded_deal import recorded_deal
@@ -19,16 +20,21 @@ from doudizhu.records.faults import (
     Cause,
     Entry,
     Fault,
-    UncheckedGame,
     parse_moves,
     read_entry,
 )
-from doudizhu.records.lines import Line
+from doudizhu.records.files.lines import Line
+from doudizhu.records.formats.table.columns import Columns
+from doudizhu.records.formats.table.objects import ObjectReader
 from doudizhu.records.record import Record
+from doudizhu.records.unchecked import UncheckedGame
 
 VERSION = 2
+MAX_DOCUMENT_LENGTH = 16 << 20
+"""Characters of JSON that spans lines, which is held in memory whole."""
 
 _SINCE_VERSION_2 = ("doubles", "ratings", "id", "time")
+_NEXT_VALUE = re.compile(r"[^\s,\[\]]")
 _PRESET_NAMES = {rules: name for name, rules in PRESETS.items()}
 _parse_move = functools.lru_cache(maxsize=1 << 15)(functools.partial(Move.parse, rules=ANY_PRESET))
 
@@ -54,26 +60,76 @@ def _spell_rules(rules: Rules) -> dict[str, Any]:
     return {name: value for name, value in asdict(rules).items() if value != POINTS}
 
 
-def read_json_lines(file: str, lines: Iterable[Line | Fault]) -> Iterator[Entry]:
+def read_json_lines(
+    file: str, lines: Iterable[Line | Fault], columns: Columns | None = None
+) -> Iterator[Entry]:
+    rows = ObjectReader(columns or {})
     for item in lines:
         if isinstance(item, Fault):
             yield item
-        elif not item[1].startswith(("#", "//", "```")):
-            yield read_entry(file, item[0], functools.partial(_read_line, item[1]))
+        elif not (text := item[1].strip("\x1a \t")).startswith(("#", "//", "```")) and text:
+            yield read_entry(file, item[0], functools.partial(_read_line, text, rows))
+    yield from _unused_columns(file, rows)
 
 
-def _read_line(text: str) -> UncheckedGame:
+def read_json_document(
+    file: str, lines: Iterable[Line | Fault], columns: Columns
+) -> Iterator[Entry]:
+    """Objects in an array or one after another, on any lines. A game's line is its number."""
+    texts, length = [], 0
+    for item in lines:
+        if isinstance(item, Fault):
+            yield item
+        elif (length := length + len(item[1])) > MAX_DOCUMENT_LENGTH:
+            problem = Message("json_not_by_line", most=MAX_DOCUMENT_LENGTH)
+            yield Fault(file, 0, Cause.UNREADABLE, problem)
+            return
+        else:
+            texts.append(item[1])
+    text, rows, number, end = "\n".join(texts).rstrip("\x1a"), ObjectReader(columns), 0, 0
+    while start := _NEXT_VALUE.search(text, end):
+        number += 1
+        try:
+            game, end = _DECODER.raw_decode(text, start.start())
+        except (ValueError, RecursionError):
+            yield Fault(file, number, Cause.UNREADABLE, Message("json_damaged"))
+            return
+        yield read_entry(file, number, functools.partial(_read_object, game, rows))
+    yield from _unused_columns(file, rows)
+
+
+def _unused_columns(file: str, rows: ObjectReader) -> Iterator[Fault]:
+    try:
+        rows.check_mapped()
+    except DoudizhuError as error:
+        yield Fault(file, 0, Cause.UNREADABLE, message_of(error))
+
+
+def _read_line(text: str, rows: ObjectReader) -> UncheckedGame:
     try:
         game = _DECODER.decode(text.removesuffix(","))
     except (ValueError, RecursionError):
         raise DoudizhuError(Message("not_json", text=excerpt(text))) from None
-    if isinstance(game, dict) and "version" in game and "log" not in game:
+    return _read_object(game, rows)
+
+
+def _read_object(game: object, rows: ObjectReader) -> UncheckedGame:
+    if not isinstance(game, dict):
+        raise DoudizhuError(Message("json_not_a_game"))
+    is_ours = "version" in game and "log" not in game
+    if not (is_ours and "hands" in game) and (row := rows.game(game)):
+        return row
+    if is_ours:
         return _read_game(game)
-    if isinstance(game, dict) and "log" in game:
+    if "log" in game:
         from doudizhu.records.formats.botzone import read_match
 
         return read_match(game)
-    raise DoudizhuError(Message("json_not_a_game"))
+    if "initHands" in game:
+        from doudizhu.records.formats.showdown import read_replay
+
+        return read_replay(game)
+    raise rows.refusal(game)
 
 
 def _number(text: str) -> float:

@@ -38,7 +38,7 @@ def other_pickles(douzero_deal):
     [
         ("a call", "more than plain lists"),
         ("a huge memo index", "more than plain lists"),
-        ("cut short", "not a DouZero deal file"),
+        ("cut short", "is cut off"),
         ("empty", "not a DouZero deal file"),
         ("one hand", "deal 1: 'landlord_down' is missing"),
         ("no card", "deal 1: 99 is not one of DouZero's"),
@@ -52,3 +52,12 @@ def test_other_pickles_are_refused_and_never_run(
     with pytest.raises(DoudizhuError, match=message):
         read_deal_file(tmp_path / "deals.pkl")
     assert not (tmp_path / "made").exists()
+
+
+@pytest.mark.parametrize("protocol", [0, 3, 5])
+def test_a_file_that_is_cut_anywhere_is_called_cut_off(tmp_path, douzero_deal, protocol):
+    whole = pickle.dumps([douzero_deal(Deal.shuffled(0))], protocol)
+    for length in range(3, len(whole)):
+        (tmp_path / "deals.pkl").write_bytes(whole[:length])
+        with pytest.raises(DoudizhuError, match="is cut off"):
+            read_deal_file(tmp_path / "deals.pkl")

@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from doudizhu import Fault, Record, Rules, read_records
-from doudizhu.records.formats.jsonl import format_json
+from doudizhu.records.formats.jsonl import MAX_DOCUMENT_LENGTH, format_json
 
 
 @pytest.mark.parametrize(
@@ -60,5 +60,7 @@ def test_json_lines_as_other_tools_save_them(tmp_path, example_record):
     assert list(read_records(path)) == [example_record] * 2
     for document in (f"[{line}]", json.dumps(json.loads(line), indent=2)):
         path.write_text(document)
-        (fault,) = read_records(path)
-        assert "write one game a line" in fault.message
+        assert list(read_records(path)) == [example_record]
+    path.write_text("[\n" + f"{line},\n" * (MAX_DOCUMENT_LENGTH // len(line)))
+    (fault,) = read_records(path)
+    assert "write one game a line" in fault.message

@@ -1,4 +1,5 @@
 import gzip
+import re
 import textwrap
 import tomllib
 from pathlib import Path
@@ -18,6 +19,25 @@ ONE_LINE = f"{DEAL};{MOVES}\n"
 WRAPPED = "\n".join(textwrap.wrap(MOVES.replace(";", "; "), 30))
 WITH_PASSES = ";".join(f"{turn % 3},{move}" for turn, move in enumerate(TURNS.split()))
 UNFINISHED = MOVES[: MOVES.index(";2,44")]
+BY_NAME = "；".join(f"{['地主', '下家', '上家'][int(x[0])]}：{x[2:]}" for x in MOVES.split(";"))
+NUMBERS = dict(zip("3456789TJQKA2SB", [*range(3, 15), 17, 20, 30], strict=True))
+
+
+def with_suits(text):
+    """Nothing checks that a move's suits are those of the hand."""
+
+    def spell(ranks):
+        cards = [f"{'SDHC'[ranks[0][:n].count(x)]}{x}" for n, x in enumerate(ranks[0])]
+        return " ".join(cards).replace("SS", "BJ").replace("SB", "RJ")
+
+    return re.sub(r"[2-9TJQKASB]+(?!,)", spell, text)
+
+
+def as_numbers(ranks):
+    return str([NUMBERS[rank] for rank in ranks[0]])
+
+
+SUITED_DEAL = with_suits(DEAL)
 
 
 @pytest.fixture
@@ -76,6 +96,24 @@ FORMS = {
     "titles and comments": f"Games 1,2 and 3 of 2018-06-01\n\n# {DEAL}\n{ONE_LINE}// the end\n",
     "a title that starts with Cards": f"Cards played at the club\n{ONE_LINE}",
     "a numbered label": f"Game 12: {DEAL}\nMoves: {MOVES} # a close one\n",
+    "a colon after the seat": LABELLED.replace(",", ":"),
+    "seats by name": f"{DEAL}\n{BY_NAME}\n",
+    "a named move a line": f"{DEAL}\n" + BY_NAME.replace("；", "\n") + "\n",
+    "no seats": f"{DEAL}\n{TURNS.replace(' ', ',')}\n",
+    "jokers by name": LABELLED.replace("S", "小王").replace("B", "大王"),
+    "suits": f"手牌：{SUITED_DEAL}\n出牌：{with_suits(MOVES)}\n",
+    "suits on one line": f"{SUITED_DEAL};{with_suits(MOVES)}\n",
+    "numbers": re.sub(r"[2-9TJQKASB]+(?!,)", as_numbers, ONE_LINE),
+    "a landlord with 20 cards": ONE_LINE.replace("2B;", "2B33Q;"),
+    "no public cards beside 17": LABELLED.replace(";33Q", ""),
+    "numbered games": f"12、{ONE_LINE}",
+    "numbered labels": f"(1) Cards: {DEAL}\n2. Game process: {MOVES}\n",
+    "numbered moves": DEAL + "".join(f"\n{n}、{x}" for n, x in enumerate(MOVES.split(";"))) + "\n",
+    "wrapped enumeration commas": f"{DEAL}\n{WRAPPED.replace(',', '、')}。\n",
+    "ids with a hash": f"Game #2: {ONE_LINE}",
+    "unquoted csv with #N/A": f"#N/A,{DEAL},{MOVES}\n",
+    "notes that name a seat": f"Landlord: 2\n{DEAL}\n地主：张三\n{MOVES}\nup: Bob\n",
+    "a title with times": f"2026-03-11 12:34:56 to 2026-03-12 12:34:56, 123 games\n{ONE_LINE}",
     "crlf": LABELLED.replace("\n", "\r\n"),
     "cr": LABELLED.replace("\n", "\r"),
 }
@@ -171,7 +209,7 @@ def test_a_garbled_move_at_the_start_of_a_line_is_not_taken_for_a_title(read, ga
 
 
 @pytest.mark.parametrize(
-    "line", ["Game process: ???", "Game process:", "Game process: 3,33", MOVES.replace(",", ":")]
+    "line", ["Game process: ???", "Game process:", "Game process: 3,33", MOVES.replace(",", ".")]
 )
 def test_a_game_that_cannot_be_read_at_all_is_still_reported(read, example_record, line):
     first, fault, last = read(f"{LABELLED}{line}\n{LABELLED}")
@@ -182,6 +220,22 @@ def test_a_game_that_cannot_be_read_at_all_is_still_reported(read, example_recor
 def test_numbered_rows_may_leave_a_repeated_deal_blank(read, example_record, row):
     rows = [row.format(n=n, deal="" if n else DEAL, moves=MOVES) for n in range(4)]
     assert read("\n".join(rows)) == [example_record] * 4
+
+
+@pytest.mark.parametrize("encodings", [("utf-8", "utf-16"), ("utf-16", "utf-8")])
+@pytest.mark.parametrize("games", [1, 40])
+def test_a_part_in_another_encoding_is_never_overlooked(read, encodings, games):
+    first, second = encodings
+    entries = read((LABELLED * games).encode(first) + LABELLED.encode(second))
+    assert any(isinstance(one, Fault) and "another encoding" in one.message for one in entries)
+
+
+def test_a_typo_among_suits_is_quoted(read):
+    moves = with_suits(MOVES)
+    text = f"{SUITED_DEAL.replace('S5', 'Z5')}\n{moves}\n{SUITED_DEAL}\n{moves.replace('D5', 'H6')}"
+    games = read(text)
+    assert outline(games) == [(1, Cause.BAD_DEAL), (4, Cause.NO_COMBINATION)]
+    assert "'1,S5 H6'" in games[1].message
 
 
 def test_faults_of_deals(read):

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from doudizhu.errors import DoudizhuError, Message, message_of
 from doudizhu.game.packed.engine import NUM_SEATS
-from doudizhu.records.faults import Cause, Entry, Fault, UncheckedGame, read_entry
+from doudizhu.records.faults import Cause, Entry, Fault, read_entry
 from doudizhu.records.formats.store.details import (
     NO_DETAILS,
     Details,
@@ -26,6 +26,7 @@ from doudizhu.records.formats.store.details import (
 from doudizhu.records.formats.store.rows import GAME, fit_version_1, pack, unpack
 from doudizhu.records.players import PlayerFilter
 from doudizhu.records.record import Record
+from doudizhu.records.unchecked import UncheckedGame
 from doudizhu.support.files import atomic_write
 from doudizhu.support.jit import Row, Rows
 

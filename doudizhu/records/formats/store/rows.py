@@ -18,8 +18,9 @@ from doudizhu.game.packed.engine import DEAL, DECK_SIZE, NUM_SEATS, STATE
 from doudizhu.game.recorded_deal import recorded_deal
 from doudizhu.game.rules import POINTS, ROB, Rules
 from doudizhu.game.scoring import pack_doubles, unpack_doubles
-from doudizhu.records.faults import UncheckedGame, parse_moves
+from doudizhu.records.faults import parse_moves
 from doudizhu.records.record import Record
+from doudizhu.records.unchecked import UncheckedGame
 from doudizhu.support.jit import Ints, Row, Rows, kernel, widen
 
 GAME = np.dtype(

@@ -10,18 +10,18 @@ from doudizhu.game.packed.engine import DEALT_CARDS, MAX_HAND, MAX_TURNS, NUM_SE
 from doudizhu.game.rules import ANY_PRESET
 from doudizhu.game.seat import Seat
 from doudizhu.game.state import State
-from doudizhu.records.faults import BadGameError, Cause, Fault, UncheckedGame, checked_record
-from doudizhu.records.formats.text.syntax import (
-    TextLine,
+from doudizhu.records.faults import BadGameError, Cause, Fault, UnplayedDeal, checked_record
+from doudizhu.records.files.lines import Line
+from doudizhu.records.formats.text.cards import (
+    PLAIN_CLUES,
     parse_deal,
     parse_turns,
-    respell_jokers,
-    seat_and_letters,
-    split_line,
-    split_moves,
+    seat_and_count,
+    split_tokens,
 )
-from doudizhu.records.lines import Line
+from doudizhu.records.formats.text.syntax import TextLine, split_line
 from doudizhu.records.record import Record
+from doudizhu.records.unchecked import UncheckedGame
 
 _NO_DEAL = BadGameError(Cause.NO_DEAL, Message("moves_without_deal"))
 
@@ -59,9 +59,10 @@ class _GamesOfDeal:
         self.deal_line = deal_line
         self.lines: list[TextLine] = []
         self.deal: Deal | BadGameError = _NO_DEAL
+        self.clues = PLAIN_CLUES
         if deal_line:
             try:
-                self.deal, self.jokers = parse_deal(deal_line.deal)
+                self.deal, self.clues = parse_deal(deal_line.deal)
             except BadGameError as error:
                 self.deal = error
 
@@ -71,10 +72,12 @@ class _GamesOfDeal:
 
     def finish(self) -> Iterator[Record | Fault]:
         if self.deal_line and not self.lines:
-            error = self.deal
-            if not isinstance(error, BadGameError):
-                error = BadGameError(Cause.UNFINISHED, Message("deal_without_moves"))
-            yield Fault(self.file, self.deal_line.number, error.cause, error.detail)
+            place = self.file, self.deal_line.number
+            if isinstance(self.deal, BadGameError):
+                yield Fault(*place, self.deal.cause, self.deal.detail)
+            else:
+                detail = Message("deal_without_moves")
+                yield UnplayedDeal(*place, Cause.UNFINISHED, detail, self.deal)
         while self.lines:
             yield self.take_game()
 
@@ -96,13 +99,15 @@ class _GamesOfDeal:
         if not isinstance(self.deal, Deal) or not self.lines[start].moves.startswith("0,"):
             return False
         try:
-            _replay(self.deal, self._tokens(self.lines[start : self._end_of_game(start)]))
+            _replay(
+                self.deal, self._tokens(self.lines[start : self._end_of_game(start)]), self.clues
+            )
         except BadGameError:
             return False
         return True
 
     def _tokens(self, lines: list[TextLine]) -> list[str]:
-        return split_moves(respell_jokers(";".join([line.moves for line in lines]), self.jokers))
+        return split_tokens(";".join([line.moves for line in lines]))
 
     def _end_of_game(self, start: int) -> int:
         """Found by counting cards, so that it is right for a game with an illegal move too."""
@@ -110,10 +115,10 @@ class _GamesOfDeal:
         for end in range(start + 1, len(self.lines)):
             if self.lines[end].opens_game or self.lines[end - 1].closes_game:
                 return end
-            for token in split_moves(self.lines[end - 1].moves):
+            for token in split_tokens(self.lines[end - 1].moves):
                 with suppress(BadGameError):
-                    seat, letters = seat_and_letters(token)
-                    cards_left[seat or 0] -= len(letters)
+                    seat, count = seat_and_count(token, self.clues)
+                    cards_left[seat] -= count
             if min(cards_left) <= 0:
                 return end
         return len(self.lines)
@@ -125,31 +130,28 @@ class _GamesOfDeal:
             return Fault(self.file, line_at_fault.number, self.deal.cause, self.deal.detail)
         tokens = self._tokens(lines)
         try:
-            return _replay(self.deal, tokens)
+            return _replay(self.deal, tokens, self.clues)
         except BadGameError as error:
             if error.turn is None:
                 return Fault(self.file, lines[-1].number, error.cause, error.detail)
-            written = [(line.number, token) for line in lines for token in split_moves(line.moves)]
+            written = [(line.number, token) for line in lines for token in split_tokens(line.moves)]
             number, token = written[error.turn]
             detail = Message(
                 "move_in_list", number=error.turn + 1, text=excerpt(token), reason=error.detail
             )
-            return Fault(
-                self.file, number, error.cause, _with_order_hint(detail, self.deal, tokens)
-            )
+            detail = _with_order_hint(detail, self.deal, tokens, self.clues)
+            return Fault(self.file, number, error.cause, detail)
 
 
-def _replay(deal: Deal, tokens: list[str]) -> Record:
+def _replay(deal: Deal, tokens: list[str], clues: int) -> Record:
     """The record, or the first fault, whose `turn` is then an index into `tokens`."""
     moves: list[Move] = []
-    turns_after: list[int] = []
     misread = None
     try:
-        for token in tokens[: MAX_TURNS + 1]:
-            moves += parse_turns(token, len(moves) % NUM_SEATS)
-            turns_after.append(len(moves))
+        for index, token in enumerate(tokens[: MAX_TURNS + 1]):  # noqa: B007
+            moves += parse_turns(token, len(moves) % NUM_SEATS, clues)
     except DoudizhuError as error:
-        misread = BadGameError.of_move(error, len(turns_after))
+        misread = BadGameError.of_move(error, index)
     while moves and moves[-1].is_pass:  # some writers let the others pass after the last card
         moves.pop()
     try:
@@ -157,9 +159,12 @@ def _replay(deal: Deal, tokens: list[str]) -> Record:
     except BadGameError as error:
         if error.turn is None:
             raise (misread or error) from None
-        index = next(index for index, turns in enumerate(turns_after) if turns > error.turn)
+        index, turns = -1, 0
+        while turns <= error.turn:
+            index += 1
+            turns += len(parse_turns(tokens[index], turns % NUM_SEATS, clues))
         detail = error.detail
-        at_implied_pass = error.turn < turns_after[index] - 1
+        at_implied_pass = error.turn < turns - 1
         if at_implied_pass and not State(deal, moves[: error.turn], ANY_PRESET).is_over:
             detail = Message("out_of_turn", seat=Seat(error.turn % NUM_SEATS))
         raise BadGameError(error.cause, detail, index) from None
@@ -168,10 +173,10 @@ def _replay(deal: Deal, tokens: list[str]) -> Record:
     return record
 
 
-def _with_order_hint(detail: Message, deal: Deal, tokens: list[str]) -> Message:
+def _with_order_hint(detail: Message, deal: Deal, tokens: list[str], clues: int) -> Message:
     """If the moves are legal with another hand as the landlord's, say which."""
-    for landlord in range(1, NUM_SEATS):
+    for landlord in range(1, NUM_SEATS) if deal.public else ():
         with suppress(BadGameError):
-            _replay(deal.rotated(landlord), tokens)
+            _replay(deal.rotated(landlord), tokens, clues)
             return Message("hands_out_of_order", reason=detail, number=landlord + 1)
     return detail

@@ -1,7 +1,6 @@
 """A text file as numbered lines, whatever its encoding or compression, within size limits."""
 
 import codecs
-import functools
 import gzip
 import io
 import itertools
@@ -31,9 +30,9 @@ _DAMAGED_GZIP = (EOFError, zlib.error, gzip.BadGzipFile)
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0e-\x19\x1b-\x1f]")
 _CONTROL_OR_PRIVATE = re.compile(rf"{_CONTROL.pattern}|[\ue000-\uf8ff]")  # binary, read as UTF-16
 _SURROGATE_BYTE = re.compile(rb"[\xd8-\xdf]")
-_ASCII_BYTES = bytes(range(128))
 _WIDE_ENCODINGS = ("utf_16", "utf_32", "utf_16_le", "utf_16_be", "utf_32_le", "utf_32_be")
-_LINE_ENCODINGS = ("utf_8", "gb18030")  # GB18030 includes GBK
+_CARDS_IN_BYTES = re.compile(rb"[0-9TJQKA][0-9TJQKASB,; ]{16}")
+_WIDE_TEXT = re.compile(r"(?:[^\0]\0{1,3}){4}")
 
 
 def read_lines(path: Path) -> Iterator[Line | Fault]:
@@ -77,11 +76,12 @@ def decode_lines(file: str, stream: IO[bytes]) -> Iterator[Line | Fault]:
     ):  # UTF-16 and UTF-32 are full of zero bytes too
         # A character that the sample cuts in two would make the library rule its encoding out.
         sample = _SURROGATE_BYTE.sub(b"?", head[: len(head) // 4 * 4])
-        encoding = _encoding(sample, _WIDE_ENCODINGS, len(sample)) or encoding
+        encoding = _wide_encoding(sample) or encoding
         if _is_binary(head, encoding, _CONTROL if has_mark else _CONTROL_OR_PRIVATE):
             yield Fault(file, 0, Cause.UNREADABLE, Message("binary_file"))
             return
-    errors = "surrogateescape" if encoding == "utf-8" else "replace"  # `_decoded` needs the bytes
+    is_wide = encoding != "utf-8"
+    errors = "replace" if is_wide else "surrogateescape"  # `_decoded` needs the bytes
     with io.TextIOWrapper(stream, encoding, errors) as text:
         for number in itertools.count(1):
             line = text.readline(MAX_LINE_LENGTH + 1)
@@ -94,7 +94,9 @@ def decode_lines(file: str, stream: IO[bytes]) -> Iterator[Line | Fault]:
                     yield Fault(file, number, Cause.UNREADABLE, problem)
                     return
                 yield Fault(file, number, Cause.UNREADABLE, problem)
-            elif line := (line if line.isascii() else _decoded(line)).strip():
+            elif (is_wide or "\0" in line) and _is_in_another_width(line, is_wide):
+                yield Fault(file, number, Cause.UNREADABLE, Message("another_encoding"))
+            elif line := (line if line.isascii() else _decoded(line)).rstrip():
                 yield number, line
 
 
@@ -103,23 +105,28 @@ def _is_binary(head: bytes, encoding: str, not_text: re.Pattern[str]) -> bool:
     return len(not_text.findall(text)) > len(text) / 50
 
 
+def _is_in_another_width(line: str, is_wide: bool) -> bool:
+    """As when PowerShell's `>>` appends UTF-16 to UTF-8. It would pass for a title."""
+    if not is_wide:
+        return bool(_WIDE_TEXT.search(line))
+    return not line.isascii() and any(
+        _CARDS_IN_BYTES.search(line.encode(order, "replace")) for order in ("utf-16le", "utf-16be")
+    )
+
+
 def _decoded(line: str) -> str:
-    """Each line has its own encoding, since files are often joined from several sources."""
-    data = line.encode(errors="surrogateescape")
-    # Without its ASCII, a line of moves is one of a few dozen strings, so the cache answers.
-    encoding = _encoding(data.translate(None, _ASCII_BYTES), _LINE_ENCODINGS, 0)
-    text = data.decode(encoding or _LINE_ENCODINGS[-1], "replace")
-    return text.replace("\N{ZERO WIDTH NO-BREAK SPACE}", "")
+    """A line that is not UTF-8 is GBK, since files are often joined from several sources."""
+    try:
+        line.encode()
+    except UnicodeEncodeError:
+        line = line.encode(errors="surrogateescape").decode("gb18030", "replace")
+    return line.replace("\N{ZERO WIDTH NO-BREAK SPACE}", "")
 
 
-@functools.lru_cache(maxsize=64)
-def _encoding(data: bytes, candidates: tuple[str, ...], scored_bytes: int) -> str | None:
-    """None if no candidate fits. With no bytes scored, UTF-8 wins wherever it fits.
-
-    The library scores how much a text looks like prose. Moves do not, so no score is refused.
-    """
+def _wide_encoding(data: bytes) -> str | None:
+    """The library scores how much a text looks like prose. Moves do not, so no score is refused."""
     match = from_bytes(
-        data, steps=1, chunk_size=scored_bytes, threshold=math.inf, cp_isolation=list(candidates)
+        data, steps=1, chunk_size=len(data), threshold=math.inf, cp_isolation=list(_WIDE_ENCODINGS)
     ).best()
     return match.encoding if match else None
 

@@ -3,11 +3,13 @@
 import zipfile
 import zlib
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
 from doudizhu.errors import Message
 from doudizhu.records.faults import Cause, Fault
-from doudizhu.records.lines import Line, decode_lines, is_compression_bomb
+from doudizhu.records.files.folders import is_skipped
+from doudizhu.records.files.lines import Line, decode_lines, is_compression_bomb
 
 _MAGIC = b"PK\x03\x04"
 # Python unpacks the other methods without any bound on the size.
@@ -20,10 +22,17 @@ def is_archive(path: Path) -> bool:
         return file.read(len(_MAGIC)) == _MAGIC
 
 
-def is_skipped(inside: PurePosixPath | Path) -> bool:
-    """Whether a file in a folder or an archive is hidden, or is Markdown."""
-    is_hidden = any(part.startswith((".", "__MACOSX")) for part in inside.parts)
-    return is_hidden or inside.suffix.lower() == ".md"
+def is_workbook(path: Path) -> bool:
+    """Whether an archive is an xlsx file that is safe to unpack."""
+    with suppress(*_DAMAGED), zipfile.ZipFile(path) as archive:
+        members = archive.infolist()
+        is_plain = all(member.compress_type in _METHODS for member in members)
+        return "xl/workbook.xml" in archive.namelist() and is_plain and not _is_bomb(path, members)
+    return False
+
+
+def _is_bomb(path: Path, members: list[zipfile.ZipInfo]) -> bool:
+    return is_compression_bomb(path.stat().st_size, sum(member.file_size for member in members))
 
 
 def read_archive(path: Path) -> Iterator[tuple[str, Iterator[Line | Fault]]]:
@@ -32,10 +41,10 @@ def read_archive(path: Path) -> Iterator[tuple[str, Iterator[Line | Fault]]]:
     try:
         with zipfile.ZipFile(path) as archive:
             members = archive.infolist()
-            if {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):
-                problem = Message("zip_is_document")
-            elif is_compression_bomb(path.stat().st_size, sum(one.file_size for one in members)):
+            if _is_bomb(path, members):
                 problem = Message("compression_bomb", format="ZIP")
+            elif {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):
+                problem = Message("zip_is_document")
             for member in [] if problem else members:
                 inside = PurePosixPath(member.filename)
                 if inside.name and not member.is_dir() and not is_skipped(inside):

@@ -1,0 +1,1 @@
+"""From paths to lines of text: folders, archives and encodings."""

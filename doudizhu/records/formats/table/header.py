@@ -1,0 +1,86 @@
+"""Telling from its first rows whether something is a table of games, and how to read it."""
+
+import itertools
+import re
+from collections.abc import Sequence
+
+from doudizhu.errors import DoudizhuError, message_of
+from doudizhu.records.faults import Cause, Fault
+from doudizhu.records.formats.table.columns import Columns
+from doudizhu.records.formats.table.layout import (
+    Cells,
+    Layout,
+    check_mapped,
+    guess_layout,
+    is_complete,
+    layout_of,
+    unknown_header,
+)
+from doudizhu.records.formats.table.rows import Row, RowReader
+from doudizhu.records.typed.details import holds_cards, text_of
+
+HEAD_ROWS = 50
+"""The header, or else the first game, must be among so many rows."""
+
+_GAMES_TRIED = 5
+_SHORTEST_DEAL = 40  # longer than a hand, with room for a few missing cards
+_SEATED_MOVE = re.compile(r"[012][,，]")
+
+
+def find_header(
+    file: str, head: Sequence[Row], columns: Columns, delimiter: str = ""
+) -> RowReader | Fault | None:
+    """By a row that names the columns of cards. A Fault if it lacks one that `columns` names."""
+    for line, cells in head:
+        if is_complete(layout := layout_of(cells, columns)) and _fits(head, layout):
+            return _checked(file, line, cells, layout, columns, delimiter)
+    return None
+
+
+def find_by_content(file: str, head: Sequence[Row], columns: Columns) -> RowReader | Fault | None:
+    """A deal and moves need no header. For separate hands, the Fault shows how to name them."""
+    games = (place for place, (_, cells) in enumerate(head) if any(map(holds_cards, cells)))
+    for place in itertools.islice(games, _GAMES_TRIED):
+        guess = guess_layout(head[place][1])
+        line, header = next(
+            (row for row in reversed(head[:place]) if _is_header(row[1], guess)), (0, ())
+        )
+        named = layout_of(header, columns)
+        if "deal" in guess and is_complete(guess) and _fits(head, guess):
+            return _checked(file, line, header, named | guess, columns, "")
+        if "hand0" in guess and header:
+            refusal = _checked(file, line, header, guess | named, columns, "")
+            if isinstance(refusal, Fault):
+                return refusal
+            return Fault(file, line, Cause.UNREADABLE, unknown_header(header, guess, named))
+    return None
+
+
+def _checked(
+    file: str, line: int, header: Cells, layout: Layout, columns: Columns, delimiter: str
+) -> RowReader | Fault:
+    try:
+        check_mapped(header, columns)
+    except DoudizhuError as error:
+        return Fault(file, line, Cause.UNREADABLE, message_of(error))
+    return RowReader(layout, header, delimiter)
+
+
+def _is_header(cells: Cells, guess: Layout) -> bool:
+    names = [text_of(cells[place]) if place < len(cells) else "" for place in guess.values()]
+    return bool(names) and all(names) and not any(map(holds_cards, cells))
+
+
+def _fits(head: Sequence[Row], layout: Layout) -> bool:
+    """Whether most games have a row each. The paper's text may have a header too, and wrap."""
+    if "deal" not in layout:
+        return True
+    balance = 0
+    for _, cells in head:
+        texts = [*map(text_of, cells), *[""] * (max(layout.values()) + 1)]
+        deal, moves = texts[layout["deal"]], texts[layout["moves"]]
+        if moves and (len(deal) >= _SHORTEST_DEAL or (not deal and holds_cards(moves))):
+            balance += 1
+        elif any(map(holds_cards, texts)) or _SEATED_MOVE.match(",".join(texts[:2])):
+            balance -= 1
+    return balance > 0

@@ -1,0 +1,1 @@
+"""A game's fields as people and platforms write them."""

@@ -1,0 +1,101 @@
+"""Tables in xlsx, Parquet and JSON."""
+
+import json
+import sys
+from dataclasses import replace
+from datetime import datetime
+
+import openpyxl
+import pyarrow
+import pyarrow.parquet
+import pytest
+
+from doudizhu import State, read_records
+
+
+@pytest.fixture
+def typed_rows(rows):
+    """With numbers and times as such."""
+    numbers = "rating0", "rating1", "rating2", "landlord"
+    return [
+        row
+        | {field: float(row[field]) for field in numbers}
+        | {"time": datetime.strptime(row["time"], "%Y/%m/%d %H:%M")}
+        for row in rows
+    ]
+
+
+@pytest.fixture
+def json_rows(platform):
+    return list(map(json.loads, platform.with_suffix(".jsonl").read_text().splitlines()))
+
+
+def save_workbook(path, *sheets):
+    book = openpyxl.Workbook(write_only=True)
+    for rows in sheets:
+        sheet = book.create_sheet()
+        for cells in rows:
+            sheet.append(list(cells))
+    book.save(path)
+
+
+def test_every_sheet_of_a_workbook_is_read(tmp_path, typed_rows, games, example_text):
+    table = [["March"], [], typed_rows[0], *(row.values() for row in typed_rows)]
+    pasted = [[example_text["deal"]], [example_text["moves"].replace("1,55", "1,56")]]
+    save_workbook(tmp_path / "book", [["Notes", "none"]], table, pasted)
+    *valid, fault = read_records(tmp_path / "book")
+    assert (valid, fault.place) == (games, f"{tmp_path / 'book'}/Sheet2:2")
+
+
+def test_parquet_with_text_or_with_lists(tmp_path, platform, typed_rows, json_rows, games):
+    from_json = list(read_records(platform.with_suffix(".jsonl")))
+    for rows, expected in ((typed_rows, games), (json_rows, from_json)):
+        pyarrow.parquet.write_table(pyarrow.Table.from_pylist(rows), tmp_path / "a")
+        assert list(read_records(tmp_path / "a")) == expected
+
+
+def test_damaged_files_and_a_missing_library_are_named(tmp_path, rows, monkeypatch):
+    save_workbook(tmp_path / "a", [rows[0], rows[0].values()])
+    pyarrow.parquet.write_table(pyarrow.Table.from_pylist(rows), tmp_path / "b")
+    book = (tmp_path / "a").read_bytes()
+    (tmp_path / "a").write_bytes(book.replace(b"sheet1.xml", b"sheet1.xmm", 1))
+    (tmp_path / "b").write_bytes((tmp_path / "b").read_bytes()[:-50])
+    assert [str(fault.detail) for fault in read_records(tmp_path)] == [
+        f"the {kind} file is damaged or cut short" for kind in ("xlsx", "Parquet")
+    ]
+    monkeypatch.setitem(sys.modules, "pyarrow", None)
+    assert "pip install pyarrow" in next(read_records(tmp_path / "b")).message
+
+
+def test_json_rows_keep_the_public_cards_unknown(platform, games):
+    rows = list(read_records(platform.with_suffix(".jsonl")))
+    assert [(row.deal.hands, row.moves) for row in rows] == [
+        (State(game.deal).hands, game.moves) for game in games
+    ]
+    assert ({str(row.deal.public) for row in rows}, rows[0].id) == ({""}, "1001")
+
+
+def test_json_rows_under_other_keys(tmp_path, json_rows):
+    text = "\n".join(map(json.dumps, json_rows)).replace('"moves"', '"plays"')
+    (tmp_path / "a").write_text(text.replace("[]", "null").replace("[11]", "11"))
+    assert "--columns moves=" in next(read_records(tmp_path / "a")).message
+    *games, fault = read_records(tmp_path / "a", columns={"moves": "plays", "time": "when"})
+    assert [game.score for game in games] == [4, 4, -4, 4, 2, -2]
+    assert "no column is headed 'when'" in fault.message
+
+
+def test_a_json_array_that_is_cut_off_keeps_its_first_games(tmp_path, json_rows):
+    (tmp_path / "a").write_text(json.dumps(json_rows, indent=1)[:-50])
+    *games, fault = read_records(tmp_path / "a")
+    assert (len(games), fault.line, "cut short" in fault.message) == (5, 6, True)
+
+
+def test_showdowns_replays(tmp_path, platform):
+    text = platform.with_name("showdown_replay.json").read_text()
+    first = next(read_records(platform.with_suffix(".jsonl")))
+    expected = replace(first, id="", agents=("agent2", "agent0", "agent1"))
+    for saved in (text, text.replace('"pass"', '"P"'), json.dumps(json.loads(text))):
+        (tmp_path / "a").write_text(saved)
+        assert list(read_records(tmp_path / "a")) == [expected]
+    (tmp_path / "a").write_text(text.replace('"landlord"', '"peasant"'))
+    assert "one of them the landlord" in next(read_records(tmp_path / "a")).message
