@@ -14,14 +14,18 @@ class PaperNetwork(nn.Module):
     ) -> None:
         super().__init__()
         ranks, rows, channels = shape
-        self.convolutions = nn.ModuleList()
+        self.convolutions, self._rows = nn.ModuleList(), []
         for layer in range(depth):
             row_stride = 1 + layer % 2
-            convolution = nn.Conv2d(channels, width, 3, stride=(1, row_stride), padding=1)
+            # On CPUs with AMX, torch's bfloat16 convolution returns garbage when it strides over
+            # two rows. Taking the first row of an unstrided one is the same sum.
+            stride = 1, row_stride if rows > 2 else 1
+            convolution = nn.Conv2d(channels, width, 3, stride=stride, padding=1)
             # Without normalisation, the default initialisation lets the signal die in ten layers.
             nn.init.kaiming_normal_(convolution.weight, nonlinearity="relu")
             self.convolutions.append(convolution)
             channels, rows = width, -(-rows // row_stride)
+            self._rows.append(rows)
         self.context = nn.Linear(context_size, width, bias=False) if context_size else None
         self.dense = nn.Linear(ranks * rows * width, outputs)
 
@@ -33,6 +37,8 @@ class PaperNetwork(nn.Module):
         hidden = planes.permute(0, 3, 1, 2)  # already channels-last in memory
         for layer, convolution in enumerate(self.convolutions):
             hidden = convolution(hidden)
+            if hidden.shape[3] > self._rows[layer]:
+                hidden = hidden[..., :1]
             if layer == 0 and self.context is not None:
                 hidden = hidden + self.context(context)[:, :, None, None]
             hidden = torch.relu(hidden)
