@@ -12,7 +12,7 @@ from datetime import timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from doudizhu.errors import DoudizhuError, excerpt
+from doudizhu.errors import DoudizhuError
 from doudizhu.support.progress import console
 
 if TYPE_CHECKING:
@@ -24,6 +24,10 @@ Value = TypeVar("Value")
 _CPU_TIMEOUT = timedelta(days=1)  # the others wait while the leader reads millions of records
 _GPU_TIMEOUT = timedelta(minutes=10)  # the others wait only for a step
 _rank, _ranks, _local_rank = 0, 1, 0
+
+
+class LostRankError(DoudizhuError):
+    """Another process has died, or cannot be reached."""
 
 
 @contextmanager
@@ -137,4 +141,4 @@ def naming_a_lost_rank() -> Iterator[None]:
 
         if not isinstance(error, DistError) and "gloo" not in str(error).lower():
             raise
-        raise DoudizhuError(f"rank {_rank} has lost another rank: {excerpt(error, 150)}") from None
+        raise LostRankError(f"rank {_rank} has lost another rank, which died or hung") from None

@@ -13,6 +13,7 @@ from tensorboard.plugins.hparams import metadata
 
 from doudizhu import DoudizhuError
 from doudizhu.models.weights import load_weights
+from doudizhu.support.distributed import LostRankError
 from doudizhu.support.files import locked
 from doudizhu.training.learner import Learner
 from doudizhu.training.selection import Selector
@@ -99,6 +100,17 @@ def test_a_check_that_fails_loses_no_training(cli, store, monkeypatch, quick_run
         patch.setattr(Selector, "consider", fail)
         assert cli("train", f"records={store}", *quick_run, "checks=1", "out=r").code == 1
     assert "the weights of step 12," in cli("train", "resume=r").err
+
+
+def test_a_lost_rank_keeps_the_games_and_names_the_way_on(cli, store, monkeypatch, quick_run):
+    def lose_a_rank(*_):
+        raise LostRankError("rank 1 died")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Learner, "step", lose_a_rank)
+        outcome = cli("train", f"records={store}", *quick_run, "out=r")
+    assert outcome.err.endswith("Error: rank 1 died; carry on with resume=r")
+    assert cli("train", "resume=r", "steps=1").code == 0
 
 
 def test_a_run_of_each_role_is_not_checked_twice_and_can_start_another(

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from operator import attrgetter
 
 from doudizhu.models.memory import FREE_SOME, GpuMemoryError, is_out_of_memory
+from doudizhu.support.distributed import LostRankError
 from doudizhu.support.progress import console
 from doudizhu.support.shell import command_line
 from doudizhu.training.run.folder import Run
@@ -18,6 +19,10 @@ def naming_the_way_on(run: Run) -> Iterator[None]:
     except KeyboardInterrupt:
         console.print(f"Interrupted. To carry on: {_resume(run)}")
         raise
+    except LostRankError as error:
+        if not _can_resume(run):
+            raise
+        raise LostRankError(f"{error}; carry on with resume={run.folder}") from None
     except RuntimeError as error:
         if not is_out_of_memory(error):
             raise
@@ -43,9 +48,13 @@ def naming_what_to_lower(run: Run) -> Iterator[None]:
 
 
 def _way_on(run: Run, *settings: str) -> str:
-    if run.was_resumed or run.has_checkpoint or run.games.exists():
+    if _can_resume(run):
         return _resume(run, *settings)
     return f"repeat the command with {' '.join(settings)}"
+
+
+def _can_resume(run: Run) -> bool:
+    return run.was_resumed or run.has_checkpoint or run.games.exists()
 
 
 def _resume(run: Run, *settings: str) -> str:
