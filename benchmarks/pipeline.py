@@ -23,7 +23,7 @@ from doudizhu.models.evaluator import Evaluator
 from doudizhu.records.formats.store import map_store, pack, write_rows
 from doudizhu.training.supervised.batches import Batches
 from doudizhu.training.supervised.sampler import TurnSampler
-from doudizhu.training.supervised.samples import Selection
+from doudizhu.training.supervised.samples import Games, Selection
 
 DISTINCT_GAMES = 100_000
 READY_BATCHES = 10  # of views for the bare kernel, which would be flattered by one batch alone
@@ -35,9 +35,10 @@ def anonymous_megabytes():
     return int(re.search(r"RssAnon:\s+(\d+)", Path("/proc/self/status").read_text())[1]) / 1024
 
 
-def measure(games, config):
+def measure(rows, config):
     """Samples a second of each contestant's best round, and the memory after each round."""
-    batches = Batches(games, config, Evaluator(torch.device("cpu"))).starting_at(0)
+    games = Games(rows)
+    batches = map(Batches(games, config, Evaluator(torch.device("cpu"))).at, itertools.count())
     sampler, places = TurnSampler(games, Selection(), with_kickers=False), range(config.batch_size)
     views = itertools.cycle([sampler.sample(key, places).views for key in range(READY_BATCHES)])
     jobs = {"pipeline": lambda: next(batches), "planes kernel": lambda: policy_input(next(views))}

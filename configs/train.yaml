@@ -8,14 +8,18 @@ defaults:
 
 # Trained weights need gentler settings than random ones: ${if_init:A,B} is A with init, else B.
 # A GPU needs larger batches than a CPU: ${if_cuda:A,B} is A where the device is CUDA, else B.
+# ${if_records:A,B} is A with records, else B.
 recipe: null            # or paper: all that the paper states about its training
 init: null              # start from this agent's weights, and take its shape
 out: null               # the run's folder; by default a new one under runs/
 resume: null            # carry on the run in this folder
 seed: 0
 
-# What method=supervised learns from
+# What method=supervised learns from. With records, method=bidding learns their bids.
 records: null           # a file, folder or glob, or a [list] of them; by default, generate games
+columns: {}             # for a table with other headers: columns.FIELD=HEADER
+player: null            # learn only the turns of the player of this name
+min_rating: null        # learn only the turns of players rated this or higher
 teacher: selfplay       # the agent that plays the generated games
 games: ${if_cuda:400_000,50_000}  # how many to generate
 role: all               # or landlord, down, up; or each, for three models in turn
@@ -49,13 +53,14 @@ bidding:
 # Optimisation. The model's or the method's file sets optimizer, batch_size and learning_rate.
 minutes: 3              # preparing data, the checks and the closing match come on top
 steps: null             # stop by steps instead, which repeats exactly
+epochs: null            # stop sooner, after so many passes over the games; the method's file sets it
 kicker_batch_size: ${if_cuda:256,32}
 weight_decay: 0.02
 
 # Measuring. Sizes left null are 1,000, 2,000 and 5,000; or tiny, for a large model on a CPU.
 opponent: rules
 checks: 5               # how often to measure the model and keep it if it is the best yet
-select_by: wp           # or adp: the figure of that match which decides
+select_by: wp           # or adp, of a match; or loss, on the held-out games
 check_deals: null       # deals in each check's match
 final_deals: null       # deals in the closing match
 test_games: null        # held-out games for the closing accuracy; a check takes a tenth

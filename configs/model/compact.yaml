@@ -10,5 +10,5 @@ model:
 
 optimizer: muon
 batch_size: ${if_cuda:4096,512}
-learning_rate: ${if_cuda:0.007,0.005}
+learning_rate: ${if_init:0.0002,${if_cuda:0.007,0.005}}
 checkpoint_seconds: 10

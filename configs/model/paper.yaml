@@ -10,5 +10,5 @@ model:
 
 optimizer: adamw
 batch_size: ${if_cuda:2048,256}
-learning_rate: ${if_cuda:0.0006,0.0003}
+learning_rate: ${if_init:0.00002,${if_cuda:0.0006,0.0003}}
 checkpoint_seconds: 120

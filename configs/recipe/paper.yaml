@@ -15,5 +15,5 @@ check_deals: ${if_cuda:10_000,null}
 
 # Our choices
 kicker_batch_size: 32
-learning_rate: 0.05
+learning_rate: ${if_init:0.005,0.05}
 weight_decay: 0

@@ -13,7 +13,7 @@ from omegaconf import DictConfig, OmegaConf
 
 from doudizhu.arena.config import EvaluateConfig
 from doudizhu.cli.failures import plain_failures
-from doudizhu.cli.overrides import config_errors_explained, quote_paths, refuse_unknown_options
+from doudizhu.cli.overrides import as_typed, config_errors_explained, refuse_unknown_options
 from doudizhu.cli.sweeps import job_alone, job_folder
 from doudizhu.errors import DoudizhuError
 from doudizhu.support.distributed import process_group
@@ -68,10 +68,10 @@ def run_command(name: str, task: Callable[[DictConfig], None], arguments: Sequen
 
 def launch(app: Callable[[], None]) -> None:
     """Run a Hydra app, with paths taken as typed and a short message for each mistake."""
-    sys.argv[1:] = map(quote_paths, sys.argv[1:])
     os.environ["HYDRA_FULL_ERROR"] = "1"  # Hydra then raises its errors and does not print them
     with plain_failures(), config_errors_explained():
         refuse_unknown_options(sys.argv[1:])
+        sys.argv[1:] = as_typed(sys.argv[1:])
         app()
 
 

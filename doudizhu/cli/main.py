@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from doudizhu.cli import analysis, records
+from doudizhu.cli.accuracy import accuracy
 from doudizhu.cli.doctor import doctor
 from doudizhu.cli.failures import plain_failures
 from doudizhu.cli.poker.app import app as poker_app
@@ -24,6 +25,7 @@ app = typer.Typer(
 app.add_typer(records.app, name="records")
 app.add_typer(poker_app, name="poker")
 app.add_typer(analysis.app)
+app.command()(accuracy)
 app.command()(serve)
 app.command()(doctor)
 

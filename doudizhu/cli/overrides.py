@@ -1,5 +1,6 @@
 """Preparing a command line for Hydra, and short messages for what Hydra refuses."""
 
+import os
 import re
 import sys
 import traceback
@@ -11,30 +12,65 @@ from hydra.errors import HydraException, MissingConfigException, OverrideParseEx
 from omegaconf.errors import ConfigAttributeError, ConfigKeyError, OmegaConfBaseException
 
 from doudizhu.errors import DoudizhuError, excerpt
+from doudizhu.records.formats.table.columns import parse_columns
+from doudizhu.support.files import user_path
 
 _HYDRA_FLAG = re.compile(
     r"--(help|hydra-|version|cfg|resolve|package|run|multirun|shell-|config-|info)"
 )
 _SWEEP = re.compile(r"(choice|range|sort|shuffle)\(")
-_PATH_SETTINGS = {
+_MULTIRUN = {"-m", "--multirun", "hydra.mode=MULTIRUN"}
+_MOST_COMMAS = 8  # in one path of a list
+_TEXT_SETTINGS = {
     *("records", "out", "resume", "init", "deal_file", "bidding.critic"),
     *("agent", "agents", "opponent", "teacher", "bidder", "opponent_bidder"),
-    *("baseline", "baseline_bidder"),
+    *("baseline", "baseline_bidder", "player"),
 }
 
 
-def quote_paths(override: str) -> str:
-    """Hydra's grammar has no place for Chinese, brackets or `=` in a bare value."""
-    name, _, value = override.partition("=")
-    if name not in _PATH_SETTINGS or value in ("", "null") or value.lstrip("[")[:1] in "'\"":
-        return override
+def as_typed(arguments: Sequence[str]) -> list[str]:
+    """Hydra's grammar has no place for Chinese, brackets, commas or `=` in a bare value."""
+    is_sweep = not _MULTIRUN.isdisjoint(arguments)
+    return [override for argument in arguments for override in _overrides(argument, is_sweep)]
+
+
+def _overrides(argument: str, is_sweep: bool) -> list[str]:
+    name, equals, value = argument.partition("=")
+    is_quoted = value.startswith(("'", '"', "['", '["'))
+    if name.startswith("columns.") and equals:  # ++ adds a field to the empty mapping
+        return [f"++{name}={value if is_quoted else _quoted(value)}"]
+    if name == "columns" and "=" in value:  # as --columns takes them
+        return [
+            f"++columns.{field}={_quoted(text)}" for field, text in parse_columns(value).items()
+        ]
+    if name not in _TEXT_SETTINGS or value in ("", "null", "[]") or is_quoted:
+        return [argument]
+    is_new_name = name in ("out", "player") and not is_sweep
+    if is_new_name or _exists(value) or value.startswith("botzone:"):
+        return [f"{name}={_quoted(value)}"]
     if _SWEEP.match(value):
-        return override
+        return [argument]
     is_list = value.startswith("[") and value.endswith("]")
-    is_command = value.startswith("botzone:")
-    parts = [value] if is_command else (value[1:-1] if is_list else value).split(",")
-    quoted = ",".join(QuotedString(part.strip(), Quote.single).with_quotes() for part in parts)
-    return f"{name}=[{quoted}]" if is_list else f"{name}={quoted}"
+    items = ",".join(map(_quoted, _items(value[1:-1] if is_list else value)))
+    return [f"{name}=[{items}]" if is_list else f"{name}={items}"]
+
+
+def _items(text: str) -> Iterator[str]:
+    """Split at each comma that is not part of an existing path."""
+    parts = text.split(",")
+    while parts:
+        ends = range(min(len(parts), _MOST_COMMAS + 1), 1, -1)
+        end = next((end for end in ends if _exists(",".join(parts[:end]).strip())), 1)
+        yield ",".join(parts[:end]).strip()
+        del parts[:end]
+
+
+def _exists(text: str) -> bool:
+    return os.path.exists(user_path(text))  # noqa: PTH110  # Path.exists raises on a long name
+
+
+def _quoted(text: str) -> str:
+    return QuotedString(text, Quote.single).with_quotes()
 
 
 def refuse_unknown_options(arguments: Sequence[str]) -> None:
@@ -72,4 +108,5 @@ def _explain(error: BaseException) -> str:
             return f"unknown setting {excerpt(error.full_key)}; --help lists them"
         case OmegaConfBaseException(full_key=setting):
             return f"{setting}: {headline}" if setting else headline
-    return f"{headline}\n{'; '.join(filter(None, advice))}".strip().replace("\\'", "'")
+    message = f"{headline}\n{'; '.join(filter(None, advice))}".strip()
+    return re.sub(r"key=\\'(.*?)\\'", "\"key='\\1'\"", message)  # as any shell passes it on

@@ -3,7 +3,7 @@
 import copy
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from operator import attrgetter
 from typing import Any, Self
 
@@ -14,13 +14,15 @@ from doudizhu.cards.shuffle import check_seed
 from doudizhu.errors import DoudizhuError, excerpt
 from doudizhu.game.seat import Seat
 from doudizhu.models.config import BidderShape, ModelConfig, SelfPlayShape
+from doudizhu.records.formats.table.columns import checked_columns
+from doudizhu.records.players import PlayerFilter
 from doudizhu.roster.specs import AgentSpec, Weights
 from doudizhu.support.parallel import worker_count
 
 METHODS = ("supervised", "selfplay", "bidding")
 OPTIMIZERS = ("adamw", "muon", "sgd")
 ROLES = ("all", "each", "landlord", "down", "up")
-CRITERIA = ("wp", "adp")
+CRITERIA = ("wp", "adp", "loss")
 _MAX_BATCH = 1 << 16
 _SELF_PLAY_LIMITS = {"tables": 1 << 15, "horizon": 64, "steps_per_round": 256}
 
@@ -102,6 +104,10 @@ class TrainConfig:
     # Runs of earlier releases lack these.
     recipe: str | None = None
     select_by: str = "wp"
+    columns: dict[str, str] = field(default_factory=dict)
+    player: str | None = None
+    min_rating: float | None = None
+    epochs: float | None = None
 
     def __post_init__(self) -> None:
         named = {"method": METHODS, "role": ROLES, "optimizer": OPTIMIZERS, "select_by": CRITERIA}
@@ -109,7 +115,15 @@ class TrainConfig:
             if getattr(self, name) not in choices:
                 value = excerpt(getattr(self, name))
                 raise DoudizhuError(f"unknown {name} {value}; choose from {', '.join(choices)}")
-        for name in ("games", "minutes", "steps", "learning_rate", "checks", "test_games"):
+        for name in (
+            "games",
+            "minutes",
+            "steps",
+            "epochs",
+            "learning_rate",
+            "checks",
+            "test_games",
+        ):
             if (value := getattr(self, name)) is not None and not 0 < value < math.inf:
                 raise DoudizhuError(f"{name} must be a number above 0, not {value}")
         for name in ("weight_decay", "checkpoint_seconds"):
@@ -121,10 +135,7 @@ class TrainConfig:
         for name in ("check_deals", "final_deals"):
             if (deals := getattr(self, name)) is not None:
                 check_deals(name, deals)
-        if self.method != "supervised" and (
-            self.records or self.role != "all" or self.winners_only
-        ):
-            raise DoudizhuError("records, role and winners_only are for method=supervised")
+        self._check_what_is_learned()
         if any(AgentSpec.parse(name).runs_a_program for name in (self.teacher, self.opponent)):
             # Resuming would run a command that run.json names.
             raise DoudizhuError(
@@ -132,6 +143,19 @@ class TrainConfig:
             )
         check_seed(self.seed)
         worker_count(self.workers)
+
+    def _check_what_is_learned(self) -> None:
+        if self.method == "selfplay" and self.records:
+            raise DoudizhuError("records are for method=supervised and method=bidding")
+        if self.method != "supervised" and (self.role != "all" or self.winners_only):
+            raise DoudizhuError("role and winners_only are for method=supervised")
+        checked_columns(self.columns)
+        if self.resume:
+            return  # the run's own settings may have the records
+        if (self.players or self.columns) and not self.records:
+            raise DoudizhuError("player, min_rating and columns go with records=")
+        if self.select_by == "loss" and not self.imitates:
+            raise DoudizhuError("select_by=loss needs games to hold out, and this run has none")
 
     def with_settings(self, values: Mapping[str, object]) -> Self:
         """A copy with these values, by names like `selfplay.tables`."""
@@ -146,11 +170,22 @@ class TrainConfig:
         uses = {
             "selfplay": self.method == "selfplay",
             "bidding": self.method == "bidding",
-            "select_by": self.method != "bidding",
+            "bidding.critic": self.method == "bidding" and not self.records,
+            "select_by": self.method != "bidding" or self.imitates,
             **dict.fromkeys(("teacher", "games"), is_supervised and not self.records),
-            **dict.fromkeys(("model", "kicker_batch_size", "test_games"), is_supervised),
+            **dict.fromkeys(("model", "kicker_batch_size"), is_supervised),
+            **dict.fromkeys(("epochs", "test_games"), self.imitates),
         }
-        return uses.get(setting.partition(".")[0], True)
+        return uses.get(setting, uses.get(setting.partition(".")[0], True))
+
+    @property
+    def imitates(self) -> bool:
+        """Whether it learns from stored games, of which some are held out."""
+        return self.method == "supervised" or bool(self.records)
+
+    @property
+    def players(self) -> PlayerFilter:
+        return PlayerFilter(self.player, self.min_rating)
 
     @property
     def init_weights(self) -> list[Weights]:

@@ -1,6 +1,7 @@
 """The networks under training: one optimisation step, and the checkpoint that holds it all."""
 
 import inspect
+import math
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
@@ -39,7 +40,9 @@ class _Networks(nn.ModuleDict):
 
 
 class Learner:
-    def __init__(self, groups: dict[str, ParameterGroup], config: TrainConfig) -> None:
+    def __init__(
+        self, groups: dict[str, ParameterGroup], config: TrainConfig, epoch_size: int | None = None
+    ) -> None:
         self.networks = _Networks({name: group.network for name, group in groups.items()})
         device = next(self.networks.parameters()).device
         self.evaluator = Evaluator(
@@ -48,6 +51,11 @@ class Learner:
         self.steps = 0
         self.seconds = 0.0
         """Spent on optimisation alone."""
+        self.most_steps = None
+        """By `epochs`, which never ends a run before its warm-up does."""
+        if config.epochs and epoch_size:
+            steps = math.ceil(config.epochs * epoch_size / config.batch_size)
+            self.most_steps = max(steps, _WARM_UP_STEPS)
         if device.type != "mps":
             self.networks.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
         self._config, dtype = config, self.evaluator.dtype
@@ -66,9 +74,13 @@ class Learner:
 
     @property
     def share_done(self) -> float:
-        """By `steps` if they are set, which repeats exactly; otherwise by the clock."""
+        """By `steps` if they are set, which repeats exactly; otherwise by the clock.
+
+        `epochs` may end the run sooner.
+        """
         steps, minutes = self._config.steps, self._config.minutes
-        return min(self.steps / steps if steps else self.seconds / (60 * minutes), 1.0)
+        share = self.steps / steps if steps else self.seconds / (60 * minutes)
+        return min(max(share, self.steps / (self.most_steps or math.inf)), 1.0)
 
     @property
     def learning_rate(self) -> float:

@@ -14,7 +14,7 @@ from doudizhu.errors import DoudizhuError
 from doudizhu.support.distributed import barrier, is_leader, maximum
 from doudizhu.support.progress import console, progress_bar
 from doudizhu.training.learner import Learner
-from doudizhu.training.method import Method
+from doudizhu.training.method import HELD_OUT_LOSS, Method
 from doudizhu.training.run.board import Board
 from doudizhu.training.run.folder import Run
 from doudizhu.training.run.interrupts import stop_requests
@@ -63,8 +63,7 @@ def optimise(run: Run, method: Method[Any], learner: Learner, selector: Selector
         tuned_threads(config, method.model.device) as tune_threads,
         progress_bar("Training", 1.0) as update,
     ):
-        # Imitation may be meant to give up strength. Other methods must beat their start.
-        must_beat_start = config.init and config.method != "supervised" and selector.best is None
+        must_beat_start = config.init and selector.best is None
         if must_beat_start or learner.share_done == 1:  # its last check may have been cut off
             _check(board, learner.steps, method, selector)
         clock = _Clock(learner, stop)
@@ -115,11 +114,9 @@ def _log(board: Board, learner: Learner, metrics: dict[str, Tensor], speed: floa
 
 def _check(board: Board | None, step: int, method: Method[Any], selector: Selector) -> None:
     """Measure the model, in the arena too, and keep it if it is the best yet."""
-    result = selector.consider(method.model, step)
+    scalars, phrases = method.measure() if board else ({}, [])
+    result = selector.consider(method.model, step, scalars.get(HELD_OUT_LOSS))
     if board:
-        scalars, phrases = method.measure()
         scalars |= {"arena/wp": result.wp().value, "arena/adp": result.adp().value}
         board.add_scalars(step, scalars)
-        is_best = selector.best is not None and selector.best.step == step
-        figures = ", ".join([*phrases, selector.describe(result)])
-        console.print(f"Step {step:,}: {figures}{' (best yet)' if is_best else ''}")
+        console.print(f"Step {step:,}: {', '.join([*phrases, selector.describe(result, step)])}")

@@ -9,6 +9,9 @@ from doudizhu.training.learner import Learner, StepLoss
 
 Batch = TypeVar("Batch")
 
+HELD_OUT_LOSS = "held_out_loss"
+"""The figure of `measure` that `select_by=loss` goes by."""
+
 
 class Method(Protocol[Batch]):
     model: Model
@@ -17,6 +20,8 @@ class Method(Protocol[Batch]):
     """All that learns."""
     source: str
     """What it learns from, in a few words."""
+    epoch_size: int | None = None
+    """About how many samples it has to learn from. None if it makes new ones for ever."""
 
     def batches(self, learner: Learner) -> Generator[Batch, None, None]:
         """This rank's, from the learner's step on. Each is learned before the next is asked for."""

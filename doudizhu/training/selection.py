@@ -1,4 +1,4 @@
-"""The paper's model selection: keep the weights that do best in duplicate mode."""
+"""Keeping the weights that do best: in duplicate mode, as in the paper, or by held-out loss."""
 
 from typing import NamedTuple
 
@@ -18,43 +18,60 @@ from doudizhu.training.run.folder import Run
 
 class Best(NamedTuple):
     step: int
-    score: float
+    score: float | None
+    """None for a loss, if no game is held out."""
 
 
 class Selector:
     """Plays every candidate on the same deals, which no other match or generated game uses.
 
-    Card play is judged by `select_by`. Bidding is judged by ADP against the logic module, since a
-    bid sets the stake; the opponent then plays the cards of both sides.
+    `select_by` names the figure that decides. A bidder's match is judged by ADP against the logic
+    module, since a bid sets the stake; the opponent then plays the cards of both sides.
     """
 
     def __init__(self, run: Run, opponent: Agent, deals: int) -> None:
         self._run, self._opponent, self._deals = run, opponent, deals
         self._is_bidding = run.config.method == "bidding"
         self._by_adp = self._is_bidding or run.config.select_by == "adp"
-        self._note = "selection_adp" if self._by_adp else "selection_wp"
+        self._by_loss = run.config.select_by == "loss"
+        self._note = "selection_" + ("loss" if self._by_loss else "adp" if self._by_adp else "wp")
         # The best score is stored in the weights file, so that a kill cannot leave them mismatched.
         self.best: Best | None = None
         if run.weights.exists():
             _, notes = load_weights(run.weights)
             self.best = Best(notes.get("step", 0), notes.get(self._note, 0.0))
 
-    def consider(self, model: Model, step: int) -> MatchResult:
+    def consider(self, model: Model, step: int, held_out_loss: float | None) -> MatchResult:
+        """Every rank plays its part of the match. The leader alone knows the loss, and chooses."""
         config = self._run.config
         match = Match(self._sides(model), config.seed, stream=Stream.SELECTION)
         result = play_match(match, self._deals, config.workers)
-        score = (result.adp() if self._by_adp else result.wp()).value
-        if self.best is None or score >= self.best.score:
+        match_score = (result.adp() if self._by_adp else result.wp()).value
+        score = held_out_loss if self._by_loss else match_score
+        if is_leader() and self._is_best_yet(score):
             self.best = Best(step, score)
-            if is_leader():
-                notes = {"role": config.role, "step": step, self._note: score}
-                save_weights(self._run.weights, model, notes)
+            notes = {"role": config.role, "step": step, self._note: score}
+            save_weights(self._run.weights, model, notes)
         return result
 
-    def describe(self, result: MatchResult) -> str:
+    def describe(self, result: MatchResult, step: int) -> str:
+        """The match of the weights last considered, and what became of them."""
         figure = f"ADP {result.adp().value:+.2f}" if self._by_adp else f"WP {result.wp().value:.3f}"
         rival = "the logic module" if self._is_bidding else self._run.config.opponent
-        return f"{figure} against {rival}"
+        return f"{figure} against {rival}{self._verdict(step)}"
+
+    def _verdict(self, step: int) -> str:
+        if step == 0:
+            return " (the start, to beat)"
+        if self.best is None or self.best.step != step:
+            return ""
+        return " (kept, as no game is held out)" if self.best.score is None else " (best yet)"
+
+    def _is_best_yet(self, score: float | None) -> bool:
+        """A tie goes to the later weights."""
+        if self.best is None or self.best.score is None or score is None:
+            return True
+        return score <= self.best.score if self._by_loss else score >= self.best.score
 
     def _sides(self, model: Model) -> tuple[Side, Side]:
         if isinstance(model, BidModel):

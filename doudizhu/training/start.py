@@ -6,7 +6,7 @@ from operator import attrgetter
 from doudizhu.errors import DoudizhuError
 from doudizhu.models.config import SelfPlayShape
 from doudizhu.models.families.selfplay import Critic, SelfPlayModel
-from doudizhu.models.family import Model
+from doudizhu.models.family import CardModel, Model
 from doudizhu.models.registry import FAMILIES
 from doudizhu.models.weights import load_weights
 from doudizhu.roster.loading import load_model, load_selfplay
@@ -27,9 +27,7 @@ def shaped_like_init(config: TrainConfig, overridden: Collection[str]) -> TrainC
     if has_roles and config.method == "supervised" and "role" not in overridden:
         config = config.with_settings({"role": "each"})
     model, _ = load_model(config.init_weights[0])
-    if config.method not in model.methods:
-        methods = " or ".join(model.methods)
-        raise DoudizhuError(f"init={config.init} is trained with method={methods}")
+    _check_method(config, model, overridden)
     if model.setting:
         if is_given(model.setting) and attrgetter(model.setting)(config) != model.config:
             raise DoudizhuError(f"init={config.init} has another shape; leave out {model.setting}")
@@ -38,6 +36,17 @@ def shaped_like_init(config: TrainConfig, overridden: Collection[str]) -> TrainC
     if needs_critic and not is_given(_CRITIC_SHAPE):
         config = config.with_settings({_CRITIC_SHAPE: load_selfplay(Weights("selfplay")).config})
     return config
+
+
+def _check_method(config: TrainConfig, model: Model, overridden: Collection[str]) -> None:
+    """Any card model can imitate, but with no games named, `method=` was probably forgotten."""
+    can_imitate = config.method == "supervised" and isinstance(model, CardModel)
+    names_games = config.records or "teacher" in overridden
+    if config.method not in model.methods and not (can_imitate and names_games):
+        raise DoudizhuError(
+            f"init={config.init} is trained with method={' or '.join(model.methods)}"
+            + ", or imitates the games of records= or teacher=" * can_imitate
+        )
 
 
 def first_model(run: Run) -> Model:

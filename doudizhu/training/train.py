@@ -35,8 +35,10 @@ from doudizhu.training.run.opening import open_run
 from doudizhu.training.selection import Selector, plays
 from doudizhu.training.selfplay.method import SelfPlay
 from doudizhu.training.start import critic_of, first_model, shaped_like_init
+from doudizhu.training.supervised.bids import BidImitation
 from doudizhu.training.supervised.games import load_games
 from doudizhu.training.supervised.method import Supervised
+from doudizhu.training.supervised.options import OptionImitation
 
 _LARGE_MODEL = 10_000_000
 
@@ -58,6 +60,8 @@ def train(config: TrainConfig, overridden: Collection[str] = ()) -> Path:
     """
     if {"selfplay.gae_lambda", "selfplay.trace"} <= {*overridden}:
         raise DoudizhuError("selfplay.trace is an alias of selfplay.gae_lambda; give only one")
+    if {"minutes", "steps"} & {*overridden} and "epochs" not in overridden:
+        config = replace(config, epochs=None)  # a default must not cut short what was asked for
     if config.init and not config.resume:
         config = shaped_like_init(config, overridden)
     with open_run(config, overridden) as run, naming_the_way_on(run):
@@ -91,7 +95,7 @@ def _train_part(run: Run, part: Run, device: torch.device, opponent: AgentSpec) 
         sizes = _test_sizes(config, size, device)
         method = _method(run, config, model, sizes)
 
-    learner = Learner(method.groups, config)
+    learner = Learner(method.groups, config, method.epoch_size)
     if part.checkpoint.exists():
         learner.restore(part.checkpoint)
         console.print(f"Resuming at step {learner.steps:,}.")
@@ -106,6 +110,11 @@ def _train_part(run: Run, part: Run, device: torch.device, opponent: AgentSpec) 
     )
     if is_over := learner.share_done == 1:
         console.print("The run has had all its time or steps; raise them to train on.")
+    elif learner.most_steps:
+        console.print(
+            f"So as not to overfit, it stops by step {learner.most_steps:,}"
+            f" (epochs={config.epochs:g})."
+        )
     if not broadcast(is_over and part.is_reported_at(learner.steps)):
         with naming_what_to_lower(run):
             optimise(part, method, learner, Selector(part, rival, sizes.check_deals))
@@ -124,13 +133,18 @@ def _test_sizes(config: TrainConfig, size: int, device: torch.device) -> _TestSi
 
 
 def _method(run: Run, config: TrainConfig, model: Model, sizes: _TestSizes) -> Method[Any]:
-    """`model` is of a family that lists this method."""
+    """`model` is of a family that this method can train."""
+    if config.imitates:
+        games = load_games(run)
+        if isinstance(model, DeepRocket):
+            return Supervised(model, games, config, sizes.test_games)
+        if isinstance(model, CardModel):
+            return OptionImitation(model, games, config, sizes.test_games)
+        return BidImitation(model, games, config, sizes.test_games)
     if config.method == "bidding":
         teacher = load_selfplay(Weights(config.bidding.critic), config.device)
         return Bidding(model, teacher.critic, config)
-    if config.method == "selfplay":
-        return SelfPlay(cast(CardModel, model), critic_of(model, config.selfplay.shape), config)
-    return Supervised(cast(DeepRocket, model), load_games(run), config, sizes.test_games)
+    return SelfPlay(cast(CardModel, model), critic_of(model, config.selfplay.shape), config)
 
 
 def _write_report(run: Run, method: Method[Any], last_step: int) -> None:
@@ -141,6 +155,8 @@ def _write_report(run: Run, method: Method[Any], last_step: int) -> None:
         if step
         else "No check beat the starting weights, so those are kept. Measuring them."
     )
+    if not step and run.config.imitates and run.config.select_by != "loss":
+        console.print("To keep the weights that play most like the games, use select_by=loss.")
     figures = method.report(best.to(method.model.device))
     report = {"version": 1, **notes, "last_step": last_step, **figures}
     write_bytes(run.report, json.dumps(report, indent=2).encode() + b"\n")

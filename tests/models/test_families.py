@@ -71,3 +71,10 @@ def test_a_new_family_trains_by_self_play_and_resumes(cli, tmp_path, weights):
     assert {"policy.0.weight/momentum", "policy.1.weight/exp_avg"} < stored.keys()
     assert not torch.equal(stored["model/policy.0.weight"], torch.ones(2, 1))
     assert "is trained with method=selfplay" in cli("train", f"init={weights}").err
+
+
+def test_a_new_family_imitates(cli, weights, store, quick_run, curves, tmp_path):
+    options = f"init={weights}", f"records={store}", "select_by=loss", "learning_rate=1", "out=r"
+    assert cli("train", *quick_run, *options).code == 0
+    start, *_, end = (event.value for event in curves(tmp_path / "r")["held_out_loss"])
+    assert end < 0.9 * start

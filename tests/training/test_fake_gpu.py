@@ -3,6 +3,7 @@
 import itertools
 import sys
 from collections import Counter
+from dataclasses import replace
 from functools import partial
 
 import pytest
@@ -15,11 +16,15 @@ from doudizhu.models.evaluator import Evaluator
 from doudizhu.models.families.bidding import BidNetwork
 from doudizhu.models.families.deeprocket import DeepRocket
 from doudizhu.records.formats.store import map_store
+from doudizhu.records.players import EVERYONE
 from doudizhu.training.bidding import Bidding
 from doudizhu.training.learner import Learner
 from doudizhu.training.muon import Muon
 from doudizhu.training.selfplay.method import SelfPlay
+from doudizhu.training.supervised.bids import BidImitation
 from doudizhu.training.supervised.method import Supervised
+from doudizhu.training.supervised.options import OptionImitation
+from doudizhu.training.supervised.samples import Games
 
 aten = torch.ops.aten
 RUNS = {
@@ -29,6 +34,8 @@ RUNS = {
     "selfplay": ["method=selfplay"],
     "selfplay of the CNN": ["method=selfplay", "init=deeprocket"],
     "bidding": ["method=bidding", "optimizer=muon"],
+    "imitation by options": ["init=selfplay"],
+    "recorded bids": ["method=bidding", "records=games.ddz"],
 }
 
 
@@ -76,20 +83,26 @@ def first_legal(kicker_input):
 
 
 @pytest.fixture
-def start(settings, store):
+def start(settings, store, generated):
     def method_and_learner(run, *overrides):
         small = "batch_size=8", "selfplay.tables=4", "selfplay.horizon=2", "device=cpu"
         config = settings(*RUNS[run], *small, "mixed_precision=false", *overrides)
         critic = load_agent("selfplay").model.critic.to("meta")
-        if config.method == "bidding":
+        games = Games(map_store(store))
+        if config.records:
+            games = Games.of([replace(game, bids=(3,)) for game in generated[:9]], EVERYONE)
+            method = BidImitation(BidNetwork(config.bidding.shape).to("meta"), games, config, 1)
+        elif config.method == "bidding":
             method = Bidding(BidNetwork(config.bidding.shape).to("meta"), critic, config)
         elif config.method == "selfplay":
             model = load_agent(config.init or "selfplay").model.to("meta")
             method = SelfPlay(model, getattr(model, "critic", critic), config)
+        elif config.init:
+            method = OptionImitation(load_agent(config.init).model.to("meta"), games, config, 1)
         else:
             with torch.device("meta"):
                 model = DeepRocket(config.model)
-            method = Supervised(model, map_store(store), config, test_games=1)
+            method = Supervised(model, games, config, test_games=1)
         return method, Learner(method.groups, config)
 
     return method_and_learner

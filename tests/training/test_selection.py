@@ -44,6 +44,6 @@ def test_later_weights_that_play_worse_are_not_kept(cli, tmp_path, store, monkey
     step, untrained = Learner.step, DeepRocket(settings().model)
     monkeypatch.setattr(Learner, "step", forget_after_first_check)
     options = "init=deeprocket steps=12 checks=2 check_deals=50 final_deals=2 test_games=5 out=run"
-    assert cli("train", f"records={store}", *options.split()).code == 0
+    assert cli("train", f"records={store}", "batch_size=16", *options.split()).code == 0
     _, notes = load_weights(tmp_path / "run" / "weights.safetensors")
-    assert (notes["step"], notes["selection_wp"] > 0.3) == (6, True)
+    assert (notes["step"] < 12, notes["selection_wp"] > 0.3) == (True, True)

@@ -42,6 +42,7 @@ def jobs(quick_run):
         "bidding": f"train {exact} steps=1 method=bidding",
         "selfplay": f"train {exact} steps=3 method=selfplay selfplay.tables=8",
         "no_kickers": f"train {exact} steps=3 records=no_kickers.txt",
+        "imitation": f"train {exact} steps=1 init=selfplay select_by=loss",
         "match": "evaluate agent=random deals=1100",
         "killed": f"train {exact} steps=8 checkpoint_seconds=0",
     }
@@ -86,7 +87,11 @@ def test_two_ranks_do_what_one_does_and_resume_after_a_kill(cli, tmp_path, jobs,
     assert (tmp_path / "one.txt").read_bytes() == (tmp_path / "two.txt").read_bytes()
     for file in ("match/result.json", "match/games.jsonl", "supervised/games.ddz"):
         assert (one / file).read_bytes() == (two / file).read_bytes()
-    for run in ("supervised", "bidding"):  # after one step, Adam's first moment is the gradient
+    for run in (
+        "supervised",
+        "bidding",
+        "imitation",
+    ):  # after one step, Adam's first moment is the gradient
         alone, together = checkpoint(one / run), checkpoint(two / run)
         gradients = [name for name in alone if name.endswith("/exp_avg")]
         assert max(alone[name].abs().max() for name in gradients) > 1e-3

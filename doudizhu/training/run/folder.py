@@ -91,7 +91,7 @@ class Run:
     def _checksums(self) -> dict[str, list[str]]:
         """By setting. An input that is read only at the start keeps its checksum from then."""
         config, files = self.config, {"opponent": AgentSpec.parse(self.config.opponent).files()}
-        if config.method == "bidding":
+        if config.uses("bidding.critic"):
             files["bidding.critic"] = Weights(config.bidding.critic).files()
         stored = _read_json(self.folder / SETTINGS_FILE).get("checksums")
         if not isinstance(stored, dict):

@@ -10,7 +10,7 @@ from pathlib import Path
 from doudizhu.errors import DoudizhuError, excerpt
 from doudizhu.game.seat import Seat
 from doudizhu.models.memory import GpuMemoryError
-from doudizhu.support.distributed import broadcast, is_leader, rank
+from doudizhu.support.distributed import LostRankError, broadcast, is_leader, rank
 from doudizhu.support.files import (
     locked,
     output_folder,
@@ -30,6 +30,7 @@ from doudizhu.user_code.names import PREFIX
 _MAY_CHANGE_ON_RESUME = (
     "minutes",
     "steps",
+    "epochs",
     "checks",
     "final_deals",
     "test_games",
@@ -70,7 +71,7 @@ def _new_run(config: TrainConfig) -> Iterator[Run]:
         try:
             yield run
         except DoudizhuError as error:
-            keeps_games = isinstance(error, GpuMemoryError) and run.games.exists()
+            keeps_games = isinstance(error, GpuMemoryError | LostRankError) and run.games.exists()
             if not (run.has_checkpoint or keeps_games):
                 _discard(run, had_board)
             raise
@@ -116,9 +117,14 @@ def _resumed_run(config: TrainConfig, overridden: Collection[str]) -> Iterator[R
     }
     if "minutes" in changes:
         changes.setdefault("steps", None)
+    if changes.keys() & {"minutes", "steps"}:
+        changes.setdefault("epochs", None)
+    if saved.select_by == "loss":
+        changes.pop("test_games", None)  # or the checks' losses would be of different games
     given = with_absolute_paths(config)
     for name in sorted({*overridden} - {*changes, "resume", "out"}):
-        setting = attrgetter(re.sub(r"\W+\d.*", "", name))  # an item stands for its list
+        # An item stands for its list, and a column for them all.
+        setting = attrgetter(re.sub(r"\W+\d.*|(?<=^columns)\..*", "", name))
         if setting(given) != setting(saved):
             start = _way_to_init(Run(folder, saved))
             raise DoudizhuError(f"{name} cannot change on resume; start a new run with {start}")

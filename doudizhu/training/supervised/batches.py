@@ -1,25 +1,19 @@
-"""The batches of supervised training."""
+"""The batches of the paper's two networks."""
 
-import itertools
-from collections.abc import Generator
 from typing import NamedTuple
 
 import numpy as np
 from torch import Tensor
 
 from doudizhu.cards.shuffle import draw
-from doudizhu.errors import DoudizhuError
 from doudizhu.features.policy import POLICY_INPUT_SHAPES, PolicyInput, encode_policy_input
-from doudizhu.game.seat import Seat
 from doudizhu.models.evaluator import Evaluator
 from doudizhu.support.distributed import rank_part
 from doudizhu.support.jit import Rows
-from doudizhu.support.parallel import map_ahead, worker_count
 from doudizhu.training.config import TrainConfig
+from doudizhu.training.supervised.imitation import policy_sampler, selection_of
 from doudizhu.training.supervised.sampler import BLOCK, TurnSampler
-from doudizhu.training.supervised.samples import ALL_SEATS, Selection
-
-_PREFETCH_THREADS = 4
+from doudizhu.training.supervised.samples import Games
 
 
 class Samples(NamedTuple):
@@ -33,26 +27,14 @@ class Batch(NamedTuple):
     """None if the games have no kickers at all."""
 
 
-def selection_of(config: TrainConfig, *, skip_held_out: bool = False) -> Selection:
-    seat = ALL_SEATS if config.role == "all" else int(Seat.parse(config.role))
-    return Selection(seat, config.winners_only, skip_held_out)
-
-
 class Batches:
     """Each step's batch, a function of the seed and the step alone: resuming needs no state."""
 
-    def __init__(self, games: Rows, config: TrainConfig, evaluator: Evaluator) -> None:
+    def __init__(self, games: Games, config: TrainConfig, evaluator: Evaluator) -> None:
         self._config, self._evaluator = config, evaluator
+        self._policy = policy_sampler(games, config)
         selection = selection_of(config, skip_held_out=True)
-        self._policy, self._kicker = (
-            TurnSampler(games, selection, with_kickers=with_kickers)
-            for with_kickers in (False, True)
-        )
-        if self._policy.is_empty:
-            raise DoudizhuError(
-                f"nothing to learn from: of {len(games):,} game(s), none outside the held-out tenth"
-                f" has a choice to make with role={config.role}, winners_only={config.winners_only}"
-            )
+        self._kicker = TurnSampler(games, selection, with_kickers=True)
 
     def at(self, step: int) -> Batch:
         """This rank's part of it."""
@@ -67,13 +49,6 @@ class Batches:
         return Batch(
             policy, self._samples(*(array[part.start : part.stop] for array in (*inputs, outputs)))
         )
-
-    def starting_at(self, first_step: int) -> Generator[Batch, None, None]:
-        """For a GPU, threads build batches ahead. On a CPU they would only slow the network."""
-        steps = itertools.count(first_step)
-        if self._evaluator.device.type == "cpu":
-            return (self.at(step) for step in steps)
-        return map_ahead(self.at, steps, min(worker_count(self._config.workers), _PREFETCH_THREADS))
 
     def _policy_samples(self, key: int, places: range) -> Samples:
         """A block at a time, so that its games, views and planes stay in the CPU's cache."""

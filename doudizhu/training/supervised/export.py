@@ -9,12 +9,13 @@ import numpy as np
 
 from doudizhu.errors import DoudizhuError
 from doudizhu.features.policy import PLANES_VERSION, legal_actions, policy_input
-from doudizhu.records.formats.store import map_store, write_store
+from doudizhu.records.formats.store import chosen_seats, map_store, write_store
+from doudizhu.records.players import EVERYONE, PlayerFilter
 from doudizhu.records.record import Record
 from doudizhu.support.files import atomic_write
 from doudizhu.support.jit import Rows
 from doudizhu.support.progress import progress_bar
-from doudizhu.training.supervised.samples import Decisions, Selection, all_decisions
+from doudizhu.training.supervised.samples import Decisions, Games, Selection, all_decisions
 
 _GAMES_PER_CHUNK = 100
 _ARRAYS: dict[str, Callable[[Decisions], Rows]] = {
@@ -29,7 +30,9 @@ _ARRAYS: dict[str, Callable[[Decisions], Rows]] = {
 }
 
 
-def write_tensors(records: Iterable[Record], path: Path) -> tuple[int, int]:
+def write_tensors(
+    records: Iterable[Record], path: Path, players: PlayerFilter = EVERYONE
+) -> tuple[int, int]:
     """Write an .npz file, a chunk at a time. Returns the numbers of turns and of kickers."""
     if path.suffix.lower() != ".npz":
         raise DoudizhuError(f"{path}: the name must end in .npz")
@@ -38,18 +41,22 @@ def write_tensors(records: Iterable[Record], path: Path) -> tuple[int, int]:
         tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch,
         zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
     ):
-        write_store(records, Path(scratch, "games.ddz"))
-        return _write_arrays(map_store(Path(scratch, "games.ddz")), archive)
+        store = Path(scratch, "games.ddz")
+        write_store(records, store)
+        return _write_arrays(Games(map_store(store), chosen_seats(store, players)), archive)
 
 
-def _write_arrays(games: Rows, archive: zipfile.ZipFile) -> tuple[int, int]:
+def _write_arrays(games: Games, archive: zipfile.ZipFile) -> tuple[int, int]:
     starts = range(0, len(games), _GAMES_PER_CHUNK)
 
     def chunk(start: int) -> Decisions:
-        return all_decisions(games[start : start + _GAMES_PER_CHUNK], Selection())
+        part = games.take(slice(start, start + _GAMES_PER_CHUNK))
+        return all_decisions(part.rows, Selection(), part.seats)
 
-    turns = int(games["turns"].sum())
-    kickers = sum(len(_ARRAYS["kickers"](chunk(start))) for start in starts)
+    turns = kickers = 0
+    for decisions in map(chunk, starts):
+        turns += len(decisions.views)
+        kickers += len(_ARRAYS["kickers"](decisions))
     for name, build in _ARRAYS.items():
         empty = build(chunk(len(games)))
         rows = kickers if name.startswith("kicker") else turns

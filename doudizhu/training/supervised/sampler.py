@@ -2,6 +2,7 @@
 
 Fetching a game from a large store is most of the cost. So a drawn game gives every eleventh of its
 turns, from a random offset, which is about two samples; or else all its moves with kickers.
+Where only some players count, a list of their seats is drawn from, so a rare player costs no more.
 """
 
 import numpy as np
@@ -14,7 +15,14 @@ from doudizhu.game.packed.combinations import MAX_MOVES, MOVE, action_of, legal_
 from doudizhu.game.packed.engine import MAX_TURNS, NUM_SEATS
 from doudizhu.records.formats.store import cards_of_turn, cards_played_before, turn_of_trio
 from doudizhu.support.jit import Ints, Row, Rows, kernel, widen
-from doudizhu.training.supervised.samples import Decisions, Selection, is_selected, replay_to
+from doudizhu.training.supervised.samples import (
+    ALL_SEATS,
+    Decisions,
+    Games,
+    Selection,
+    is_selected,
+    replay_to,
+)
 
 BLOCK = 128
 """So many places of a batch are drawn together."""
@@ -27,9 +35,13 @@ _GAMES_FETCHED = 16
 class TurnSampler:
     """Of the selected turns, those with kickers, or else those with a choice of action."""
 
-    def __init__(self, games: Rows, selection: Selection, *, with_kickers: bool) -> None:
-        self._games, self._population = games, (selection, with_kickers)
-        self.is_empty = not _has_any_turn(games, *self._population)
+    def __init__(self, games: Games, selection: Selection, *, with_kickers: bool) -> None:
+        chosen = np.empty(0, np.int64) if games.seats is None else np.flatnonzero(games.seats)
+        if selection.seat != ALL_SEATS:
+            chosen = chosen[chosen % NUM_SEATS == selection.seat]
+        self._games, self._population = games.rows, (chosen, selection, with_kickers)
+        is_nobody = games.seats is not None and not len(chosen)
+        self.is_empty = is_nobody or not _has_any_turn(games.rows, *self._population)
 
     def sample(self, key: int, places: range) -> Decisions:
         """These places of a batch. They depend on `key` alone, so ranks can split the batch."""
@@ -77,18 +89,37 @@ def _has_choice(game: Row, turn: int, moves: Rows) -> bool:
 
 
 @kernel
-def _has_any_turn(games: Rows, selection: Selection, with_kickers: bool) -> bool:
+def _game_at(chosen: Ints, place: int) -> int:
+    """`chosen` lists places in a [games, seats] array. If it is empty, `place` is a game."""
+    return int(chosen[place] // NUM_SEATS) if len(chosen) else place
+
+
+@kernel
+def _selection_at(chosen: Ints, place: int, selection: Selection) -> Selection:
+    seat = chosen[place] % NUM_SEATS if len(chosen) else selection.seat
+    return Selection(seat, selection.winners_only, selection.skip_held_out)
+
+
+@kernel
+def _has_any_turn(games: Rows, chosen: Ints, selection: Selection, with_kickers: bool) -> bool:
     moves, turns = np.empty(MAX_MOVES, MOVE), np.empty(_MOST_TURNS_A_GAME, np.int64)
-    for game in games:
+    for place in range(len(chosen) or len(games)):
+        game, selected = games[_game_at(chosen, place)], _selection_at(chosen, place, selection)
         for offset in range(1 if with_kickers else _STRIDE):
-            if _list_turns(game, selection, with_kickers, offset, moves, turns):
+            if _list_turns(game, selected, with_kickers, offset, moves, turns):
                 return True
     return False
 
 
 @kernel
 def _draw_turns(
-    games: Rows, selection: Selection, with_kickers: bool, key: int, game_of: Ints, turn_of: Ints
+    games: Rows,
+    chosen: Ints,
+    selection: Selection,
+    with_kickers: bool,
+    key: int,
+    game_of: Ints,
+    turn_of: Ints,
 ) -> None:
     moves, turns = np.empty(MAX_MOVES, MOVE), np.empty(_MOST_TURNS_A_GAME, np.int64)
     drawn, lengths = np.empty(_GAMES_FETCHED, np.int64), np.empty(_GAMES_FETCHED, np.int64)
@@ -96,18 +127,16 @@ def _draw_turns(
     while found < len(game_of):
         # A loop of its own, so that the cache misses overlap.
         for place in range(_GAMES_FETCHED):
-            drawn[place] = draw(key, 3 * (attempt + place)) % len(games)
-            lengths[place] = games[drawn[place]].turns
+            drawn[place] = draw(key, 3 * (attempt + place)) % (len(chosen) or len(games))
+            lengths[place] = games[_game_at(chosen, drawn[place])].turns
         for place in range(_GAMES_FETCHED):
             offset = draw_below(key, 3 * attempt + 1, _STRIDE)
             if with_kickers or offset < lengths[place]:
-                count = _list_turns(
-                    games[drawn[place]], selection, with_kickers, offset, moves, turns
-                )
-                first = draw_below(
-                    key, 3 * attempt + 2, count
-                )  # the block may have no room for all
+                game = _game_at(chosen, drawn[place])
+                selected = _selection_at(chosen, drawn[place], selection)
+                count = _list_turns(games[game], selected, with_kickers, offset, moves, turns)
+                first = draw_below(key, 3 * attempt + 2, count)  # the block may not hold them all
                 for taken in range(min(count, len(game_of) - found)):
-                    game_of[found], turn_of[found] = drawn[place], turns[(first + taken) % count]
+                    game_of[found], turn_of[found] = game, turns[(first + taken) % count]
                     found += 1
             attempt += 1

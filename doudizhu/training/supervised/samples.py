@@ -1,8 +1,11 @@
 """From packed games to the decisions in them, and from decisions to network samples."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Self, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from doudizhu.cards.counts import lowest, single
 from doudizhu.cards.shuffle import draw, draw_below
@@ -14,13 +17,46 @@ from doudizhu.game.packed.engine import NUM_SEATS, VIEW
 from doudizhu.game.view import ViewBatch
 from doudizhu.records.formats.store import (
     MOVES_BUFFER,
+    pack,
     unpack_bids,
     unpack_moves,
 )
+from doudizhu.records.players import PlayerFilter
+from doudizhu.records.record import Record
 from doudizhu.support.jit import Ints, Row, Rows, kernel, widen
 
 HELD_OUT_ONE_IN = 10
 ALL_SEATS = -1
+
+Mask: TypeAlias = NDArray[np.bool_]
+
+
+@dataclass(frozen=True)
+class Games:
+    """Packed games, and whose turns count in them."""
+
+    rows: Rows
+    seats: Mask | None = None
+    """[games, seats]: those that pass `player` and `min_rating`. None stands for all."""
+
+    @classmethod
+    def of(cls, records: Sequence[Record], players: PlayerFilter) -> Self:
+        seats = np.array(list(map(players.seats_of, records))) if players else None
+        return cls(_read_only(pack(records)), seats)
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def take(self, indices: Ints | slice) -> Self:
+        seats = None if self.seats is None else self.seats[indices]
+        return type(self)(_read_only(self.rows[indices]), seats)
+
+    def split(self) -> tuple[Ints, Ints]:
+        """Of the games with a seat that counts: those to learn from, and the held-out tenth."""
+        is_held_out = np.empty(len(self), np.bool_)
+        _mark_held_out(self.rows, is_held_out)
+        counts = True if self.seats is None else self.seats.any(axis=1)
+        return np.flatnonzero(counts & ~is_held_out), np.flatnonzero(counts & is_held_out)
 
 
 class Selection(NamedTuple):
@@ -37,6 +73,8 @@ class Decisions(NamedTuple):
     views: ViewBatch
     moves: Rows
     """Of dtype MOVE."""
+    games: Ints
+    """The index of each turn's game."""
 
     @property
     def actions(self) -> Ints:
@@ -51,25 +89,24 @@ class Decisions(NamedTuple):
         return inputs, outputs, decisions
 
 
-def held_out_games(games: Rows, limit: int) -> Rows:
-    """The first `limit` games of the tenth that training leaves alone."""
-    indices = np.empty(min(limit, len(games)), np.int64)
-    held_out = games[indices[: _list_held_out(games, indices)]]
-    held_out.flags.writeable = False  # like the mapped store, so that kernels compile only once
-    return held_out
-
-
-def all_decisions(games: Rows, selection: Selection) -> Decisions:
+def all_decisions(games: Rows, selection: Selection, seats: Mask | None = None) -> Decisions:
     """Every selected turn in the order played, passes and forced moves included."""
     game_of, turn_of = np.empty((2, int(games["turns"].sum())), np.int64)
     count = _list_turns(games, selection, game_of, turn_of)
-    return replay_to(games, game_of[:count], turn_of[:count])
+    game_of, turn_of = game_of[:count], turn_of[:count]
+    counts = slice(None) if seats is None else seats[game_of, turn_of % NUM_SEATS]
+    return replay_to(games, game_of[counts], turn_of[counts])
 
 
 def replay_to(games: Rows, game_of: Ints, turn_of: Ints) -> Decisions:
     views, moves = np.empty(len(game_of), VIEW), np.empty(len(game_of), MOVE)
     _replay_all(games, game_of, turn_of, views, moves)
-    return Decisions(ViewBatch(views), moves)
+    return Decisions(ViewBatch(views), moves, game_of)
+
+
+def _read_only(rows: Rows) -> Rows:
+    rows.flags.writeable = False  # like the mapped store, so that kernels compile only once
+    return rows
 
 
 @kernel
@@ -80,13 +117,9 @@ def _is_held_out(deal: Row) -> bool:
 
 
 @kernel
-def _list_held_out(games: Rows, indices: Ints) -> int:
-    found = 0
+def _mark_held_out(games: Rows, is_held_out: Mask) -> None:
     for game in range(len(games)):
-        if found < len(indices) and _is_held_out(games[game].deal):
-            indices[found] = game
-            found += 1
-    return found
+        is_held_out[game] = _is_held_out(games[game].deal)
 
 
 @kernel

@@ -1,7 +1,10 @@
+from dataclasses import replace
+
 import numpy as np
 
 from doudizhu import ViewBatch, read_records
 from doudizhu.features.policy import policy_input
+from doudizhu.records.players import PlayerFilter
 from doudizhu.training.supervised.export import write_tensors
 from tests.reference import RANKS  # noqa: TID251
 
@@ -22,3 +25,13 @@ def test_tensors(tmp_path, turns_of, paper_games):
         assert arrays["kickers"].tolist() == kickers
         assert arrays["kicker_planes"].shape == (len(kickers), 15, 9, 3)
         assert arrays["kicker_legal_mask"][np.arange(len(kickers)), kickers].all()
+
+
+def test_only_the_chosen_players_turns_are_written(tmp_path, example_record):
+    names = ("ann", "bob", "cy"), ("bob", "cy", "ann"), ()
+    records = [replace(example_record, agents=agents) for agents in names]
+    turns, _ = write_tensors(records, tmp_path / "t.npz", PlayerFilter("bob"))
+    moves = example_record.moves[1::3] + example_record.moves[::3]
+    with np.load(tmp_path / "t.npz") as arrays:
+        assert arrays["actions"].tolist() == [move.action for move in moves]
+        assert len(arrays["planes"]) == turns == len(moves)

@@ -7,6 +7,7 @@ from doudizhu.models.families.deeprocket import DeepRocket
 from doudizhu.records.formats.store import map_store
 from doudizhu.training.learner import Learner
 from doudizhu.training.supervised.method import Supervised
+from doudizhu.training.supervised.samples import Games
 
 
 def test_one_role_is_trained_and_evaluated_in_its_own_seat(cli, tmp_path, store, caplog, quick_run):
@@ -48,7 +49,7 @@ def test_a_trial_run_on_outside_games(cli, corpus, tmp_path, write_bot_games, qu
 def test_the_papers_model_overfits_a_small_batch(store, settings):
     config = settings("model=paper", "batch_size=6", "kicker_batch_size=6", "mixed_precision=false")
     torch.manual_seed(0)
-    method = Supervised(DeepRocket(config.model), map_store(store), config, test_games=1)
+    method = Supervised(DeepRocket(config.model), Games(map_store(store)), config, test_games=1)
     learner, losses = Learner(method.groups, config), []
     batch = next(method.batches(learner))
     assert [layer.out_channels for layer in method.model.policy.convolutions] == [512] * 10

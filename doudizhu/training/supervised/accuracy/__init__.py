@@ -1,0 +1,1 @@
+"""How often an agent makes the recorded move."""

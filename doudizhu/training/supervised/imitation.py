@@ -1,0 +1,110 @@
+"""What learning recorded moves means for any family: the turns to learn, and the held-out test."""
+
+import itertools
+from abc import abstractmethod
+from collections.abc import Generator
+from functools import partial
+
+import numpy as np
+from rich.console import Console
+
+from doudizhu.agents.network import NetworkAgent
+from doudizhu.errors import DoudizhuError
+from doudizhu.game.packed.batch import HAS_CHOICE, forced_moves
+from doudizhu.game.seat import Seat
+from doudizhu.models.evaluator import Evaluator
+from doudizhu.models.family import CardModel, Model
+from doudizhu.support.jit import Ints
+from doudizhu.support.parallel import map_ahead, worker_count
+from doudizhu.training.config import TrainConfig
+from doudizhu.training.learner import Learner
+from doudizhu.training.method import HELD_OUT_LOSS, Batch, Method
+from doudizhu.training.supervised.accuracy.measure import accuracy_on_games
+from doudizhu.training.supervised.accuracy.report import held_out_summary, held_out_table, percent
+from doudizhu.training.supervised.accuracy.tally import Accuracy
+from doudizhu.training.supervised.sampler import TurnSampler
+from doudizhu.training.supervised.samples import ALL_SEATS, Games, Selection, all_decisions
+
+_PREFETCH_THREADS = 4
+_TEST_GAMES_PER_CHECK_GAME = 10
+_GAMES_COUNTED = 500  # to estimate the size of an epoch
+
+
+class Imitation(Method[Batch]):
+    def __init__(
+        self, model: CardModel, games: Games, config: TrainConfig, test_games: int
+    ) -> None:
+        learned, held_out = games.split()
+        self.model, self._config = model, config
+        self._game_count = len(learned) + len(held_out)
+        self.source = f"{'the chosen turns of ' * bool(config.players)}{self._game_count:,} games"
+        self.epoch_size = self._count_choices(games, learned)
+        checked = held_out[: max(test_games // _TEST_GAMES_PER_CHECK_GAME, 1)]
+        self._tested, self._checked = games.take(held_out[:test_games]), games.take(checked)
+
+    @abstractmethod
+    def batch_at(self, evaluator: Evaluator, step: int) -> Batch:
+        """This rank's part. It depends on the seed and the step alone: resuming needs no state."""
+
+    def batches(self, learner: Learner) -> Generator[Batch, None, None]:
+        """For a GPU, threads build batches ahead. On a CPU they would only slow the network."""
+        build, steps = partial(self.batch_at, learner.evaluator), itertools.count(learner.steps)
+        if learner.evaluator.device.type == "cpu":
+            return (build(step) for step in steps)
+        return map_ahead(build, steps, min(worker_count(self._config.workers), _PREFETCH_THREADS))
+
+    def measure(self) -> tuple[dict[str, float], list[str]]:
+        accuracy = self._accuracy(self.model, self._checked)
+        if (loss := accuracy.mean("loss")) is None:
+            return {}, []
+        summary = held_out_summary(accuracy)
+        scalars = {
+            f"held_out_{column}/{role}": share
+            for role, shares in summary.items()
+            for column, share in shares.items()
+            if share is not None
+        }
+        policy, kickers = (percent(accuracy.mean(name)) for name in ("action", "kickers"))
+        phrases = [f"held-out loss {loss:.3f}", f"policy {policy}", f"kickers {kickers}"]
+        return scalars | {HELD_OUT_LOSS: loss}, phrases
+
+    def report(self, best: Model) -> dict[str, object]:
+        accuracy, out = self._accuracy(best, self._tested), Console(highlight=False)
+        out.print(f"\nAccuracy on {len(self._tested):,} held-out games", style="bold")
+        out.print(held_out_table(accuracy))
+        return {
+            "games": self._game_count,
+            "held_out_games_tested": len(self._tested),
+            "accuracy": held_out_summary(accuracy),
+            HELD_OUT_LOSS: accuracy.mean("loss"),
+        }
+
+    def _accuracy(self, model: Model, games: Games) -> Accuracy:
+        assert isinstance(model, CardModel)
+        selection, workers = selection_of(self._config), self._config.workers
+        return accuracy_on_games(NetworkAgent(model), games, selection, workers)
+
+    def _count_choices(self, games: Games, indices: Ints) -> int:
+        """The selected turns with a choice in these games. Of many games, an estimate."""
+        some = games.take(indices[:: len(indices) // _GAMES_COUNTED + 1])
+        views = all_decisions(some.rows, selection_of(self._config), some.seats).views
+        choices = int(np.count_nonzero(forced_moves(views) == HAS_CHOICE))
+        return choices and choices * len(indices) // len(some)
+
+
+def selection_of(config: TrainConfig, *, skip_held_out: bool = False) -> Selection:
+    seat = ALL_SEATS if config.role == "all" else int(Seat.parse(config.role))
+    return Selection(seat, config.winners_only, skip_held_out)
+
+
+def policy_sampler(games: Games, config: TrainConfig) -> TurnSampler:
+    """Of the turns that a policy learns. Raises DoudizhuError if there are none."""
+    sampler = TurnSampler(games, selection_of(config, skip_held_out=True), with_kickers=False)
+    if sampler.is_empty:
+        names = "role", "winners_only", "player", "min_rating"
+        settings = [f"{name}={value}" for name in names if (value := getattr(config, name))]
+        raise DoudizhuError(
+            f"nothing to learn from: of {len(games):,} game(s), none outside the held-out tenth"
+            f" has a choice to make with {', '.join(settings)}"
+        )
+    return sampler
