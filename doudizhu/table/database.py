@@ -9,8 +9,8 @@ from pathlib import Path
 
 from doudizhu.errors import DoudizhuError, Message
 from doudizhu.records.faults import Fault, Warned
+from doudizhu.records.files.lines import Line, read_lines
 from doudizhu.records.formats.jsonl import read_json_lines
-from doudizhu.records.lines import Line, read_lines
 from doudizhu.records.record import Record
 from doudizhu.table.game_log import agent_in, friends_in, your_seat
 
