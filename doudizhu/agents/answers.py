@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from doudizhu.errors import DoudizhuError
-from doudizhu.game.auction import Auction
+from doudizhu.game.auction import Auction, Doubling
 from doudizhu.game.hand import Hand
 from doudizhu.game.move import Move
 from doudizhu.game.packed.actions import NO_ACTION
@@ -89,6 +89,38 @@ def bids_at_once(bidder: Any, hands: Sequence[Hand], auctions: Sequence[Auction]
     return [_checked_bid(bidder, *turn) for turn in zip(hands, auctions, answers, strict=True)]
 
 
+def doubles_one_by_one(bidder: Any, doublings: Sequence[Doubling]) -> list[bool]:
+    """`double_batch` for a bidder that has only `double`."""
+    doubles = []
+    for doubling in doublings:
+        try:
+            doubled = bidder.double(doubling)
+        except BaseException as error:
+            error.add_note(_doubling_position(doubling))
+            raise
+        doubles.append(_checked_double(bidder, doubling, doubled))
+    return doubles
+
+
+def doubles_at_once(bidder: Any, doublings: Sequence[Doubling]) -> list[bool]:
+    def ask(places: range) -> Any:
+        return bidder.double_batch(doublings[places.start : places.stop])
+
+    doubles = _ask_all(ask, len(doublings), lambda place: _doubling_position(doublings[place]))
+    answers = doubles.tolist() if isinstance(doubles, np.ndarray) else doubles
+    if not isinstance(answers, list | tuple) or len(answers) != len(doublings):
+        fault = f"returned {described(doubles)} for {len(doublings)} hand(s), not one bool for each"
+        raise _wrong(bidder, fault, _doubling_position(doublings[0]))
+    return [_checked_double(bidder, *turn) for turn in zip(doublings, answers, strict=True)]
+
+
+def _checked_double(bidder: object, doubling: Doubling, doubled: object) -> bool:
+    if not isinstance(doubled, bool | np.bool_):
+        fault = f"returned {described(doubled)}, but whether to double is a bool"
+        raise _wrong(bidder, fault, _doubling_position(doubling))
+    return bool(doubled)
+
+
 def _checked_bid(bidder: object, hand: Hand, auction: Auction, bid: object) -> int:
     if not isinstance(bid, int | np.integer):
         fault = f"returned {described(bid)}, but a bid is an int"
@@ -137,6 +169,11 @@ def _position(view: View) -> str:
 
 def _bidding_position(hand: Hand, auction: Auction) -> str:
     return f"The position: Hand.parse('{hand}'), {auction!r}"
+
+
+def _doubling_position(doubling: Doubling) -> str:
+    hands = f"Hand.parse('{doubling.hand}'), Hand.parse('{doubling.public}')"
+    return f"The position: Doubling({doubling.player}, {hands}, {doubling.auction!r})"
 
 
 @kernel

@@ -6,9 +6,9 @@ from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 
-from doudizhu.agents.answers import bids_one_by_one, moves_one_by_one
+from doudizhu.agents.answers import bids_one_by_one, doubles_one_by_one, moves_one_by_one
 from doudizhu.errors import DoudizhuError
-from doudizhu.game.auction import Auction
+from doudizhu.game.auction import Auction, Doubling
 from doudizhu.game.hand import Hand
 from doudizhu.game.move import Move
 from doudizhu.game.packed.engine import is_over
@@ -60,6 +60,26 @@ class Bidder(Protocol):
 
     def bid(self, hand: Hand, auction: Auction) -> int:
         return self.bid_batch([hand], [auction])[0]
+
+
+@runtime_checkable
+class RobBidder(Bidder, Protocol):
+    """A bidder that is also asked to bid in a `RobAuction`, and to double.
+
+    Write `double` or `double_batch`; the other follows.
+    """
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        if cls.double is not RobBidder.double and cls.double_batch is RobBidder.double_batch:
+            cls.double_batch = doubles_one_by_one  # type: ignore[method-assign, assignment]
+
+    @abstractmethod
+    def double_batch(self, doublings: Sequence[Doubling]) -> list[bool]:
+        """Whether each of these players doubles."""
+
+    def double(self, doubling: Doubling) -> bool:
+        return self.double_batch([doubling])[0]
 
 
 class ForfeitError(DoudizhuError):

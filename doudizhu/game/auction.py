@@ -4,8 +4,10 @@ from dataclasses import dataclass
 from typing import Self
 
 from doudizhu.errors import DoudizhuError, IllegalMoveError, Message, excerpt
+from doudizhu.game.hand import Hand
 from doudizhu.game.packed.engine import MAX_BIDS, NUM_SEATS
 from doudizhu.game.rules import POINTS, ROB, Rules
+from doudizhu.game.seat import Seat, seat_of
 
 MAX_BID = 3
 
@@ -94,6 +96,27 @@ class RobAuction(Auction):
 
     def _speaker(self, turn: int) -> int:
         return self.bids.index(1) if turn == NUM_SEATS and any(self.bids) else turn
+
+
+@dataclass(frozen=True)
+class Doubling:
+    """What a player knows when choosing whether to double (加倍)."""
+
+    player: int
+    hand: Hand
+    """The landlord's includes the public cards."""
+    public: Hand
+    auction: Auction
+    """It is over. Without bids, player 0 is the landlord."""
+
+    @property
+    def seat(self) -> Seat:
+        return Seat(seat_of(self.player, self.auction.landlord or 0))
+
+    @property
+    def dealt(self) -> Hand:
+        """The 17 cards that the player bid with."""
+        return self.hand - self.public if self.seat == Seat.LANDLORD else self.hand
 
 
 AUCTIONS: dict[str, type[Auction]] = {POINTS: Auction, ROB: RobAuction}

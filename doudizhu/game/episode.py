@@ -10,7 +10,7 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Self
 
 from doudizhu.errors import IllegalMoveError, Message
-from doudizhu.game.auction import Auction, auction_of
+from doudizhu.game.auction import Auction, Doubling, auction_of
 from doudizhu.game.deal import Deal
 from doudizhu.game.events import Bid, Double, Event, PlayerView, event_from_json, event_to_json
 from doudizhu.game.hand import Hand
@@ -163,6 +163,13 @@ class Episode:
             events=tuple(events),
             legal_events=self.legal_events() if self.turn == player else (),
         )
+
+    def doubling(self) -> Doubling:
+        """What the player who is to double knows."""
+        if not self.is_doubling or (player := self.turn) is None:
+            raise IllegalMoveError(Message("no_doubling"))
+        auction = self.auction or auction_of(self.rules)
+        return Doubling(player, self.hand_of(player), self.deal.public, auction)
 
     def payoffs(self) -> tuple[int, ...]:
         """What each player wins or loses, once nobody is left to act."""
