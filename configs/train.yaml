@@ -11,6 +11,7 @@ defaults:
 # ${if_records:A,B} is A with records, else B.
 recipe: null            # or paper: all that the paper states about its training
 init: null              # start from this agent's weights, and take its shape
+network: null           # your own torch module in place of the policy: python:FILE.py:NAME
 out: null               # the run's folder; by default a new one under runs/
 resume: null            # carry on the run in this folder
 seed: 0

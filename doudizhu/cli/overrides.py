@@ -24,7 +24,7 @@ _MOST_COMMAS = 8  # in one path of a list
 _TEXT_SETTINGS = {
     *("records", "out", "resume", "init", "deal_file", "bidding.critic"),
     *("agent", "agents", "opponent", "teacher", "bidder", "opponent_bidder"),
-    *("baseline", "baseline_bidder", "player"),
+    *("baseline", "baseline_bidder", "player", "network"),
 }
 
 

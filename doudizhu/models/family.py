@@ -20,6 +20,8 @@ class ParameterGroup(NamedTuple):
     network: nn.Module
     hidden_layers: Sequence[nn.Module] = ()
     """With `optimizer=muon`, Muon takes their matrices, and AdamW all other weights."""
+    channels_last: bool = True
+    """Whether training may change its memory format, which a user's code may not expect."""
 
 
 class Model(nn.Module, ABC):

@@ -3,11 +3,13 @@
 from doudizhu.models.families.bidding import BidNetwork
 from doudizhu.models.families.deeprocket import DeepRocket
 from doudizhu.models.families.selfplay import SelfPlayModel
+from doudizhu.models.families.user import UserModel
 from doudizhu.models.family import Model
 
 FAMILIES: list[type[Model]] = [
     SelfPlayModel,
     DeepRocket,
     BidNetwork,
+    UserModel,
 ]
 """From random weights, a method trains the first family that it can."""

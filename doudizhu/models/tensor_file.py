@@ -21,7 +21,10 @@ _HEADER_KEY = "doudizhu"
 
 
 def save_tensors(path: Path, kind: str, tensors: dict[str, Tensor], fields: dict[str, Any]) -> None:
-    tensors = {name: tensor.detach().cpu().contiguous() for name, tensor in tensors.items()}
+    # Copied, since safetensors refuses tensors that share memory, as tied weights do.
+    tensors = {
+        name: tensor.detach().to("cpu", copy=True).contiguous() for name, tensor in tensors.items()
+    }
     header = {"version": VERSION, "kind": kind, "checksum": _checksum(tensors), **fields}
     write_bytes(path, safetensors.torch.save(tensors, {_HEADER_KEY: json.dumps(header)}))
 

@@ -28,7 +28,7 @@ from doudizhu.roster.specs import (
 )
 from doudizhu.roster.user_players import user_agent, user_bidder
 from doudizhu.support.files import user_path
-from doudizhu.user_code.names import PREFIX
+from doudizhu.user_code.names import PREFIX, CodeName
 
 if TYPE_CHECKING:
     from doudizhu.agents.search.agent import SearchAgent
@@ -113,14 +113,16 @@ def load_selfplay(weights: Weights, device: str = "cpu") -> "SelfPlayModel":
     return model
 
 
-def load_model(weights: Weights, device: str = "cpu") -> tuple["Model", dict[str, Any]]:
+def load_model(
+    weights: Weights, device: str = "cpu", code: CodeName | None = None
+) -> tuple["Model", dict[str, Any]]:
     """The model, and its notes on how it was trained."""
     path = weights.path()
 
     from doudizhu.models.device import pick_device
     from doudizhu.models.weights import load_weights
 
-    model, notes = load_weights(path)
+    model, notes = load_weights(path, code)
     return model.to(pick_device(device)), notes
 
 
@@ -134,6 +136,8 @@ def _load(source: Source, seats: list[Seat], device: str) -> Agent:
             from doudizhu.interop.botzone.agent import BotzoneAgent  # pydantic is slow to import
 
             return BotzoneAgent(command)
+        case Python(code, Weights() as weights):
+            return _network_agent(weights, seats, device, code)
         case Python(code):
             return user_agent(code, code.build())
         case DouZero(folder):
@@ -142,8 +146,10 @@ def _load(source: Source, seats: list[Seat], device: str) -> Agent:
     return _network_agent(source, seats, device)
 
 
-def _network_agent(weights: Weights, seats: list[Seat], device: str) -> Agent:
-    model, notes = load_model(weights, device)
+def _network_agent(
+    weights: Weights, seats: list[Seat], device: str, code: CodeName | None = None
+) -> Agent:
+    model, notes = load_model(weights, device, code)
 
     from doudizhu.agents.network import NetworkAgent
     from doudizhu.models.family import CardModel

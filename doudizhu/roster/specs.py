@@ -50,6 +50,10 @@ class Source(ABC):
         """The same, from any working directory."""
         return self
 
+    def by_role(self) -> tuple[Self, ...]:
+        """The three models of a run with `role=each`; none for anything else."""
+        return ()
+
 
 @dataclass(frozen=True)
 class Bot(Source):
@@ -81,7 +85,6 @@ class Weights(Source):
         return self.name in _SHIPPED or os.path.exists(user_path(self.name))  # noqa: PTH110
 
     def by_role(self) -> tuple[Self, ...]:
-        """The three models of a run with `role=each`; none for anything else."""
         folders = [Path(self.name, seat.role) for seat in Seat]
         has_weights = [
             os.path.isfile(user_path(folder) / WEIGHTS_FILE)  # noqa: PTH113
@@ -171,18 +174,24 @@ class Botzone(Source):
 
 @dataclass(frozen=True)
 class Python(Source):
-    """`python:FILE.py:NAME` or `python:MODULE:NAME`. Parsing one imports nothing."""
+    """`python:FILE.py:NAME[:WEIGHTS]`, or with a module. Parsing one imports nothing."""
 
     code: CodeName
+    weights: Weights | None = None
+    """Those of a run with `network=`. The code then names that network, and not an agent."""
 
     def __str__(self) -> str:
-        return str(self.code)
+        return f"{self.code}:{self.weights}" if self.weights else str(self.code)
+
+    def by_role(self) -> tuple[Self, ...]:
+        parts = self.weights.by_role() if self.weights else ()
+        return tuple(replace(self, weights=part) for part in parts)
 
     def files(self) -> list[Path]:
-        return [self.code.file] if self.code.file else []
+        return [*filter(None, [self.code.file]), *(self.weights.files() if self.weights else ())]
 
     def absolute(self) -> Self:
-        return replace(self, code=self.code.absolute())
+        return type(self)(self.code.absolute(), self.weights and self.weights.absolute())
 
 
 @dataclass(frozen=True)
@@ -195,7 +204,7 @@ class AgentSpec:
         """One name for all seats, `A+B+C`, or the folder of a run with `role=each`."""
         if "+" not in text or _holds_own_plus(text):
             whole = parse_source(text)
-            return cls((isinstance(whole, Weights) and whole.by_role()) or (whole,) * NUM_SEATS)
+            return cls(whole.by_role() or (whole,) * NUM_SEATS)
         if text.count("+") != NUM_SEATS - 1:
             raise DoudizhuError(f"{excerpt(text)} must name three agents: landlord+down+up")
         return cls(tuple(map(parse_source, text.split("+"))))
@@ -259,14 +268,16 @@ def parse_source(name: str) -> Source:
     if colon and prefix == "douzero":
         return DouZero(rest)
     if name.startswith(PREFIX):
-        return Python(CodeName.parse(name))
+        code, rest = CodeName.split(name)
+        return Python(code, Weights(rest[1:])) if rest[:1] == ":" else Python(CodeName.parse(name))
     return Bot(name) if name in BOTS else Weights(name)
 
 
 def _holds_own_plus(text: str) -> bool:
     """A command or a path may, as in c++."""
     if text.startswith(PREFIX):
-        return "+" not in CodeName.split(text)[1]
+        _, rest = CodeName.split(text)
+        return "+" not in rest or (rest[0] == ":" and Weights(rest[1:]).exists)
     return text.startswith("botzone:") or Weights(text).exists
 
 

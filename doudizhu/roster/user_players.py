@@ -19,6 +19,11 @@ from doudizhu.user_code.names import CodeName
 def user_agent(name: CodeName, agent: Any) -> Agent:
     """`agent` is what the name gave. If it can also bid, so can the result."""
     if not (hasattr(agent, "act") or hasattr(agent, "act_batch")):
+        if hasattr(agent, "state_dict"):
+            raise DoudizhuError(
+                f"{name} is a network; add the folder of its run, as in {name}:runs/mine,"
+                " or name a function that returns a PlanesAgent of it"
+            )
         raise DoudizhuError(f"{name} gives {described(agent)}, which has no act(view) method")
     return _UserPlayer(name, agent) if _bids(agent) else _UserAgent(name, agent)
 

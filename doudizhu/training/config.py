@@ -18,6 +18,7 @@ from doudizhu.records.formats.table.columns import checked_columns
 from doudizhu.records.players import PlayerFilter
 from doudizhu.roster.specs import AgentSpec, Weights
 from doudizhu.support.parallel import worker_count
+from doudizhu.user_code.names import CodeName
 
 METHODS = ("supervised", "selfplay", "bidding")
 OPTIMIZERS = ("adamw", "muon", "sgd")
@@ -108,6 +109,7 @@ class TrainConfig:
     player: str | None = None
     min_rating: float | None = None
     epochs: float | None = None
+    network: str | None = None
 
     def __post_init__(self) -> None:
         named = {"method": METHODS, "role": ROLES, "optimizer": OPTIMIZERS, "select_by": CRITERIA}
@@ -149,6 +151,8 @@ class TrainConfig:
             raise DoudizhuError("records are for method=supervised and method=bidding")
         if self.method != "supervised" and (self.role != "all" or self.winners_only):
             raise DoudizhuError("role and winners_only are for method=supervised")
+        if self.code and self.method == "bidding":
+            raise DoudizhuError("network= is for method=supervised and method=selfplay")
         checked_columns(self.columns)
         if self.resume:
             return  # the run's own settings may have the records
@@ -173,7 +177,8 @@ class TrainConfig:
             "bidding.critic": self.method == "bidding" and not self.records,
             "select_by": self.method != "bidding" or self.imitates,
             **dict.fromkeys(("teacher", "games"), is_supervised and not self.records),
-            **dict.fromkeys(("model", "kicker_batch_size"), is_supervised),
+            "model": is_supervised and not self.network,
+            "kicker_batch_size": is_supervised,
             **dict.fromkeys(("epochs", "test_games"), self.imitates),
         }
         return uses.get(setting, uses.get(setting.partition(".")[0], True))
@@ -182,6 +187,11 @@ class TrainConfig:
     def imitates(self) -> bool:
         """Whether it learns from stored games, of which some are held out."""
         return self.method == "supervised" or bool(self.records)
+
+    @property
+    def code(self) -> CodeName | None:
+        """The name of `network`. Reading it imports nothing."""
+        return None if self.network is None else CodeName.parse(self.network)
 
     @property
     def players(self) -> PlayerFilter:

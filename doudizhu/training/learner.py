@@ -56,8 +56,9 @@ class Learner:
         if config.epochs and epoch_size:
             steps = math.ceil(config.epochs * epoch_size / config.batch_size)
             self.most_steps = max(steps, _WARM_UP_STEPS)
-        if device.type != "mps":
-            self.networks.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+        for group in groups.values():
+            if group.channels_last and device.type != "mps":
+                group.network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
         self._config, dtype = config, self.evaluator.dtype
         self._scaler = torch.amp.GradScaler(device.type, enabled=dtype == torch.float16)
         self._optimizers = _optimizers(groups.values(), config, dtype)

@@ -11,7 +11,7 @@ from doudizhu.arena.result import MatchResult
 from doudizhu.game.deal import Stream
 from doudizhu.game.seat import Seat
 from doudizhu.models.family import BidModel, CardModel, Model
-from doudizhu.models.weights import load_weights, save_weights
+from doudizhu.models.weights import read_notes, save_weights
 from doudizhu.support.distributed import is_leader
 from doudizhu.training.run.folder import Run
 
@@ -38,7 +38,7 @@ class Selector:
         # The best score is stored in the weights file, so that a kill cannot leave them mismatched.
         self.best: Best | None = None
         if run.weights.exists():
-            _, notes = load_weights(run.weights)
+            notes = read_notes(run.weights)
             self.best = Best(notes.get("step", 0), notes.get(self._note, 0.0))
 
     def consider(self, model: Model, step: int, held_out_loss: float | None) -> MatchResult:

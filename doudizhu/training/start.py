@@ -6,10 +6,12 @@ from operator import attrgetter
 from doudizhu.errors import DoudizhuError
 from doudizhu.models.config import SelfPlayShape
 from doudizhu.models.families.selfplay import Critic, SelfPlayModel
+from doudizhu.models.families.user import policy_of
 from doudizhu.models.family import CardModel, Model
 from doudizhu.models.registry import FAMILIES
 from doudizhu.models.weights import load_weights
 from doudizhu.roster.loading import load_model, load_selfplay
+from doudizhu.roster.planes_agent import with_shipped_kicker
 from doudizhu.roster.specs import Weights
 from doudizhu.training.config import TrainConfig
 from doudizhu.training.run.folder import Run
@@ -26,7 +28,7 @@ def shaped_like_init(config: TrainConfig, overridden: Collection[str]) -> TrainC
     has_roles = Weights(str(config.init)).by_role()
     if has_roles and config.method == "supervised" and "role" not in overridden:
         config = config.with_settings({"role": "each"})
-    model, _ = load_model(config.init_weights[0])
+    model, _ = load_model(config.init_weights[0], code=config.code)
     _check_method(config, model, overridden)
     if model.setting:
         if is_given(model.setting) and attrgetter(model.setting)(config) != model.config:
@@ -53,9 +55,11 @@ def first_model(run: Run) -> Model:
     """A checkpoint holds only the networks that learn, so the others come from the kept weights."""
     config = run.config
     if run.weights.exists():
-        return load_weights(run.weights)[0]
+        return load_weights(run.weights, config.code)[0]
     if config.init:
-        return load_model(config.init_weights[0])[0]
+        return load_model(config.init_weights[0], code=config.code)[0]
+    if config.code:
+        return with_shipped_kicker(policy_of(config.code))
     family = next(one for one in FAMILIES if config.method in one.methods and one.setting)
     return family(attrgetter(str(family.setting))(config))
 

@@ -19,7 +19,7 @@ from doudizhu.models.families.deeprocket import DeepRocket
 from doudizhu.models.family import CardModel, Model
 from doudizhu.models.weights import load_weights
 from doudizhu.roster.loading import agent_of, load_selfplay
-from doudizhu.roster.specs import AgentSpec, Weights
+from doudizhu.roster.specs import AgentSpec, Python, Weights
 from doudizhu.support.distributed import barrier, broadcast, is_leader, ranks
 from doudizhu.support.files import write_bytes
 from doudizhu.support.progress import console
@@ -148,7 +148,7 @@ def _method(run: Run, config: TrainConfig, model: Model, sizes: _TestSizes) -> M
 
 
 def _write_report(run: Run, method: Method[Any], last_step: int) -> None:
-    best, notes = load_weights(Weights(str(run.folder.absolute())).path())
+    best, notes = load_weights(Weights(str(run.folder.absolute())).path(), run.config.code)
     step = notes.get("step", 0)
     console.print(
         f"Measuring the weights of step {step:,}, which did best."
@@ -167,7 +167,8 @@ def _play_closing_match(run: Run, opponent: AgentSpec, deals: int) -> None:
     config, folder = run.config, run.match
     if is_leader():
         (folder / JOURNAL_FILE).unlink(missing_ok=True)  # other weights may have begun it
-    ours = Weights.of_run(run.folder)
+    weights = Weights.of_run(run.folder)
+    ours = Python(config.code, weights) if config.code else weights
     seats = (ours if plays(config.role, seat) else opponent.seats[seat] for seat in Seat)
     name = str(AgentSpec(tuple(seats)))
     match = EvaluateConfig(name, config.opponent, deals, config.seed, config.workers, config.device)

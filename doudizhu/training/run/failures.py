@@ -58,4 +58,5 @@ def _can_resume(run: Run) -> bool:
 
 
 def _resume(run: Run, *settings: str) -> str:
-    return command_line("doudizhu", "train", f"resume={run.folder}", *settings)
+    code = [f"{name}={getattr(run.config, name)}" for name in run.code_settings]
+    return command_line("doudizhu", "train", f"resume={run.folder}", *code, *settings)

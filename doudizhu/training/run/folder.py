@@ -11,7 +11,7 @@ from omegaconf.errors import OmegaConfBaseException
 
 from doudizhu.errors import DoudizhuError, excerpt
 from doudizhu.game.seat import Seat
-from doudizhu.models.weights import load_weights
+from doudizhu.models.weights import read_notes
 from doudizhu.roster.specs import WEIGHTS_FILE, AgentSpec, Weights
 from doudizhu.support.distributed import ranks
 from doudizhu.support.files import (
@@ -20,6 +20,7 @@ from doudizhu.support.files import (
 )
 from doudizhu.support.provenance import checksum, versions
 from doudizhu.training.config import TrainConfig
+from doudizhu.user_code.names import PREFIX
 
 VERSION = 1
 SETTINGS_FILE = "run.json"
@@ -47,6 +48,13 @@ class Run:
         return any(part.checkpoint.exists() for part in self.parts)
 
     @property
+    def code_settings(self) -> list[str]:
+        """Those that name code which the rest of the run would import."""
+        needs_teacher = self.config.uses("teacher") and not self.games.exists()
+        names = ["network", "opponent"] + ["teacher"] * needs_teacher
+        return [name for name in names if PREFIX in str(getattr(self.config, name))]
+
+    @property
     def tensorboard(self) -> Path:
         return self.folder / "tensorboard"
 
@@ -72,7 +80,7 @@ class Run:
 
     @property
     def has_trained_weights(self) -> bool:
-        return self.weights.exists() and bool(load_weights(self.weights)[1].get("step"))
+        return self.weights.exists() and bool(read_notes(self.weights).get("step"))
 
     def is_reported_at(self, step: int) -> bool:
         """Whether the run ended there. Its report is written only after the last check."""
@@ -93,6 +101,8 @@ class Run:
         config, files = self.config, {"opponent": AgentSpec.parse(self.config.opponent).files()}
         if config.uses("bidding.critic"):
             files["bidding.critic"] = Weights(config.bidding.critic).files()
+        if config.code and config.code.file:
+            files["network"] = [config.code.file]
         stored = _read_json(self.folder / SETTINGS_FILE).get("checksums")
         if not isinstance(stored, dict):
             stored = {}
@@ -110,6 +120,7 @@ def with_absolute_paths(config: TrainConfig) -> TrainConfig:
     return replace(
         config,
         records=[str(user_path(path).absolute()) for path in config.record_paths] or None,
+        network=str(config.code.absolute()) if config.code else None,
         init=config.init and str(Weights(config.init).absolute()),
         bidding=replace(config.bidding, critic=str(Weights(config.bidding.critic).absolute())),
         teacher=str(AgentSpec.parse(config.teacher).absolute()),

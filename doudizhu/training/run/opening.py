@@ -25,7 +25,6 @@ from doudizhu.training.run.folder import (
     read_settings,
     with_absolute_paths,
 )
-from doudizhu.user_code.names import PREFIX
 
 _MAY_CHANGE_ON_RESUME = (
     "minutes",
@@ -139,13 +138,12 @@ def _resumed_run(config: TrainConfig, overridden: Collection[str]) -> Iterator[R
 
 def _refuse_stored_code(run: Run, overridden: Collection[str]) -> None:
     """Only the command line may name code to import, so run.json's word is not enough."""
-    needs_teacher = run.config.uses("teacher") and not run.games.exists()
-    for name in ["opponent"] + ["teacher"] * needs_teacher:
-        if PREFIX in (value := getattr(run.config, name)) and name not in overridden:
-            raise DoudizhuError(
-                f"this run has {name}={excerpt(value, 300)}, and code is imported only when the"
-                f" command line names it; to resume, give {name}= again"
-            )
+    if missing := [name for name in run.code_settings if name not in overridden]:
+        value = excerpt(getattr(run.config, missing[0]), 300)
+        raise DoudizhuError(
+            f"this run has {missing[0]}={value}, and code is imported only when the command line"
+            f" names it; to resume, give {'= and '.join(missing)}= again"
+        )
 
 
 def _refuse_lost_checkpoint(run: Run) -> None:
