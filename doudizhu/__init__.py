@@ -24,6 +24,8 @@ if TYPE_CHECKING:
     from doudizhu.records.record import Record
     from doudizhu.records.writer import write_records
     from doudizhu.roster.loading import load_agent, load_bidder
+    from doudizhu.roster.planes_agent import PlanesAgent
+    from doudizhu.training.supervised.dataset import PlanesDataset
 
 __all__ = [
     "Agent",
@@ -40,6 +42,8 @@ __all__ = [
     "InvalidMoveError",
     "MatchResult",
     "Move",
+    "PlanesAgent",
+    "PlanesDataset",
     "Record",
     "Rules",
     "Seat",
@@ -78,6 +82,8 @@ _NAMES_BY_MODULE = {
     "records.record": ("Record",),
     "records.writer": ("write_records",),
     "roster.loading": ("load_agent", "load_bidder"),
+    "roster.planes_agent": ("PlanesAgent",),
+    "training.supervised.dataset": ("PlanesDataset",),
 }
 
 
