@@ -3,16 +3,14 @@
 from functools import partial
 from typing import Any
 
-import numpy as np
-
-from doudizhu.agents.protocol import Agent, Bidder
+from doudizhu.agents.protocol import Bidder
 from doudizhu.agents.search.agent import SearchAgent
 from doudizhu.analysis.advice import advise
 from doudizhu.game.auction import Auction
 from doudizhu.game.hand import Hand
 from doudizhu.game.move import Move
-from doudizhu.game.view import View, ViewBatch
-from doudizhu.service.batcher import Batcher, Capacity
+from doudizhu.game.view import View
+from doudizhu.hosting.batcher import Batcher, Capacity
 from doudizhu.support.parallel import worker_count
 from doudizhu.table.levels import Levels
 
@@ -29,7 +27,7 @@ class Dispatcher:
         players = {level: levels.player(level) for level in levels.names}
         self._moves = {
             player.name: Batcher(
-                partial(_moves, player.agent),
+                player.moves,
                 QUICK if player.agent.deals_per_batch >= QUICK.batch else slow,
             )
             for player in players.values()
@@ -48,14 +46,6 @@ class Dispatcher:
 
     async def advice(self, view: View, level: str | None) -> dict[str, Any]:
         return await self._advice.ask((view, self._levels.analyst_at(level)))
-
-
-def _moves(agent: Agent, views: list[View]) -> list[Move]:
-    packed = agent.act_batch(ViewBatch.of(*views), np.random.default_rng())
-    moves = [Move.from_packed(int(cards)) for cards in packed]
-    for view, move in zip(views, moves, strict=True):
-        view.check(move)
-    return moves
 
 
 def _bids(bidder: Bidder, questions: list[tuple[Hand, Auction]]) -> list[int]:

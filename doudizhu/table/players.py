@@ -1,11 +1,15 @@
 """The agents that sit at a table."""
 
+from collections.abc import Sequence
 from typing import NamedTuple, Self
 
 import numpy as np
 
+from doudizhu.agents.auction import bid_or_double
 from doudizhu.agents.protocol import Agent, Bidder
-from doudizhu.game.episode import Bid, Episode, Event
+from doudizhu.game.episode import Episode, Event
+from doudizhu.game.move import Move
+from doudizhu.game.view import View, ViewBatch
 from doudizhu.roster.loading import agent_of, bidder_of
 from doudizhu.roster.specs import AgentSpec, BidderSpec
 
@@ -24,7 +28,14 @@ class Player(NamedTuple):
 
     def choose(self, game: Episode, rng: np.random.Generator | None = None) -> Event:
         """For whoever's turn it is, from what that player may see."""
-        if game.state:
+        if game.state and not game.is_doubling:
             return self.agent.act(game.state.view(), rng)
-        assert game.auction
-        return Bid(self.bidder.bid(game.hand_of(game.auction.bidder), game.auction))
+        return bid_or_double(self.bidder, game)
+
+    def moves(self, views: Sequence[View]) -> list[Move]:
+        """In one call of the agent. Raises DoudizhuError if one is illegal."""
+        packed = self.agent.act_batch(ViewBatch.of(*views), np.random.default_rng())
+        moves = [Move.from_packed(int(cards)) for cards in packed]
+        for view, move in zip(views, moves, strict=True):
+            view.check(move)
+        return moves

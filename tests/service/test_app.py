@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from doudizhu import Agent, Auction, Deal, Hand, State, load_agent, load_bidder
+from doudizhu.hosting.batcher import Capacity
 from doudizhu.service import dispatcher
-from doudizhu.service.batcher import Capacity
 
 
 def body_of(view):

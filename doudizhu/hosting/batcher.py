@@ -15,8 +15,6 @@ from doudizhu.hosting.refusals import RefusalError
 Question = TypeVar("Question")
 Answer = TypeVar("Answer")
 
-MAX_WAIT_SECONDS = 2.0
-
 
 class Capacity(NamedTuple):
     threads: int
@@ -24,6 +22,8 @@ class Capacity(NamedTuple):
     """The most questions in one call."""
     queue: int
     """The most that may wait for a thread."""
+    patience: float = 2.0
+    """The seconds that the first in the queue may have waited before newcomers are refused."""
 
 
 class _Waiting(NamedTuple, Generic[Question, Answer]):
@@ -49,7 +49,7 @@ class Batcher(Generic[Question, Answer]):
     async def ask(self, question: Question) -> Answer:
         """Raises RefusalError: at once if the queue is full or stalled, or if the call fails."""
         now = time.monotonic()
-        is_stalled = self._queue and now - self._queue[0].since > MAX_WAIT_SECONDS
+        is_stalled = self._queue and now - self._queue[0].since > self._capacity.patience
         if is_stalled or len(self._queue) >= self._capacity.queue:
             raise RefusalError(HTTPStatus.SERVICE_UNAVAILABLE, Message("overloaded"))
         answer: asyncio.Future[Answer] = asyncio.Future()

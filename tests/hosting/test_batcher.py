@@ -3,9 +3,8 @@ import threading
 
 import pytest
 
+from doudizhu.hosting.batcher import Batcher, Capacity
 from doudizhu.hosting.refusals import RefusalError
-from doudizhu.service import batcher
-from doudizhu.service.batcher import Batcher, Capacity
 
 
 def ask_at_once(answer_all, capacity, questions):
@@ -49,8 +48,7 @@ def test_all_threads_work_at_once():
     assert sorted(answers) == [0, 1, 2]
 
 
-def test_a_stalled_queue_takes_no_more_until_it_has_moved(monkeypatch):
-    monkeypatch.setattr(batcher, "MAX_WAIT_SECONDS", 0.01)
+def test_a_stalled_queue_takes_no_more_until_it_has_moved():
     may_answer = threading.Event()
 
     def echo(questions):
@@ -58,7 +56,7 @@ def test_a_stalled_queue_takes_no_more_until_it_has_moved(monkeypatch):
         return questions
 
     async def stall():
-        queue = Batcher(echo, Capacity(threads=1, batch=1, queue=9))
+        queue = Batcher(echo, Capacity(threads=1, batch=1, queue=9, patience=0.01))
         accepted = asyncio.gather(queue.ask("running"), queue.ask("waiting"))
         await asyncio.sleep(0)
         await asyncio.sleep(0.05)
