@@ -14,6 +14,7 @@ pytest_plugins = [
     "tests.plugins.notations",
     "tests.plugins.paper",
     "tests.plugins.paths",
+    "tests.plugins.people",
     "tests.plugins.positions",
     "tests.plugins.refusals",
     "tests.plugins.user_code",

@@ -1,6 +1,7 @@
 """The `doudizhu` command."""
 
 import sys
+from dataclasses import replace
 from importlib import metadata
 from typing import Annotated
 
@@ -74,6 +75,9 @@ def play(
     ] = "search",
     bidder: Bidder = "auto",
     rules: analysis.Preset = "standard",
+    auction: Annotated[
+        str, typer.Option(help="points (叫分), or rob (抢地主 and 加倍).")
+    ] = "points",
     port: Port = 8054,
     host: Host = "127.0.0.1",
     allowed_hosts: AllowedHosts = None,
@@ -84,11 +88,15 @@ def play(
     seed: Annotated[int | None, typer.Option(help="In the terminal: repeat earlier deals.")] = None,
 ) -> None:
     """Play against an agent, in your browser or in the terminal."""
-    from doudizhu.game.rules import Rules
+    from doudizhu.game.auction import auction_of
+    from doudizhu.game.rules import ROB, Rules
     from doudizhu.roster.specs import AgentSpec, parse_bidder, preset_for
 
     spec = AgentSpec.parse(agent)
-    table_rules = Rules.preset(preset_for([spec], rules))
+    table_rules = replace(Rules.preset(preset_for([spec], rules)), auction=auction)
+    auction_of(table_rules)  # refuses an unknown one
+    if terminal and auction == ROB:
+        raise DoudizhuError("the terminal has only --auction points")
     if terminal:
         from doudizhu.terminal.game import play_in_terminal
 

@@ -1,6 +1,7 @@
 """Whatever goes wrong with a request, as a JSON object with a reason and a code."""
 
 import logging
+import re
 from collections.abc import Mapping
 from http import HTTPStatus
 from typing import Any
@@ -80,7 +81,28 @@ def _body_fault(fault: dict[str, Any]) -> Message:
         return Message("body_unknown_key", key=excerpt(place))
     if fault["type"] == "missing":
         return Message("body_missing_key", key=excerpt(place))
-    return Message("body_bad_value", key=excerpt(place), reason=fault["msg"])
+    return Message("body_bad_value", key=excerpt(place), reason=_what_fits(fault))
+
+
+def _what_fits(fault: dict[str, Any]) -> Message:
+    """In place of the validator's own sentence, which is in English and for programmers."""
+    kind, limits = fault["type"], fault.get("ctx", {})
+    if "expected" in limits:
+        choices = ", ".join(re.findall("'(.*?)'", limits["expected"])) or limits["expected"]
+        return Message("value_among", choices=choices)
+    if "ge" in limits:
+        return Message("value_at_least", least=limits["ge"])
+    if "le" in limits or "lt" in limits:
+        return Message("value_at_most", most=limits["le"] if "le" in limits else limits["lt"] - 1)
+    if "max_length" in limits:
+        return Message("value_too_long", most=limits["max_length"])
+    kinds = {
+        "int": Message("value_whole_number"),
+        "bool": Message("value_true_or_false"),
+        "string": Message("value_text"),
+        "list": Message("value_list"),
+    }
+    return kinds.get(kind.partition("_")[0], Message("value_of_another_kind"))
 
 
 def _encodable(text: str) -> str:

@@ -37,6 +37,13 @@ def data_folder() -> Path:
     return user_path(os.environ.get("DOUDIZHU_DATA") or platformdirs.user_data_dir("doudizhu"))
 
 
+def private_folder() -> Path:
+    """For secrets and hidden cards, which other users of the machine must not read."""
+    folder = data_folder() / "private"
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return folder
+
+
 def friend(name: str) -> str:
     return _FRIEND + name
 

@@ -27,6 +27,8 @@ class Levels:
         self.rules = rules
         self.default = str(spec) if str(spec) in BUNDLED else _OWN_LEVEL
         specs = {name: AgentSpec.parse(name) for name in BUNDLED if name != "random"}
+        self.ladder = list(specs)
+        """The bundled levels, from weak to strong."""
         specs[self.default] = spec
         self.names = list(specs)
         # The user's own agent is loaded first, so that a wrong name is refused quickly.

@@ -1,58 +1,136 @@
-"""One person's view of a game, as the JSON that a page draws."""
+"""One person's view of a table, as the JSON that a page draws."""
 
 from typing import Any
 
 from doudizhu.cards.order import DOUDIZHU_ORDER
-from doudizhu.game.episode import PLAYERS, Bid
+from doudizhu.game.episode import PLAYERS, Double, Episode, Event, PlayerView
 from doudizhu.game.move import Move
-from doudizhu.table.suits import Cards, SuitedGame, high_first, ranks_of
+from doudizhu.records.formats.jsonl import format_json
+from doudizhu.table.suits import Cards, SuitedGame, high_first, pick, ranks_of
+from doudizhu.table.table import Table
+from doudizhu.table.words import legal_words, word_for
 
 
-def players_from(you: int) -> list[int]:
-    """You, and then the others in the order of play."""
+def places_from(you: int) -> list[int]:
+    """Yours, and then the other chairs or players in the order of play."""
     return [*PLAYERS[you:], *PLAYERS[:you]]
 
 
-def game_snapshot(suited: SuitedGame, you: int, *, open_hands: bool) -> dict[str, Any]:
-    """Other hands show only with `open_hands`, or at the end."""
-    game, players = suited.game, players_from(you)
-    view, is_open = game.view_of(you), open_hands or game.is_played_out
-    moves = [event for event in view.legal_events if isinstance(event, Move)]
+def snapshot(table: Table, chair: int) -> dict[str, Any]:
+    """Lists start with the person's own place. `game` is None until they are dealt in."""
+    setup, seating = table.setup, table.seating
+    is_dealt_in = seating.has_started and seating.people[chair].status != "waiting"
+    challenge = {"deals": setup.challenge, "games": [one.model_dump() for one in table.challenge]}
     return {
-        "phase": "over" if game.is_played_out else "playing" if game.state else "bidding",
-        "turn": None if game.turn is None else players.index(game.turn),
+        "version": table.version,
+        "level": table.level,
+        "chairs": [_chair(table, other) for other in places_from(chair)],
+        "invitation": f"{table.id}.{seating.invitation}" if setup.friends else None,
+        "has_started": seating.has_started,
+        "has_step": table.has_step,
+        "allows_aids": setup.allows_aids,
+        "can_undo": table.events_before_last_choice(chair) is not None,
+        "can_deal": table.has_next_deal and not seating.people[chair].wants_next_deal,
+        "is_unfinished": _is_unfinished(table, chair),
+        "challenge": challenge if setup.challenge else None,
+        "game": _game(table, chair) if is_dealt_in else None,
+        "result": _result(table, chair) if is_dealt_in and table.game.is_played_out else None,
+    }
+
+
+def hint(event: Event, suited: SuitedGame) -> dict[str, Any]:
+    """A move's cards lie side by side in the hand as the page shows it."""
+    if not isinstance(event, Move):
+        return {"word": word_for(event, suited.game)}
+    return {"cards": _main_group_first(pick(event.cards, high_first(suited.held_by_mover())))}
+
+
+def _chair(table: Table, chair: int) -> dict[str, Any]:
+    person = table.seating.people.get(chair)
+    vacant = "open" if chair in table.seating.open_chairs else "agent"
+    return {
+        "name": person and person.name,
+        "status": person.status if person else vacant,
+        "wants_next_deal": bool(person and person.wants_next_deal),
+        "total": table.totals[chair],
+    }
+
+
+def _is_unfinished(table: Table, chair: int) -> bool:
+    """Whether leaving would lose anything."""
+    if table.setup.friends or (table.challenge and table.has_next_deal) or table.awaits_rival:
+        return True
+    has_begun = bool(table.challenge) or table.player_in(chair) in table.game.actors()
+    return has_begun and not table.game.is_played_out
+
+
+def _game(table: Table, chair: int) -> dict[str, Any]:
+    """Other hands show only with open hands, or at the end."""
+    suited, game, you = table.suited, table.game, table.player_in(chair)
+    view, is_open = game.view_of(you), table.setup.open_hands or game.is_played_out
+    events = () if table.awaits_agent else view.legal_events
+    moves = [event for event in events if isinstance(event, Move)]
+    return {
+        "phase": _phase(game),
+        "auction": game.rules.auction,
+        "turn": None if game.turn is None else places_from(you).index(game.turn),
         "seats": [
             {
                 "role": game.seat_of(player).role if game.state else None,
                 "cards_left": view.cards_left[player],
                 "hand": high_first(suited.held(player)) if is_open or player == you else None,
-                **_last_event(suited, player),
+                "has_doubled": bool(view.doubles and view.doubles[player]),
+                **_last_event(suited, view, player),
             }
-            for player in players
+            for player in places_from(you)
         ],
         "public": high_first(suited.public) if view.public else None,
         "stake": game.stake,
         "multiplier": game.multiplier,
         "spring": bool(game.state and game.state.is_spring and game.rules.springs),
         "counter": {letter: str(view.unseen).count(letter) for letter in DOUDIZHU_ORDER.letters},
-        "bids": [event.amount for event in view.legal_events if isinstance(event, Bid)],
+        "words": list(legal_words(game)) if events else [],
         "can_pass": any(move.is_pass for move in moves),
         "can_play": any(not move.is_pass for move in moves),
     }
 
 
-def _last_event(suited: SuitedGame, player: int) -> dict[str, Any]:
-    """A bid shows until the first lead, and a move until its player's next turn."""
-    game, shown = suited.game, dict[str, Any](bid=None, played=None)
-    if own := [index for index, actor in enumerate(game.actors()) if actor == player]:
-        event = game.events[own[-1]]
-        if isinstance(event, Bid) and isinstance(game.events[-1], Bid):
-            shown["bid"] = event.amount
-        elif isinstance(event, Move) and player != game.turn:
-            shown["played"] = _main_group_first(suited.played[own[-1]])
+def _phase(game: Episode) -> str:
+    if game.is_doubling:
+        return "doubling"
+    return "over" if game.is_played_out else "playing" if game.state else "bidding"
+
+
+def _last_event(suited: SuitedGame, view: PlayerView, player: int) -> dict[str, Any]:
+    """A word shows until the first lead, and a move until its player's next turn."""
+    game, shown = suited.game, dict[str, Any](said=None, played=None)
+    own = [index for index, actor in enumerate(game.actors()) if actor == player]
+    if not own or (player == game.turn and not game.state):
+        return shown
+    event = view.events[own[-1]]
+    if isinstance(event, Move):
+        shown["played"] = None if player == game.turn else _main_group_first(suited.played[own[-1]])
+    elif event == Double(None):
+        shown["said"] = "hasChosen"
+    elif not isinstance(view.events[-1], Move):
+        shown["said"] = word_for(event, game.rewound(own[-1]))
     return shown
 
 
 def _main_group_first(cards: Cards) -> list[str]:
-    main_group = str(Move(ranks_of(cards)).main_group)
-    return sorted(high_first(cards), key=lambda card: card[0] not in main_group)
+    kickers = pick(Move(ranks_of(cards)).kickers, cards)
+    return sorted(high_first(cards), key=kickers.__contains__)
+
+
+def _result(table: Table, chair: int) -> dict[str, Any]:
+    game, you, person = table.game, table.player_in(chair), table.seating.people[chair]
+    role = "bid" if game.has_auction else game.seat_of(you).role
+    return {
+        "points": game.payoffs()[you],
+        "aids": sorted(person.aids),
+        "saved_as": person.saved_as,
+        "save_failure": person.save_failure,
+        "record": format_json(table.record_for(chair, table.level)),
+        "link": {"deal": str(game.deal), "role": role, "player": you}
+        | ({"auction": game.rules.auction} if game.has_auction else {}),
+    }

@@ -5,7 +5,7 @@ A suited card is written like `Th`, and a joker `S` or `B`.
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Any, Self
 
 from doudizhu.cards.deck import Deck
 from doudizhu.cards.order import DOUDIZHU_ORDER
@@ -40,6 +40,14 @@ class SuitedGame:
             suited = suited.after(event)
         return suited
 
+    def to_json(self) -> dict[str, Any]:
+        return vars(self) | {"game": self.game.to_json()}
+
+    @classmethod
+    def from_json(cls, saved: dict[str, Any]) -> Self:
+        dealt, played = (tuple(map(tuple, saved[name])) for name in ("dealt", "played"))
+        return cls(Episode.from_json(saved["game"]), dealt, tuple(saved["public"]), played)
+
     def held(self, player: int) -> Cards:
         """Public cards come first, so that an agent's suits never show whether it has others."""
         cards = self.public * (player == self.game.landlord) + self.dealt[player]
@@ -47,12 +55,12 @@ class SuitedGame:
 
     def after(self, event: Event) -> Self:
         game = self.game.after(event)
-        cards = pick(event.cards, self._held_by_mover()) if isinstance(event, Move) else ()
+        cards = pick(event.cards, self.held_by_mover()) if isinstance(event, Move) else ()
         return replace(self, game=game, played=(*self.played, cards))
 
     def after_playing(self, cards: Sequence[str]) -> Self:
         """With exactly these suits, which a person has chosen."""
-        if len(set(cards)) < len(cards) or not set(cards) <= set(self._held_by_mover()):
+        if len(set(cards)) < len(cards) or not set(cards) <= set(self.held_by_mover()):
             raise IllegalMoveError(Message("not_your_cards"))
         game = self.game.after(Move(ranks_of(cards)))
         return replace(self, game=game, played=(*self.played, tuple(cards)))
@@ -60,7 +68,7 @@ class SuitedGame:
     def rewound(self, count: int) -> Self:
         return replace(self, game=self.game.rewound(count), played=self.played[:count])
 
-    def _held_by_mover(self) -> Cards:
+    def held_by_mover(self) -> Cards:
         return () if self.game.turn is None else self.held(self.game.turn)
 
 

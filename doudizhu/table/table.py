@@ -1,208 +1,217 @@
-"""One person's table: a run of deals against one level, or a duplicate challenge."""
+"""A table: people and agents in a run of deals, or one person in a duplicate challenge."""
 
 import random
-from dataclasses import replace
-from typing import Any, Literal
+import secrets
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, PlainSerializer, PlainValidator
 
-from doudizhu.analysis.review import pick_game
 from doudizhu.cards.shuffle import MAX_SEED
-from doudizhu.errors import DoudizhuError, IllegalMoveError, Message
+from doudizhu.errors import DoudizhuError, IllegalMoveError, Message, excerpt, message_of
 from doudizhu.game.deal import Deal
-from doudizhu.game.episode import Bid, Episode
+from doudizhu.game.episode import PLAYERS, Episode, Event
 from doudizhu.game.move import Move
 from doudizhu.game.packed.engine import NUM_SEATS
-from doudizhu.game.seat import Seat
-from doudizhu.records.formats.jsonl import format_json
-from doudizhu.records.reader import parse_records
+from doudizhu.game.rules import Rules
 from doudizhu.records.record import Record
-from doudizhu.table.game_log import your_record
-from doudizhu.table.history import History
+from doudizhu.table.game_log import Aid, friend, your_record
+from doudizhu.table.history import OWNER, History
 from doudizhu.table.levels import Levels
-from doudizhu.table.snapshot import game_snapshot, players_from
-from doudizhu.table.suits import SuitedGame, high_first, pick
-
-MAX_CHALLENGE = 30
-
-
-class Setup(BaseModel):
-    role: Literal["bid", "landlord", "down", "up"] = "bid"
-    level: str | None = None
-    open_hands: bool = False
-    challenge: int = Field(0, ge=0, le=MAX_CHALLENGE)
-    """The number of deals."""
-    deal: str | None = None
-    """From a link: the first deal, with `player` as your place in the auction."""
-    player: int = Field(0, ge=0, lt=NUM_SEATS)
-    record: str | None = None
-    """From a review: a game to take over after `turn` turns."""
-    turn: int = Field(0, ge=0)
-    replaces: str | None = None
-    """The table that this tab is leaving."""
+from doudizhu.table.seating import Person, Seating
+from doudizhu.table.setup import Setup
+from doudizhu.table.suits import SuitedGame
+from doudizhu.table.words import legal_words
 
 
-class Table:
-    """`rng` deals the cards, so outside tests it must be one that no player can predict."""
+def _suited(value: SuitedGame | dict[str, Any]) -> SuitedGame:
+    return value if isinstance(value, SuitedGame) else SuitedGame.from_json(value)
 
-    _suited: SuitedGame
 
-    def __init__(self, levels: Levels, setup: Setup, rng: random.Random) -> None:
-        if setup.challenge and (setup.open_hands or setup.deal or setup.record):
-            raise DoudizhuError(Message("challenge_setup"))
-        self._levels, self._setup, self._rng = levels, setup, rng
-        self._level, self._others = setup.level or levels.default, levels.player(setup.level)
-        self._totals = [0] * NUM_SEATS
-        self._challenge: list[dict[str, Any]] = []
-        self._save_failure: str | None = None
+class ChallengeDeal(BaseModel):
+    role: str
+    you: int
+    rival: int | None = None
+    """None until the expert has played the same cards."""
+
+
+class Table(BaseModel):
+    """All that must outlast a restart. It asks no agent: its caller brings their events.
+
+    Each `rng` deals the cards, so outside tests it must be one that no player can predict.
+    """
+
+    format_version: Literal[1] = 1
+    id: str
+    version: int = 0
+    """Counts the changes."""
+    setup: Setup
+    rules: Rules
+    level: str
+    agent_name: str
+    seating: Seating
+    suited: Annotated[SuitedGame, PlainValidator(_suited), PlainSerializer(SuitedGame.to_json)]
+    host_player: int
+    """The player in chair 0, in this deal."""
+    is_taken_over: bool
+    totals: list[int] = [0] * NUM_SEATS
+    """By chair."""
+    challenge: list[ChallengeDeal] = []
+
+    @classmethod
+    def open(cls, levels: Levels, setup: Setup, history: str, rng: random.Random) -> Self:
+        setup.check()
         if setup.record is not None:
-            self._take_over(pick_game(parse_records(setup.record), 1), setup.turn)
+            game, player = setup.taken_over_game(), setup.turn % NUM_SEATS
         elif setup.deal is not None:
-            self._deal(setup.player, Deal.parse(setup.deal))
+            game = setup.game(Deal.parse(setup.deal), levels.rules)
+            player = setup.host_player(setup.player)
         else:
-            self._deal(0 if setup.challenge else rng.randrange(NUM_SEATS))
-
-    def bid(self, amount: int) -> None:
-        self._check_your_turn()
-        self._advance(self._suited.after(Bid(amount)))
-
-    def play(self, cards: list[str]) -> None:
-        self._check_your_turn()
-        self._advance(self._suited.after_playing(cards))
-
-    def undo(self) -> None:
-        self._refuse_in_challenge()
-        if (count := self._events_before_last_choice()) is None:
-            raise IllegalMoveError(Message("nothing_to_undo"))
-        self._suited = self._suited.rewound(count)
-
-    def hint(self) -> dict[str, Any]:
-        self._refuse_in_challenge()
-        self._check_your_turn()
-        event = self._levels.expert.choose(self._game)
-        if isinstance(event, Bid):
-            return {"bid": event.amount}
-        assert isinstance(event, Move)
-        # Cards that lie side by side in the hand as the page shows it.
-        return {"cards": pick(event.cards, high_first(self._suited.held(self._you)))}
-
-    def step(self) -> None:
-        """Do the next thing that is not yours to do. The page asks for each, and sets the pace."""
-        if not self._has_step:
-            raise IllegalMoveError(Message("your_turn"))
-        if self._game.is_passed_out:
-            self._deal(self._you + 1)
-        elif self._game.is_played_out:
-            self._challenge[-1]["agent"] = self._rivals_points()
-        else:
-            self._advance(self._suited.after(self._others.choose(self._game)))
-
-    def deal_again(self) -> None:
-        if not self._can_deal:
-            raise IllegalMoveError(Message("no_next_deal"))
-        self._deal(self._you + 1)
-
-    def snapshot(self) -> dict[str, Any]:
-        setup = self._setup
-        challenge = {"deals": setup.challenge, "games": self._challenge}
-        return game_snapshot(self._suited, self._you, open_hands=setup.open_hands) | {
-            "level": self._level,
-            "totals": list(self._totals),
-            "has_step": self._has_step,
-            "can_undo": not setup.challenge and self._events_before_last_choice() is not None,
-            "can_deal": self._can_deal,
-            "challenge": challenge if setup.challenge else None,
-            "result": self._result() if self._game.is_played_out else None,
-        }
-
-    @property
-    def _game(self) -> Episode:
-        return self._suited.game
-
-    @property
-    def _has_step(self) -> bool:
-        if self._game.is_played_out:
-            return bool(self._challenge) and self._challenge[-1]["agent"] is None
-        return self._game.turn != self._you
-
-    @property
-    def _can_deal(self) -> bool:
-        is_last = 0 < self._setup.challenge == len(self._challenge)
-        return self._game.is_played_out and not self._has_step and not is_last
-
-    def _check_your_turn(self) -> None:
-        if self._game.turn != self._you:
-            raise IllegalMoveError(Message("not_your_turn"))
-
-    def _refuse_in_challenge(self) -> None:
-        if self._setup.challenge:
-            raise DoudizhuError(Message("challenge_unaided"))
-
-    def _deal(self, player: int, deal: Deal | None = None) -> None:
-        """`player` goes round the table: your place in the auction, or your seat in a challenge."""
-        role, is_challenge = self._setup.role, bool(self._setup.challenge)
-        game = Episode(
-            deal or Deal.shuffled(self._rng.randrange(MAX_SEED)),
-            replace(self._levels.rules, springs=not is_challenge),
-            has_auction=role == "bid" and not is_challenge,
+            game = setup.game(Deal.shuffled(rng.randrange(MAX_SEED)), levels.rules)
+            player = setup.host_player(0 if setup.challenge else rng.randrange(NUM_SEATS))
+        aids = {Aid.OPEN_HANDS: setup.open_hands, Aid.KNOWN_DEAL: setup.deal is not None}
+        host = Person(name=setup.name, history=history, aids={aid for aid in aids if aids[aid]})
+        chairs = setup.friends_chairs()
+        return cls(
+            id=secrets.token_hex(8),
+            setup=setup,
+            rules=levels.rules,
+            level=setup.level or levels.default,
+            agent_name=levels.player(setup.level).name,
+            seating=Seating(people={0: host}, open_chairs=chairs, has_started=not chairs),
+            suited=SuitedGame.of(game, rng.randrange(MAX_SEED)),
+            host_player=player,
+            is_taken_over=setup.record is not None,
         )
-        you = player % NUM_SEATS if role == "bid" or is_challenge else Seat.parse(role)
-        self._sit_down(game, you)
 
-    def _take_over(self, record: Record, turn: int) -> None:
-        if turn >= len(record.moves):
-            raise DoudizhuError(Message("turn_past_end", count=len(record.moves)))
-        game = Episode(record.deal, record.rules, has_auction=False, events=record.moves[:turn])
-        self._sit_down(game, turn % NUM_SEATS, is_taken_over=True)
+    @property
+    def game(self) -> Episode:
+        return self.suited.game
 
-    def _sit_down(self, game: Episode, you: int, *, is_taken_over: bool = False) -> None:
-        self._suited = SuitedGame.of(game, self._rng.randrange(MAX_SEED))
-        self._you, self._is_taken_over = you, is_taken_over
+    def player_in(self, chair: int) -> int:
+        return (self.host_player + chair) % NUM_SEATS
 
-    def _advance(self, suited: SuitedGame) -> None:
-        self._suited, game = suited, suited.game
-        if not game.is_played_out:
-            return
-        payoffs = game.payoffs()
-        for place, player in enumerate(players_from(self._you)):
-            self._totals[place] += payoffs[player]
-        if self._setup.challenge:
-            role = game.seat_of(self._you).role
-            self._challenge.append({"role": role, "you": payoffs[self._you], "agent": None})
-        if self._is_taken_over:  # most of its moves were made by others
-            return
-        try:
-            History().add(your_record(game, self._you, [self._others.name] * 3, ()))
-            self._save_failure = None
-        except OSError as error:
-            self._save_failure = error.strerror or type(error).__name__
+    def chair_of(self, player: int) -> int:
+        return (player - self.host_player) % NUM_SEATS
 
-    def _events_before_last_choice(self) -> int | None:
+    @property
+    def chair_to_act(self) -> int | None:
+        turn = self.game.turn if self.seating.has_started else None
+        return None if turn is None else self.chair_of(turn)
+
+    @property
+    def awaits_agent(self) -> bool:
+        return self.chair_to_act not in (None, *self.seating.playing)
+
+    @property
+    def awaits_rival(self) -> bool:
+        return bool(self.challenge) and self.challenge[-1].rival is None
+
+    @property
+    def awaits_deal(self) -> bool:
+        return self.game.is_passed_out or (self.has_next_deal and self.seating.agrees_to_deal)
+
+    @property
+    def has_step(self) -> bool:
+        """Whether the table moves on without any person."""
+        return self.awaits_agent or self.awaits_rival or self.awaits_deal
+
+    @property
+    def has_next_deal(self) -> bool:
+        is_last = 0 < self.setup.challenge == len(self.challenge)
+        return self.game.is_played_out and not self.awaits_rival and not is_last
+
+    def say(self, chair: int, word: str) -> None:
+        """A bid or a double."""
+        self._check_turn(chair)
+        if word not in (events := legal_words(self.game)):
+            raise IllegalMoveError(Message("cannot_say", word=excerpt(word)))
+        self._advance(self.suited.after(events[word]))
+
+    def play(self, chair: int, cards: list[str]) -> None:
+        self._check_turn(chair)
+        self._advance(self.suited.after_playing(cards))
+
+    def take_hint(self, chair: int) -> None:
+        self._check_aids()
+        self._check_turn(chair)
+        self.seating.people[chair].aids.add(Aid.HINTS)
+
+    def undo(self, chair: int) -> None:
+        self._check_aids()
+        if (count := self.events_before_last_choice(chair)) is None:
+            raise IllegalMoveError(Message("nothing_to_undo"))
+        self.suited = self.suited.rewound(count)
+        self.seating.people[chair].aids.add(Aid.UNDO)
+
+    def ask_for_deal(self, chair: int) -> None:
+        if not self.has_next_deal:
+            raise IllegalMoveError(Message("no_next_deal"))
+        self.seating.people[chair].wants_next_deal = True
+
+    def deal(self, rng: random.Random) -> None:
+        game = self.setup.game(Deal.shuffled(rng.randrange(MAX_SEED)), self.rules)
+        self.suited = SuitedGame.of(game, rng.randrange(MAX_SEED))
+        self.host_player, self.is_taken_over = self.setup.host_player(self.host_player + 1), False
+        self.seating.begin_deal({Aid.OPEN_HANDS} if self.setup.open_hands else set())
+
+    def apply_agents(self, event: Event) -> None:
+        if (chair := self.chair_to_act) in self.seating.people:
+            self.seating.people[chair].aids.add(Aid.STAND_IN)
+        self._advance(self.suited.after(event))
+
+    def apply_rivals(self, points: int) -> None:
+        self.challenge[-1].rival, host = points, self.seating.people[0]
+        if host.saved_as:
+            try:
+                history = History(host.history)
+                history.keep_duplicate(host.saved_as, self.id, self.setup.challenge, points)
+            except DoudizhuError as error:
+                host.save_failure = message_of(error)
+
+    def record_for(self, chair: int, agent_name: str) -> Record:
+        people = {self.player_in(other): one for other, one in self.seating.playing.items()}
+        names = [friend(people[one].name) if one in people else agent_name for one in PLAYERS]
+        return your_record(self.game, self.player_in(chair), names, self.seating.people[chair].aids)
+
+    def events_before_last_choice(self, chair: int) -> int | None:
         """Where undo goes: to your latest move that had an alternative, while the game is on."""
-        game = self._game
-        if game.turn is None:
+        game = self.game
+        if game.turn is None or not self.setup.allows_aids:
             return None
         moves = (
             count
             for count, actor in reversed(list(enumerate(game.actors())))
-            if actor == self._you and isinstance(game.events[count], Move)
+            if actor == self.player_in(chair) and isinstance(game.events[count], Move)
         )
         return next((count for count in moves if len(game.rewound(count).legal_events()) > 1), None)
 
-    def _rivals_points(self) -> int:
-        """What the expert makes of your cards against the same opponents."""
-        game = self._game.rewound(0)
-        while game.turn is not None:
-            player = self._levels.expert if game.turn == self._you else self._others
-            game = game.after(player.choose(game))
-        return game.payoffs()[self._you]
+    def _check_turn(self, chair: int) -> None:
+        if self.chair_to_act != chair or self.awaits_agent:
+            raise IllegalMoveError(Message("not_your_turn"))
 
-    def _result(self) -> dict[str, Any]:
-        game, you = self._game, self._you
-        role = "bid" if game.has_auction else game.seat_of(you).role
-        return {
-            "points": game.payoffs()[you],
-            "record": format_json(your_record(game, you, [self._level] * 3, ())),
-            "link": {"deal": str(game.deal), "role": role, "player": you},
-            "save_failure": self._save_failure,
-        }
+    def _check_aids(self) -> None:
+        if not self.setup.allows_aids:
+            raise DoudizhuError(Message("table_unaided"))
+
+    def _advance(self, suited: SuitedGame) -> None:
+        self.suited, game = suited, suited.game
+        if not game.is_played_out:
+            return
+        for player, points in enumerate(game.payoffs()):
+            self.totals[self.chair_of(player)] += points
+        if self.setup.challenge:
+            role, points = game.seat_of(self.host_player).role, game.payoffs()[self.host_player]
+            self.challenge.append(ChallengeDeal(role=role, you=points))
+        if not self.is_taken_over:  # or most of its moves were made by others
+            self._save_game()
+
+    def _save_game(self) -> None:
+        """Once in each history, though two people at one machine share theirs."""
+        chairs = {one.history: chair for chair, one in reversed(self.seating.playing.items())}
+        for history, chair in chairs.items():
+            name = self.agent_name if history == OWNER else self.level  # it may be a file's path
+            person = self.seating.people[chair]
+            try:
+                person.saved_as = History(history).add(self.record_for(chair, name))
+            except OSError as error:
+                person.save_failure = error.strerror or type(error).__name__

@@ -10,8 +10,10 @@ from doudizhu.hosting.guard import Guard
 from doudizhu.hosting.hosts import Hosts
 from doudizhu.hosting.refusals import refuse_errors
 from doudizhu.table.levels import Levels
+from doudizhu.web.lobby import Lobby
 from doudizhu.web.review_page import STATIC
 from doudizhu.web.routes.analysis import analysis_routes
+from doudizhu.web.routes.history import history_routes
 from doudizhu.web.routes.table import table_routes
 from doudizhu.web.visitors import Visitors
 from doudizhu.web.workers import WorkerPool
@@ -22,14 +24,17 @@ _SOURCES = (
 )
 
 
-def create_app(levels: Levels, hosts: Hosts, rng: random.Random) -> FastAPI:
-    """`rng` deals the cards of all tables."""
+def create_app(
+    levels: Levels, hosts: Hosts, rng: random.Random, public_url: str | None = None
+) -> FastAPI:
+    """`rng` deals the cards of all tables. `public_url` is for invitations to them."""
     mimetypes.add_type("text/javascript", ".js")  # the Windows registry may say text/plain
     app, workers = FastAPI(openapi_url=None), WorkerPool()
     app.add_middleware(Guard, hosts=hosts, sources=_SOURCES)
-    app.state.visitors = Visitors(hosts)
+    app.state.visitors, app.state.lobby = Visitors(hosts), Lobby(levels, rng)
     refuse_errors(app)
-    app.include_router(table_routes(levels, workers, rng), prefix="/api")
+    app.include_router(table_routes(app.state.lobby), prefix="/api")
+    app.include_router(history_routes(levels, public_url), prefix="/api")
     app.include_router(analysis_routes(levels, workers), prefix="/api")
     app.mount("/", StaticFiles(directory=STATIC, html=True))
     return app

@@ -8,7 +8,7 @@ from fastapi import Depends, Request
 
 from doudizhu.hosting.hosts import Hosts, is_loopback
 from doudizhu.support.files import write_bytes
-from doudizhu.table.game_log import data_folder
+from doudizhu.table.game_log import private_folder
 from doudizhu.table.history import OWNER, History
 
 
@@ -31,9 +31,8 @@ class Visitors:
 
 
 def _owner_key() -> str:
-    path = data_folder() / "private" / "owner.key"
+    path = private_folder() / "owner.key"
     if not path.exists():
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         write_bytes(path, secrets.token_hex(16).encode())
     return path.read_text().strip()
 

@@ -18,9 +18,12 @@ from doudizhu import (
 from doudizhu.game.auction import AUCTIONS
 from doudizhu.game.episode import Bid, Episode
 from doudizhu.roster.specs import AgentSpec, parse_bidder
+from doudizhu.table.history import OWNER
 from doudizhu.table.levels import Levels
 from doudizhu.table.players import Player
-from doudizhu.table.table import Setup, Table
+from doudizhu.table.setup import Setup
+from doudizhu.table.snapshot import hint, snapshot
+from doudizhu.table.table import Table
 from doudizhu.terminal.game import TerminalGames
 
 RULES = Rules(auction="doubling")
@@ -75,17 +78,16 @@ def test_the_arena_holds_it():
 
 def test_the_table_holds_it_and_saves_the_game(history):
     levels = Levels(AgentSpec.parse("greedy"), parse_bidder("logic"), RULES)
-    levels.expert = Player("greedy", load_agent("greedy"), Eager())
-    table = Table(levels, Setup(deal=str(Deal.shuffled(0)), player=0), random.Random(0))
-    while not (shown := table.snapshot())["result"]:
-        if shown["has_step"]:
-            table.step()
-        elif shown["bids"]:
-            table.bid(1)
+    table = Table.open(levels, Setup(deal=str(Deal.shuffled(0))), OWNER, random.Random(0))
+    while not (shown := snapshot(table, 0))["result"]:
+        if shown["game"]["words"]:
+            table.say(0, "bid1")
+        elif shown["has_step"]:
+            table.apply_agents(levels.player(None).choose(table.game))
         else:
-            table.play(table.hint()["cards"])
+            table.play(0, hint(levels.player(None).choose(table.game), table.suited)["cards"])
     (record,) = read_records(history)
-    assert (len(record.bids), record.bids[3], record.agents[0]) == (4, 1, "you")
+    assert (len(record.bids), record.bids[3], record.agents[0]) == (4, 1, "you (known deal)")
     assert record.episode().payoffs()[0] == shown["result"]["points"]
 
 

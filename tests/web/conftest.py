@@ -2,26 +2,39 @@
 
 import random
 import shutil
-import socket
 import threading
+from contextlib import ExitStack
 
 import pytest
-import uvicorn
 from fastapi.testclient import TestClient
 from playwright.sync_api import expect, sync_playwright
 
 from doudizhu.hosting.hosts import Hosts
+from doudizhu.hosting.listener import listen, server_of, url_of
 from doudizhu.web.app import create_app
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 OFFLINE = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+QUICK_REPLIES = """if (location.port) localStorage.preferences ??= '{"quick": true}'"""
 
 
 @pytest.fixture
-def client(levels):
-    app = create_app(levels, Hosts("127.0.0.1"), random.Random(0))
-    with TestClient(app, base_url="http://127.0.0.1:8054") as client:
-        yield client
+def start_server(levels):
+    """Each call is a new run of the server on the same data folder. Returns a client of it."""
+    with ExitStack() as running:
+
+        def start(address="127.0.0.1", allowed=(), peer="127.0.0.1"):
+            running.close()
+            app = create_app(levels, Hosts(address, allowed), random.Random(0))
+            client = TestClient(app, base_url="http://127.0.0.1:8054", client=(peer, 50000))
+            return running.enter_context(client)
+
+        yield start
+
+
+@pytest.fixture
+def client(start_server):
+    return start_server()
 
 
 @pytest.fixture(scope="session")
@@ -33,14 +46,11 @@ def deal_rng():
 def url(levels, deal_rng):
     levels.warm_up()
     app = create_app(levels, Hosts("127.0.0.1"), deal_rng)
-    config = uvicorn.Config(app, log_level="warning")
-    server = uvicorn.Server(config)
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        address = f"http://127.0.0.1:{listener.getsockname()[1]}/"
+    server = server_of(app, app.state.lobby.close)
+    with listen("127.0.0.1", 0) as listener:
         thread = threading.Thread(target=server.run, args=[[listener]])
         thread.start()
-        yield address
+        yield url_of(listener)
         server.should_exit = True
         thread.join()
 
@@ -55,16 +65,30 @@ def browser():
 
 
 @pytest.fixture
-def page(browser, url, deal_rng):
-    """Any script error, or any request to another place, fails the test."""
-    deal_rng.seed(0)  # for each test, so that its deals do not depend on which tests ran before
-    context, problems = browser.new_context(locale="en-US", reduced_motion="reduce"), []
-    context.add_init_script("if (location.port) localStorage.preferences ??= '{\"quick\": true}'")
-    context.on("weberror", lambda error: problems.append(error.error))
-    context.on("request", lambda r: r.url.startswith((url, "file:")) or problems.append(r.url))
-    yield context.new_page()
-    context.close()
+def open_browser(browser, url):
+    """Each call is another person's browser. A script error or a foreign request fails the test."""
+    problems = []
+
+    def check_request(request):
+        if not request.url.startswith((url, "file:", "blob:")):
+            problems.append(request.url)
+
+    def open_page():
+        context = browser.new_context(locale="en-US", reduced_motion="reduce")
+        context.add_init_script(QUICK_REPLIES)
+        context.on("weberror", lambda error: problems.append(error.error))
+        context.on("request", check_request)
+        return contexts.enter_context(context).new_page()
+
+    with ExitStack() as contexts:
+        yield open_page
     assert not problems
+
+
+@pytest.fixture
+def page(open_browser, deal_rng):
+    deal_rng.seed(0)  # for each test, so that its deals do not depend on which tests ran before
+    return open_browser()
 
 
 @pytest.fixture

@@ -4,8 +4,6 @@ The page draws when the server answers, so every read follows an `expect` for th
 """
 
 import re
-import secrets
-from contextlib import contextmanager
 
 import pytest
 from playwright.sync_api import expect
@@ -15,6 +13,7 @@ from doudizhu.records.formats.jsonl import format_json
 
 HAND, SELECTED = "#hand button", "#hand [aria-pressed=true]"
 YOUR_TURN = "#seat-0.to-move"
+ENDS_GAME = "This ends the game or challenge at your table."
 
 
 def wait_for_turn(page):
@@ -34,15 +33,22 @@ def follow_hints(page):
     while wait_for_turn(page):
         page.keyboard.press("h")
         expect(page.locator("#notice")).to_contain_text("Hint:")
-        press_and_wait(page, "Enter" if page.locator(SELECTED).count() else "p")
+        press_and_wait(page, "Enter")
 
 
-@contextmanager
-def expect_dialog(page, message, *, accept=True):
-    page.once("dialog", lambda dialog: dialog.accept() if accept else dialog.dismiss())
-    with page.expect_event("dialog") as opened:
-        yield
-    assert opened.value.message == message
+def answer(page, question, button):
+    dialog = page.locator("dialog[open]")
+    expect(dialog).to_contain_text(question)
+    dialog.get_by_role("button", name=button).click()
+    expect(dialog).to_have_count(0)
+
+
+def play_lowest_cards(page):
+    while wait_for_turn(page):
+        leads = page.is_disabled("[data-key=pass]")
+        if leads:
+            page.keyboard.press(page.locator(HAND).last.get_attribute("data-key")[0])
+        press_and_wait(page, "Enter" if leads else "p")
 
 
 def expect_ranks(cards, ranks):
@@ -108,22 +114,12 @@ def test_selecting_refusal_reload_and_undo(page, sit):
     expect_ranks(page.locator(SELECTED), "3")
 
 
-def test_a_reload_keeps_a_table_whose_id_starts_with_a_hyphen(page, monkeypatch, sit):
-    """Browsers reserve lock names that start with one."""
-    token = secrets.token_urlsafe
-    monkeypatch.setattr(secrets, "token_urlsafe", lambda size: f"-{token(size)}")
-    sit("landlord")
-    assert page.evaluate("sessionStorage.table").startswith("-")
-    page.reload()
-    expect(page.locator(HAND)).to_have_count(20)
-
-
 def test_a_duplicated_tab_gets_a_table_of_its_own(page, sit):
     sit("landlord")
     with page.expect_popup() as opened:
         page.evaluate("window.open(location.href)")
     expect(opened.value.locator(HAND)).to_have_count(17)  # a new deal, before your bid
-    assert opened.value.evaluate("sessionStorage.table") != page.evaluate("sessionStorage.table")
+    assert opened.value.evaluate("sessionStorage.seat") != page.evaluate("sessionStorage.seat")
     page.keyboard.press("3")
     press_and_wait(page, "Enter")
     expect(page.locator(HAND)).to_have_count(19)
@@ -136,33 +132,48 @@ def test_the_challenge_sets_the_scores_side_by_side(page, history, sit):
     page.get_by_role("button", name="Deal").click()
     for deal in range(1, 4):
         expect(page.locator(".stakes .tag")).to_have_text(f"Deal {deal} of 3")
-        while wait_for_turn(page):
-            leads = page.is_disabled("[data-key=pass]")
-            if leads:
-                page.keyboard.press(page.locator(HAND).last.get_attribute("data-key")[0])
-            press_and_wait(page, "Enter" if leads else "p")
+        play_lowest_cards(page)
         expect(page.locator("[data-key=deal], [data-key=again]")).to_be_enabled()
         if deal < 3:
             press_and_wait(page, "Enter")
     yours = [game.state().scores()[seat] for seat, game in enumerate(read_records(history))]
-    your_cells, master_cells = (page.locator(f".result td:nth-child({n})") for n in (2, 3))
-    expect(your_cells).to_have_text([signed(points) for points in yours])
-    expect(master_cells).to_have_text([re.compile(r"^[+−][1-9]\d*$")] * 3)
-    masters = [int(text.replace("−", "-")) for text in master_cells.all_inner_texts()]
-    totals = page.locator(".result tr").last.locator("th")
-    expect(totals).to_have_text(["Total", signed(sum(yours)), signed(sum(masters))])
+    your_row, master_row = (page.locator(".result tr").nth(row) for row in (1, 2))
+    expect(your_row.locator("td")).to_have_text([signed(points) for points in yours])
+    expect(master_row.locator("td")).to_have_text([re.compile(r"^[+−][1-9]\d*$")] * 3)
+    masters = [int(text.replace("−", "-")) for text in master_row.locator("td").all_inner_texts()]
+    expect(your_row.locator("th")).to_have_text(["You", signed(sum(yours))])
+    expect(master_row.locator("th")).to_have_text(["Master", signed(sum(masters))])
+    assert sum(yours) < sum(masters)
+    heading = f"The master wins this challenge. {signed(sum(yours) - sum(masters))}"
+    expect(page.locator(".result h2")).to_have_text(heading)
+
+    page.click("[data-page=history]")
+    expect(page.locator("#games .tag")).to_have_text(
+        [f"challenge: master {signed(points)}" for points in masters[::-1]]
+    )
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Export records").click()
+    assert download.value.path().read_text() == history.read_text()
 
 
 def test_a_phone_in_chinese(page, sit):
-    page.set_viewport_size({"width": 390, "height": 800})
+    page.set_viewport_size({"width": 390, "height": 720})
     sit("landlord")
     page.click("#language")
     for index in (0, 19):
         page.locator(HAND).nth(index).click(position={"x": 12, "y": 20})
     page.get_by_role("button", name="出牌").click()
-    expect(page.locator("#notice")).to_contain_text("3B 不成牌型")
+    expect(page.locator("#notice")).to_contain_text("3 大王 不成牌型")
     expect(page.locator("html")).to_have_js_property("scrollWidth", 390)
-    assert page.locator(HAND).last.bounding_box()["y"] < 700
+    expect(page.locator("html")).to_have_js_property("scrollHeight", 720)
+    for button in page.locator("#actions button, header :is(a, button)").all():
+        assert button.bounding_box()["height"] >= 44
+
+
+def test_a_laptop_shows_your_role_and_score_without_scrolling(page, sit):
+    page.set_viewport_size({"width": 1366, "height": 650})
+    sit("up")
+    expect(page.locator("#seat-0")).to_be_in_viewport(ratio=1)
 
 
 def test_replaying_from_a_review_asks_before_it_ends_the_game_in_progress(
@@ -174,18 +185,64 @@ def test_replaying_from_a_review_asks_before_it_ends_the_game_in_progress(
     page.click("[data-page=review]")
     page.fill("[name=record]", format_json(example_record))
     page.click("#review form .primary")
-    question = "This ends the game or challenge at your table. Go on?"
-    with expect_dialog(page, question, accept=False):
-        page.get_by_text("Try it again from here").click()
+    page.get_by_text("Try it again from here").click()
+    answer(page, ENDS_GAME, "Cancel")
     expect(page.locator("#review")).to_be_visible()
     expect(page.locator(HAND)).to_have_count(19)
-    with expect_dialog(page, question):
-        page.get_by_text("Try it again from here").click()
+    page.get_by_text("Try it again from here").click()
+    answer(page, ENDS_GAME, "Leave it")
     expect(page.locator("#table")).to_be_visible()
     expect(page.locator(HAND)).to_have_count(20)
 
 
-def test_a_link_with_part_of_a_deal_is_reported_and_a_new_deal_is_dealt(page, url, example_deal):
-    with expect_dialog(page, "That link holds no whole deal."):
-        page.goto(f"{url}#deal={example_deal[:20]}")
-    expect(page.locator(HAND)).to_have_count(17)
+def test_no_link_ends_a_game_unasked(page, url, sit, example_deal):
+    sit("landlord")
+    page.keyboard.press("3")
+    press_and_wait(page, "Enter")
+    link = f"{url}#deal={example_deal}&role=up&player=0"
+    page.goto(link[:-11])
+    answer(page, "damaged or cut short", "OK")
+    page.goto(link)
+    answer(page, ENDS_GAME, "Cancel")
+    page.goto(link.replace(";", "", 1))
+    page.get_by_role("button", name="Leave it").click()
+    answer(page, "This link cannot be opened", "OK")
+    expect(page.locator(HAND)).to_have_count(19)
+
+
+def test_a_lost_connection_is_reported_in_either_language_and_mends(page, sit):
+    sit("landlord")
+    page.route("**/api/**", lambda route: route.abort())
+    page.keyboard.press("3")
+    page.keyboard.press("Enter")
+    expect(page.locator("#notice")).to_contain_text("The server does not answer")
+    page.click("#language")
+    expect(page.locator("#notice")).to_contain_text("连不上服务器")
+    page.unroute("**/api/**")
+    expect(page.locator("#notice")).to_have_text("轮到你先出")
+    page.get_by_role("button", name="出牌").click()
+    expect(page.locator(HAND)).to_have_count(19)
+
+
+def test_a_friend_joins_by_link_under_a_name_that_stays_text(page, open_browser, sit):
+    sit("landlord")
+    page.click("#new-table")
+    page.select_option("[name=friends]", "1")
+    page.select_option("[name=auction]", "rob")
+    page.get_by_role("button", name="Deal").click()
+    friend, name = open_browser(), "<img src=x>"
+    friend.goto(page.locator(".invitation input").input_value())
+    friend.get_by_role("textbox", name="Your name").fill(name)
+    friend.keyboard.press("Enter")
+    expect(page.locator("#seat-1 .player b")).to_have_text(name)
+    for _ in range(8):  # Both say yes to all, through the auction and the doubling.
+        expect(page.locator("#seat-0.to-move, #seat-1.to-move")).to_be_visible()
+        if page.get_attribute("#table", "data-phase") == "playing":
+            break
+        version = page.get_attribute("#table", "data-version")
+        speaker = page if page.locator(YOUR_TURN).is_visible() else friend
+        expect(speaker.locator("#table")).to_have_attribute("data-version", version)
+        speaker.keyboard.press("y")
+        expect(page.locator("#table")).not_to_have_attribute("data-version", version)
+    friend.reload()
+    expect(friend.locator(":is(#seat-0, #seat-2) .doubled")).to_have_count(2)

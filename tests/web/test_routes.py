@@ -1,3 +1,5 @@
+"""One person's table, through its routes."""
+
 import json
 import re
 from concurrent.futures import ThreadPoolExecutor
@@ -8,124 +10,102 @@ from doudizhu import Auction, Hand, read_records
 from doudizhu.records.formats.jsonl import format_json
 from doudizhu.web import lobby
 
-CARD = re.compile(r'"([2-9TJQKA][cdhs]|[SB])"[,\]]')
 
-
-class Visitor:
-    def __init__(self, client, **setup):
-        self.client, self.responses = client, []
-        self.table = self.post("/api/tables", setup).json()
-
-    def post(self, path, body):
-        self.responses.append(self.client.post(path, json=body))
-        return self.responses[-1]
-
-    def send(self, action, **details):
-        body = {"version": self.table["version"], **details}
-        return self.post(f"/api/tables/{self.table['id']}/{action}", body)
-
-    def do(self, action, **details):
-        response = self.send(action, **details)
-        assert response.status_code == 200, response.text
-        self.table = response.json()
-
-    def take_turn(self):
-        if self.table["has_step"]:
-            self.do("step")
-        else:
-            hint = self.send("hint").json()
-            self.do("bid", bid=hint["bid"]) if "bid" in hint else self.do(
-                "play", cards=hint["cards"]
-            )
-
-    def finish(self):
-        while self.table["phase"] != "over":
-            self.take_turn()
-
-
-def test_games_are_scored_saved_and_linked(client, history):
-    visitor, total = Visitor(client), 0
+def test_games_are_scored_saved_and_linked(arrive, client, history):
+    you, total = arrive(client), 0
     for number in range(4):
-        visitor.finish()
-        record, result = list(read_records(history))[number], visitor.table["result"]
+        you.play_out()
+        record, result = list(read_records(history))[number], you.table["result"]
         scores = record.state().scores(Auction(record.bids).stake)
         total += scores[record.agents.index("you")]
-        assert (visitor.table["totals"][0], sum(visitor.table["totals"])) == (total, 0)
-        assert abs(scores[0]) == 2 * visitor.table["stake"] * visitor.table["multiplier"]
-        again = Visitor(client, **result["link"])
-        hand = "".join(card[0] for card in again.table["seats"][0]["hand"])
+        totals = [chair["total"] for chair in you.table["chairs"]]
+        assert (totals[0], sum(totals)) == (total, 0)
+        assert abs(scores[0]) == 2 * you.game["stake"] * you.game["multiplier"]
+        hand = "".join(card[0] for card in arrive(client, **result["link"]).hand)
         assert Hand.parse(hand) == record.deal.hands[record.agents.index("you")]
-        visitor.do("deal")
+        you.do("deal")
 
 
-@pytest.mark.parametrize("role", ["bid", "landlord", "up"])
-def test_no_response_shows_a_hidden_card_before_the_end(client, role):
-    visitor = Visitor(client, role=role)
-    while visitor.table["phase"] == "bidding":
-        if visitor.table["turn"] is None:
-            visitor.responses.clear()  # they were of another deal
-        visitor.take_turn()
-    public = set(visitor.table["public"])
-    visitor.finish()
-    _, *others = visitor.table["seats"]
-    never_played = {card for seat in others for card in seat["hand"]} - public
-    assert len(never_played) >= 3
-    for response in visitor.responses[:-1]:
-        assert not never_played & set(CARD.findall(response.text))
-        assert not re.search(r"seed|record|[2-9TJQKASB]{17}", response.text)
-        assert all(seat["hand"] is None for seat in response.json().get("seats", [])[1:])
-        assert response.json().get("phase") != "bidding" or response.json()["public"] is None
-    assert never_played <= set(CARD.findall(visitor.responses[-1].text))
+@pytest.mark.parametrize(
+    "setup", [{"role": "bid"}, {"auction": "rob"}, {"role": "landlord"}, {"role": "up"}]
+)
+def test_no_response_shows_a_hidden_card_before_the_end(arrive, client, setup):
+    you = arrive(client, **setup)
+    you.play_out()
+    _, *others = you.game["seats"]
+    never_played = {card for seat in others for card in seat["hand"]} - set(you.game["public"])
+    assert never_played
+    before_the_end = [response for response in you.responses if not response.json()["result"]]
+    assert len(before_the_end) > 5
+    for response in before_the_end:
+        game = response.json()["game"]
+        assert not re.search(r"seed|record|[2-9TJQKASB]{17}", re.sub(r"\w{32}", "", response.text))
+        assert all(seat["hand"] is None for seat in game["seats"][1:])
+        assert game["phase"] != "bidding" or game["public"] is None
+    seen = you.cards_seen_before_the_end()
+    assert (set(you.hand) <= seen, never_played & seen) == (True, set())
 
 
-def test_open_hands_show_every_hand(client):
-    seats = Visitor(client, role="down", open_hands=True).table["seats"]
+def test_open_hands_show_every_hand(arrive, client):
+    seats = arrive(client, role="down", open_hands=True).game["seats"]
     assert [len(seat["hand"]) for seat in seats] == [17, 17, 20]
 
 
-def test_a_double_click_plays_once(client):
-    visitor = Visitor(client, role="landlord")
-    card = visitor.table["seats"][0]["hand"][-1]
+def test_a_double_click_plays_once(arrive, client):
+    you = arrive(client, role="landlord")
     with ThreadPoolExecutor(2) as pool:
-        responses = list(pool.map(lambda _: visitor.send("play", cards=[card]), range(2)))
+        responses = list(pool.map(lambda _: you.send("play", cards=you.hand[-1:]), range(2)))
     assert sorted(response.status_code for response in responses) == [200, 409]
 
 
-def test_a_refused_move_says_why_and_changes_nothing(client, example_deal):
-    visitor = Visitor(client, role="landlord", deal=example_deal)
-    hand = visitor.table["seats"][0]["hand"]
+def test_a_refused_move_says_why_and_changes_nothing(arrive, client, example_deal):
+    you = arrive(client, role="landlord", deal=example_deal)
+    before, hand = you.table, you.hand
     for cards, reason in (
         ([], "cannot pass"),
         (hand[:2], "not a combination"),
         (["S"], "not in your hand"),
         (hand[-1:] * 2, "not in your hand"),
     ):
-        assert reason in visitor.send("play", cards=cards).json()["error"]
+        assert reason in you.send("play", cards=cards).json()["error"]
     for action, reason in (
-        ("step", "it is your turn"),
+        ("say", "cannot say 'bid3'"),
         ("undo", "no move of yours"),
         ("deal", "no next deal"),
     ):
-        assert reason in visitor.send(action).json()["error"]
-    assert client.get(f"/api/tables/{visitor.table['id']}").json() == visitor.table
+        assert reason in you.send(action, word="bid3").json()["error"]
+    you.look()
+    assert you.table == before
 
 
-def test_undo_goes_back_to_your_last_choice(client):
-    visitor = Visitor(client, role="landlord")
-    before = visitor.table
-    for _ in range(3):
-        visitor.take_turn()
-    visitor.do("undo")
-    assert visitor.table == before | {"version": 4}
+def test_kickers_are_shown_after_the_main_group(arrive, client, example_deal):
+    you = arrive(client, role="landlord", deal=example_deal)
+    you.do("play", cards=[card for card in you.hand if card[0] in "7A"])
+    assert [card[0] for card in you.game["seats"][0]["played"]] == list("777AA")
+
+
+def test_undo_goes_back_to_your_last_choice(arrive, client):
+    you = arrive(client, role="landlord")
+    before = you.table
+    you.take_turn()
+    you.wait_for_agents()
+    you.do("undo")
+    assert you.table == before | {"version": 4}
 
 
 def test_trying_again_takes_the_seat_to_move_and_is_not_saved_as_yours(
-    client, history, example_record
+    arrive, client, history, example_record
 ):
-    visitor = Visitor(client, record=format_json(example_record), turn=34)
-    assert [card[0] for card in visitor.table["seats"][0]["hand"]] == list("2JT933")
-    visitor.finish()
-    assert (visitor.table["result"]["points"], history.exists()) == (1, False)
+    you = arrive(client, record=format_json(example_record), turn=34)
+    assert [card[0] for card in you.hand] == list("2JT933")
+    you.do("play", **you.send("hint").json())
+    you.play_out()
+    assert (you.table["result"]["points"], history.exists()) == (1, False)
+
+
+def test_a_challenge_gives_no_aids(arrive, client):
+    you = arrive(client, challenge=3)
+    assert [you.send(aid).json()["code"] for aid in ("hint", "undo")] == ["table_unaided"] * 2
 
 
 @pytest.mark.parametrize(
@@ -165,18 +145,36 @@ def test_requests_cannot_reach_files_commands_or_more_effort(client, setup, stat
     assert (response.status_code, len(response.json()["error"]) < 200) == (status, True)
 
 
-def test_open_tables_are_capped_and_none_in_use_is_closed(client, monkeypatch):
+@pytest.mark.parametrize(
+    ("setup", "english", "chinese"),
+    [
+        ({"role": "king"}, "choose from bid, landlord, down, up", "bid, landlord, down, up"),
+        ({"player": 3}, "the most is 2", "2"),
+        ({"player": "x"}, "must be a whole number", "整数"),
+        ({"auction": "dutch"}, "choose from points, rob", "points, rob"),
+        ({"name": "n" * 21}, "at most 20", "20"),
+    ],
+)
+def test_bad_settings_are_refused_in_both_languages(client, setup, english, chinese):
+    refusal = client.post("/api/tables", json=setup).json()
+    assert english in refusal["error_en"]
+    assert chinese in refusal["error_zh"]
+    assert not re.search("should|must|valid", refusal["error_zh"])
+
+
+def test_open_tables_are_capped_and_none_in_use_is_closed(arrive, client, monkeypatch):
     monkeypatch.setattr(lobby, "MAX_TABLES", 2)
-    first, second = Visitor(client), Visitor(client)
+    first, second = arrive(client), arrive(client)
     assert client.post("/api/tables", json={}).status_code == 429
-    assert "id" in Visitor(client, replaces=second.table["id"]).table
-    assert client.get(f"/api/tables/{first.table['id']}").status_code == 200
+    arrive(client, leaves=second.table["key"])
+    assert second.send("hint").status_code == 404
+    first.look()
     monkeypatch.setattr(lobby, "_ABANDONED_AFTER_SECONDS", 0)
-    assert "id" in Visitor(client).table
+    arrive(client)
 
 
-def test_a_game_that_cannot_be_saved_still_ends_and_says_so(client, history):
+def test_a_game_that_cannot_be_saved_still_ends_and_says_so(arrive, client, history):
     history.mkdir()
-    visitor = Visitor(client, role="down")
-    visitor.finish()
-    assert visitor.table["result"]["save_failure"]
+    you = arrive(client, role="down")
+    you.play_out()
+    assert you.table["result"]["save_failure"]

@@ -23,7 +23,7 @@ def test_the_table_answers_a_proxy_only_under_an_allowed_name(
     apps = []
     monkeypatch.setattr("doudizhu.table.levels.Levels", lambda *_: levels)
     monkeypatch.setattr(type(levels), "warm_up", lambda _: None)
-    monkeypatch.setattr(server, "server_of", lambda app: apps.append(app) or Mock())
+    monkeypatch.setattr(server, "server_of", lambda app, _: apps.append(app) or Mock())
     assert cli("play", "--no-browser", "--port", 0, *options).code == 0
     headers = {"Host": host, "Origin": "https://cards.example"}
     assert TestClient(*apps).post("/api/tables", json={}, headers=headers).status_code == status

@@ -19,7 +19,7 @@ def test_a_failure_goes_to_the_console_and_not_to_the_visitor(write_code, caplog
     levels = Levels(AgentSpec.parse("python:mine.py:Secret"), AutoBidder(), Rules())
     with TestClient(create_app(levels, HOSTS, random.Random(0)), base_url=URL) as client:
         table = client.post("/api/tables", json={"role": "down"}).json()
-        answer = client.post(f"/api/tables/{table['id']}/step", json={"version": table["version"]})
+        answer = client.get(f"/api/seats/{table['key']}", params={"after": table["version"]})
     assert (answer.status_code, answer.json()["code"]) == (500, "agent_failed")
     assert "Secret" not in answer.text
     assert "return 1 / 0" in caplog.text

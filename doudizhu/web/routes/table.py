@@ -1,66 +1,121 @@
-"""The routes of the table."""
+"""The routes of the table. A page hears of changes by long polling, which any proxy carries."""
 
-import random
-from typing import Any
+from http import HTTPStatus
+from typing import Annotated, Any
 
-from fastapi import APIRouter
-from pydantic import BaseModel
+from fastapi import APIRouter, Depends
+from pydantic import BaseModel, Field
 
-from doudizhu.table.levels import Levels
-from doudizhu.table.table import Setup, Table
-from doudizhu.web.lobby import Lobby
-from doudizhu.web.workers import WorkerPool
+from doudizhu.errors import Message
+from doudizhu.game.packed.engine import NUM_SEATS
+from doudizhu.hosting.refusals import RefusalError
+from doudizhu.table.setup import Name, Setup
+from doudizhu.web.lobby import Lobby, Place
+from doudizhu.web.visitors import Asker
+
+Snapshot = dict[str, Any]
 
 
-class Change(BaseModel):
+class Arrival(BaseModel):
+    leaves: str | None = None
+    """The key of the seat that this tab gives up."""
+
+
+class Opening(Arrival, Setup):
+    pass
+
+
+class Joining(Arrival):
+    invitation: str
+    name: Name = ""
+
+
+class Choice(BaseModel):
     version: int
+    """Only the table as its sender last saw it may change, so a double click acts once."""
+
+    def check(self, place: Place) -> None:
+        if self.version != place.live.table.version:
+            raise RefusalError(HTTPStatus.CONFLICT, Message("table_changed"))
 
 
-class Bid(Change):
-    bid: int
+class Word(Choice):
+    word: str
 
 
-class Play(Change):
+class Play(Choice):
     cards: list[str]
 
 
-def table_routes(levels: Levels, workers: WorkerPool, rng: random.Random) -> APIRouter:
-    routes, lobby = APIRouter(), Lobby()
+class Neighbour(BaseModel):
+    place: int = Field(ge=1, lt=NUM_SEATS)
+    """Counted from the sender, in the order of play."""
 
-    @routes.get("/levels")
-    def list_levels() -> dict[str, Any]:
-        return {"levels": levels.names, "default": levels.default}
+
+def table_routes(lobby: Lobby) -> APIRouter:
+    routes = APIRouter()
+
+    async def find_place(key: str) -> Place:
+        return lobby.place(key)
+
+    own = Depends(find_place)
+
+    async def changed(place: Place) -> Snapshot:
+        await place.live.announce()
+        return place.snapshot()
 
     @routes.post("/tables")
-    def open_table(setup: Setup) -> dict[str, Any]:
-        return lobby.open(Table(levels, setup, rng), setup.replaces)
+    async def open_table(setup: Opening, asker: Asker) -> Snapshot:
+        return (await lobby.open(setup, asker, setup.leaves)).snapshot()
 
-    @routes.get("/tables/{name}")
-    def show_table(name: str) -> dict[str, Any]:
-        return lobby.read(name)
+    @routes.post("/seats")
+    async def join(guest: Joining, asker: Asker) -> Snapshot:
+        return (await lobby.join(guest.invitation, guest.name, asker, guest.leaves)).snapshot()
 
-    @routes.post("/tables/{name}/bid")
-    def bid(name: str, change: Bid) -> dict[str, Any]:
-        return lobby.change(name, change.version, lambda table: table.bid(change.bid))
+    @routes.get("/seats/{key}")
+    async def watch(place: Annotated[Place, own], after: int | None = None) -> Snapshot:
+        await place.live.wait_for_news(after)
+        return place.snapshot()
 
-    @routes.post("/tables/{name}/play")
-    def play(name: str, change: Play) -> dict[str, Any]:
-        return lobby.change(name, change.version, lambda table: table.play(change.cards))
+    @routes.post("/seats/{key}/say")
+    async def say(place: Annotated[Place, own], choice: Word) -> Snapshot:
+        choice.check(place)
+        place.live.table.say(place.chair, choice.word)
+        return await changed(place)
 
-    @routes.post("/tables/{name}/undo")
-    def undo(name: str, change: Change) -> dict[str, Any]:
-        return lobby.change(name, change.version, Table.undo)
+    @routes.post("/seats/{key}/play")
+    async def play(place: Annotated[Place, own], choice: Play) -> Snapshot:
+        choice.check(place)
+        place.live.table.play(place.chair, choice.cards)
+        return await changed(place)
 
-    @routes.post("/tables/{name}/deal")
-    def deal(name: str, change: Change) -> dict[str, Any]:
-        return lobby.change(name, change.version, Table.deal_again)
+    @routes.post("/seats/{key}/hint")
+    async def hint(place: Annotated[Place, own]) -> Snapshot:
+        return await place.live.hint(place.chair)
 
-    @routes.post("/tables/{name}/step")
-    async def step(name: str, change: Change) -> dict[str, Any]:
-        return await workers.run(lobby.change, name, change.version, Table.step)
+    @routes.post("/seats/{key}/undo")
+    async def undo(place: Annotated[Place, own]) -> Snapshot:
+        place.live.table.undo(place.chair)
+        return await changed(place)
 
-    @routes.post("/tables/{name}/hint")
-    async def hint(name: str) -> dict[str, Any]:
-        return await workers.run(lobby.read, name, Table.hint)
+    @routes.post("/seats/{key}/deal")
+    async def deal(place: Annotated[Place, own]) -> Snapshot:
+        place.live.table.ask_for_deal(place.chair)
+        return await changed(place)
+
+    @routes.post("/seats/{key}/start")
+    async def start(place: Annotated[Place, own]) -> Snapshot:
+        place.live.table.seating.has_started = True
+        return await changed(place)
+
+    @routes.post("/seats/{key}/replace")
+    async def replace(place: Annotated[Place, own], other: Neighbour) -> Snapshot:
+        place.live.replace((place.chair + other.place) % NUM_SEATS)
+        return await changed(place)
+
+    @routes.post("/seats/{key}/return")
+    async def take_back(place: Annotated[Place, own]) -> Snapshot:
+        place.live.table.seating.take_back(place.chair)
+        return await changed(place)
 
     return routes

@@ -54,7 +54,7 @@ export function cardBack(...children) {
 }
 
 export function cardRow(cards) {
-  return html("span", { class: "cards", vars: { count: Math.max(cards.length, 2) } }, cards.map(cardFace));
+  return html("span", { class: "cards", vars: { count: cards.length } }, cards.map(cardFace));
 }
 
 /** Cards without suits, written like "33TK" or "pass", as small tiles. */

@@ -26,6 +26,7 @@ export function svg(tag, attributes = {}, ...children) {
 /** Runs `redraw`, then restores the focus to the element with the same `data-key`. */
 export function keepingFocus(redraw) {
   const key = document.activeElement?.dataset?.key;
+  const page = document.activeElement?.closest("main, dialog") ?? document;
   redraw();
-  if (key) document.querySelector(`[data-key="${key}"]`)?.focus({ preventScroll: true });
+  if (key) page.querySelector(`[data-key="${key}"]`)?.focus({ preventScroll: true });
 }

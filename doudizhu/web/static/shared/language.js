@@ -10,9 +10,17 @@ export function addStrings(strings) {
   Object.assign(STRINGS, strings);
 }
 
+export const hasText = (key) => key in STRINGS;
+
 /** The text for `key`, with each {} replaced by the next value. */
 export function t(key, ...values) {
   return STRINGS[key][language === "zh" ? 1 : 0].replaceAll("{}", () => values.shift());
+}
+
+/** A time in ISO 8601, as the chosen language writes it. A missing one is a dash. */
+export function dateOf(time, options = { dateStyle: "medium", timeStyle: "short" }) {
+  const date = new Date(time);
+  return isNaN(date) ? time || "–" : date.toLocaleString(language, options);
 }
 
 export function reasonOf(refusal) {

@@ -1,60 +1,94 @@
 // The dialog for a new table, and the choices that it remembers.
 import { fetchJson } from "doudizhu/shared/api.js";
 import { fill, html } from "doudizhu/shared/dom.js";
+import { levelName } from "doudizhu/shared/labels.js";
+import { t } from "doudizhu/shared/language.js";
+import { stored } from "doudizhu/table/seats.js";
 
 const dialog = document.querySelector("#setup");
 const fields = dialog.querySelector("form").elements;
+const namedFields = [...fields].filter((field) => field.name);
+const valueName = (field) => (field.type === "checkbox" ? "checked" : "value");
+
+/** What the server offers. */
+export const settings = await fetchJson("settings");
 
 export const preferences = {
   challenge: "0",
+  friends: "0",
+  name: "",
   role: "bid",
   open_hands: false,
   counter: true,
   quick: false,
-  ...JSON.parse(localStorage.getItem("preferences")),
+  ...settings.defaults,
 };
 
-export async function loadLevels() {
-  const { levels, default: usual } = await fetchJson("levels");
-  fill(fields.level, levels.map((level) => html("option", { value: level, "data-text": level })));
-  // When the server's default level changes (`play --agent`), it overrides the saved level.
-  if (preferences.usual !== usual || !levels.includes(preferences.level)) preferences.level = usual;
-  preferences.usual = usual;
+function listLevels() {
+  const label = (level) => (level === settings.suggested_level ? t("suggestedLevel", levelName(level)) : levelName(level));
+  fill(fields.level, settings.levels.map((level) => html("option", { value: level }, label(level))));
 }
 
-export function offeredLevel(level) {
-  return [...fields.level.options].some((option) => option.value === level) ? level : preferences.level;
+function fits(field, value) {
+  if (field.options) return [...field.options].some((option) => option.value === value);
+  return field.type === "checkbox" ? typeof value === "boolean" : typeof value === "string" && value.length <= field.maxLength;
+}
+
+/** When a default of the server has changed, as by `play --agent`, it overrides the saved choice. */
+function restorePreferences() {
+  const saved = stored("preferences") ?? {};
+  for (const field of namedFields) {
+    const { name } = field;
+    if (fits(field, saved[name]) && saved.defaults?.[name] === settings.defaults[name]) preferences[name] = saved[name];
+  }
+}
+
+export function savePreferences() {
+  localStorage.preferences = JSON.stringify({ ...preferences, friends: "0", defaults: settings.defaults });
+}
+
+/** For free play alone, which is also what follows a linked or reviewed deal. */
+export function plainSetup() {
+  const { role, auction, level, quick } = preferences;
+  return { role, auction, level, quick };
 }
 
 export function chosenSetup() {
-  const { role, level, open_hands } = preferences;
-  const challenge = Number(preferences.challenge);
-  return challenge ? { level, challenge } : { role, level, open_hands };
+  const [challenge, friends] = [preferences.challenge, preferences.friends].map(Number);
+  const { name, open_hands } = preferences;
+  return { ...plainSetup(), ...(challenge ? { challenge } : friends ? { friends, name } : { open_hands }) };
 }
 
-const valueName = (field) => (field.type === "checkbox" ? "checked" : "value");
-const namedFields = () => [...fields].filter((field) => field.name);
-
-function updateFieldsForMode() {
+function showFieldsThatApply() {
   const isChallenge = fields.challenge.value !== "0";
-  fields.role.disabled = fields.open_hands.disabled = isChallenge;
+  const hasFriends = !isChallenge && fields.friends.value !== "0";
+  const applies = {
+    friends: !isChallenge,
+    name: hasFriends,
+    role: !isChallenge,
+    auction: !isChallenge && fields.role.value === "bid",
+    open_hands: !isChallenge && !hasFriends,
+  };
+  for (const [name, isShown] of Object.entries(applies)) fields[name].closest("label").hidden = !isShown;
   dialog.querySelector("#about-challenge").hidden = !isChallenge;
 }
 
 /** Shows the dialog. Resolves to true if the user pressed Deal, and to false if they cancelled. */
-export function askForSetup() {
-  for (const field of namedFields()) field[valueName(field)] = preferences[field.name];
-  updateFieldsForMode();
+export async function askForSetup(endsGame) {
+  Object.assign(settings, await fetchJson("settings").catch(() => null)); // for a fresh suggestion
+  listLevels();
+  for (const field of namedFields) field[valueName(field)] = preferences[field.name];
+  showFieldsThatApply();
+  dialog.querySelector("#leave-warning").hidden = !endsGame;
   dialog.returnValue = "";
   dialog.showModal();
-  return new Promise((resolve) => {
-    dialog.onclose = () => {
-      const starts = dialog.returnValue === "start";
-      if (starts) for (const field of namedFields()) preferences[field.name] = field[valueName(field)];
-      localStorage.setItem("preferences", JSON.stringify(preferences));
-      resolve(starts);
-    };
-  });
+  await new Promise((resolve) => (dialog.onclose = resolve));
+  if (dialog.returnValue !== "start") return false;
+  for (const field of namedFields) preferences[field.name] = field[valueName(field)];
+  savePreferences();
+  return true;
 }
 
-fields.challenge.addEventListener("change", updateFieldsForMode);
+listLevels();
+restorePreferences();
+dialog.addEventListener("change", showFieldsThatApply);

@@ -1,0 +1,84 @@
+"""Who sits where. Chairs stay put from deal to deal, unlike players and seats; the host has 0."""
+
+import secrets
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from doudizhu.errors import DoudizhuError, Message
+from doudizhu.table.game_log import Aid
+
+
+def _new_secret() -> str:
+    return secrets.token_hex(16)
+
+
+def _is_same(secret: str, given: str) -> bool:
+    return secrets.compare_digest(secret.encode(), given.encode(errors="replace"))
+
+
+class Person(BaseModel):
+    name: str
+    history: str
+    """Whose `History` gets the games."""
+    secret: str = Field(default_factory=_new_secret)
+    status: Literal["playing", "replaced", "waiting"] = "playing"
+    """An agent plays for one who is replaced, or who waits for the next deal."""
+    # The rest is about the present deal.
+    aids: set[Aid] = set()
+    saved_as: str | None = None
+    save_failure: str | None = None
+    wants_next_deal: bool = False
+
+
+class Seating(BaseModel):
+    people: dict[int, Person]
+    """By chair."""
+    open_chairs: list[int]
+    """Kept for whoever brings the invitation."""
+    has_started: bool
+    invitation: str = Field(default_factory=_new_secret)
+
+    @property
+    def playing(self) -> dict[int, Person]:
+        return {chair: one for chair, one in self.people.items() if one.status == "playing"}
+
+    @property
+    def agrees_to_deal(self) -> bool:
+        is_anyone_here = any(person.status != "replaced" for person in self.people.values())
+        return is_anyone_here and all(one.wants_next_deal for one in self.playing.values())
+
+    def chair_of(self, secret: str) -> int | None:
+        chairs = (chair for chair, one in self.people.items() if _is_same(one.secret, secret))
+        return next(chairs, None)
+
+    def join(self, invitation: str, name: str, history: str) -> int:
+        """Returns the chair. A latecomer waits, or the link would show a hand that is in play."""
+        if not _is_same(self.invitation, invitation):
+            raise DoudizhuError(Message("bad_invitation"))
+        replaced = [chair for chair, one in self.people.items() if one.status == "replaced"]
+        if not (self.open_chairs or replaced):
+            raise DoudizhuError(Message("no_free_seat"))
+        chair = (self.open_chairs or replaced).pop(0)
+        self.people[chair] = Person(
+            name=name, history=history, status="waiting" if self.has_started else "playing"
+        )
+        self.has_started |= not self.open_chairs
+        return chair
+
+    def leave(self, chair: int) -> None:
+        del self.people[chair]
+        self.open_chairs.append(chair)
+
+    def replace(self, chair: int) -> None:
+        self.people[chair].status = "replaced"
+
+    def take_back(self, chair: int) -> None:
+        if self.people[chair].status == "replaced":
+            self.people[chair].status = "playing"
+
+    def begin_deal(self, aids: set[Aid]) -> None:
+        for person in self.people.values():
+            person.status = "replaced" if person.status == "replaced" else "playing"
+            person.aids, person.wants_next_deal = set(aids), False
+            person.saved_as = person.save_failure = None

@@ -1,0 +1,67 @@
+// The history page's tables: games, results by level, and challenges.
+import { html } from "doudizhu/shared/dom.js";
+import { aidName, levelName } from "doudizhu/shared/labels.js";
+import { dateOf, t } from "doudizhu/shared/language.js";
+import { percent, signed } from "doudizhu/shared/scores.js";
+
+const tag = (text, kind = "") => html("span", { class: `tag ${kind}` }, text);
+const points = (number) => html("b", { class: number > 0 ? "won" : number < 0 && "lost" }, signed(number));
+
+function table(heads, rows) {
+  const row = (cell, contents) => html("tr", {}, contents.map((content) => html(cell, {}, content)));
+  return html("table", {}, row("th", heads.map((key) => t(key))), rows.map((cells) => row("td", cells)));
+}
+
+export function gamesList({ count, page, pages, games, skipped }, exportRecords) {
+  const turn = (key, to) => to >= 1 && to <= pages && html("a", { href: `#history?page=${to}`, "data-key": key }, t(key));
+  return [
+    html(
+      "div",
+      { class: "buttons heading" },
+      html("h2", {}, t("gameCount", count.toLocaleString("en"))),
+      count > 0 && html("button", { "data-key": "exportRecords", onclick: exportRecords }, t("exportRecords")),
+    ),
+    skipped && html("p", { class: "problem" }, t("skippedLines", skipped.count, skipped.first)),
+    count ? table(["playedAt", "ownRole", "playedWith", "outcome", "review"], games.map(gameRow)) : html("p", {}, t("noGames")),
+    pages > 1 &&
+      html(
+        "div",
+        { class: "buttons pager" },
+        [turn("newestGames", page > 2 && 1), turn("newerGames", page - 1)],
+        t("pageOf", page, pages),
+        [turn("olderGames", page + 1), turn("oldestGames", page < pages - 1 && pages)],
+      ),
+  ];
+}
+
+function gameRow({ id, time, seat, level, friends, points: own, rival, aids, is_reviewed }) {
+  const company = [...friends.map((name) => name || t("friend")), level && levelName(level)].filter(Boolean);
+  return [
+    dateOf(time),
+    t(seat),
+    [company.join(" · "), rival !== null && tag(t("rivalScored", signed(rival))), aids.map((aid) => tag(aidName(aid), "aid"))],
+    html("span", { class: "outcome" }, t(own > 0 ? "gameWon" : "gameLost"), " ", points(own)),
+    html("a", { href: `#review?game=${id}`, "data-key": `game-${id}` }, t(is_reviewed ? "openReview" : "makeReview")),
+  ];
+}
+
+export function levelsPanel(levels) {
+  const range = (mean, margin) => `${percent(Math.max(mean - margin, 0))}–${percent(Math.min(mean + margin, 1))}%`;
+  const row = ({ level, games, mean, margin }) => [levelName(level), games, `${percent(mean)}%`, margin ? range(mean, margin) : "–"];
+  return panel("byLevel", ["playedWith", "gamesPlayed", "gamesWon", "interval"], levels.map(row));
+}
+
+export function challengesPanel(challenges) {
+  const row = ({ time, level, played, deals, you, rival }) => [
+    [dateOf(time, { dateStyle: "medium" }), html("div", { class: "small" }, levelName(level))],
+    `${played}/${deals}`,
+    signed(you),
+    signed(rival),
+    points(you - rival),
+  ];
+  return panel("latestChallenges", ["playedAt", "dealsPlayed", "you", "master", "leadOverMaster"], challenges.map(row));
+}
+
+function panel(title, heads, rows) {
+  return rows.length > 0 && html("section", { class: "panel" }, html("h2", {}, t(title)), table(heads, rows));
+}

@@ -1,0 +1,22 @@
+// The names of levels and of aids, which the server sends in English.
+import { addStrings, hasText, t } from "doudizhu/shared/language.js";
+
+addStrings({
+  "level random": ["Random", "随机"],
+  "level greedy": ["Beginner (greedy)", "入门（greedy）"],
+  "level rules": ["Club player (rules)", "业余（rules）"],
+  "level deeprocket": ["Strong (deeprocket)", "高手（deeprocket）"],
+  "level selfplay": ["Expert (selfplay)", "专家（selfplay）"],
+  "level search": ["Master (search)", "大师（search）"],
+  "level custom": ["Your own agent", "你的模型"],
+  "aid hints": ["hints", "提示"],
+  "aid undo": ["undo", "悔牌"],
+  "aid open hands": ["open hands", "明牌"],
+  "aid known deal": ["known deal", "已知牌局"],
+  "aid stand-in": ["an agent stood in", "托管"],
+});
+
+/** A history can name any agent, such as a run's folder. */
+export const levelName = (level) => (hasText(`level ${level}`) ? t(`level ${level}`) : level);
+
+export const aidName = (aid) => (hasText(`aid ${aid}`) ? t(`aid ${aid}`) : aid);

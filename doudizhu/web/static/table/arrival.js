@@ -1,0 +1,88 @@
+// The ways to a table: a link, an invitation, the seat from before, a review, or the dialog.
+import { ask, tell } from "doudizhu/shared/dialogs.js";
+import { html } from "doudizhu/shared/dom.js";
+import { t } from "doudizhu/shared/language.js";
+import { currentTable, fetchSeat, NOT_FOUND, sitAt, takeSeat } from "doudizhu/table/connection.js";
+import { claimSeat, recentKeys, tabKey, tableIdOf } from "doudizhu/table/seats.js";
+import { askForSetup, chosenSetup, plainSetup, preferences, savePreferences, settings } from "doudizhu/table/setup.js";
+
+const paragraph = (...text) => html("p", {}, t(...text));
+
+/** `link` holds the parameters of the URL's fragment. */
+export async function arrive(link) {
+  const isLink = Object.keys(link).length > 0;
+  const lost = await resumeTab();
+  if (isLink) await follow(link);
+  if (currentTable()) return;
+  await resumeLatestOrOpen();
+  if (lost && !isLink) tell(paragraph("tableLost", lost.message));
+}
+
+export async function openChosenTable() {
+  if (!(await askForSetup(currentTable()?.is_unfinished))) return;
+  document.activeElement.blur();
+  await takeSeat(chosenSetup());
+}
+
+/** Resolves to false if the user would rather keep their game. */
+export async function takeOver(record, turn) {
+  await resumeTab();
+  if (!(await mayLeave())) return false;
+  await takeSeat({ ...plainSetup(), record, turn });
+  return true;
+}
+
+/** Resolves to the refusal if this tab had a table, and the server no longer has it. */
+async function resumeTab() {
+  if (currentTable() || !tabKey() || !(await claimSeat(tabKey()))) return;
+  try {
+    sitAt(await fetchSeat(tabKey()));
+  } catch (refusal) {
+    if (refusal.status !== NOT_FOUND) throw refusal;
+    return refusal;
+  }
+}
+
+async function freeSeat(key) {
+  return key && (await claimSeat(key)) && fetchSeat(key).catch(() => null);
+}
+
+/** A new tab takes up the game of the tab that was closed last. */
+async function resumeLatestOrOpen() {
+  const latest = await freeSeat(recentKeys()[0]);
+  if (latest?.is_unfinished) sitAt(latest);
+  else await takeSeat(chosenSetup(), latest?.key);
+}
+
+function mayLeave() {
+  return !currentTable()?.is_unfinished || ask(paragraph("leaveGame"), t("leave"));
+}
+
+async function follow({ join, deal, role, player, auction = "points", level }) {
+  try {
+    if (join) await acceptInvitation(join);
+    else if (!deal || !role || !player) await tell(paragraph("badLink"));
+    else if (await mayLeave()) {
+      const offered = settings.levels.includes(level) && { level };
+      await takeSeat({ ...plainSetup(), ...offered, deal, role, player, auction });
+    }
+  } catch (refusal) {
+    await tell(paragraph("linkRefused", refusal.message));
+  }
+}
+
+/** Whoever has sat at that table before gets the same seat again. */
+async function acceptInvitation(invitation) {
+  const isThatTable = (key) => tableIdOf(key) === tableIdOf(invitation);
+  if (currentTable() && isThatTable(currentTable().key)) return;
+  if (!(await mayLeave())) return;
+  for (const key of recentKeys().filter(isThatTable)) {
+    const seat = await freeSeat(key);
+    if (seat) return sitAt(seat);
+  }
+  const name = html("input", { name: "name", maxlength: 20, autocomplete: "nickname", value: preferences.name });
+  if (!(await ask([paragraph("invited"), html("label", {}, t("yourName"), name)], t("sitDown")))) return;
+  preferences.name = name.value;
+  savePreferences();
+  await takeSeat({ invitation, name: name.value });
+}
