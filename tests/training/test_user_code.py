@@ -33,6 +33,11 @@ def wider():
 class Misfit(nn.Module):
     def forward(self, planes, context):
         return planes + context
+
+class FailsLater(Net):
+    def forward(self, planes, context):
+        assert not self.training
+        return super().forward(planes, context)
 """
 
 
@@ -60,6 +65,13 @@ def test_a_users_network_trains_resumes_and_plays(cli, train, store):
     assert notes["selection_loss"] < first["selection_loss"]
     assert b"mine.py" not in Path("run/weights.safetensors").read_bytes()
     train("init=run", "method=selfplay", "steps=1", "selfplay.tables=8")
+
+
+def test_a_failure_in_a_step_shows_only_the_users_traceback(cli, write_code, store):
+    write_code(NETWORKS)
+    outcome = cli("train", "network=python:mine.py:FailsLater", f"records={store}", "batch_size=8")
+    _, report = outcome.err.split("FailsLater failed on input of shape [8, 15, 19, 21]")
+    assert (report.count("File "), "assert not self.training" in report) == (1, True)
 
 
 def test_the_weights_of_a_network_may_be_for_one_role_or_for_each(write_code):

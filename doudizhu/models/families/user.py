@@ -18,6 +18,7 @@ from doudizhu.game.packed.actions import NUM_ACTIONS
 from doudizhu.models.config import ModelConfig
 from doudizhu.models.families.deeprocket import DeepRocket
 from doudizhu.models.family import CardModel, ParameterGroup
+from doudizhu.models.memory import is_out_of_memory
 from doudizhu.user_code.failures import WrongAnswerError, described, reported
 from doudizhu.user_code.names import CodeName
 
@@ -29,14 +30,15 @@ _evaluations: dict[nn.Module, tuple[int, list[nn.Module]]] = {}
 class UserNetwork(nn.Module):
     """Calls a user's module as our own are called, and checks what it returns.
 
-    Without gradients it runs in eval mode, and is then left as it was.
+    Without gradients it runs in eval mode, and is then left as it was. With the `name` that it has
+    on a command line, its exceptions become reports.
     """
 
-    def __init__(self, module: nn.Module, outputs: int) -> None:
+    def __init__(self, module: nn.Module, outputs: int, name: CodeName | None = None) -> None:
         super().__init__()
         if not isinstance(module, nn.Module):
             raise DoudizhuError(f"a network must be a torch.nn.Module, not {described(module)}")
-        self.module, self._outputs = module, outputs
+        self.module, self._outputs, self._name = module, outputs, name
         parameters = list(inspect.signature(module.forward).parameters.values())
         self._takes_context = len(parameters) > 1 or any(
             parameter.kind == parameter.VAR_POSITIONAL for parameter in parameters
@@ -46,7 +48,7 @@ class UserNetwork(nn.Module):
         inputs = (planes, context) if self._takes_context and context is not None else (planes,)
         is_training = torch.is_grad_enabled()
         with nullcontext() if is_training else _in_eval_mode(self.module):
-            output = self.module(*inputs)
+            output = self._run(*inputs)
         logits = output[0] if isinstance(output, tuple) else output
         if not isinstance(logits, Tensor) or logits.shape != (len(planes), self._outputs):
             found = (
@@ -58,6 +60,16 @@ class UserNetwork(nn.Module):
             )
         # Minus infinity is left to the mask, so that a legal choice always wins.
         return logits if is_training else logits.float().nan_to_num()
+
+    def _run(self, *inputs: Tensor) -> object:
+        try:
+            return self.module(*inputs)
+        except Exception as error:
+            if self._name is None or is_out_of_memory(error):
+                raise
+            shapes = " and ".join(str(list(tensor.shape)) for tensor in inputs)
+            with reported(f"{self._name} failed on input of shape {shapes}"):
+                raise
 
 
 class UserModel(DeepRocket):
@@ -88,10 +100,9 @@ class UserModel(DeepRocket):
 
 def policy_of(code: CodeName) -> UserNetwork:
     """The module that `code` names, on the CPU. A trial call shows its faults at once."""
-    policy = UserNetwork(code.build(), NUM_ACTIONS).cpu()
+    policy = UserNetwork(code.build(), NUM_ACTIONS, code).cpu()
     planes, context, _ = (torch.zeros(2, *shape) for shape in POLICY_INPUT_SHAPES)
-    inputs = f"planes {list(planes.shape)} and context {list(context.shape)}"
-    with reported(f"{code} failed on {inputs}"), torch.no_grad():
+    with torch.no_grad():
         policy(planes, context)
     return policy
 
