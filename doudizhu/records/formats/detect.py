@@ -8,7 +8,7 @@ from pathlib import Path
 from doudizhu.records.faults import Entry, Fault, UnplayedDeal
 from doudizhu.records.files.archive import is_archive, is_workbook, read_archive
 from doudizhu.records.files.lines import Line, read_lines
-from doudizhu.records.formats.jsonl import read_json_document, read_json_lines
+from doudizhu.records.formats.jsonl import REMARKS, read_json_document, read_json_lines
 from doudizhu.records.formats.store import is_store, read_store
 from doudizhu.records.formats.table.binary import is_parquet, read_parquet, read_workbook
 from doudizhu.records.formats.table.columns import Columns
@@ -19,6 +19,7 @@ from doudizhu.records.formats.text.syntax import is_tidy
 from doudizhu.records.record import Record
 
 _JSON_LINES_SNIFFED = 10
+_SNIFFED_LENGTH = 1 << 16
 _JSON_DOCUMENT = re.compile(r'\[\s*\{\s*"|\{\n"|\{\s*"[^\n]*[^}\s],\n"')
 _JSON_OBJECT = re.compile(r'\{\s*"')
 
@@ -38,10 +39,10 @@ def read_file(path: Path, columns: Columns) -> Iterator[Entry]:
 
 
 def read_games(file: str, lines: Iterator[Line | Fault], columns: Columns) -> Iterator[Entry]:
-    first = list(itertools.islice(lines, MAX_ROW_LINES))
+    first = _first_lines(lines)
     lines, head = itertools.chain(first, lines), [x for x in first if not isinstance(x, Fault)]
     texts = [text.strip() for _, text in head[:_JSON_LINES_SNIFFED]]
-    if _JSON_DOCUMENT.match("\n".join(texts[:3])):
+    if _JSON_DOCUMENT.match("\n".join(text for text in texts if not text.startswith(REMARKS))):
         return read_json_document(file, lines, columns)
     if sum(bool(_JSON_OBJECT.match(text)) for text in texts) >= max(len(texts) // 4, 1):
         return read_json_lines(file, lines, columns)
@@ -52,6 +53,17 @@ def read_games(file: str, lines: Iterator[Line | Fault], columns: Columns) -> It
         if columns or not _is_text(head):
             return iter([found])
     return read_text(file, lines)
+
+
+def _first_lines(lines: Iterator[Line | Fault]) -> list[Line | Fault]:
+    """Enough for a table's header and first games, unless the lines are very long."""
+    first, length = [], 0
+    for line in itertools.islice(lines, MAX_ROW_LINES):
+        first.append(line)
+        length += 0 if isinstance(line, Fault) else len(line[1])
+        if length > _SNIFFED_LENGTH and len(first) >= _JSON_LINES_SNIFFED:
+            break
+    return first
 
 
 def _is_text(head: list[Line]) -> bool:

@@ -32,6 +32,8 @@ from doudizhu.records.unchecked import UncheckedGame
 VERSION = 2
 MAX_DOCUMENT_LENGTH = 16 << 20
 """Characters of JSON that spans lines, which is held in memory whole."""
+REMARKS = "#", "//", "```"
+"""How lines start that are no part of the JSON."""
 
 _SINCE_VERSION_2 = ("doubles", "ratings", "id", "time")
 _NEXT_VALUE = re.compile(r"[^\s,\[\]]")
@@ -67,7 +69,7 @@ def read_json_lines(
     for item in lines:
         if isinstance(item, Fault):
             yield item
-        elif not (text := item[1].strip("\x1a \t")).startswith(("#", "//", "```")) and text:
+        elif not (text := item[1].strip("\x1a \t")).startswith(REMARKS) and text:
             yield read_entry(file, item[0], functools.partial(_read_line, text, rows))
     yield from _unused_columns(file, rows)
 
@@ -84,7 +86,7 @@ def read_json_document(
             problem = Message("json_not_by_line", most=MAX_DOCUMENT_LENGTH)
             yield Fault(file, 0, Cause.UNREADABLE, problem)
             return
-        else:
+        elif not item[1].lstrip().startswith(REMARKS):
             texts.append(item[1])
     text, rows, number, end = "\n".join(texts).rstrip("\x1a"), ObjectReader(columns), 0, 0
     while start := _NEXT_VALUE.search(text, end):

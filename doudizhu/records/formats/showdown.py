@@ -13,7 +13,7 @@ from doudizhu.records.unchecked import UncheckedGame
 
 
 class _Agent(BaseModel):
-    name: str = ""
+    name: str | None = None
 
 
 class _Player(BaseModel):

@@ -12,7 +12,9 @@ from doudizhu.game.packed.engine import DEALT_CARDS
 _NO_VALUE = frozenset({"", "-", "—", "NA", "N/A", "#N/A", "<NA>", "NAN", "NONE", "NULL", "\\N"})
 _RANK = re.compile(r"[1-9]|[TJQKA](?![a-z])")
 _NO_RANKS = re.compile(r"\d+[-/:.]\d+(?:[-/:.]\d+)+|[A-Z]*[EFGILMNOUVWY][A-Z]*")  # dates, words
-_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(?:[,' \u2019]\d{3})+(?:\.\d*)?")
+_SPACE_IN_NUMBER = re.compile(r"(?<=\d)[' \u2019](?=\d{3})")
+_GROUPED = re.compile(r"-?[1-9]\d{0,2}(?:(?:,\d{3})+(?:\.\d*)?|(?:\.\d{3})+,\d+)")
+_SPREADSHEET_ERROR = re.compile(r"#[A-Z/0]+[!?]")
 _DATE = re.compile(r"(?:\d+|[A-Za-z]+)[\s/.年-]+(?:\d+|[A-Za-z]+)[\s/.,月-]+\d+日?")
 _CLOCK = re.compile(
     r"[\sT,]*([01]?\d|2[0-3]):([0-5]\d)(?::([0-5]\d)(\.\d+)?)?\s*([AP]M)?\s*(Z|[+-]\d\d:?\d\d)?",
@@ -59,16 +61,13 @@ def read_rating(cell: object) -> float | None:
 
 @functools.lru_cache(maxsize=1 << 13)
 def _rating_in(text: str) -> float | None:
-    if has_no_value(text := text.strip()):
+    if has_no_value(text := text.strip()) or _SPREADSHEET_ERROR.fullmatch(text):
         return None
-    plain = unicodedata.normalize("NFKC", text).replace("−", "-")
-    plain = (
-        re.sub(r"[,' \u2019]", "", plain)
-        if _THOUSANDS.fullmatch(plain)
-        else plain.replace(",", ".")
-    )
+    plain = _SPACE_IN_NUMBER.sub("", unicodedata.normalize("NFKC", text).replace("−", "-"))
+    if _GROUPED.fullmatch(plain):  # the first mark parts the thousands
+        plain = plain.replace(plain.lstrip("-0123456789")[0], "")
     try:
-        rating = float(plain)
+        rating = float(plain.replace(",", "."))
     except ValueError:
         raise DoudizhuError(Message("not_a_rating", text=excerpt(text))) from None
     return int(rating) if rating.is_integer() else rating

@@ -77,5 +77,5 @@ def test_a_time_becomes_iso_only_if_it_has_one_meaning(typed, time):
 
 
 def test_ratings():
-    cells = ["1 480", "1,480.5", "25,5", "−12", "\uff12140", float("nan"), "NULL"]
-    assert list(map(read_rating, cells)) == [1480, 1480.5, 25.5, -12, 2140, None, None]
+    cells = ["1 480", "1,480.5", "1.480,5", "25,5", "−12", "\uff12140", float("nan"), "#DIV/0!"]
+    assert list(map(read_rating, cells)) == [1480, 1480.5, 1480.5, 25.5, -12, 2140, None, None]

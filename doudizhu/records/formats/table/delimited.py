@@ -15,6 +15,8 @@ from doudizhu.records.formats.table.rows import Row, RowReader
 from doudizhu.records.typed.details import holds_cards
 
 MAX_ROW_LINES = 2 * MAX_TURNS
+MAX_COLUMNS = 1000
+"""Those after so many are not searched for a field."""
 
 _DELIMITERS = "\t,;|，"
 
@@ -27,7 +29,7 @@ def find_table(
     telling = [text for _, text in head if '"' in text or "\t" in text or not holds_cards(text)]
     heads = {
         delimiter: [
-            row
+            (row[0], row[1][:MAX_COLUMNS])
             for row in itertools.islice(split_rows(file, head, delimiter), HEAD_ROWS)
             if not isinstance(row, Fault)
         ]
@@ -36,7 +38,7 @@ def find_table(
     }
     findings = itertools.chain(
         ((one, find_header(file, rows, columns, one)) for one, rows in heads.items()),
-        ((one, find_by_content(file, rows, columns)) for one, rows in heads.items()),
+        ((one, find_by_content(file, rows, columns, one)) for one, rows in heads.items()),
     )
     return next(((delimiter, found) for delimiter, found in findings if found), None)
 

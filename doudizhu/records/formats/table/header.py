@@ -14,6 +14,7 @@ from doudizhu.records.formats.table.layout import (
     guess_layout,
     is_complete,
     layout_of,
+    missing_columns,
     unknown_header,
 )
 from doudizhu.records.formats.table.rows import Row, RowReader
@@ -23,6 +24,7 @@ HEAD_ROWS = 50
 """The header, or else the first game, must be among so many rows."""
 
 _GAMES_TRIED = 5
+_SURELY_A_HEADER = 3  # fields that it names
 _SHORTEST_DEAL = 40  # longer than a hand, with room for a few missing cards
 _SEATED_MOVE = re.compile(r"[012][,，]")
 
@@ -37,7 +39,9 @@ def find_header(
     return None
 
 
-def find_by_content(file: str, head: Sequence[Row], columns: Columns) -> RowReader | Fault | None:
+def find_by_content(
+    file: str, head: Sequence[Row], columns: Columns, delimiter: str = ""
+) -> RowReader | Fault | None:
     """A deal and moves need no header. For separate hands, the Fault shows how to name them."""
     games = (place for place, (_, cells) in enumerate(head) if any(map(holds_cards, cells)))
     for place in itertools.islice(games, _GAMES_TRIED):
@@ -47,13 +51,22 @@ def find_by_content(file: str, head: Sequence[Row], columns: Columns) -> RowRead
         )
         named = layout_of(header, columns)
         if "deal" in guess and is_complete(guess) and _fits(head, guess):
-            return _checked(file, line, header, named | guess, columns, "")
+            return _checked(file, line, header, named | guess, columns, delimiter)
         if "hand0" in guess and header:
-            refusal = _checked(file, line, header, guess | named, columns, "")
-            if isinstance(refusal, Fault):
-                return refusal
-            return Fault(file, line, Cause.UNREADABLE, unknown_header(header, guess, named))
+            return _refusal(file, line, header, columns, unknown_header(header, guess, named))
+    for line, header in head:
+        if len(named := layout_of(header, columns)) >= _SURELY_A_HEADER and not is_complete(named):
+            return _refusal(file, line, header, columns, missing_columns(header, named))
     return None
+
+
+def _refusal(file: str, line: int, header: Cells, columns: Columns, problem: str) -> Fault:
+    """A header in `columns` that the table lacks is the likelier cause."""
+    try:
+        check_mapped(header, columns)
+    except DoudizhuError as error:
+        problem = message_of(error)
+    return Fault(file, line, Cause.UNREADABLE, problem)
 
 
 def _checked(

@@ -98,6 +98,13 @@ def unknown_header(header: Cells, guess: Layout, named: Layout) -> Message:
     return Message("unknown_header", headers=_listed(header), example=example, fields=fields)
 
 
+def missing_columns(header: Cells, named: Layout) -> Message:
+    keys = {_key(text_of(cell)) for cell in header}
+    needed = ["moves"] if "deal" in named else [*HANDS, "moves"]
+    fields = ", ".join(field for field in needed if field not in named and field not in keys)
+    return Message("missing_columns", fields=fields, headers=_listed(header))
+
+
 @functools.lru_cache(maxsize=1 << 8)
 def _key(header: str) -> str:
     return re.sub(r"[\s_-]", "", unicodedata.normalize("NFKC", header[:_MAX_HEADER]).casefold())

@@ -3,12 +3,13 @@
 import functools
 import itertools
 import operator
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any, TypeAlias
 
-from doudizhu.errors import DoudizhuError, Message
+from doudizhu.errors import DoudizhuError, Message, excerpt
 from doudizhu.game.auction import AUCTIONS
 from doudizhu.game.notation import read_hands
 from doudizhu.game.rules import STANDARD, Rules
@@ -35,6 +36,7 @@ Row: TypeAlias = tuple[int, Cells]
 """With the number of its first line."""
 
 _SHORTEST_MOVES = 20
+_THOUSANDS_OR_DECIMAL = re.compile(r"-?[1-9]\d{0,2}[.,]\d{3}")
 
 
 class RowReader:
@@ -62,6 +64,8 @@ class RowReader:
         fields = self._pick([*cells, *self._padding])
         players, ratings, hands = fields[2:5], fields[5:8], fields[8:11]
         id_, time, public, landlord, bids, doubles, moves, deal, rules = fields[:2] + fields[11:]
+        if self.delimiter in (";", ""):
+            _refuse_ambiguous_numbers(ratings)
         if not self._has_deal:
             self._last_deal = list(map(_cards, hands))
         elif deal:  # a blank cell repeats the deal above
@@ -125,6 +129,16 @@ def _is_remark(cells: Cells) -> bool:
     if any(map(holds_cards, texts)):  # there, a first cell like "# 2" may be an id
         return texts[0].startswith(("#", "//")) and holds_cards(texts[0])
     return len(texts) <= 1 or texts[0].startswith(("# ", "//"))
+
+
+def _refuse_ambiguous_numbers(cells: Cells) -> None:
+    """Text between semicolons, or in a typed file, may follow either convention for its marks."""
+    for text in cells:
+        if not isinstance(text, str) or not _THOUSANDS_OR_DECIMAL.fullmatch(text):
+            continue
+        whole, decimal = re.sub("[.,]", "", text), text.replace(",", ".") + "0"
+        problem = Message("ambiguous_number", text=excerpt(text), whole=whole, decimal=decimal)
+        raise BadGameError(Cause.UNREADABLE, problem)
 
 
 def _trimmed(texts: list[str]) -> Sequence[str]:

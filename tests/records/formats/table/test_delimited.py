@@ -133,3 +133,14 @@ def test_a_deal_and_moves_need_no_header(tmp_path, example_text, example_record,
 def test_a_table_of_hands_without_a_header_is_refused_row_by_row(read_table, rows):
     games = read_table(rows, lambda text: text.partition("\n")[2])
     assert (len(games), any(isinstance(game, Record) for game in games)) == (6, False)
+
+
+def test_between_semicolons_a_point_may_part_the_thousands(read_table, rows):
+    row = rows[0] | {"rating0": "2.140"}
+    assert read_table([row])[0].ratings[0] == 2.14
+    assert "write 2140 or 2.1400" in read_table([row], delimiter=";")[0].message
+
+
+def test_a_missing_column_is_named(read_table, rows):
+    (fault,) = read_table([{key: row[key] for key in row if key != "hand1"} for row in rows])
+    assert "no column for hand1 among 'id', 'time'" in fault.message

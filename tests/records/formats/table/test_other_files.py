@@ -94,7 +94,11 @@ def test_showdowns_replays(tmp_path, platform):
     text = platform.with_name("showdown_replay.json").read_text()
     first = next(read_records(platform.with_suffix(".jsonl")))
     expected = replace(first, id="", agents=("agent2", "agent0", "agent1"))
-    for saved in (text, text.replace('"pass"', '"P"'), json.dumps(json.loads(text))):
+    for saved in (
+        f"```json\n{text}\n```",
+        text.replace('"pass"', '"P"'),
+        json.dumps(json.loads(text)),
+    ):
         (tmp_path / "a").write_text(saved)
         assert list(read_records(tmp_path / "a")) == [expected]
     (tmp_path / "a").write_text(text.replace('"landlord"', '"peasant"'))
