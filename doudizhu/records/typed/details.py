@@ -12,6 +12,7 @@ from doudizhu.game.packed.engine import DEALT_CARDS
 _NO_VALUE = frozenset({"", "-", "—", "NA", "N/A", "#N/A", "<NA>", "NAN", "NONE", "NULL", "\\N"})
 _RANK = re.compile(r"[1-9]|[TJQKA](?![a-z])")
 _NO_RANKS = re.compile(r"\d+[-/:.]\d+(?:[-/:.]\d+)+|[A-Z]*[EFGILMNOUVWY][A-Z]*")  # dates, words
+_SCORE_OR_COMMENT = re.compile(r"\[[^\[\]]{0,40}-\d[^\[\]]{0,40}\]|\s#.*")
 _SPACE_IN_NUMBER = re.compile(r"(?<=\d)[' \u2019](?=\d{3})")
 _GROUPED = re.compile(r"-?[1-9]\d{0,2}(?:(?:,\d{3})+(?:\.\d*)?|(?:\.\d{3})+,\d+)")
 _SPREADSHEET_ERROR = re.compile(r"#[A-Z/0]+[!?]")
@@ -47,8 +48,8 @@ def holds_cards(cell: object, fewest: int = DEALT_CARDS) -> bool:
 
 
 def without_score(moves: str) -> str:
-    """Some writers end the moves with a score like `[12 -6 -6]`, which has a minus in it."""
-    return re.sub(r"\[[^\[\]]{0,40}-\d[^\[\]]{0,40}\]\s*$", "", moves) if "-" in moves else moves
+    """Some writers end the moves with a score like `[12 -6 -6]`, or with a comment."""
+    return _SCORE_OR_COMMENT.sub("", moves) if "-" in moves or "#" in moves else moves
 
 
 def read_rating(cell: object) -> float | None:

@@ -124,6 +124,16 @@ def test_every_form_gives_the_same_games(read, example_record, text):
     assert read(text * 2) == [example_record] * 2
 
 
+ROWS = ["csv with more columns", "tsv with more columns", "csv with row numbers", "unquoted csv"]
+
+
+@pytest.mark.parametrize("table", ROWS)
+@pytest.mark.parametrize("text", ["labelled", "one line", "wrapped", "titles that look like moves"])
+def test_text_and_a_table_may_be_joined_in_either_order(read, example_record, table, text):
+    assert read((FORMS[table] + FORMS[text]) * 2) == [example_record] * 4
+    assert read((FORMS[text] + FORMS[table]) * 2) == [example_record] * 4
+
+
 @pytest.mark.parametrize("packed", [bytes, gzip.compress])
 @pytest.mark.parametrize(
     "encoding",

@@ -2,6 +2,7 @@
 
 import csv
 import itertools
+import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -19,6 +20,7 @@ MAX_COLUMNS = 1000
 """Those after so many are not searched for a field."""
 
 _DELIMITERS = "\t,;|，"
+_STARTS_MOVES = re.compile(r"\s*(?:game process[:：]\s*)?[012]\s*[,，、]", re.IGNORECASE)
 
 
 def find_table(
@@ -26,7 +28,7 @@ def find_table(
 ) -> tuple[str, RowReader | Fault] | None:
     """The delimiter under which these first lines are a table of games, and its reader."""
     # Only a header, quotes or tabs tell a table from the paper's text, with its commas.
-    telling = [text for _, text in head if '"' in text or "\t" in text or not holds_cards(text)]
+    telling = [text for _, text in head if '"' in text or "\t" in text or _may_be_header(text)]
     heads = {
         delimiter: [
             (row[0], row[1][:MAX_COLUMNS])
@@ -41,6 +43,10 @@ def find_table(
         ((one, find_by_content(file, rows, columns, one)) for one, rows in heads.items()),
     )
     return next(((delimiter, found) for delimiter, found in findings if found), None)
+
+
+def _may_be_header(line: str) -> bool:
+    return not _STARTS_MOVES.match(line) and not holds_cards(line)
 
 
 def split_rows(file: str, lines: Iterable[Line | Fault], delimiter: str) -> Iterator[Row | Fault]:

@@ -26,7 +26,7 @@ HEAD_ROWS = 50
 _GAMES_TRIED = 5
 _SURELY_A_HEADER = 3  # fields that it names
 _SHORTEST_DEAL = 40  # longer than a hand, with room for a few missing cards
-_SEATED_MOVE = re.compile(r"[012][,，]")
+_SEATED_MOVE = re.compile(r"[012][,，]\w{1,16}\b")
 
 
 def find_header(
@@ -85,15 +85,14 @@ def _is_header(cells: Cells, guess: Layout) -> bool:
 
 
 def _fits(head: Sequence[Row], layout: Layout) -> bool:
-    """Whether most games have a row each. The paper's text may have a header too, and wrap."""
+    """Whether the games have a row each. The paper's text may have a header too, and wrap."""
     if "deal" not in layout:
         return True
-    balance = 0
+    whole = wrapped = 0
+    follows_game = False
     for _, cells in head:
         texts = [*map(text_of, cells), *[""] * (max(layout.values()) + 1)]
-        deal, moves = texts[layout["deal"]], texts[layout["moves"]]
-        if moves and (len(deal) >= _SHORTEST_DEAL or (not deal and holds_cards(moves))):
-            balance += 1
-        elif any(map(holds_cards, texts)) or _SEATED_MOVE.match(",".join(texts[:2])):
-            balance -= 1
-    return balance > 0
+        wrapped += follows_game and bool(_SEATED_MOVE.match(",".join(texts[:2])))
+        follows_game = len(texts[layout["deal"]]) >= _SHORTEST_DEAL and bool(texts[layout["moves"]])
+        whole += follows_game
+    return whole > wrapped * 2

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, cast
 
 from doudizhu.errors import DoudizhuError, Message, excerpt
 from doudizhu.game.auction import AUCTIONS
@@ -21,6 +21,7 @@ from doudizhu.records.faults import (
     UnplayedDeal,
     read_entry,
 )
+from doudizhu.records.files.lines import Line
 from doudizhu.records.formats.table.columns import FIELDS, Columns
 from doudizhu.records.formats.table.layout import (
     Cells,
@@ -28,6 +29,7 @@ from doudizhu.records.formats.table.layout import (
     is_complete,
     layout_of,
 )
+from doudizhu.records.formats.text.games import read_text
 from doudizhu.records.typed.details import has_no_value, holds_cards, text_of, without_score
 from doudizhu.records.typed.game import deal_parts, read_typed_game, seated_deal
 from doudizhu.records.unchecked import UncheckedGame
@@ -59,7 +61,7 @@ class RowReader:
         return entry
 
     def game(self, cells: Cells) -> UncheckedGame:
-        if self.delimiter and len(cells) > self._width:
+        if self.delimiter and len(cells) > self._width > 0:
             cells = self._with_moves_joined(cells)
         fields = self._pick([*cells, *self._padding])
         players, ratings, hands = fields[2:5], fields[5:8], fields[8:11]
@@ -91,10 +93,20 @@ class RowReader:
         except DoudizhuError as error:
             raise BadGameError.of_typed_game(error) from None
 
+    def as_text(self, cells: Cells) -> str:
+        """The line of a row that may be the paper's text, joined to a table of deals; else ""."""
+        texts, delimiter = _trimmed(list(map(text_of, cells))), self.delimiter
+        if not delimiter or not self._has_deal:
+            return ""
+        if len(texts) > 1 and (delimiter == "\t" or any(delimiter in text for text in texts)):
+            return ""
+        is_game_without_cards = len(texts) == self._width > 2 and any(map(has_no_value, texts))
+        return "" if is_game_without_cards else delimiter.join(texts)
+
     def _with_moves_joined(self, cells: Cells) -> Cells:
         """Moves that were written without quotes spill into the cells after theirs."""
         texts, start = list(map(text_of, cells)), self._layout["moves"]
-        if len(texts[start]) >= _SHORTEST_MOVES:
+        if start >= self._width or len(texts[start]) >= _SHORTEST_MOVES:
             return cells
         end = start + 1 + len(_trimmed(texts)) - self._width
         return [*texts[:start], self.delimiter.join(texts[start:end]), *texts[end:]]
@@ -104,6 +116,14 @@ def read_rows(
     file: str, rows: Iterable[Row | Fault], reader: RowReader, columns: Columns
 ) -> Iterator[Entry]:
     """Each row is a game, a header, a title or a comment, or else a Fault."""
+    items = _entries_and_text(file, rows, reader, columns)
+    for is_text, run in itertools.groupby(items, lambda item: type(item) is tuple):
+        yield from read_text(file, cast(Iterator[Line], run)) if is_text else cast(Any, run)
+
+
+def _entries_and_text(
+    file: str, rows: Iterable[Row | Fault], reader: RowReader, columns: Columns
+) -> Iterator[Entry | Line]:
     is_above_table, titles = True, []
     for row in rows:
         if isinstance(row, Fault):
@@ -116,6 +136,8 @@ def read_rows(
             yield entry
         elif is_complete(layout := layout_of(cells, columns)):  # files may have been joined
             is_above_table, reader = False, RowReader(layout, cells, reader.delimiter)
+        elif text := reader.as_text(cells):
+            yield line, text
         elif is_above_table and not any(map(holds_cards, cells)):
             titles.append(cells)
         elif cells not in titles and not _is_remark(cells):

@@ -1,7 +1,9 @@
 """The paper's text format as people type it: from one line to a deal and moves."""
 
+import csv
 import re
 import unicodedata
+from contextlib import suppress
 from typing import NamedTuple
 
 from doudizhu.game.packed.engine import DEALT_CARDS, NUM_SEATS
@@ -59,11 +61,24 @@ def split_line(number: int, text: str) -> TextLine | None:
         .replace("\N{FULLWIDTH NUMBER SIGN}", "#")
         .replace("\N{FULLWIDTH FULL STOP}", ".")
     )
+    if ('"' in text or "\t" in text) and not text.startswith(("#", "//")):
+        text = _without_other_columns(text)
     if hashed := "#" in text and _HASHED_ID.match(text):  # as in "Game #2", which is no comment
         line = _split_item(number, _uncommented(text[hashed.end() :]))
         if line and line.deal:
             return line
     return _split_item(number, _uncommented(text) if "#" in text or "//" in text else text)
+
+
+def _without_other_columns(row: str) -> str:
+    """Just the deal and the moves of a spreadsheet's row that was pasted among text."""
+    with suppress(csv.Error):
+        cells = next(csv.reader([row], delimiter="\t" if "\t" in row else ","))
+        moves = [cell for cell in cells if cell.count(",") > 1 and holds_cards(cell)]
+        deals = [cell for cell in cells if cell.count(";") >= NUM_SEATS and "," not in cell]
+        if len(moves) == len(deals) == 1:
+            return ";".join(deals + moves)
+    return row
 
 
 def _uncommented(text: str) -> str:

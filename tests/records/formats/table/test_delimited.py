@@ -144,3 +144,9 @@ def test_between_semicolons_a_point_may_part_the_thousands(read_table, rows):
 def test_a_missing_column_is_named(read_table, rows):
     (fault,) = read_table([{key: row[key] for key in row if key != "hand1"} for row in rows])
     assert "no column for hand1 among 'id', 'time'" in fault.message
+
+
+def test_a_game_whose_cells_are_all_errors_is_counted(read_table, example_text):
+    game = {"name": "Ann", "Cards": example_text["deal"], "Game process": example_text["moves"]}
+    games = read_table([game, game | {"Cards": "#N/A", "Game process": "#N/A"}, game])
+    assert outline(games) == ["ok", (3, "no deal"), "ok"]
