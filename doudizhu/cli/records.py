@@ -103,7 +103,7 @@ def tensors(
 
     with _valid_games(paths, columns, out) as records:
         players = PlayerFilter(player, min_rating)
-        turns, kickers = write_tensors(players.games(records), user_path(out))
+        turns, kickers = write_tensors(players.games(records), user_path(out), players)
         print(f"Wrote {turns:,} turns and {kickers:,} kickers to {out}")
 
 

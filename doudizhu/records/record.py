@@ -1,5 +1,6 @@
 """A finished, legal game."""
 
+import functools
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from datetime import datetime
@@ -56,14 +57,15 @@ class Record:
     """The landlord's, at stake 1 and without springs."""
 
     def __post_init__(self) -> None:
-        landlord_after(self.rules, self.bids)
+        if self.bids:
+            _check_bids(self.rules, *self.bids)
         check_landlord(self.deal)
         if self.agents or self.ratings or self.doubles or self.id or self.time:
             self._check_details()
-        cards = [hand.packed for hand in (*self.deal.hands, self.deal.public)]
+        first, second, third = self.deal.hands
+        cards = [first.packed, second.packed, third.packed, self.deal.public.packed]
         cards += [move.cards.packed for move in self.moves]
-        scratch = np.empty(1, _REPLAY)
-        score = _score_if_legal(np.array(cards, np.int64), self.rules.kicker_flags, scratch)
+        score = _score_if_legal(np.array(cards, np.int64), self.rules.kicker_flags)
         if not score:
             state = self.state()  # raises if a move is illegal
             left = ", ".join(map(str, state.view().cards_left))
@@ -153,13 +155,25 @@ class Record:
             raise DoudizhuError(Message("text_too_long", text=excerpt(text), most=MAX_TEXT_LENGTH))
 
 
+@functools.lru_cache(maxsize=1 << 8, typed=True)
+def _check_bids(rules: Rules, *bids: int) -> None:
+    """There are few auctions, and replaying one takes as long as replaying the game."""
+    landlord_after(rules, bids)
+
+
 @kernel
-def _score_if_legal(cards: Ints, kicker_flags: int, scratch: Rows) -> int:
+def _score_if_legal(cards: Ints, kicker_flags: int) -> int:
     """`cards` is three hands, the public cards, then the moves. 0 means illegal or unfinished.
 
     Readers call this for every game, and arrays cross into a kernel far quicker than the single
     rows of a `State` do.
     """
+    return _replayed_score(cards, kicker_flags, np.empty(1, _REPLAY))
+
+
+@kernel
+def _replayed_score(cards: Ints, kicker_flags: int, scratch: Rows) -> int:
+    """`scratch` is an argument, so that it outlives the rows taken from it."""
     deal, state = scratch[0].deal, scratch[0].state
     for seat in range(NUM_SEATS):
         deal.hands[seat] = cards[seat]

@@ -1,36 +1,31 @@
-"""A memo in front of `read_game`, for the regular notations in which platforms export games.
+"""Short cuts in front of `read_game`, for the regular notations in which platforms export games.
 
-With suits, nearly every hand is a text never seen before, but its words are the same 54. So the
-reader of notations is asked once for each word, and hands and moves are sums of its answers.
+Hands in letters or numbers are sums over their cards, and their moves recur, so they are remembered.
 Anything irregular is left to `read_game`, which also words every refusal.
 """
 
 import functools
-import operator
 import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
 from doudizhu.cards.counts import size
 from doudizhu.cards.notation import Written
-from doudizhu.cards.spelling import NUMBERS, Clue, fold, one_token
+from doudizhu.cards.spelling import NUMBERS
 from doudizhu.errors import DoudizhuError
 from doudizhu.game.hand import Hand
 from doudizhu.game.move import Move, is_pass_word
 from doudizhu.game.packed.engine import FULL_DECK, MAX_HAND, MAX_TURNS, NUM_SEATS
 from doudizhu.game.seat import Seat, seat_of
+from doudizhu.records.typed.suited import pack_suited_game
 
-_PACKED_BITS = 64
-_PACKED_MASK = (1 << _PACKED_BITS) - 1
 _LONGEST_MOVE = 200
 _MEMO_SIZE = 1 << 13
 _SEATS_IN_TURN = tuple(range(NUM_SEATS)) * MAX_TURNS
 _SEATED = re.compile(r"\s*([012](?=[,，:：])|[^\d\s,，:：]+(?=[:：])).(.*)")
-_FIRST, _SECOND = operator.itemgetter(0), operator.itemgetter(1)
 _PASS = Move.from_packed(0)
 _PACKED_LETTERS = {letter: Hand.parse(letter).packed for letter in "3456789TJQKA2SBXD"}
 _PACKED_NUMBERS = {int(number): _PACKED_LETTERS[letter] for number, letter in NUMBERS.items()}
-_NOT_SUITED = Clue.NO_SUIT | Clue.JOKER_LETTER | Clue.NUMBER
 
 
 class _IrregularError(Exception):
@@ -55,16 +50,18 @@ def read_regular_game(
 ) -> tuple[list[Hand], list[Move]] | None:
     """What `read_game` gives for three hands and the public cards, or None if in any doubt."""
     first = parts[0]
-    pack: Callable[[Any], int]
+    pack: Callable[[Any], int] | None = None
     try:
-        if isinstance(first, str):
-            pack = _pack_suited if " " in first else _pack_letters
-        else:
-            pack = _pack_suited if isinstance(first[0], str) else _pack_numbers
-        packed = list(map(pack, parts))
-        if FULL_DECK not in (sum(packed), sum(packed[:NUM_SEATS])):  # so B is the big joker
+        if not isinstance(first[0], str):
+            pack = _pack_numbers
+        elif isinstance(first, str) and first.isascii() and first.isalnum():
+            pack = _pack_letters
+        packed = list(map(pack, parts)) if pack else pack_suited_game(parts, moves, landlord)
+        held, played = packed[: len(parts)], packed[len(parts) :]
+        if FULL_DECK not in (sum(held), sum(held[:NUM_SEATS])):  # so B is the big joker
             return None
-        return list(map(Hand, packed)), _turns(moves, pack, landlord)
+        turns = _turns(moves, pack, landlord) if pack else list(map(Move.from_packed, played))
+        return list(map(Hand, held)), turns
     except (_IrregularError, DoudizhuError, LookupError, TypeError):
         return None
 
@@ -77,13 +74,12 @@ def _turns(moves: Any, pack: Callable[[Any], int], landlord: int) -> list[Move]:
             raise _IrregularError
         items = moves.removesuffix(separator).split(separator)
     else:
-        items = moves if isinstance(moves[0], str) else [tuple(move) for move in moves]
+        items = moves if isinstance(moves[0], str) else list(map(tuple, moves))
     if not NUM_SEATS <= len(items) <= MAX_TURNS or (isinstance(moves, str) and "" in items):
         raise _IrregularError
-    read = list(map(_moves_memo(pack, landlord).__getitem__, items))
-    seats, played = tuple(map(_FIRST, read)), list(map(_SECOND, read))
+    seats, played = zip(*map(_moves_memo(pack, landlord).__getitem__, items), strict=True)
     if seats in (_SEATS_IN_TURN[: len(seats)], (None,) * len(seats)):
-        return played
+        return list(played)
     if None in seats:
         raise _IrregularError
     turns: list[Move] = []
@@ -129,28 +125,8 @@ def _pack_numbers(numbers: Any) -> int:
     return _checked(sum(map(_PACKED_NUMBERS.__getitem__, numbers)), len(numbers))
 
 
-def _pack_suited(cards: Any) -> int:
-    words = cards.split() if isinstance(cards, str) else cards
-    total: int = sum(map(_SUITED_CARDS.__getitem__, words))
-    if (total >> _PACKED_BITS).bit_count() != len(words):  # a card comes twice
-        raise _IrregularError
-    return total & _PACKED_MASK
-
-
 def _checked(packed: int, count: int) -> int:
     """Sixteen of a kind would carry into the next rank."""
     if count > MAX_HAND or size(packed) != count:
         raise _IrregularError
     return packed
-
-
-def _suited_card(word: str) -> int:
-    """Its packed rank, under a bit that no other card of the deck has."""
-    token = one_token(fold(word)) if isinstance(word, str) and len(word) < _LONGEST_MOVE else None
-    if not token or len(token.ranks) != 1 or token.clues & _NOT_SUITED:
-        raise _IrregularError
-    packed, suit = _PACKED_LETTERS[token.ranks], "cdhs".index(token.card[1:] or "c")
-    return packed | packed << _PACKED_BITS + suit
-
-
-_SUITED_CARDS = _Memo(_suited_card)

@@ -2,6 +2,7 @@
 
 import json
 
+import numpy as np
 import pytest
 
 from doudizhu import read_records
@@ -23,6 +24,8 @@ def test_a_player_chooses_games_and_turns(run, games, tmp_path):
     turns = sum(len(x.moves[x.players.index("p01") :: 3]) for x in games if "p01" in x.players)
     stats = json.loads(run("stats", "--json", "--player", "p01").out)
     assert (stats["games"], stats["turns"]) == (4, turns)
+    run("tensors", "--player", "p01", "--out", "a.npz")
+    assert len(np.load(tmp_path / "a.npz")["actions"]) == turns
     assert run("check", "--min-rating", 2000)[:2] == (0, "4 valid, 0 not\n")
     for command in ("check", "stats"):
         assert "no game has the player 'p9'" in run(command, "--player", "p9").err
