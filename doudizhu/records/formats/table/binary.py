@@ -1,7 +1,7 @@
 """Excel workbooks and Parquet files. Their libraries are imported only when one is read."""
 
 import itertools
-import warnings
+import struct
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -19,10 +19,9 @@ from doudizhu.records.typed.details import text_of
 
 _PARQUET_MAGIC = b"PAR1"
 _ROWS_PER_BATCH = 1024
-# openpyxl lets through whatever its ZIP and XML parsers and its own checks raise.
 _DAMAGED_WORKBOOK = (
-    *(zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, OSError),
-    *(SyntaxError, LookupError, ValueError, TypeError, AttributeError, ArithmeticError),
+    *(zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError),
+    *(SyntaxError, LookupError, ValueError, OverflowError, struct.error),  # in its XML
 )
 
 
@@ -32,17 +31,14 @@ def is_parquet(path: Path) -> bool:
 
 
 def read_workbook(path: Path, columns: Columns) -> Iterator[Entry]:
-    """Every sheet, each with its own header. A formula gives the value that was saved with it."""
-    import openpyxl
+    """Every sheet, each with its own header."""
+    from doudizhu.records.formats.table.xlsx import read_sheets
 
     try:
-        with path.open("rb") as file:  # by its path, openpyxl would insist on the extension
-            with warnings.catch_warnings(action="ignore"):  # about styles and the like
-                sheets = openpyxl.load_workbook(file, read_only=True, data_only=True).worksheets
-            for sheet in sheets:
-                title = "".join(filter(str.isprintable, sheet.title))
-                name = f"{path}/{title}" if len(sheets) > 1 else str(path)
-                yield from _read_sheet(name, _rows_of_sheet(sheet), columns)
+        with zipfile.ZipFile(path) as archive:
+            for title, rows in read_sheets(archive):
+                name = f"{path}/{''.join(filter(str.isprintable, title))}" if title else str(path)
+                yield from _read_sheet(name, rows, columns)
     except _DAMAGED_WORKBOOK:
         yield Fault(str(path), 0, Cause.UNREADABLE, Message("table_damaged", format="xlsx"))
 
@@ -69,12 +65,6 @@ def read_parquet(path: Path, columns: Columns) -> Iterator[Entry]:
             yield from _read_sheet(str(path), enumerate(itertools.chain([header], rows)), columns)
     except (pyarrow.ArrowException, OSError, ValueError, OverflowError):
         yield Fault(str(path), 0, Cause.UNREADABLE, Message("table_damaged", format="Parquet"))
-
-
-def _rows_of_sheet(sheet: Any) -> Iterator[Row]:
-    sheet.reset_dimensions()  # some writers state too few rows
-    rows = enumerate(sheet.iter_rows(values_only=True), 1)
-    return (row for row in rows if any(row[1]))
 
 
 def _rows_of_batch(batch: Any) -> Iterator[tuple[object, ...]]:

@@ -2,6 +2,7 @@
 
 import json
 import sys
+import zipfile
 from dataclasses import replace
 from datetime import datetime
 
@@ -103,3 +104,40 @@ def test_showdowns_replays(tmp_path, platform):
         assert list(read_records(tmp_path / "a")) == [expected]
     (tmp_path / "a").write_text(text.replace('"landlord"', '"peasant"'))
     assert "one of them the landlord" in next(read_records(tmp_path / "a")).message
+
+
+def save_as_excel_does(path, rows, texts):
+    """With its texts shared, and the dates of a Mac. Style 1 is a built-in Chinese date."""
+    main = 'xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"'
+    kinds = "worksheet", "sharedStrings", "styles"
+    links = "".join(f'<Relationship Id="{x}" Type="a/{x}" Target="{x}.xml"/>' for x in kinds)
+    parts = {
+        "_rels/workbook.xml.rels": f"<Relationships>{links}</Relationships>",
+        "workbook.xml": f'<workbook {main} xmlns:r="r"><workbookPr date1904="1"/>'
+        '<sheets><sheet name="A" r:id="worksheet"/></sheets></workbook>',
+        "worksheet.xml": f"<worksheet {main}><sheetData>{rows}</sheetData></worksheet>",
+        "sharedStrings.xml": f"<sst {main}>{''.join(f'<si>{x}</si>' for x in texts)}</sst>",
+        "styles.xml": f'<styleSheet {main}><cellXfs><xf/><xf numFmtId="31"/></cellXfs>'
+        "</styleSheet>",
+    }
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, text in parts.items():
+            archive.writestr(f"xl/{name}", text)
+
+
+def test_shared_texts_fonts_formulas_gaps_and_dates(tmp_path, example_text, example_record):
+    moves = example_text["moves"].replace(";", ";_x000D_\n", 1)
+    texts = [f"<t>{text}</t>" for text in ("id", "time", "deal", "moves", example_text["deal"])]
+    texts.append(f"<r><t>{moves[:2]}</t></r><r><rPr/><t>{moves[2:]}</t></r><rPh><t>9</t></rPh>")
+    header = "".join(f'<c r="{x}2" t="s"><v>{n}</v></c>' for n, x in enumerate("ACDF"))
+    game = (
+        '<c><f>6+1</f><v>7</v></c><c s="1"/><c s="1"><v>366.5</v></c>'
+        '<c t="s"><v>4</v></c><c r="F3" t="s"><v>5</v></c>'
+    )
+    rows = f'<row r="2">{header}</row>' + f"<row>{game}</row>" * 300
+    save_as_excel_does(tmp_path / "a", rows, texts)
+    expected = replace(example_record, id="7", time="1905-01-01T12:00:00")
+    assert list(read_records(tmp_path / "a")) == [expected] * 300
+    for damaged in (rows + "<row>", rows.replace("<v>5<", "<v>6<"), rows.replace(">5<", ">-1<")):
+        save_as_excel_does(tmp_path / "a", damaged, texts)
+        assert "damaged" in list(read_records(tmp_path / "a"))[-1].message
