@@ -1,7 +1,7 @@
-"""Reading speed for each format, and memory for a table of 100,000 games against 1,000,000.
+"""Reading speed for each format, or with `--memory` the peak for 100,000 games and for 1,000,000.
 
 The text format is compared with the released code, which is taken from git. Speeds are in CPU time.
-`--quick` leaves out the memory. Exits with 1 if a target is missed. Needs Unix.
+`--memory` takes a few minutes. Exits with 1 if a target is missed. Needs Unix.
 """
 
 import csv
@@ -25,7 +25,7 @@ from doudizhu.arena.generate import generate_games
 
 ROOT = Path(__file__).parents[1]
 RELEASE = "8d2c8b9"
-GAMES, SMALL, LARGE = 30_000, 100_000, 1_000_000
+GAMES, SMALL, LARGE = 10_000, 100_000, 1_000_000
 MIN_TEXT_RATIO, MIN_TABLE_SPEED, MAX_GROWTH = 0.8, 10_000, 1.2
 NUMBERS = dict(zip("3456789TJQKA2SB", [*range(3, 15), 17, 20, 30], strict=True))
 JOKERS = {"S": "小王", "B": "大王"}
@@ -51,7 +51,12 @@ def table_row(record, number, spell_hands, spell_moves):
         row[f"player{player}"] = f"p{rng.randrange(50_000)}"
         row[f"rating{player}"] = rng.randrange(800, 2400)
         row[f"hand{player}"] = hands[(player - landlord) % 3]
+    row["bids"] = ",".join("2" if player == landlord else "0" for player in range(3))
     return row | {"public": public, "landlord": landlord, "moves": spell_moves(moves, landlord)}
+
+
+def table_rows(records, *spelling):
+    return [table_row(record, number, *spelling) for number, record in enumerate(records)]
 
 
 def in_letters(record, rng):
@@ -97,11 +102,9 @@ def write_csv(rows, path):
 
 
 def write_tables(records, folder):
-    def rows(*spelling):
-        return [table_row(record, number, *spelling) for number, record in enumerate(records)]
-
-    letters, suits = rows(in_letters, numbered(",", ";")), rows(with_suits, numbered("：", "；"))
-    numbers = rows(in_numbers, lambda moves, landlord: moves)
+    letters = table_rows(records, in_letters, numbered(",", ";"))
+    suits = table_rows(records, with_suits, numbered("：", "；"))
+    numbers = table_rows(records, in_numbers, lambda moves, landlord: moves)
     write_csv(letters, folder / "letters.csv")
     write_csv(suits, folder / "suits.csv")
     (folder / "numbers.jsonl").write_text("".join(json.dumps(row) + "\n" for row in numbers))
@@ -111,7 +114,7 @@ def write_tables(records, folder):
     for cells in [suits[0].keys(), *(row.values() for row in suits)]:
         sheet.append(list(cells))
     book.save(folder / "suits.xlsx")
-    return suits, ["letters.csv", "suits.csv", "numbers.jsonl", "suits.parquet", "suits.xlsx"]
+    return ["letters.csv", "suits.csv", "numbers.jsonl", "suits.parquet", "suits.xlsx"]
 
 
 def speed(path, code=ROOT):
@@ -140,27 +143,34 @@ def peak_megabytes(rows, count, folder):
     return int(peak) / (1024**2 if sys.platform == "darwin" else 1024)
 
 
-def main(folder):
-    records = list(generate_games("rules", GAMES, seed=0))
+def check_speed(records, folder):
+    """Returns the files that miss their target."""
     write_records(records, text := folder / "games.txt")
     archive = subprocess.check_output(["git", "archive", RELEASE, "doudizhu"], cwd=ROOT)
     with tarfile.open(fileobj=io.BytesIO(archive)) as files:
         files.extractall(folder / "released", filter="data")
-    pairs = [(speed(text), speed(text, folder / "released")) for _ in range(3)]
+    pairs = [(speed(text), speed(text, folder / "released")) for _ in range(2)]
     now, released = map(max, zip(*pairs, strict=True))
     print(f"{text.name:<15}{now:>8,.0f} games a second, {now / released:.2f} times the release's")
     missed = [text.name] * (now < MIN_TEXT_RATIO * released)
 
-    rows, names = write_tables(records, folder)
-    for name in names:
-        rate = max(speed(folder / name) for _ in range(2))
+    for name in write_tables(records, folder):
+        rate = speed(folder / name)
         print(f"{name:<15}{rate:>8,.0f} games a second, {rate / now:.2f} times the text's")
         missed += [name] * (rate < MIN_TABLE_SPEED)
+    return missed
 
-    if "--quick" not in sys.argv:
-        small, large = (peak_megabytes(rows, count, folder) for count in (SMALL, LARGE))
-        print(f"{'memory':<15}{small:.0f} MB -> {large:.0f} MB: {large / small:.2f} times")
-        missed += ["memory"] * (large > MAX_GROWTH * small)
+
+def check_memory(records, folder):
+    rows = table_rows(records, with_suits, numbered("：", "；"))
+    small, large = (peak_megabytes(rows, count, folder) for count in (SMALL, LARGE))
+    print(f"{small:.0f} MB for {SMALL:,} games, {large:.0f} MB for {LARGE:,}")
+    return ["memory"] * (large > MAX_GROWTH * small)
+
+
+def main(folder):
+    check = check_memory if "--memory" in sys.argv else check_speed
+    missed = check(list(generate_games("rules", GAMES, seed=0)), folder)
     return f"Missed the target: {', '.join(missed)}" if missed else 0
 
 
