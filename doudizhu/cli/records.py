@@ -86,6 +86,8 @@ def convert(
 
     with _valid_games(paths, columns, out) as records:
         chosen = PlayerFilter(player, min_rating).games(records)
+        if out.name.lower().removesuffix(".gz").endswith(".txt"):
+            chosen = _noting_lost_details(chosen)
         print(f"Wrote {write_records(chosen, out):,} games to {out}")
 
 
@@ -125,6 +127,17 @@ def generate(
         records = generate_games(agent, games, seed, workers=workers, device=device)
         if is_leader():
             print(f"Wrote {write_records(records, out):,} games to {out}")
+
+
+def _noting_lost_details(records: Iterator["Record"]) -> Iterator["Record"]:
+    from doudizhu.support.progress import console
+
+    has_details = False
+    for game in records:
+        has_details |= any((game.id, game.time, game.agents, game.ratings, game.bids, game.doubles))
+        yield game
+    if has_details:
+        console.print("The paper's text holds only deals and moves; .jsonl and .ddz keep the rest.")
 
 
 @contextmanager

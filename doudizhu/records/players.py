@@ -5,6 +5,7 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
+from unicodedata import normalize
 
 from doudizhu.errors import DoudizhuError, Message, excerpt
 from doudizhu.game.packed.engine import NUM_SEATS
@@ -31,7 +32,7 @@ class PlayerFilter:
     def seats(self, names: Sequence[str], ratings: Ratings) -> Seats:
         player, least = self.player, self.min_rating
         return [
-            (player is None or name == player)
+            (player is None or _is_same_name(name, player))
             and (least is None or (rating is not None and rating >= least))
             for name, rating in zip(names or _UNKNOWN, ratings or _UNKNOWN, strict=False)
         ]
@@ -51,7 +52,7 @@ class PlayerFilter:
             if len(first_names) < _NAMES_SHOWN:
                 first_names |= dict.fromkeys(filter(None, names))
             for name, rating in itertools.zip_longest(names, ratings):
-                if self.player in (None, name):
+                if self.player is None or _is_same_name(name, self.player):
                     is_named = True
                     highest = highest if rating is None else max(highest, rating)
         if self:
@@ -75,3 +76,8 @@ class PlayerFilter:
 
 
 EVERYONE = PlayerFilter()
+
+
+def _is_same_name(name: str | None, other: str) -> bool:
+    """macOS may store an accent apart from its letter."""
+    return name is not None and normalize("NFC", name) == normalize("NFC", other)

@@ -57,6 +57,8 @@ def read_rating(cell: object) -> float | None:
     >>> read_rating("2,140"), read_rating("1480,5"), read_rating("#N/A")
     (2140, 1480.5, None)
     """
+    if type(cell) is int:
+        return cell
     return _rating_in(cell if isinstance(cell, str) else text_of(cell))
 
 

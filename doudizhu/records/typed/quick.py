@@ -1,6 +1,6 @@
 """Short cuts in front of `read_game`, for the regular notations in which platforms export games.
 
-Hands in letters or numbers are sums over their cards, and their moves recur, so they are remembered.
+A hand in letters or numbers is a sum over its cards, and moves recur, so they are remembered.
 Anything irregular is left to `read_game`, which also words every refusal.
 """
 

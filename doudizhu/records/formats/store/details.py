@@ -14,7 +14,7 @@ from typing import IO, TypeAlias
 from doudizhu.errors import DoudizhuError, Message
 from doudizhu.records.record import Record
 
-Details: TypeAlias = tuple[str, str, tuple[str, ...], tuple[float | None, ...]]
+Details: TypeAlias = tuple[str, str, tuple[str, ...], tuple[int | float | None, ...]]
 
 NO_DETAILS: Details = ("", "", (), ())
 _MAX_LINE_BYTES = 16 << 20  # more than a batch of games with the longest texts

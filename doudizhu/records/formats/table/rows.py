@@ -118,7 +118,8 @@ def read_rows(
     """Each row is a game, a header, a title or a comment, or else a Fault."""
     items = _entries_and_text(file, rows, reader, columns)
     for is_text, run in itertools.groupby(items, lambda item: type(item) is tuple):
-        yield from read_text(file, cast(Iterator[Line], run)) if is_text else cast(Any, run)
+        lines_or_entries = cast(Any, run)
+        yield from read_text(file, lines_or_entries) if is_text else lines_or_entries
 
 
 def _entries_and_text(
@@ -158,7 +159,8 @@ def _refuse_ambiguous_numbers(cells: Cells) -> None:
     for text in cells:
         if not isinstance(text, str) or not _THOUSANDS_OR_DECIMAL.fullmatch(text):
             continue
-        whole, decimal = re.sub("[.,]", "", text), text.replace(",", ".") + "0"
+        whole, decimal = re.sub("[.,]", "", text), f"{float(text.replace(',', '.')):g}"
+        decimal += "0" * bool(_THOUSANDS_OR_DECIMAL.fullmatch(decimal))
         problem = Message("ambiguous_number", text=excerpt(text), whole=whole, decimal=decimal)
         raise BadGameError(Cause.UNREADABLE, problem)
 

@@ -37,6 +37,16 @@ def test_converting_keeps_every_field(run, games, tmp_path, name):
     assert list(read_records(tmp_path / name)) == [x for x in games if "p04" in x.players]
 
 
+def test_converting_to_text_says_what_is_left_out(run, cli):
+    assert "only deals and moves" in run("convert", "--out", "a.txt").err
+    assert "only deals and moves" not in cli("records", "convert", "a.txt", "--out", "b.txt").err
+
+
+def test_a_name_is_found_however_its_accent_is_stored(cli, read_table, rows):
+    read_table([rows[0] | {"player1": "Zoe\N{COMBINING DIAERESIS}"}, rows[1]])
+    assert cli("records", "check", "games.csv", "--player", "Zoë").out == "1 valid, 0 not\n"
+
+
 def test_unknown_public_cards_survive_the_text_format(cli, platform, tmp_path):
     cli("records", "convert", source := platform.with_suffix(".jsonl"), "--out", "a.txt")
     assert [x.deal for x in read_records(tmp_path / "a.txt")] == [

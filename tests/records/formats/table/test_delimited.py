@@ -138,7 +138,7 @@ def test_a_table_of_hands_without_a_header_is_refused_row_by_row(read_table, row
 def test_between_semicolons_a_point_may_part_the_thousands(read_table, rows):
     row = rows[0] | {"rating0": "2.140"}
     assert read_table([row])[0].ratings[0] == 2.14
-    assert "write 2140 or 2.1400" in read_table([row], delimiter=";")[0].message
+    assert "write 2140 or 2.14" in read_table([row], delimiter=";")[0].message
 
 
 def test_a_missing_column_is_named(read_table, rows):
