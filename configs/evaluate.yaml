@@ -15,8 +15,8 @@ deal_file: null         # records, or DouZero's eval_data.pkl, in place of seede
 rules: standard         # or douzero, botzone
 blocks: null            # also report each side as landlord in this many blocks, as the paper does
 
-auction: false          # bid for the landlord, and play each deal from all three seats
-bidder: auto            # or logic, bidnet, a run's folder; naming one turns the auction on
+auction: false          # or points (also true), or rob with doubling; a deal is played from all three seats
+bidder: auto            # or logic, bidnet, always, never, a run's folder; naming one turns the auction on
 opponent_bidder: auto
 baseline_bidder: null   # by default the same as bidder
 

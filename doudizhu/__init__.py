@@ -4,13 +4,13 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from doudizhu.agents.protocol import Agent, Bidder
+    from doudizhu.agents.protocol import Agent, Bidder, RobBidder
     from doudizhu.arena.duplicate import duplicate_match
     from doudizhu.arena.result import MatchResult
     from doudizhu.environment.planes import decode_action, encode_views
     from doudizhu.environment.vector import VectorEnv
     from doudizhu.errors import DoudizhuError, IllegalMoveError, InvalidCardsError, InvalidMoveError
-    from doudizhu.game.auction import Auction
+    from doudizhu.game.auction import Auction, Doubling, RobAuction
     from doudizhu.game.deal import Deal
     from doudizhu.game.hand import Hand
     from doudizhu.game.move import Move
@@ -33,6 +33,7 @@ __all__ = [
     "Bidder",
     "Category",
     "Deal",
+    "Doubling",
     "DoudizhuError",
     "Fault",
     "Game",
@@ -45,6 +46,8 @@ __all__ = [
     "PlanesAgent",
     "PlanesDataset",
     "Record",
+    "RobAuction",
+    "RobBidder",
     "Rules",
     "Seat",
     "State",
@@ -62,14 +65,14 @@ __all__ = [
 
 # Loaded on first use, so that importing the package does not load numba.
 _NAMES_BY_MODULE = {
-    "agents.protocol": ("Agent", "Bidder"),
+    "agents.protocol": ("Agent", "Bidder", "RobBidder"),
     "arena.duplicate": ("duplicate_match",),
     "arena.result": ("MatchResult",),
     "environment.planes": ("decode_action", "encode_views"),
     "environment.vector": ("VectorEnv",),
     "errors": ("DoudizhuError", "IllegalMoveError", "InvalidCardsError", "InvalidMoveError"),
     "game.packed.actions": ("Category",),
-    "game.auction": ("Auction",),
+    "game.auction": ("Auction", "Doubling", "RobAuction"),
     "game.deal": ("Deal",),
     "game.hand": ("Hand",),
     "game.move": ("Move",),

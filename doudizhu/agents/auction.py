@@ -10,10 +10,17 @@ from doudizhu.game.hand import Hand
 
 def bid_or_double(bidder: Bidder, game: Episode) -> Bid | Double:
     """For whoever is to bid or to double, from what that player sees."""
-    if game.is_doubling:
-        return Double(rob_bidder(bidder).double(game.doubling()))
-    assert game.auction
-    return Bid(rob_bidder(bidder).bid(game.hand_of(game.auction.bidder), game.auction))
+    return bids_or_doubles(bidder, [game])[0]
+
+
+def bids_or_doubles(bidder: Bidder, games: Sequence[Episode]) -> Sequence[Bid | Double]:
+    """In one call of the bidder, so the games must all be bidding, or all be doubling."""
+    if games[0].is_doubling:
+        doubles = rob_bidder(bidder).double_batch([game.doubling() for game in games])
+        return [Double(bool(doubled)) for doubled in doubles]
+    turns = [(game.hand_of(game.auction.bidder), game.auction) for game in games if game.auction]
+    hands, auctions = map(list, zip(*turns, strict=True))
+    return [Bid(int(bid)) for bid in rob_bidder(bidder).bid_batch(hands, auctions)]
 
 
 def rob_bidder(bidder: Bidder) -> RobBidder:

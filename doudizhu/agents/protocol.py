@@ -53,6 +53,8 @@ class Bidder(Protocol):
         super().__init_subclass__(**options)
         if cls.bid is not Bidder.bid and cls.bid_batch is Bidder.bid_batch:
             cls.bid_batch = bids_one_by_one  # type: ignore[method-assign, assignment]
+        if hasattr(cls, "double") and not hasattr(cls, "double_batch"):  # so it is a RobBidder
+            cls.double_batch = doubles_one_by_one  # type: ignore[attr-defined]
 
     @abstractmethod
     def bid_batch(self, hands: Sequence[Hand], auctions: Sequence[Auction]) -> list[int]:

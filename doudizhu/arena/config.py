@@ -1,16 +1,18 @@
 """The settings of an evaluation. `configs/evaluate.yaml` gives their defaults and meanings."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from doudizhu.arena.duplicate import check_deals
 from doudizhu.cards.shuffle import check_seed
-from doudizhu.errors import DoudizhuError
-from doudizhu.game.rules import Rules
+from doudizhu.errors import DoudizhuError, Message, excerpt
+from doudizhu.game.auction import AUCTIONS
+from doudizhu.game.rules import POINTS, Rules
 from doudizhu.support.parallel import worker_count
 
 MAX_AGENTS = 20
 MAX_BLOCKS = 100
+_TRUE, _FALSE = ("true", "yes", "y", "on", "1"), ("false", "no", "n", "off", "0")
 
 
 @dataclass
@@ -24,7 +26,8 @@ class EvaluateConfig:
     rules: str = "standard"
     agents: Any = None
     deal_file: str | None = None
-    auction: bool = False
+    auction: Any = False
+    """False, True for the auction by points, or the name of another."""
     bidder: str = "auto"
     opponent_bidder: str = "auto"
     out: str | None = None
@@ -45,9 +48,8 @@ class EvaluateConfig:
             raise DoudizhuError("baseline= names no agent")
         if self.baseline_bidder is not None and not self.baseline:
             raise DoudizhuError("baseline_bidder= goes with baseline=")
-        self.auction |= {self.bidder, self.opponent_bidder, self.baseline_bidder or "auto"} != {
-            "auto"
-        }
+        bidders = {self.bidder, self.opponent_bidder, self.baseline_bidder or "auto"}
+        self.auction = _auction(self.auction) or bidders != {"auto"}
         if self.agents is not None:
             names = self.agents if isinstance(self.agents, list) else []
             self.agents = list(dict.fromkeys(map(str, names)))
@@ -74,6 +76,11 @@ class EvaluateConfig:
         bidders = [self.bidder, self.opponent_bidder, self.baseline_bidder or self.bidder]
         return bidders[: len(self.names)] if self.auction else []
 
+    @property
+    def game_rules(self) -> Rules:
+        auction = self.auction if isinstance(self.auction, str) else POINTS
+        return replace(Rules.preset(self.rules), auction=auction)
+
     def _check_sprt(self) -> None:
         match self.sprt:
             case [float(wp0), float(wp1)] if 0 < wp0 < wp1 < 1:
@@ -95,3 +102,13 @@ class EvaluateConfig:
             raise DoudizhuError(f"blocks must be between 1 and {MAX_BLOCKS}, not {blocks}")
         if self.auction:
             raise DoudizhuError("blocks= shows the paper's match score, which has no auction")
+
+
+def _auction(setting: object) -> bool | str:
+    word = str(setting).lower()
+    if word in (POINTS, *_TRUE, *_FALSE):
+        return word not in _FALSE
+    if word not in AUCTIONS:
+        choices = ", ".join([*AUCTIONS, "false"])
+        raise DoudizhuError(Message("unknown_auction", name=excerpt(setting), choices=choices))
+    return word

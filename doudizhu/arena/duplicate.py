@@ -31,7 +31,7 @@ def duplicate_match(
 ) -> MatchResult:
     """Play a match, without springs. The result does not depend on `workers`.
 
-    With `bidders`, the agent's and the opponent's, each game begins with an auction.
+    With `bidders`, the agent's and the opponent's, each game begins with the auction of `rules`.
     """
     ours, theirs = bidders or (None, None)
     return play_match(

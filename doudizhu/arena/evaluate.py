@@ -18,7 +18,6 @@ from doudizhu.arena.report.match import MATCH_FILES, report_match
 from doudizhu.arena.report.round_robin import ROUND_ROBIN_FILES, report_round_robin
 from doudizhu.arena.sprt import UNDECIDED, Sprt
 from doudizhu.errors import DoudizhuError
-from doudizhu.game.rules import PRESETS
 from doudizhu.records.reader import find_files
 from doudizhu.support.distributed import is_leader
 from doudizhu.support.files import (
@@ -75,7 +74,7 @@ def play_and_report(config: EvaluateConfig, folder: Path) -> None:
     # Before playing, since a run that is still training may replace its weights meanwhile.
     provenance = _provenance(lineup, deal_files)
 
-    rules, sides = PRESETS[config.rules], lineup.sides
+    rules, sides = config.game_rules, lineup.sides
     matches = [
         Match((sides[one], sides[other]), config.seed, rules, given_deals=given_deals)
         for one, other in lineup.pairs
@@ -104,7 +103,7 @@ def _deals(config: EvaluateConfig, files: list[Path]) -> tuple[int, Rows | None]
     """How many to play at most, and the deals themselves unless they are seeded."""
     if not files:
         return config.deals or (_USUAL_SPRT_CAP if config.sprt else _USUAL_DEALS), None
-    deals = read_deals(files, config.deals, for_auction=config.auction)
+    deals = read_deals(files, config.deals, for_auction=bool(config.auction))
     if len(deals) < (config.deals or 0):
         raise DoudizhuError(f"{config.deal_file} holds only {len(deals):,} deals")
     check_deals(f"the number of deals in {config.deal_file}", len(deals))

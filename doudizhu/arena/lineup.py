@@ -37,8 +37,10 @@ class Lineup:
         """Of the weights and code in use, by the name of their agent or bidder."""
         sources: list[Source] = [source for agent in self._agents for source in agent.sources]
         for bidder, side in zip(self._bidders, self.sides, strict=False):
-            if side.bidder is not side.agent and not isinstance(side.bidder, LogicBidder):  # type: ignore[comparison-overlap]
-                sources.append(Weights("bidnet") if isinstance(bidder, AutoBidder) else bidder)
+            if not isinstance(bidder, AutoBidder):
+                sources.append(bidder)
+            elif side.bidder is not side.agent and not isinstance(side.bidder, LogicBidder):  # type: ignore[comparison-overlap]
+                sources.append(Weights("bidnet"))
         return {
             f"{source}/{path.name}" if len(source.files()) > 1 else str(source): checksum(path)
             for source in sources

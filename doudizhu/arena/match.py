@@ -6,12 +6,12 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from doudizhu.agents.protocol import Agent, Bidder
-from doudizhu.arena.play import PlayerForfeitError, hold_auctions, play_out, record_of
-from doudizhu.game.deal import Stream, seated_deals, shuffled_deals
+from doudizhu.arena.play import PlayerForfeitError, hold_auctions, play_out, record_of, seated_games
+from doudizhu.game.deal import Stream, shuffled_deals
 from doudizhu.game.packed.batch import GameBatch
 from doudizhu.game.packed.engine import NUM_SEATS
 from doudizhu.game.rules import STANDARD, Rules
-from doudizhu.game.scoring import points_at_stake, seat_scores
+from doudizhu.game.scoring import points_at_stake, seat_scores, with_doubles
 from doudizhu.game.seat import Seat, player_at
 from doudizhu.records.formats.jsonl import format_json
 from doudizhu.support.jit import Ints, Rows
@@ -131,11 +131,13 @@ class _SeatedGames:
         self._deals = np.flatnonzero([not game.is_passed_out for game in games])
         self._landlords = np.array([games[deal].landlord for deal in self._deals], np.int64)
         self._stakes = np.array([games[deal].stake for deal in self._deals], np.int64)
-        bids = [game.state.bids for game in games if game.state]
-        self._games = GameBatch(seated_deals(deals[self._deals], self._landlords), rules, bids)
+        self._games = seated_games(deals, rules, games)
 
     def _settle(self, landlord_scores: Ints) -> None:
-        scores = np.stack(seat_scores(self._stakes * landlord_scores), axis=1)
+        by_seat = seat_scores(self._stakes * landlord_scores)
+        if self._games.doubles:
+            by_seat = with_doubles(by_seat, list(np.array(self._games.doubles, np.int64).T))
+        scores = np.stack(by_seat, axis=1)
         is_agent = self._is_agent[player_at(np.arange(NUM_SEATS), self._landlords[:, None])]
         self._outcomes["points"][self._deals] = (scores * is_agent).sum(axis=1)
         self._outcomes["as_landlord"][self._deals] = is_agent[:, Seat.LANDLORD]

@@ -2,15 +2,17 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from operator import attrgetter
 from typing import TypeVar
 
 import numpy as np
 
 from doudizhu.agents.answers import checked_moves
+from doudizhu.agents.auction import bids_or_doubles
 from doudizhu.agents.protocol import Agent, Bidder, ForfeitError
 from doudizhu.errors import DoudizhuError
-from doudizhu.game.deal import Deal, Stream, shuffled_deals
-from doudizhu.game.episode import Bid, Episode
+from doudizhu.game.deal import Deal, Stream, seated_deals, shuffled_deals
+from doudizhu.game.episode import Episode
 from doudizhu.game.packed.batch import GameBatch
 from doudizhu.game.rules import Rules
 from doudizhu.game.seat import player_at
@@ -32,31 +34,49 @@ class PlayerForfeitError(ForfeitError):
 
 
 def play_deals(
-    seats: Sequence[Agent], rules: Rules, stream: Stream, seed: int, indices: range
+    players: Sequence[Agent],
+    rules: Rules,
+    stream: Stream,
+    seed: int,
+    indices: range,
+    bidders: Sequence[Bidder] = (),
 ) -> GameBatch:
-    """Play these deals to the end, with one agent for each seat."""
-    games = GameBatch(shuffled_deals(stream, seed, indices), rules)
-    play_out(games, seats, np.random.default_rng([stream, seed, indices.start]))
+    """Play these deals to the end. With `bidders`, those that all three pass are left out."""
+    deals = shuffled_deals(stream, seed, indices)
+    games = (
+        seated_games(deals, rules, hold_auctions(deals, rules, bidders))
+        if bidders
+        else GameBatch(deals, rules)
+    )
+    play_out(games, players, np.random.default_rng([stream, seed, indices.start]))
     return games
 
 
 def hold_auctions(deals: Rows, rules: Rules, bidders: Sequence[Bidder]) -> list[Episode]:
-    """Each deal's game at the end of its auction. `bidders` are by player."""
-    games = [Episode(Deal.from_row(deal), rules) for deal in deals]
-    while any(game.is_bidding for game in games):
-        for player, bidder in enumerate(bidders):
-            auctions = {
-                index: game.auction
-                for index, game in enumerate(games)
-                if game.auction and game.is_bidding and game.turn == player
-            }
-            if auctions:
-                hands = [games[index].hand_of(player) for index in auctions]
+    """Each deal's game after its auction and any doubling. `bidders` are by player."""
+    games = [Episode.with_auction(Deal.from_row(deal), rules) for deal in deals]
+    for is_open in (attrgetter("is_bidding"), attrgetter("is_doubling")):
+        while any(map(is_open, games)):
+            for player, bidder in enumerate(bidders):
+                asked = {
+                    index: game
+                    for index, game in enumerate(games)
+                    if is_open(game) and game.turn == player
+                }
                 with _forfeiting(player):
-                    bids = bidder.bid_batch(hands, list(auctions.values()))
-                for index, bid in zip(auctions, bids, strict=True):
-                    games[index] = games[index].after(Bid(int(bid)))
+                    events = bids_or_doubles(bidder, list(asked.values())) if asked else ()
+                for index, event in zip(asked, events, strict=True):
+                    games[index] = games[index].after(event)
     return games
+
+
+def seated_games(deals: Rows, rules: Rules, auctioned: Sequence[Episode]) -> GameBatch:
+    """The card play that follows `hold_auctions`, of the deals that somebody won."""
+    states = {index: game.state for index, game in enumerate(auctioned) if game.state}
+    landlords = np.array([auctioned[index].landlord for index in states], np.int64)
+    bids = [state.bids for state in states.values()]
+    doubles = [state.doubles for state in states.values() if state.doubles]
+    return GameBatch(seated_deals(deals[list(states)], landlords), rules, bids, doubles)
 
 
 def play_out(games: GameBatch, players: Sequence[Agent], rng: np.random.Generator) -> None:
@@ -96,7 +116,9 @@ def _forfeiting(player: int) -> Iterator[None]:
 
 def record_of(games: GameBatch, game: int, agents: tuple[str, ...]) -> Record:
     bids = games.bids[game] if games.bids else ()
-    return Record(Deal.from_row(games.deals[game]), games.moves(game), games.rules, bids, agents)
+    doubles = games.doubles[game] if games.doubles else ()
+    deal = Deal.from_row(games.deals[game])
+    return Record(deal, games.moves(game), games.rules, bids, agents, doubles=doubles)
 
 
 def map_batches(

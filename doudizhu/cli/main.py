@@ -89,14 +89,12 @@ def play(
 ) -> None:
     """Play against an agent, in your browser or in the terminal."""
     from doudizhu.game.auction import auction_of
-    from doudizhu.game.rules import ROB, Rules
+    from doudizhu.game.rules import Rules
     from doudizhu.roster.specs import AgentSpec, parse_bidder, preset_for
 
     spec = AgentSpec.parse(agent)
     table_rules = replace(Rules.preset(preset_for([spec], rules)), auction=auction)
     auction_of(table_rules)  # refuses an unknown one
-    if terminal and auction == ROB:
-        raise DoudizhuError("the terminal has only --auction points")
     if terminal:
         from doudizhu.terminal.game import play_in_terminal
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from doudizhu.cli.output import AsJson, Workers
+from doudizhu.cli.serve import Bidder
 from doudizhu.records.formats.table.columns import parse_columns
 from doudizhu.support.files import refuse_to_overwrite, user_path
 
@@ -115,6 +116,10 @@ def generate(
     agent: Annotated[str, typer.Option(help="Plays every seat; A+B+C seats three.")] = "rules",
     games: Annotated[int, typer.Option(min=1)] = 1000,
     seed: int = 0,
+    auction: Annotated[
+        str | None, typer.Option(help="Bid for the landlord: points, or rob with doubling.")
+    ] = None,
+    bidder: Bidder = "auto",
     workers: Workers = None,
     device: Annotated[str, typer.Option(help="Where networks run.")] = "auto",
 ) -> None:
@@ -124,7 +129,10 @@ def generate(
     from doudizhu.support.distributed import is_leader, process_group
 
     with process_group():
-        records = generate_games(agent, games, seed, workers=workers, device=device)
+        auction = "points" if auction is None and bidder != "auto" else auction
+        records = generate_games(
+            agent, games, seed, auction=auction, bidder=bidder, workers=workers, device=device
+        )
         if is_leader():
             print(f"Wrote {write_records(records, out):,} games to {out}")
 

@@ -1,7 +1,7 @@
 """The auction that chooses the landlord and the stake."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import ClassVar, Self
 
 from doudizhu.errors import DoudizhuError, IllegalMoveError, Message, excerpt
 from doudizhu.game.hand import Hand
@@ -23,6 +23,8 @@ class Auction:
     """
 
     bids: tuple[int, ...] = ()
+    has_doubling: ClassVar[bool] = False
+    """Whether the games that we hold with it go on to the doubling. A record may differ."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "bids", tuple(self.bids))
@@ -70,6 +72,8 @@ class RobAuction(Auction):
     >>> RobAuction((0, 1, 1, 1)).landlord
     1
     """
+
+    has_doubling = True
 
     def legal_bids(self) -> tuple[int, ...]:
         return () if self.is_over else (0, 1)

@@ -67,6 +67,11 @@ class Episode:
             state = State(self.deal.rotated(self.landlord), moves, self.rules, bids, doubles)
         object.__setattr__(self, "state", state)
 
+    @classmethod
+    def with_auction(cls, deal: Deal, rules: Rules) -> Self:
+        """A new game, with doubling if the rules' auction has it."""
+        return cls(deal, rules, has_doubling=auction_of(rules).has_doubling)
+
     @property
     def is_bidding(self) -> bool:
         return self.auction is not None and not self.auction.is_over

@@ -8,14 +8,15 @@ import numpy as np
 from doudizhu.cards.counts import size
 from doudizhu.cards.notation import Written
 from doudizhu.errors import DoudizhuError, IllegalMoveError, InvalidCardsError, Message
+from doudizhu.game.auction import Doubling, RobAuction, landlord_after
 from doudizhu.game.hand import Hand
 from doudizhu.game.move import Move
 from doudizhu.game.notation import read_game
 from doudizhu.game.packed import engine
 from doudizhu.game.packed.actions import PASS
 from doudizhu.game.packed.combinations import beats
-from doudizhu.game.rules import Rules
-from doudizhu.game.seat import Seat
+from doudizhu.game.rules import ROB, Rules
+from doudizhu.game.seat import Seat, player_at
 from doudizhu.game.view import View, write_bids
 from doudizhu.support.jit import Ints, Row, kernel
 
@@ -47,6 +48,22 @@ def typed_view(
         move.check_kickers(rules)
     turns += [Move(Hand())] * ((mover - len(turns)) % engine.NUM_SEATS)
     return view_after(turns, held, shown, rules, bids)
+
+
+def typed_doubling(seat: str, hand: str, public: str, bids: tuple[int, ...]) -> Doubling:
+    """After an auction by robbing. Raises DoudizhuError, with the reason, if no game fits."""
+    if not bids:
+        raise IllegalMoveError(Message("auction_not_over"))
+    chooser, landlord = Seat.parse(seat), landlord_after(Rules(auction=ROB), bids)
+    (held, shown), _ = read_game([hand, public], [])
+    is_landlord = chooser == Seat.LANDLORD
+    if len(shown) != engine.PUBLIC_CARDS:
+        raise DoudizhuError(Message("public_count", count=len(shown)))
+    if len(held) != (expected := engine.DEALT_CARDS + is_landlord * engine.PUBLIC_CARDS):
+        raise DoudizhuError(Message("hand_size", seat=chooser, expected=expected, count=len(held)))
+    if shown not in (held if is_landlord else Hand(engine.FULL_DECK) - held):
+        raise DoudizhuError(Message("public_missing", cards=shown))
+    return Doubling(player_at(chooser, landlord), held, shown, RobAuction(bids))
 
 
 def _written(cards: Hand | Move | Written) -> Written:

@@ -14,7 +14,9 @@ def seat_scores(landlord_score: Points) -> tuple[Points, Points, Points]:
     return landlord_score, -landlord_score // 2, -landlord_score // 2
 
 
-def with_doubles(scores: Sequence[int], doubles: Sequence[bool]) -> tuple[int, int, int]:
+def with_doubles(
+    scores: Sequence[Points], doubles: Sequence[Points]
+) -> tuple[Points, Points, Points]:
     """Both by seat. Each peasant settles with the landlord, and either of the two may double that.
 
     >>> with_doubles((8, -4, -4), (True, True, False))

@@ -7,12 +7,14 @@ import logging
 import os
 from typing import TYPE_CHECKING, Any
 
+from doudizhu.agents.auction import rob_bidder
 from doudizhu.agents.bots.logic_bidder import LogicBidder
-from doudizhu.agents.protocol import Agent, Bidder, Team
+from doudizhu.agents.protocol import Agent, Bidder, RobBidder, Team
 from doudizhu.errors import DoudizhuError, excerpt
 from doudizhu.game.seat import Seat
 from doudizhu.interop.douzero.agents import DouZeroAgent
 from doudizhu.roster.specs import (
+    BIDDING_BOTS,
     BOTS,
     AgentSpec,
     AutoBidder,
@@ -50,14 +52,10 @@ def load_agent(spec: str | os.PathLike[str], *, device: str = "cpu") -> Agent:
     return agent_of(AgentSpec.parse(os.fspath(spec)), device)
 
 
-def load_bidder(spec: str | os.PathLike[str], *, device: str = "cpu") -> Bidder:
-    """`logic`, `bidnet`, a `python:` name, or the folder or weights of a bidding run."""
+def load_bidder(spec: str | os.PathLike[str], *, device: str = "cpu") -> RobBidder:
+    """`logic`, `bidnet`, `always`, `never`, a `python:` name, or a bidding run or its weights."""
     source = parse_bidder(spec) if isinstance(spec, str) else Weights(os.fspath(spec))
-    if isinstance(source, Bot):
-        return LogicBidder()
-    if isinstance(source, Python):
-        return user_bidder(source.code, source.code.build())
-    return _network_bidder(Weights(str(source)), device)
+    return rob_bidder(_named_bidder(source, device))
 
 
 def agent_of(spec: AgentSpec, device: str = "cpu") -> Agent:
@@ -78,15 +76,12 @@ def agent_of(spec: AgentSpec, device: str = "cpu") -> Agent:
 
 def bidder_of(bidder: BidderSpec, spec: AgentSpec, agent: Agent) -> Bidder:
     """With `auto`, an agent that can bid does so itself, a bot by logic, and others by `bidnet`."""
-    if isinstance(bidder, Python):
-        return user_bidder(bidder.code, bidder.code.build())
-    if isinstance(bidder, Weights):
-        return _network_bidder(bidder, "cpu")
-    if isinstance(bidder, AutoBidder):
-        if isinstance(agent, Bidder):
-            return agent
-        if len(spec.sources) > 1 or not isinstance(spec.seats[0], Bot):
-            return _network_bidder(Weights("bidnet"), "cpu")
+    if not isinstance(bidder, AutoBidder):
+        return _named_bidder(bidder, "cpu")
+    if isinstance(agent, Bidder):
+        return agent
+    if len(spec.sources) > 1 or not isinstance(spec.seats[0], Bot):
+        return _network_bidder(Weights("bidnet"), "cpu")
     return LogicBidder()
 
 
@@ -166,10 +161,18 @@ def _network_agent(
     return NetworkAgent(model)
 
 
+def _named_bidder(source: BidderSpec, device: str) -> Bidder:
+    if isinstance(source, Bot):
+        return BIDDING_BOTS[source.name]()
+    if isinstance(source, Python):
+        return user_bidder(source.code, source.code.build())
+    return _network_bidder(Weights(str(source)), device)
+
+
 def _network_bidder(weights: Weights, device: str) -> Bidder:
     if not weights.exists:
         raise DoudizhuError(
-            f"unknown bidder {excerpt(weights, 120)}; choose from logic, bidnet,"
+            f"unknown bidder {excerpt(weights, 120)}; choose from logic, bidnet, always, never,"
             " a run's folder, a weights file or python:FILE.py:NAME"
         )
     from doudizhu.agents.network import NetworkBidder

@@ -9,8 +9,10 @@ from pathlib import Path
 from typing import Self, TypeAlias
 
 from doudizhu.agents.bots.baselines import GreedyAgent, RandomAgent
+from doudizhu.agents.bots.fixed_bidders import AlwaysBidder, NeverBidder
+from doudizhu.agents.bots.logic_bidder import LogicBidder
 from doudizhu.agents.bots.rule_bot import RuleBot
-from doudizhu.agents.protocol import Agent
+from doudizhu.agents.protocol import Agent, Bidder
 from doudizhu.errors import DoudizhuError, excerpt
 from doudizhu.game.packed.engine import NUM_SEATS
 from doudizhu.game.seat import Seat
@@ -29,9 +31,14 @@ BOTS: dict[str, Callable[[], Agent]] = {
     "rlcard": RLCardAgent,
 }
 LOGIC, AUTO = "logic", "auto"
+BIDDING_BOTS: dict[str, Callable[[], Bidder]] = {
+    LOGIC: LogicBidder,
+    "always": AlwaysBidder,
+    "never": NeverBidder,
+}
 
 _SHIPPED = ("deeprocket", "selfplay", "bidnet")
-_RESERVED = (*BOTS, *_SHIPPED, "search", LOGIC, AUTO)
+_RESERVED = (*BOTS, *_SHIPPED, "search", *BIDDING_BOTS, AUTO)
 _SHIPPED_FOLDER = Path(__file__).parents[1] / "weights"
 _BARE_CODE = re.compile(rf"(?!.*{PREFIX})(.+\.py)(?::(\w+))?")
 
@@ -250,7 +257,7 @@ BidderSpec: TypeAlias = AutoBidder | Bot | Weights | Python
 def parse_bidder(text: str) -> BidderSpec:
     if text.startswith(PREFIX):
         return Python(CodeName.parse(text))
-    return AutoBidder() if text == AUTO else Bot(text) if text == LOGIC else Weights(text)
+    return AutoBidder() if text == AUTO else Bot(text) if text in BIDDING_BOTS else Weights(text)
 
 
 def preset_for(specs: list[AgentSpec], preset: str = "standard") -> str:

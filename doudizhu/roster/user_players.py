@@ -5,10 +5,17 @@ from typing import Any
 
 import numpy as np
 
-from doudizhu.agents.answers import bids_at_once, bids_one_by_one, moves_at_once, moves_one_by_one
-from doudizhu.agents.protocol import Agent, Bidder
+from doudizhu.agents.answers import (
+    bids_at_once,
+    bids_one_by_one,
+    doubles_at_once,
+    doubles_one_by_one,
+    moves_at_once,
+    moves_one_by_one,
+)
+from doudizhu.agents.protocol import Agent, Bidder, RobBidder
 from doudizhu.errors import DoudizhuError
-from doudizhu.game.auction import Auction
+from doudizhu.game.auction import Auction, Doubling
 from doudizhu.game.hand import Hand
 from doudizhu.game.view import ViewBatch
 from doudizhu.support.jit import Ints
@@ -25,7 +32,9 @@ def user_agent(name: CodeName, agent: Any) -> Agent:
                 " or name a function that returns a PlanesAgent of it"
             )
         raise DoudizhuError(f"{name} gives {described(agent)}, which has no act(view) method")
-    return _UserPlayer(name, agent) if _bids(agent) else _UserAgent(name, agent)
+    if not _bids(agent):
+        return _UserAgent(name, agent)
+    return _UserRobPlayer(name, agent) if _doubles(agent) else _UserPlayer(name, agent)
 
 
 def user_bidder(name: CodeName, bidder: Any) -> Bidder:
@@ -33,11 +42,15 @@ def user_bidder(name: CodeName, bidder: Any) -> Bidder:
         raise DoudizhuError(
             f"{name} gives {described(bidder)}, which has no bid(hand, auction) method"
         )
-    return _UserBidder(name, bidder)
+    return _UserRobBidder(name, bidder) if _doubles(bidder) else _UserBidder(name, bidder)
 
 
 def _bids(player: object) -> bool:
     return hasattr(player, "bid") or hasattr(player, "bid_batch")
+
+
+def _doubles(player: object) -> bool:
+    return hasattr(player, "double") or hasattr(player, "double_batch")
 
 
 class _UserAgent(Agent):
@@ -64,5 +77,17 @@ class _UserBidder(Bidder):
             return (bids_at_once if has_own else bids_one_by_one)(self._player, hands, auctions)
 
 
+class _UserRobBidder(_UserBidder, RobBidder):
+    def double_batch(self, doublings: Sequence[Doubling]) -> list[bool]:
+        own = getattr(type(self._player), "double_batch", doubles_one_by_one)
+        ask = doubles_one_by_one if own is doubles_one_by_one else doubles_at_once
+        with reported(f"{self._name} failed to double"):
+            return ask(self._player, doublings)
+
+
 class _UserPlayer(_UserAgent, _UserBidder):
+    pass
+
+
+class _UserRobPlayer(_UserAgent, _UserRobBidder):
     pass

@@ -92,7 +92,12 @@ def _game_routes(levels: Levels) -> APIRouter:
     @routes.post("/bid")
     async def bid(asked: schema.BidRequest) -> schema.BidAnswer:
         """The bid that a level makes with a hand, after the bids so far."""
-        return schema.BidAnswer(bid=await dispatcher.bid(*asked.turn(levels.rules), asked.level))
+        return schema.BidAnswer(bid=await dispatcher.bid(*asked.turn(), asked.level))
+
+    @routes.post("/double")
+    async def double(asked: schema.DoubleRequest) -> schema.DoubleAnswer:
+        """Whether a level doubles (加倍), after an auction by robbing."""
+        return schema.DoubleAnswer(double=await dispatcher.double(asked.doubling(), asked.level))
 
     @routes.post("/advise")
     async def advise(asked: schema.AdviceRequest) -> schema.Advice:

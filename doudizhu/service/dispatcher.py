@@ -1,12 +1,13 @@
-"""Each level's queues: for moves, for bids and for advice."""
+"""Each level's queues: for moves, for bids, for doubles and for advice."""
 
 from functools import partial
 from typing import Any
 
+from doudizhu.agents.auction import rob_bidder
 from doudizhu.agents.protocol import Bidder
 from doudizhu.agents.search.agent import SearchAgent
 from doudizhu.analysis.advice import advise
-from doudizhu.game.auction import Auction
+from doudizhu.game.auction import Auction, Doubling
 from doudizhu.game.hand import Hand
 from doudizhu.game.move import Move
 from doudizhu.game.view import View
@@ -32,10 +33,9 @@ class Dispatcher:
             )
             for player in players.values()
         }
-        self._bids = {
-            player.name: Batcher(partial(_bids, player.bidder), QUICK)
-            for player in players.values()
-        }
+        bidders = {player.name: rob_bidder(player.bidder) for player in players.values()}
+        self._bids = {name: Batcher(partial(_bids, bidders[name]), QUICK) for name in bidders}
+        self._doubles = {name: Batcher(bidders[name].double_batch, QUICK) for name in bidders}
         self._advice = Batcher(_advice, slow)
 
     async def move(self, view: View, level: str | None) -> Move:
@@ -43,6 +43,9 @@ class Dispatcher:
 
     async def bid(self, hand: Hand, auction: Auction, level: str | None) -> int:
         return await self._bids[self._levels.player(level).name].ask((hand, auction))
+
+    async def double(self, doubling: Doubling, level: str | None) -> bool:
+        return await self._doubles[self._levels.player(level).name].ask(doubling)
 
     async def advice(self, view: View, level: str | None) -> dict[str, Any]:
         return await self._advice.ask((view, self._levels.analyst_at(level)))

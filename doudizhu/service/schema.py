@@ -5,14 +5,21 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, ConfigDict, Field, JsonValue
 
 from doudizhu.errors import DoudizhuError, IllegalMoveError, Message
-from doudizhu.game.auction import Auction, auction_of
+from doudizhu.game.auction import Auction, Doubling, auction_of
 from doudizhu.game.hand import Hand
 from doudizhu.game.packed.engine import DEALT_CARDS, MAX_BIDS
-from doudizhu.game.rules import Rules
+from doudizhu.game.position import typed_doubling
+from doudizhu.game.rules import POINTS, Rules
 from doudizhu.hosting.position import Position
 
 _POSITION: JsonValue = {"seat": "down", "hand": "335567899TTJJKAA2", "moves": "0,44"}
 _BIDDING: JsonValue = {"hand": "3456799TJQKAA222B", "bids": [1]}
+_DOUBLING: JsonValue = {
+    "seat": "up",
+    "hand": "3456799TJQKAA222B",
+    "public": "48K",
+    "bids": [1, 0, 0],
+}
 
 Level = Annotated[
     str | None, Field(description="One of `/v1/levels`. Without it, the server's default plays.")
@@ -41,16 +48,38 @@ class BidRequest(BaseModel):
     bids: list[int] = Field(
         [], max_length=MAX_BIDS, description="The bids so far, in the order spoken. 0 is a pass."
     )
+    auction: str = Field(
+        POINTS, description="`points` (叫分), or `rob` (抢地主), in which a bid of 1 calls or robs."
+    )
     level: Level = None
 
-    def turn(self, rules: Rules) -> tuple[Hand, Auction]:
+    def turn(self) -> tuple[Hand, Auction]:
         """Raises DoudizhuError, with the reason, unless this hand can be the next to bid."""
-        hand, auction = Hand.parse(self.hand), auction_of(rules, tuple(self.bids))
+        hand = Hand.parse(self.hand)
+        auction = auction_of(Rules(auction=self.auction), tuple(self.bids))
         if len(hand) != DEALT_CARDS:
             raise DoudizhuError(Message("bidding_hand_size", expected=DEALT_CARDS, count=len(hand)))
         if auction.is_over:
             raise IllegalMoveError(Message("auction_over"))
         return hand, auction
+
+
+class DoubleRequest(BaseModel):
+    model_config = ConfigDict(
+        extra="forbid", strict=True, json_schema_extra={"examples": [_DOUBLING]}
+    )
+
+    seat: str = Field(description="Who chooses: `landlord`, `down` or `up`.")
+    hand: str = Field(description="What that seat holds: 17 cards, or the landlord's 20.")
+    public: str = Field(description="The three public cards.")
+    bids: list[int] = Field(
+        max_length=MAX_BIDS, description="The whole auction by robbing. 1 calls or robs."
+    )
+    level: Level = None
+
+    def doubling(self) -> Doubling:
+        """Raises DoudizhuError, with the reason, if no game fits."""
+        return typed_doubling(self.seat, self.hand, self.public, tuple(self.bids))
 
 
 class MoveAnswer(BaseModel):
@@ -59,6 +88,10 @@ class MoveAnswer(BaseModel):
 
 class BidAnswer(BaseModel):
     bid: int = Field(description="0 is a pass.", examples=[2])
+
+
+class DoubleAnswer(BaseModel):
+    double: bool
 
 
 class MoveEstimate(MoveAnswer):

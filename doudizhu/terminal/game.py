@@ -16,8 +16,9 @@ from doudizhu.agents.bots.rule_bot import RuleBot
 from doudizhu.cards.shuffle import check_seed
 from doudizhu.cards.spelling import fold
 from doudizhu.errors import DoudizhuError, Message, excerpt
+from doudizhu.game.auction import RobAuction
 from doudizhu.game.deal import Deal
-from doudizhu.game.episode import Bid, Episode, Event
+from doudizhu.game.episode import Bid, Double, Episode, Event
 from doudizhu.game.hand import Hand
 from doudizhu.game.move import Move, is_pass_word
 from doudizhu.game.packed.engine import NUM_SEATS
@@ -37,6 +38,11 @@ Or type: pass (p), hint (h), moves (m), unseen (u), help (?), quit."""
 _SHORTHANDS = {"h": "hint", "m": "moves", "u": "unseen", "?": "help", "exit": "quit"}
 _COMMANDS = _SHORTHANDS | {command: command for command in _SHORTHANDS.values()}
 _NAMES = ("You", "Right", "Left")  # in the order of play
+_IN_CHINESE = {
+    "call": ("叫", "叫地主"),
+    "rob": ("抢", "抢地主", "搶", "搶地主"),
+    "double": ("加倍",),
+}
 
 
 class _QuitError(Exception):
@@ -92,20 +98,38 @@ class TerminalGames:
         """Deal until somebody bids."""
         while True:
             self._you = (self._you + 1) % NUM_SEATS  # so the first bid goes round the table
-            game = Episode(next(self._deals), self._rules)
+            game = Episode.with_auction(next(self._deals), self._rules)
             self.say("Your hand:", _cards(game.view_of(self._you).hand))
             while game.is_bidding and (player := game.turn) is not None:
-                bid = self._ask_bid(game) if player == self._you else self._others.choose(game)
+                bid = self._choose(game)
+                self.say(f"  {self._name(player):<6}", _said(bid, game))
                 game = game.after(bid)
-                self.say(f"  {self._name(player):<6}", "pass" if bid == Bid(0) else f"bid {bid}")
             if not game.is_passed_out:
                 return game
             self.say("Nobody bids, so the cards are dealt again.\n")
+
+    def _hold_doubling(self, game: Episode) -> Episode:
+        """No choice is shown before all three are made."""
+        self.say("Your hand:", _cards(game.hand_of(self._you)))
+        while game.is_doubling:
+            game = game.after(self._choose(game))
+        doubles = game.view_of(self._you).doubles
+        for player in map(game.player_at, Seat):
+            self.say(f"  {self._name(player):<6}", str(Double(doubles[player])))
+        return game
+
+    def _choose(self, game: Episode) -> Event:
+        if game.turn != self._you:
+            return self._others.choose(game)
+        is_yes_or_no = game.is_doubling or isinstance(game.auction, RobAuction)
+        return self._ask_yes_or_no(game) if is_yes_or_no else self._ask_bid(game)
 
     def _play_cards(self, game: Episode) -> Episode:
         landlord, yours = self._name(game.player_at(Seat.LANDLORD)), game.seat_of(self._you)
         self.say(f"Landlord: {landlord}, at stake {game.stake}. You are the {yours.label}.")
         self.say("Public cards:", _cards(game.deal.public))
+        if game.is_doubling:
+            game = self._hold_doubling(game)
         while game.state and (player := game.turn) is not None:
             if player == self._you:
                 move = self._ask_move(game, game.state.view())
@@ -125,8 +149,13 @@ class TerminalGames:
         self.say(f"\nYou {'win' if points > 0 else 'lose'} {abs(points)}", style="bold")
         end = record.state()
         spring = ", doubled for a spring" if end.is_spring else ""
+        doublers = [
+            self._name(game.player_at(seat)) for seat in itertools.compress(Seat, end.doubles)
+        ]
+        doubles = f", doubled by {' and '.join(doublers)}" if doublers else ""
         self.say(
-            f"Stake {game.stake}, bombs {end.view().bombs}{spring}. Your total: {self.total:+}"
+            f"Stake {game.stake}, bombs {end.view().bombs}{spring}{doubles}."
+            f" Your total: {self.total:+}"
         )
         for player in map(game.player_at, Seat):
             if hand := game.hand_of(player):
@@ -150,6 +179,28 @@ class TerminalGames:
             return bid
 
         return self._ask(f"Your bid ({', '.join(map(str, game.legal_events()))}):", parse)
+
+    def _ask_yes_or_no(self, game: Episode) -> Event:
+        """Whether to call, to rob or to double."""
+        no, yes = game.legal_events()
+        verb = _said(yes, game)
+
+        def parse(answer: str) -> Event | None:
+            if answer == "hint":
+                self._aids.add(Aid.HINTS)
+                self.say(f"Hint: {_said(self._adviser.choose(game), game)}")
+                return None
+            word = fold(answer).lower()
+            if word in ("y", "yes", "1", "是", verb, *_IN_CHINESE[verb]):
+                return yes
+            refusals = (f"不{said}" for said in _IN_CHINESE[verb])
+            if word in ("n", "no", "0", "否", f"no {verb}", *refusals) or (
+                word and is_pass_word(word)
+            ):
+                return no
+            raise DoudizhuError(Message("not_yes_or_no", text=excerpt(answer)))
+
+        return self._ask(f"{verb.capitalize()}? [y/n]", parse)
 
     def _ask_move(self, game: Episode, view: View) -> Move:
         legal = view.legal_moves()
@@ -202,6 +253,14 @@ class TerminalGames:
             return f"{self._name(player)} (landlord)"
         is_partner = self._you not in (player, game.landlord)
         return self._name(player) + " (partner)" * is_partner
+
+
+def _said(event: Event, before: Episode) -> str:
+    if not isinstance(event, Bid) or not event.amount:
+        return str(event)
+    if isinstance(before.auction, RobAuction):
+        return "rob" if before.stake else "call"
+    return f"bid {event}"
 
 
 def _parse_yes(answer: str) -> bool | None:

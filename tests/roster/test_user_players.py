@@ -58,6 +58,16 @@ class Overbids(Bidder):
     def bid(self, hand, auction):
         return 4
 
+class Robs(Single):
+    def bid(self, hand, auction):
+        return int(type(auction).__name__ == "RobAuction")
+    def double(self, doubling):
+        return len(doubling.hand) == 20
+
+class DoublesInWords(Robs):
+    def double_batch(self, doublings):
+        return ["yes"] * len(doublings)
+
 class Mute(Bidder):
     def bid_batch(self, hands, auctions):
         return [None] * len(hands)
@@ -89,6 +99,15 @@ def test_the_commands_take_an_agent_and_a_bidder(cli):
     assert {game.agents for game in doudizhu.read_records("g.jsonl")} == {(name,) * 3}
     table = cli("play", "--terminal", "--agent", name, "--bidder", name, "--seed", 1, typed="0\n")
     assert (table.code, "bid 3" in table.out) == (0, True)
+
+
+def test_a_bidder_that_can_double_is_asked_to_rob(cli):
+    command = "records", "generate", "--auction", "rob", "--games", 2, "--out", "g.jsonl"
+    assert cli(*command, "--agent", "python:mine.py:Robs").code == 0
+    games = {(game.bids, game.doubles) for game in doudizhu.read_records("g.jsonl")}
+    assert games == {((1, 1, 1, 1), (True, False, False))}
+    error = cli(*command, "--bidder", "python:mine.py:DoublesInWords").err
+    assert "whether to double is a bool\nThe position: Doubling(0, Hand.parse(" in error
 
 
 def test_an_agent_that_can_bid_does_so_itself(cli):

@@ -52,6 +52,37 @@ def test_bids_are_those_of_the_levels_bidder(client, level, bidder):
     assert (answers, len(set(answers)) > 1) == (expected, True)
 
 
+def test_robberies_and_doubles_are_those_of_the_levels_bidder(client):
+    def ask(route, hand, **body):
+        return client.post(f"/v1/{route}", json={"hand": hand, "level": "rules", **body}).json()
+
+    hands = "3456799TJQKAA222B", "3344567889TTJJQQK"
+    assert [ask("bid", hand, bids=[1, 1, 0], auction="rob") for hand in hands] == [
+        {"bid": 1},
+        {"bid": 0},
+    ]
+    doubles = [ask("double", hand, seat="up", public="55K", bids=[1, 0, 0]) for hand in hands]
+    assert doubles == [{"double": True}, {"double": False}]
+
+
+@pytest.mark.parametrize(
+    ("change", "code"),
+    [
+        ({"bids": []}, "auction_not_over"),
+        ({"bids": [1, 1, 0]}, "auction_not_over"),
+        ({"bids": [0, 0, 0]}, "passed_out"),
+        ({"bids": [3]}, "illegal_bid"),
+        ({"seat": "landlord"}, "hand_size"),
+        ({"public": "55"}, "public_count"),
+        ({"public": "AAA"}, "public_missing"),
+        ({"seat": "landlord", "hand": "3456799TJQKAA222B888"}, "public_missing"),
+    ],
+)
+def test_impossible_doublings_are_refused(client, change, code):
+    body = {"seat": "up", "hand": "3456799TJQKAA222B", "public": "55K", "bids": [1, 0, 0]}
+    assert refusal_of(client.post("/v1/double", json=body | change)) == (400, code)
+
+
 def test_advice_lists_legal_moves_and_the_other_hands(client, position):
     advice = client.post("/v1/advise", json=position).json()
     assert advice["to_beat"] == "44"
@@ -86,6 +117,8 @@ def test_impossible_positions_are_refused_with_the_reason(client, impossible_pos
         ({"bids": [2, 1]}, "illegal_bid"),
         ({"bids": [3]}, "auction_over"),
         ({"bids": [0, 0, 0]}, "auction_over"),
+        ({"bids": [2], "auction": "rob"}, "illegal_bid"),
+        ({"auction": "grab"}, "unknown_auction"),
         ({"bids": [True]}, "body_bad_value"),
         ({"bid": [1]}, "body_unknown_key"),
     ],
@@ -168,7 +201,7 @@ def test_the_docs_come_from_the_server_and_their_examples_work(client):
         assert client.get(link).status_code == 200
     assert page.headers["Content-Security-Policy"].startswith("default-src 'self'")
     schemas = client.get("/openapi.json").json()["components"]["schemas"]
-    for route in "move", "bid", "advise":
+    for route in "move", "bid", "double", "advise":
         (example,) = schemas[f"{route.title()}Request".replace("Advise", "Advice")]["examples"]
         assert client.post(f"/v1/{route}", json=example).status_code == 200
 

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from doudizhu import Deal
+from doudizhu import Deal, read_records
 from doudizhu.table.history import History
 
 
@@ -18,7 +18,7 @@ def play_by_hints(cli, capsys, monkeypatch, *options, games=1, bid=None):
             return "y" if screen.count("Another game") < games else "n"
         if bid and prompt.startswith("Your bid"):
             return bid
-        hint = re.search(r"Hint: (\S+)", shown)
+        hint = re.search(r"Hint: (.+)", shown)
         return hint[1] if hint else "h"
 
     monkeypatch.setattr("builtins.input", answer)
@@ -86,3 +86,33 @@ def test_the_other_hands_stay_hidden(cli):
     own, *others = Deal.shuffled(7).hands
     assert str(own + Deal.shuffled(7).public) in screen
     assert not any(str(hand) in screen for hand in others)
+
+
+def test_robbing_and_doubling(cli, capsys, monkeypatch, history):
+    options = "--agent", "rules", "--auction", "rob", "--seed", 1
+    screen = play_by_hints(cli, capsys, monkeypatch, *options, games=4)
+    records = list(read_records(history))
+    total = sum(
+        points
+        for record in records
+        for name, points in zip(record.agents, record.payoffs(), strict=True)
+        if name != "rules"
+    )
+    assert f"Your total: {total:+}. To replay" in screen
+    assert {(record.rules.auction, len(record.doubles)) for record in records} == {("rob", 3)}
+    assert ("Call? [y/n]" in screen, "Rob? [y/n]" in screen, "Refused" in screen) == (
+        True,
+        True,
+        False,
+    )
+    # Between the public cards and the question, nobody's choice is shown.
+    before_choosing = re.findall(r"Public cards:(.*?)Double\?", screen, re.DOTALL)
+    assert (len(before_choosing), "double" in "".join(before_choosing)) == (4, False)
+
+
+@pytest.mark.parametrize(("call", "double"), [("y", "n"), ("叫地主", "不加倍"), ("Call", "pass")])
+def test_words_for_calling_and_doubling(cli, call, double):
+    options = "--agent", "greedy", "--bidder", "never", "--auction", "rob", "--seed", 1
+    screen = cli("play", "--terminal", *options, typed=f"3\n{call}\n{double}\n").out
+    assert "Refused: '3' is neither yes" in screen
+    assert ("You    call" in screen, "You    no double" in screen) == (True, True)

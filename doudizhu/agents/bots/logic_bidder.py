@@ -1,14 +1,17 @@
 """The paper's logic bid module: control cards and tidiness."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
 
 import numpy as np
 
-from doudizhu.agents.protocol import Bidder
+from doudizhu.agents.protocol import RobBidder
 from doudizhu.cards.counts import at_least, count_of, size
-from doudizhu.game.auction import Auction
+from doudizhu.game.auction import Auction, Doubling, RobAuction
 from doudizhu.game.hand import Hand
 from doudizhu.game.packed.actions import ACE, BIG_JOKER, NUM_ACTIONS, SMALL_JOKER, TWO
+from doudizhu.game.packed.engine import NUM_SEATS
+from doudizhu.game.seat import Seat
 from doudizhu.support.jit import Ints, kernel
 from doudizhu.tactics.splitting import BRANCH, MAX_BRANCHES, split_cost
 
@@ -16,27 +19,50 @@ from doudizhu.tactics.splitting import BRANCH, MAX_BRANCHES, split_cost
 _CONTROL_POINTS = (BIG_JOKER, 8), (SMALL_JOKER, 5), (TWO, 2), (ACE, 1)
 _BOMB_POINTS = 4
 _STRENGTH_FOR_BID = 2, 4, 6  # 1, 2 and 3: where that landlord wins about 50%, 60% and 65% of games
+# Rounded from best responses to itself by expected score, in 30,000 deals that the rule bot played
+# out with each player as landlord.
+_STRENGTH_TO_TAKE = 0, 3, 9, 9  # by how often somebody has called or robbed
+_LANDLORD_DOUBLES = 2, 5, 10  # by how many peasants called or robbed
+_PEASANT_DOUBLES = 5
 
 
-class LogicBidder(Bidder):
+class LogicBidder(RobBidder):
     """Bids what the 17 cards are worth, or passes if the auction is already that high."""
 
     def bid_batch(self, hands: Sequence[Hand], auctions: Sequence[Auction]) -> list[int]:
-        worths = _worths(np.array([hand.packed for hand in hands], np.int64)).tolist()
-        return [
-            worth if worth in auction.legal_bids() else 0
-            for worth, auction in zip(worths, auctions, strict=True)
-        ]
+        return [_bid(*turn) for turn in zip(_strengths(hands), auctions, strict=True)]
+
+    def double_batch(self, doublings: Sequence[Doubling]) -> list[bool]:
+        strengths = _strengths([doubling.hand for doubling in doublings])
+        return [_doubles(*turn) for turn in zip(strengths, doublings, strict=True)]
+
+
+def _bid(strength: int, auction: Auction) -> int:
+    if isinstance(auction, RobAuction):
+        return int(strength >= _STRENGTH_TO_TAKE[sum(auction.bids)])
+    worth = bisect_right(_STRENGTH_FOR_BID, strength)
+    return worth if worth in auction.legal_bids() else 0
+
+
+def _doubles(strength: int, doubling: Doubling) -> bool:
+    if doubling.seat != Seat.LANDLORD:
+        return strength >= _PEASANT_DOUBLES
+    bidders = sum(map(bool, doubling.auction.bids[:NUM_SEATS]))
+    return strength >= _LANDLORD_DOUBLES[max(bidders - 1, 0)]
+
+
+def _strengths(hands: Sequence[Hand]) -> list[int]:
+    strengths: list[int] = hand_strengths(
+        np.array([hand.packed for hand in hands], np.int64)
+    ).tolist()
+    return strengths
 
 
 def logic_landlords(hands: Ints) -> Ints:
     """For [deals, players] packed hands: who wins if all bid by logic; the first, if all pass."""
-    landlords: Ints = _worths(hands.flatten()).reshape(hands.shape).argmax(axis=1)
+    worths = np.searchsorted(_STRENGTH_FOR_BID, hand_strengths(hands.flatten()), side="right")
+    landlords: Ints = worths.reshape(hands.shape).argmax(axis=1)
     return landlords
-
-
-def _worths(hands: Ints) -> Ints:
-    return np.searchsorted(_STRENGTH_FOR_BID, hand_strengths(hands), side="right")
 
 
 @kernel

@@ -13,6 +13,7 @@ from doudizhu.arena.report import plots, tables
 from doudizhu.arena.report.games import list_forfeits, write_games_csv
 from doudizhu.arena.result import Difference, MatchResult
 from doudizhu.arena.sprt import Sprt
+from doudizhu.game.rules import ROB
 from doudizhu.support.files import atomic_write
 
 _GAMES, _BASELINE_GAMES = "games", "baseline_games"
@@ -68,7 +69,8 @@ def report_match(
 def _title(config: EvaluateConfig, side: int, dealt: str) -> str:
     title = f"{config.names[side]} against {config.opponent}: {dealt}"
     if config.auction:
-        title += f", bidding {config.bidders[side]} against {config.opponent_bidder}"
+        verb = "robbing" if config.auction == ROB else "bidding"
+        title += f", {verb} {config.bidders[side]} against {config.opponent_bidder}"
     return title
 
 

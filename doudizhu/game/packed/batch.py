@@ -9,6 +9,7 @@ from doudizhu.game.move import Move
 from doudizhu.game.packed import engine
 from doudizhu.game.packed.combinations import MAX_MOVES, MOVE, action_of, legal_moves
 from doudizhu.game.rules import Rules
+from doudizhu.game.scoring import pack_doubles
 from doudizhu.game.view import View, ViewBatch, write_bids
 from doudizhu.support.jit import Ints, Rows, kernel
 
@@ -18,15 +19,24 @@ HAS_CHOICE = -1
 class GameBatch:
     """Games that start together, so the same seat is to move in all that are still running."""
 
-    def __init__(self, deals: Rows, rules: Rules, bids: Sequence[tuple[int, ...]] = ()) -> None:
-        """`deals` have the landlord's hand first. `bids` are for all of them, or for none."""
+    def __init__(
+        self,
+        deals: Rows,
+        rules: Rules,
+        bids: Sequence[tuple[int, ...]] = (),
+        doubles: Sequence[tuple[bool, ...]] = (),
+    ) -> None:
+        """`deals` have the landlord's hand first. `bids` and `doubles` are for all, or for none."""
         self.deals = deals
         self.rules = rules
         self.bids = bids
+        self.doubles = doubles
         self._states = first_states(deals, rules)
         self._running = np.arange(len(deals))
         for view, auction in zip(self._states["visible"], bids, strict=False):
             write_bids(view, auction, rules)
+        if doubles:
+            self._states["visible"]["doubles"] = list(map(pack_doubles, doubles))
 
     @property
     def is_over(self) -> bool:

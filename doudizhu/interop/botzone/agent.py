@@ -128,9 +128,8 @@ class _Conversation:
         (self._held if view.seat == Seat.LANDLORD else self._public).extend(public)
         if not view.bids:
             return {"own": list(self._held), "publiccard": public}
-        auction = Auction(view.bids)
-        place = {"landlord": auction.landlord, "pos": view.player}
-        return {"own": own, "publiccard": public, "finalbid": auction.stake, **place}
+        place = {"landlord": int(view.row["landlord"]), "pos": view.player}
+        return {"own": own, "publiccard": public, "finalbid": max(view.bids), **place}
 
     def _history(self) -> dict[str, Any]:
         return {"history": [[], [], *self._turns][-2:]}
