@@ -11,6 +11,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from doudizhu.errors import Message
 from doudizhu.hosting.refusals import RefusalError
+from doudizhu.user_code.failures import UserCodeError
 
 Question = TypeVar("Question")
 Answer = TypeVar("Answer")
@@ -67,9 +68,9 @@ class Batcher(Generic[Question, Answer]):
         questions = [waiting.question for waiting in batch]
         try:
             answers = await asyncio.wrap_future(self._threads.submit(self._answer_all, questions))
-        except Exception:  # it may be a user's agent, and raise anything
+        except Exception as error:  # it may be a user's agent, and raise anything
             if len(batch) == 1:
-                logging.getLogger("doudizhu").exception("The agent failed on %r", *questions)
+                _log_failure(error, *questions)
                 if not batch[0].answer.cancelled():
                     status = HTTPStatus.INTERNAL_SERVER_ERROR
                     batch[0].answer.set_exception(RefusalError(status, Message("agent_failed")))
@@ -81,3 +82,11 @@ class Batcher(Generic[Question, Answer]):
             return
         for waiting in batch:  # one bad position must not fail the others
             await self._settle([waiting])
+
+
+def _log_failure(error: Exception, question: object) -> None:
+    log = logging.getLogger("doudizhu")
+    if isinstance(error, UserCodeError):  # its text has the position and the user's traceback
+        log.error("%s", error)
+    else:
+        log.error("The agent failed on %r", question, exc_info=error)

@@ -23,6 +23,7 @@ def test_a_failure_goes_to_the_console_and_not_to_the_visitor(write_code, caplog
     assert (answer.status_code, answer.json()["code"]) == (500, "agent_failed")
     assert "Secret" not in answer.text
     assert "return 1 / 0" in caplog.text
+    assert caplog.text.count("Traceback") == 1
 
 
 def test_no_request_has_code_imported(levels, telltale):
