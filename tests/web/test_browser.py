@@ -246,3 +246,4 @@ def test_a_friend_joins_by_link_under_a_name_that_stays_text(page, open_browser,
         expect(page.locator("#table")).not_to_have_attribute("data-version", version)
     friend.reload()
     expect(friend.locator(":is(#seat-0, #seat-2) .doubled")).to_have_count(2)
+    expect(friend.locator(".stat").last).to_contain_text("×4")

@@ -5,6 +5,7 @@ import { dateOf, t } from "doudizhu/shared/language.js";
 import { percent, signed } from "doudizhu/shared/scores.js";
 
 const tag = (text, kind = "") => html("span", { class: `tag ${kind}` }, text);
+const day = (time) => html("span", { class: "day" }, dateOf(time, { dateStyle: "medium" }));
 const points = (number) => html("b", { class: number > 0 ? "won" : number < 0 && "lost" }, signed(number));
 
 function table(heads, rows) {
@@ -37,7 +38,7 @@ export function gamesList({ count, page, pages, games, skipped }, exportRecords)
 function gameRow({ id, time, seat, level, friends, points: own, rival, aids, is_reviewed }) {
   const company = [...friends.map((name) => name || t("friend")), level && levelName(level)].filter(Boolean);
   return [
-    dateOf(time),
+    [day(time), " ", time && html("span", { class: "day small" }, dateOf(time, { timeStyle: "short" }))],
     t(seat),
     [company.join(" · "), rival !== null && tag(t("rivalScored", signed(rival))), aids.map((aid) => tag(aidName(aid), "aid"))],
     html("span", { class: "outcome" }, t(own > 0 ? "gameWon" : "gameLost"), " ", points(own)),
@@ -53,7 +54,7 @@ export function levelsPanel(levels) {
 
 export function challengesPanel(challenges) {
   const row = ({ time, level, played, deals, you, rival }) => [
-    [dateOf(time, { dateStyle: "medium" }), html("div", { class: "small" }, levelName(level))],
+    [day(time), html("div", { class: "small" }, levelName(level))],
     `${played}/${deals}`,
     signed(you),
     signed(rival),

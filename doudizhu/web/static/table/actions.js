@@ -34,11 +34,11 @@ export function actions(table, handlers) {
   if (!game) return !table.has_started && button("startNow", () => send("start"));
   if (table.chairs[0].status === "replaced") return button("takeBack", () => send("return"), { style: "primary" });
   if (table.result) {
-    const isLast = table.challenge?.games.length === table.challenge?.deals && table.challenge;
+    const isLast = table.challenge && table.challenge.games.length === table.challenge.deals;
     return [
       button("review", handlers.review, { label: "reviewIt" }),
       isLast
-        ? button("again", handlers.newTable, { label: "newTable", style: "primary" })
+        ? button("again", handlers.newTable, { label: "newTable", enabled: !table.has_step, style: "primary" })
         : button("deal", () => send("deal"), { label: "nextDeal", enabled: table.can_deal, style: "primary" }),
     ];
   }

@@ -11,6 +11,7 @@ import { arrive, openChosenTable, takeOver } from "doudizhu/table/arrival.js";
 import { currentTable, listeners, NOT_FOUND, send } from "doudizhu/table/connection.js";
 import { drawTable, ownHand } from "doudizhu/table/view.js";
 
+const TITLE = document.title;
 const $ = (selector) => document.querySelector(selector);
 
 /** In place of the prompt, until the table changes. `content` is a function, to follow the language. */
@@ -80,6 +81,8 @@ listeners.change = (table, before) => {
   if (!before?.game || before.game.turn === null) ownHand.select([]);
   const hasStoppedSaving = !table.is_saved && before?.is_saved !== false;
   notice = hasStoppedSaving ? { content: () => t("notKept"), isProblem: true } : null;
+  // A person who waits for friends may be looking at another tab.
+  document.title = (table.invitation && table.game?.turn === 0 ? "● " : "") + TITLE;
   redraw();
 };
 

@@ -23,8 +23,9 @@ export function resultPanel({ result, game, challenge, level }) {
 
 /** A finished challenge is headed by the lead over the master, and anything else by the deal's points. */
 function heading({ points }, challenge) {
-  const { games, deals } = challenge ?? {};
-  if (!challenge || games.length < deals || games.at(-1).rival === null) return [points > 0 ? "won" : "lost", points];
+  if (!challenge) return [points > 0 ? "won" : "lost", points];
+  const { games, deals } = challenge;
+  if (games.length < deals || games.at(-1).rival === null) return [points > 0 ? "dealWon" : "dealLost", points];
   const lead = total(games, "you") - total(games, "rival");
   return [lead > 0 ? "challengeWon" : lead < 0 ? "challengeLost" : "challengeDrawn", lead];
 }
