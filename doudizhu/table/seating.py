@@ -25,6 +25,7 @@ class Person(BaseModel):
     status: Literal["playing", "replaced", "waiting"] = "playing"
     """An agent plays for one who is replaced, or who waits for the next deal."""
     # The rest is about the present deal.
+    has_held_cards: bool = True
     aids: set[Aid] = set()
     saved_as: str | None = None
     save_failure: str | None = None
@@ -60,9 +61,9 @@ class Seating(BaseModel):
         if not (self.open_chairs or replaced):
             raise DoudizhuError(Message("no_free_seat"))
         chair = (self.open_chairs or replaced).pop(0)
-        self.people[chair] = Person(
-            name=name, history=history, status="waiting" if self.has_started else "playing"
-        )
+        person = self.people[chair] = Person(name=name, history=history)
+        if self.has_started:
+            person.status, person.has_held_cards = "waiting", False
         self.has_started |= not self.open_chairs
         return chair
 
@@ -74,11 +75,12 @@ class Seating(BaseModel):
         self.people[chair].status = "replaced"
 
     def take_back(self, chair: int) -> None:
-        if self.people[chair].status == "replaced":
-            self.people[chair].status = "playing"
+        if (person := self.people[chair]).status == "replaced":
+            person.status, person.has_held_cards = "playing", True
 
     def begin_deal(self, aids: set[Aid]) -> None:
         for person in self.people.values():
-            person.status = "replaced" if person.status == "replaced" else "playing"
+            person.has_held_cards = person.status != "replaced"
+            person.status = "playing" if person.has_held_cards else "replaced"
             person.aids, person.wants_next_deal = set(aids), False
             person.saved_as = person.save_failure = None

@@ -169,8 +169,8 @@ class Table(BaseModel):
                 host.save_failure = message_of(error)
 
     def record_for(self, chair: int, agent_name: str) -> Record:
-        people = {self.player_in(other): one for other, one in self.seating.playing.items()}
-        names = [friend(people[one].name) if one in people else agent_name for one in PLAYERS]
+        people = (self.seating.people.get(self.chair_of(player)) for player in PLAYERS)
+        names = [friend(one.name) if one and one.has_held_cards else agent_name for one in people]
         return your_record(self.game, self.player_in(chair), names, self.seating.people[chair].aids)
 
     def events_before_last_choice(self, chair: int) -> int | None:

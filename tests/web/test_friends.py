@@ -100,6 +100,18 @@ def test_an_agent_replaces_only_one_who_is_away_until_they_return(gather, client
     assert [one.table["result"]["aids"] for one in (ann, bo)] == [[], ["stand-in"]]
 
 
+def test_a_record_names_a_replaced_friend_only_if_they_held_its_cards(
+    gather, client, history, monkeypatch
+):
+    ann, _ = gather(client, 1, role="landlord")
+    monkeypatch.setattr(live_table, "AWAY_AFTER_SECONDS", 0)
+    ann.do("replace", place=1)
+    ann.play_out()
+    ann.do("deal")
+    ann.play_out()
+    assert [record.agents[1] for record in read_records(history)] == ["friend: Bo", "rules"]
+
+
 def test_a_latecomer_sees_no_hand_until_the_next_deal(arrive, client):
     ann = arrive(client, friends=1, role="landlord")
     assert ann.game is None
