@@ -64,7 +64,13 @@ def estimate(totals: Sequence[float], counts: Sequence[int], swing: float) -> Es
 def _student_95(freedom: int) -> float:
     """The Cornish-Fisher series, which is within 1% from 4 degrees of freedom."""
     z = Z_95
-    return z + (z**3 + z) / (4 * freedom) + (5 * z**5 + 16 * z**3 + 3 * z) / (96 * freedom**2)
+    terms = (
+        z,
+        (z**3 + z) / 4,
+        (5 * z**5 + 16 * z**3 + 3 * z) / 96,
+        (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384,
+    )
+    return sum(term / freedom**power for power, term in enumerate(terms))
 
 
 def _loss(games: Sequence[Outcome]) -> Estimate:

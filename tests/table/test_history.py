@@ -1,0 +1,76 @@
+import json
+import shutil
+import sqlite3
+from contextlib import closing
+from dataclasses import replace
+
+import pytest
+
+from doudizhu import DoudizhuError, read_records
+from doudizhu.table.history import History
+
+REVIEW = {
+    "turns": [
+        {"seat": "landlord", "loss": 0.5},
+        {"seat": "down", "loss": 0.25},
+        {"seat": "down"},
+        {"seat": "down", "loss": 0.125},
+    ]
+}
+
+
+@pytest.fixture
+def yours(example_record):
+    return replace(example_record, agents=("rules", "you", "rules"))
+
+
+@pytest.fixture
+def released_lines(fixture_dir):
+    """As the first release saved a person's games: no time, and the person as `you`."""
+    games = map(json.loads, (fixture_dir / "v1.jsonl").read_text().splitlines())
+    return [json.dumps(game | {"agents": ["you", "search", "search"]}) for game in games]
+
+
+@pytest.mark.parametrize(("start", "newline"), [("", "\n"), ("\ufeff", "\r\n")])
+def test_a_released_log_is_taken_in_whole_and_stays_readable(
+    history, released_lines, yours, start, newline
+):
+    lines = [*released_lines, released_lines[0]]  # the same deal, played the same way again
+    history.write_bytes((start + newline.join(lines)).encode())
+    History().add(yours)
+    records = list(read_records(history))
+    assert len(records) == len(lines) + 1
+    assert [game.record for game in History().games()] == records[::-1]
+
+
+def test_lines_without_a_game_of_yours_are_counted_and_left_alone(history, yours, example_record):
+    History().add(example_record)
+    with history.open("a") as log:
+        log.write('{"cut short')
+    History().add(yours)
+    before = history.read_bytes()
+    assert (History().count(), History().skipped_lines()) == (1, [1, 2])
+    assert history.read_bytes() == before
+
+
+def test_a_review_counts_your_choices_and_follows_its_game_through_an_edit(history, yours):
+    History().add(replace(yours, id="first"))
+    key = History().add(yours)
+    History().keep_review(key, REVIEW)
+    history.write_text(history.read_text().split("\n", 1)[1])
+    (outcome,) = History().fair_outcomes()
+    assert (outcome.choices, outcome.loss, History().review(key)) == (2, 0.375, REVIEW)
+
+
+def test_a_history_of_format_1_is_read(history, fixture_dir):
+    shutil.copytree(fixture_dir / "v1_history", history.parent, dirs_exist_ok=True)
+    ((game, review),) = History().reviews()
+    assert (game.seat.role, game.points, game.rival, review) == ("down", 1, -1, REVIEW)
+
+
+def test_a_newer_index_is_refused(history, yours):
+    History().add(yours)
+    with closing(sqlite3.connect(history.with_name("history.sqlite"))) as database:
+        database.execute("PRAGMA user_version = 2")
+    with pytest.raises(DoudizhuError, match="written by a newer release"):
+        History().count()
