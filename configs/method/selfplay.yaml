@@ -1,5 +1,5 @@
 # @package _global_
-# Learn by PPO from games against itself.
+# Learn from games against itself.
 method: selfplay
 
 optimizer: muon

@@ -1,6 +1,7 @@
 """The agent and the bidder of every model family."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -39,7 +40,8 @@ class NetworkAgent(Agent):
 
     def best_moves(self, views: ViewBatch) -> Ints:
         moves = forced_moves(views)
-        for places, options, logits in self._scored_options(views, moves == HAS_CHOICE):
+        shortlist = partial(self.model.shortlist, evaluator=self.evaluator)
+        for places, options, logits in self._scored(shortlist, views, moves == HAS_CHOICE):
             moves[places] = options.moves(ragged.argmax(logits, options.owners))
         return moves
 
@@ -47,7 +49,7 @@ class NetworkAgent(Agent):
         moves = forced_moves(views)
         (forced,) = np.nonzero(moves != HAS_CHOICE)
         parts = [MoveProbabilities(moves[forced], np.zeros(len(forced), np.float32), forced)]
-        for places, options, logits in self._scored_options(views, moves == HAS_CHOICE):
+        for places, options, logits in self._scored(self.model.options, views, moves == HAS_CHOICE):
             cards, owners = options.moves(np.arange(len(logits))), options.owners
             log_probabilities = ragged.log_softmax_of_array(np.nan_to_num(logits), owners)
             parts.append(MoveProbabilities(cards, log_probabilities, places[owners]))
@@ -55,13 +57,16 @@ class NetworkAgent(Agent):
         order = np.argsort(owners, kind="stable")
         return MoveProbabilities(cards[order], log_probabilities[order], owners[order])
 
-    def _scored_options(
-        self, views: ViewBatch, has_choice: NDArray[np.bool_]
+    def _scored(
+        self,
+        options_of: Callable[[ViewBatch], Options],
+        views: ViewBatch,
+        has_choice: NDArray[np.bool_],
     ) -> Iterator[tuple[Ints, Options, Floats]]:
         """For each call of the network: the places of its views, their options and the logits."""
         (places,) = np.nonzero(has_choice)
         for call in self.evaluator.calls(len(places)):
-            options = self.model.options(views.take(places[call]))
+            options = options_of(views.take(places[call]))
             logits = self.evaluator.infer(self.model.option_logits, options.inputs)
             yield places[call], options, logits
 

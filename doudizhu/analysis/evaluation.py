@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from doudizhu.agents.search.agent import SCORE, WIN, SearchAgent
+from doudizhu.agents.search.agent import SearchAgent
+from doudizhu.agents.search.rollouts import SCORE, WIN
 from doudizhu.errors import DoudizhuError, Message, excerpt
 from doudizhu.game.move import Move
 from doudizhu.game.scoring import SEAT_SHARES

@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from doudizhu.agents.search.agent import WIN, SearchAgent
+from doudizhu.agents.search.agent import SearchAgent
+from doudizhu.agents.search.rollouts import WIN
 from doudizhu.analysis.evaluation import Estimate, MoveEvaluation
 from doudizhu.errors import DoudizhuError, Message
 from doudizhu.game.move import Move

@@ -6,7 +6,7 @@ import numpy as np
 
 from doudizhu.features.encoding import CARD_CELLS, fill, fill_cards
 from doudizhu.features.layout import Field, Layout
-from doudizhu.features.options import MAX_PLAYS
+from doudizhu.features.selfplay.options import MAX_PLAYS
 from doudizhu.game.auction import MAX_BID, Auction
 from doudizhu.game.packed.actions import NUM_ACTIONS
 from doudizhu.support.jit import Bits, Ints, kernel

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from doudizhu.errors import DoudizhuError, excerpt
 
 ARCHITECTURES = ("compact", "paper")
+SELF_PLAY_VERSIONS = 1, 2
 MAX_WIDTH = 1024
 MAX_DEPTH = 40
 
@@ -38,8 +39,17 @@ class SelfPlayShape:
     move_width: int
     critic_width: int
     guesser_width: int
+    # The weights and runs of version 1 lack these, and it uses none of them.
+    version: int = 1
+    move_depth: int = 1
+    critic_depth: int = 1
+    fast_width: int = 1
 
     def __post_init__(self) -> None:
+        if self.version not in SELF_PLAY_VERSIONS:
+            raise DoudizhuError(
+                f"selfplay.shape.version must be 1 or 2, not {excerpt(self.version)}"
+            )
         _check_sizes(self, "selfplay.shape")
 
 

@@ -73,6 +73,14 @@ class CardModel(Model):
     def option_logits(self, *inputs: Tensor) -> Tensor:
         """[options], float32."""
 
+    def policies(self) -> dict[str, Callable[..., Tensor]]:
+        """Like `option_logits`, all that take part in choosing a move, by parameter group."""
+        return {"policy": self.option_logits}
+
+    def shortlist(self, views: ViewBatch, evaluator: Evaluator) -> Options:
+        """The options that it plays among. A family may save time by dropping hopeless ones."""
+        return self.options(views)
+
 
 class BidModel(Model):
     @abstractmethod

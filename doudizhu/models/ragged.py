@@ -31,6 +31,28 @@ def log_softmax_of_array(logits: Floats, owners: Ints) -> Floats:
 
 
 @kernel
+def top(scores: Floats, owners: Ints, count: int, margin: float) -> Ints:
+    """Ascending indices of each list's `count` best entries, less those `margin` below its best."""
+    is_taken = np.zeros(len(owners), np.bool_)
+    start = 0
+    while start < len(owners):
+        stop = start + 1
+        while stop < len(owners) and owners[stop] == owners[start]:
+            stop += 1
+        least = -np.inf
+        for taken in range(min(count, stop - start)):
+            best = -1
+            for entry in range(start, stop):
+                if not is_taken[entry] and (best < 0 or scores[entry] > scores[best]):
+                    best = entry
+            if not taken:
+                least = scores[best] - margin
+            is_taken[best] = not scores[best] < least
+        start = stop
+    return np.flatnonzero(is_taken)
+
+
+@kernel
 def argmax(scores: Floats, owners: Ints) -> Ints:
     """For each list, the index in `scores` of its first best entry."""
     best = np.full(owners[-1] + 1 if len(owners) else 0, -1)

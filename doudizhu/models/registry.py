@@ -2,12 +2,14 @@
 
 from doudizhu.models.families.bidding import BidNetwork
 from doudizhu.models.families.deeprocket import DeepRocket
-from doudizhu.models.families.selfplay import SelfPlayModel
+from doudizhu.models.families.selfplay.v1 import SelfPlayV1
+from doudizhu.models.families.selfplay.v2 import SelfPlayV2
 from doudizhu.models.families.user import UserModel
 from doudizhu.models.family import Model
 
 FAMILIES: list[type[Model]] = [
-    SelfPlayModel,
+    SelfPlayV2,
+    SelfPlayV1,
     DeepRocket,
     BidNetwork,
     UserModel,

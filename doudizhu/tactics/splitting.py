@@ -3,16 +3,18 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from doudizhu.cards.counts import contains, exactly, lowest, lowest_cards, run, single
+from doudizhu.cards.counts import contains, exactly, lowest, lowest_cards, single
 from doudizhu.game.packed.actions import ACE, ACTION_AT, ACTIONS, ROCKET, SHAPES, Category
 from doudizhu.game.packed.combinations import group_starts
-from doudizhu.support.jit import Rows, kernel
+from doudizhu.support.jit import Ints, Rows, kernel
 
 Costs = NDArray[np.float64]
 
-BRANCH = np.dtype([("rest", np.int64), ("last_chain", np.int64), ("cost", np.float64)])
+BRANCH = np.dtype([("rest", np.int64), ("chains", np.int64), ("cost", np.float64)])
 MAX_BRANCHES = 256
 """Room for the search: at most three chains nest before the last, of 88 kinds between them."""
+_CHAIN_BITS = 8  # `chains` packs the actions of a branch's chains, the last one lowest
+_CHAIN_MASK = (1 << _CHAIN_BITS) - 1
 
 _SOLO, _PAIR, _TRIO, _BOMB = map(int, (Category.SOLO, Category.PAIR, Category.TRIO, Category.BOMB))
 _CHAINS = int(Category.SOLO_CHAIN), int(Category.PAIR_CHAIN)
@@ -26,13 +28,47 @@ def split_cost(hand: int, costs: Costs, stack: Rows) -> float:
     Every choice of solo and pair chains is tried. What is left then stays whole: bombs and the
     rocket are played bare, and trios and planes carry the lowest solos or pairs for free.
     """
-    best = np.inf
-    stack[0].rest, stack[0].last_chain, stack[0].cost = hand, 0, 0.0
+    return _cheapest_chains(hand, costs, stack)[0]
+
+
+@kernel
+def cheapest_split(hand: int, costs: Costs, stack: Rows, plays: Ints) -> int:
+    """Fill `plays` with the actions of that split, kickers left out, and return their number."""
+    _, chains = _cheapest_chains(hand, costs, stack)
+    count = 0
+    while chains:
+        plays[count] = chains & _CHAIN_MASK
+        hand -= ACTIONS[plays[count]].main_group
+        chains >>= _CHAIN_BITS
+        count += 1
+    if contains(hand, ACTIONS[ROCKET].main_group):
+        plays[count] = ROCKET
+        count += 1
+    trios = exactly(hand, 3)
+    while trios:
+        plays[count] = _lowest_trios(trios)
+        trios -= ACTIONS[plays[count]].ranks
+        count += 1
+    _, solos, pairs = _split_without_chains(hand, costs)
+    for category, ranks in ((_BOMB, exactly(hand, 4)), (_PAIR, pairs), (_SOLO, solos)):
+        while ranks:
+            plays[count] = ACTION_AT[category, 1, lowest(ranks)]
+            ranks &= ranks - 1
+            count += 1
+    return count
+
+
+@kernel
+def _cheapest_chains(hand: int, costs: Costs, stack: Rows) -> tuple[float, int]:
+    best, best_chains = np.inf, 0
+    stack[0].rest, stack[0].chains, stack[0].cost = hand, 0, 0.0
     depth = 1
     while depth:
         depth -= 1
-        rest, last_chain, cost = stack[depth].rest, stack[depth].last_chain, stack[depth].cost
-        best = min(best, cost + _cost_without_chains(rest, costs))
+        rest, chains, cost = stack[depth].rest, stack[depth].chains, stack[depth].cost
+        total = cost + _split_without_chains(rest, costs)[0]
+        if total < best:
+            best, best_chains = total, chains
         for category in _CHAINS:
             for length in range(SHAPES[category].shortest, SHAPES[category].longest + 1):
                 starts = group_starts(rest, category, length)
@@ -41,27 +77,27 @@ def split_cost(hand: int, costs: Costs, stack: Rows) -> float:
                 while starts:
                     chain = ACTION_AT[category, length, lowest(starts)]
                     starts &= starts - 1
-                    if chain >= last_chain:  # each set of chains in one order only
+                    if chain >= chains & _CHAIN_MASK:  # each set of chains in one order only
                         stack[depth].rest = rest - ACTIONS[chain].main_group
-                        stack[depth].last_chain = chain
+                        stack[depth].chains = chains << _CHAIN_BITS | chain
                         stack[depth].cost = cost + costs[chain]
                         depth += 1
-    return best
+    return best, best_chains
 
 
 @kernel
-def _cost_without_chains(hand: int, costs: Costs) -> float:
+def _split_without_chains(hand: int, costs: Costs) -> tuple[float, int, int]:
+    """The cost, and the ranks of the solos and of the pairs that are not carried as kickers."""
     total = _total(exactly(hand, 4), _BOMB, costs)
     if contains(hand, ACTIONS[ROCKET].main_group):
         hand -= ACTIONS[ROCKET].main_group
         total += costs[ROCKET]
     solos, pairs, trios = exactly(hand, 1), exactly(hand, 2), exactly(hand, 3)
     while trios:
-        start, length = lowest(trios), 1
-        while start + length <= ACE and trios & single(start + length):
-            length += 1
-        trios -= run(start, length)
-        total += costs[ACTION_AT[_TRIO if length == 1 else _TRIO_CHAIN, length, start]]
+        action = _lowest_trios(trios)
+        length = ACTIONS[action].length
+        trios -= ACTIONS[action].ranks
+        total += costs[action]
         solo_kickers, pair_kickers = lowest_cards(solos, length), lowest_cards(pairs, length)
         solos_save, pairs_save = (
             _total(solo_kickers, _SOLO, costs),
@@ -71,7 +107,16 @@ def _cost_without_chains(hand: int, costs: Costs) -> float:
             solos -= solo_kickers
         elif pairs_save > 0:
             pairs -= pair_kickers
-    return total + _total(solos, _SOLO, costs) + _total(pairs, _PAIR, costs)
+    return total + _total(solos, _SOLO, costs) + _total(pairs, _PAIR, costs), solos, pairs
+
+
+@kernel
+def _lowest_trios(trios: int) -> int:
+    """The action of the lowest of these ranks' trios, with all that follow it in a run."""
+    start, length = lowest(trios), 1
+    while start + length <= ACE and trios & single(start + length):
+        length += 1
+    return int(ACTION_AT[_TRIO if length == 1 else _TRIO_CHAIN, length, start])
 
 
 @kernel

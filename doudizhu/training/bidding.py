@@ -13,7 +13,6 @@ import torch
 from torch import Tensor
 
 from doudizhu.features.bids import OPEN_AUCTIONS, dealt_hand_input
-from doudizhu.features.open_hands import open_hands_input
 from doudizhu.game.auction import Auction
 from doudizhu.game.deal import Stream, seated_deals, shuffled_deals
 from doudizhu.game.packed.batch import first_states
@@ -75,7 +74,7 @@ class Bidding(Method[_Batch]):
         flat = seated_deals(np.tile(deals, NUM_SEATS), np.arange(NUM_SEATS).repeat(len(deals)))
         return (
             dealt_hand_input(flat["hands"][:, 0]),
-            *open_hands_input(first_states(flat, STANDARD)),
+            *self._critic.inputs(first_states(flat, STANDARD)),
         )
 
 

@@ -6,6 +6,8 @@ from operator import attrgetter
 from doudizhu.errors import DoudizhuError
 from doudizhu.models.config import SelfPlayShape
 from doudizhu.models.families.selfplay import Critic, SelfPlayModel
+from doudizhu.models.families.selfplay.v1 import SelfPlayV1
+from doudizhu.models.families.selfplay.v2 import SelfPlayV2
 from doudizhu.models.families.user import policy_of
 from doudizhu.models.family import CardModel, Model
 from doudizhu.models.registry import FAMILIES
@@ -20,22 +22,20 @@ _CRITIC_SHAPE = "selfplay.shape"
 
 
 def shaped_like_init(config: TrainConfig, overridden: Collection[str]) -> TrainConfig:
-    def is_given(setting: str) -> bool:
-        return any(name.startswith(setting) for name in overridden) or (
-            setting == "model" and "recipe" in overridden
-        )
-
     has_roles = Weights(str(config.init)).by_role()
     if has_roles and config.method == "supervised" and "role" not in overridden:
         config = config.with_settings({"role": "each"})
     model, _ = load_model(config.init_weights[0], code=config.code)
     _check_method(config, model, overridden)
     if model.setting:
-        if is_given(model.setting) and attrgetter(model.setting)(config) != model.config:
+        shaped = config.with_settings({model.setting: model.config})
+        given = [name for name in overridden if name.startswith(model.setting)]
+        given += [model.setting] * (model.setting == "model" and "recipe" in overridden)
+        if any(attrgetter(name)(config) != attrgetter(name)(shaped) for name in given):
             raise DoudizhuError(f"init={config.init} has another shape; leave out {model.setting}")
-        config = config.with_settings({model.setting: model.config})
+        config = shaped
     needs_critic = config.method == "selfplay" and not isinstance(model, SelfPlayModel)
-    if needs_critic and not is_given(_CRITIC_SHAPE):
+    if needs_critic and not any(name.startswith(_CRITIC_SHAPE) for name in overridden):
         config = config.with_settings({_CRITIC_SHAPE: load_selfplay(Weights("selfplay")).config})
     return config
 
@@ -60,6 +60,8 @@ def first_model(run: Run) -> Model:
         return load_model(config.init_weights[0], code=config.code)[0]
     if config.code:
         return with_shipped_kicker(policy_of(config.code))
+    if config.method == "selfplay":
+        return _new_selfplay(config.selfplay.shape)
     family = next(one for one in FAMILIES if config.method in one.methods and one.setting)
     return family(attrgetter(str(family.setting))(config))
 
@@ -69,4 +71,8 @@ def critic_of(model: Model, shape: SelfPlayShape) -> Critic:
     if isinstance(model, SelfPlayModel):
         return model.critic
     shipped = load_selfplay(Weights("selfplay"))
-    return (shipped.critic if shipped.config == shape else Critic(shape)).to(model.device)
+    return (shipped if shipped.config == shape else _new_selfplay(shape)).critic.to(model.device)
+
+
+def _new_selfplay(shape: SelfPlayShape) -> SelfPlayModel:
+    return SelfPlayV1(shape) if shape.version == 1 else SelfPlayV2(shape)

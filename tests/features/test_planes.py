@@ -6,10 +6,14 @@ import numpy as np
 import pytest
 
 from doudizhu import Category, Hand, ViewBatch
-from doudizhu.features.hidden_hands import HIDDEN_HANDS
 from doudizhu.features.kicker import KICKER_PLANES, kicker_input
-from doudizhu.features.options import OPTION, POSITION, options_input
 from doudizhu.features.policy import CONTEXT, PLANES, ROWS, policy_input
+from doudizhu.features.selfplay.hidden_hands import HIDDEN_HANDS
+from doudizhu.features.selfplay.history import HISTORY
+from doudizhu.features.selfplay.open_hands import OPEN_HANDS
+from doudizhu.features.selfplay.open_plans import ANSWERS, OPEN_PLANS
+from doudizhu.features.selfplay.options import OPTION, POSITION, LegalMoves
+from doudizhu.features.selfplay.plans import PLAN, SLOTS, plans_input
 from doudizhu.game.rules import PRESETS
 from tests import reference  # noqa: TID251
 
@@ -137,8 +141,9 @@ def test_reshuffling_hidden_cards_changes_no_feature(random_states, reshuffle_hi
         other = reshuffle_hidden(state, rng)
         changed += other.hands != state.hands
         views = ViewBatch.of(state.view(), other.view())
-        (positions, options, _), _ = options_input(views)
-        arrays = [views.rows, *policy_input(views), positions, np.split(options, 2)]
+        *of_views, options, plans, cells, _ = plans_input(views, LegalMoves.of(views))
+        arrays = [views.rows, *policy_input(views), *of_views]
+        arrays += [np.split(array, 2) for array in (options, plans, cells)]
         for move in state.view().legal_moves():
             if move.kickers:
                 arrays += kicker_input(views, np.full(2, move.action), np.zeros(2, np.int64))
@@ -147,7 +152,13 @@ def test_reshuffling_hidden_cards_changes_no_feature(random_states, reshuffle_hi
 
 
 @pytest.mark.parametrize(
-    "layout", [ROWS, PLANES, CONTEXT, *KICKER_PLANES, POSITION, OPTION, HIDDEN_HANDS]
+    ("page", "layouts"),
+    [
+        ("planes.md", [ROWS, PLANES, CONTEXT, *KICKER_PLANES]),
+        ("selfplay-inputs.md", [POSITION, OPTION, HISTORY, SLOTS, PLAN, HIDDEN_HANDS]),
+        ("selfplay-inputs.md", [OPEN_HANDS, OPEN_PLANS, ANSWERS]),
+    ],
 )
-def test_the_manual_shows_the_tables_in_the_code(root, layout):
-    assert layout.markdown() in (root / "docs" / "planes.md").read_text(encoding="utf-8")
+def test_the_manual_shows_the_tables_in_the_code(root, page, layouts):
+    for layout in layouts:
+        assert layout.markdown() in (root / "docs" / page).read_text(encoding="utf-8")

@@ -5,11 +5,11 @@ import numpy as np
 
 from doudizhu import Game, Move, ViewBatch
 from doudizhu.features.bids import dealt_hand_input
-from doudizhu.features.hidden_hands import hidden_hands_input
 from doudizhu.features.kicker import kicker_input
-from doudizhu.features.open_hands import open_hands_input
-from doudizhu.features.options import options_input
 from doudizhu.features.policy import policy_input
+from doudizhu.features.selfplay.hidden_hands import hidden_hands_input
+from doudizhu.features.selfplay.open_hands import open_hands_input
+from doudizhu.features.selfplay.options import LegalMoves, options_input
 
 
 def test_the_features_of_version_1_are_those_of_the_release(random_states):
@@ -23,7 +23,7 @@ def test_the_features_of_version_1_are_those_of_the_release(random_states):
     arrays = [
         *policy_input(views),
         *kicker_input(ViewBatch.of(Game().deal(seed=7).view()), trio, np.zeros(1, np.int64)),
-        *options_input(views)[0],
+        *options_input(views, LegalMoves.of(views)),
         *open_hands_input(rows),
         *hidden_hands_input(views, next_hands),
         dealt_hand_input(np.array([hand.packed for hand in states[0].deal.hands])),

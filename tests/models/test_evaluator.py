@@ -81,5 +81,5 @@ def test_a_full_gpu_gets_one_line():
 
     as_on_gpu = Evaluator(CPU)
     as_on_gpu._is_gpu = True
-    with pytest.raises(DoudizhuError, match=r"out of GPU memory .* device=cpu"):
+    with pytest.raises(DoudizhuError, match=r"out of GPU memory; free some, or use device=cpu"):
         as_on_gpu.infer(network, [np.zeros(3, np.float32)])

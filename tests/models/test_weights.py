@@ -10,10 +10,10 @@ import torch
 
 from doudizhu import DoudizhuError, ViewBatch, load_agent
 from doudizhu.features.bids import dealt_hand_input
-from doudizhu.features.hidden_hands import hidden_hands_input
-from doudizhu.features.open_hands import open_hands_input
-from doudizhu.features.options import options_input
 from doudizhu.features.policy import policy_input
+from doudizhu.features.selfplay.hidden_hands import hidden_hands_input
+from doudizhu.features.selfplay.open_hands import open_hands_input
+from doudizhu.features.selfplay.options import LegalMoves, options_input
 from doudizhu.models.config import ModelConfig
 from doudizhu.models.families.bidding import BidNetwork
 from doudizhu.models.families.deeprocket import DeepRocket
@@ -61,9 +61,9 @@ def example_answers(model, record):
         calls = {model: [dealt_hand_input(np.array([record.deal.hands[1].packed]))]}
     else:
         calls = {
-            model.policy: options_input(views)[0],
+            model.policy: options_input(views, LegalMoves.of(views)),
             model.critic: open_hands_input(np.array([state.row])),
-            model.belief_network: hidden_hands_input(views, np.array([[state.hands[2].packed]])),
+            model.guesser: hidden_hands_input(views, np.array([[state.hands[2].packed]])),
         }
     with torch.no_grad():
         answers = [network(*map(torch.from_numpy, inputs)) for network, inputs in calls.items()]

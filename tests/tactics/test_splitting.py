@@ -5,9 +5,9 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from doudizhu import Hand
-from doudizhu.game.packed.actions import NUM_ACTIONS
-from doudizhu.tactics.splitting import BRANCH, MAX_BRANCHES, split_cost
+from doudizhu import Hand, Move
+from doudizhu.game.packed.actions import ACTIONS, NUM_ACTIONS
+from doudizhu.tactics.splitting import BRANCH, MAX_BRANCHES, cheapest_split, split_cost
 from tests import reference  # noqa: TID251
 
 
@@ -36,3 +36,19 @@ def test_splitting_is_all_but_optimal():
             excess.append(fewest_plays(Hand.parse(hand)) - optimum(hand))
     assert set(excess) <= {0, 1}
     assert sum(excess) <= 0.05 * len(excess)
+
+
+@pytest.mark.parametrize(
+    ("hand", "dear", "plays"),
+    [
+        ("3456778SB", "", {"345678", "7", "SB"}),
+        ("33344459KK2222", "", {"333444", "KK", "2222"}),  # the plane carries the 5 and the 9
+        ("3345678", "345678", {"33", "45678"}),
+        ("3345678", "45678", {"3", "345678"}),
+    ],
+)
+def test_the_cheapest_split_lists_its_plays(hand, dear, plays):
+    costs, found = np.ones(NUM_ACTIONS), np.empty(20, np.int64)
+    costs[Move.parse(dear or "pass").action] = 1.5
+    count = cheapest_split(Hand.parse(hand).packed, costs, np.empty(MAX_BRANCHES, BRANCH), found)
+    assert {str(Hand(int(group))) for group in ACTIONS.main_group[found[:count]]} == plays

@@ -5,6 +5,7 @@ import sys
 from collections import Counter
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 import pytest
 import torch
@@ -27,11 +28,13 @@ from doudizhu.training.supervised.options import OptionImitation
 from doudizhu.training.supervised.samples import Games
 
 aten = torch.ops.aten
+V1 = Path(__file__).parents[1] / "fixtures" / "v1_selfplay.safetensors"
 RUNS = {
     "compact": [],
     "paper": ["model=paper"],
     "the paper's recipe": ["recipe=paper", "role=down"],
     "selfplay": ["method=selfplay"],
+    "selfplay of version 1": ["method=selfplay", f"init={V1}"],
     "selfplay of the CNN": ["method=selfplay", "init=deeprocket"],
     "bidding": ["method=bidding", "optimizer=muon"],
     "imitation by options": ["init=selfplay"],
@@ -74,16 +77,21 @@ def meta_is_a_gpu(monkeypatch):
     for module in (sys.modules[f"torch.optim.{name}"] for name in ("adam", "sgd")):
         monkeypatch.setattr(module, "_device_dtype_check_for_fused", lambda _: None)
     monkeypatch.setattr(torch, "is_autocast_enabled", lambda device: False)
-    # A dispatch mode does not reach the device's thread.
-    monkeypatch.setattr(Evaluator, "infer", lambda self, network, inputs: first_legal(inputs))
+    monkeypatch.setattr(Evaluator, "infer", infer_on_this_thread)
 
 
-def first_legal(kicker_input):
-    return kicker_input.legal_mask
+def infer_on_this_thread(evaluator, network, inputs, infer=Evaluator.infer):
+    """Since a dispatch mode does not reach the device's own. All outputs come back as zeros."""
+    if evaluator.device.type == "cpu":
+        return infer(evaluator, network, inputs)
+    if hasattr(inputs, "legal_mask"):  # of kickers
+        return inputs.legal_mask
+    with FakeGpu(), torch.no_grad():
+        return evaluator.forward(network, *evaluator.stage(*inputs)).cpu().numpy()
 
 
 @pytest.fixture
-def start(settings, store, generated):
+def start(settings, store, generated, untrained_selfplay):
     def method_and_learner(run, *overrides):
         small = "batch_size=8", "selfplay.tables=4", "selfplay.horizon=2", "device=cpu"
         config = settings(*RUNS[run], *small, "mixed_precision=false", *overrides)
@@ -95,7 +103,8 @@ def start(settings, store, generated):
         elif config.method == "bidding":
             method = Bidding(BidNetwork(config.bidding.shape).to("meta"), critic, config)
         elif config.method == "selfplay":
-            model = load_agent(config.init or "selfplay").model.to("meta")
+            model = load_agent(config.init).model if config.init else untrained_selfplay()
+            model.to("meta")
             method = SelfPlay(model, getattr(model, "critic", critic), config)
         elif config.init:
             method = OptionImitation(load_agent(config.init).model.to("meta"), games, config, 1)
@@ -116,10 +125,8 @@ def test_a_step_keeps_to_the_device_and_never_waits_for_it(start, run, scales_lo
         learner._scaler = torch.amp.GradScaler("cpu")
     with FakeGpu() as gpu:
         for batch in itertools.islice(method.batches(learner), 3):
-            # A rollout must fetch its logits and values, since the games run on the CPU.
-            assert gpu.waits == ({"copy": 2 * 2 + 1} if "selfplay" in run else {})
             metrics = learner.step(partial(method.loss, learner.evaluator, batch))
-            assert gpu.waits == ({"copy": 2 * 2 + 1} if "selfplay" in run else {})
+    assert gpu.waits == {}  # a rollout waits, on threads of its own, since games run on the CPU
     assert all(metric.is_meta for metric in metrics.values())
     weights = list(learner.networks.parameters())
     assert all(weight.grad is not None for weight in weights)  # or several ranks would hang

@@ -1,6 +1,5 @@
-"""The `search` agent: it rolls its likeliest moves out a short way, in sampled deals."""
+"""The `search` agent: it rolls its likeliest moves out in sampled deals, and drops the hopeless."""
 
-import itertools
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -9,25 +8,23 @@ import numpy as np
 from doudizhu.agents.network import NetworkAgent
 from doudizhu.agents.protocol import Agent
 from doudizhu.agents.search.beliefs import DealSampler, SampledDeals
-from doudizhu.features.open_hands import open_hands_input
-from doudizhu.game.packed.batch import play_to_next_choice, views_of
-from doudizhu.game.seat import Seat
+from doudizhu.agents.search.rollouts import Rollouts
 from doudizhu.game.view import View, ViewBatch
+from doudizhu.models import ragged
 from doudizhu.models.families.selfplay import SelfPlayModel
 from doudizhu.support.jit import Ints, Rows
 from doudizhu.support.sampling import Floats
 
-WIN, SCORE = 0, 1
-"""The two values of a position, along an array's last axis."""
-
 MOST_CANDIDATES = 10
 # Once the hidden hands can be inferred, even a move that the policy finds very unlikely is often
 # the one that wins. In the opening it hardly ever is, and rollouts cost most there.
-_LEAST_LOG_PROBABILITY, _LEAST_IN_OPENING = -25.0, -5.0
+_LEAST_LOG_PROBABILITY, _LEAST_IN_OPENING = -10.0, -3.0
 _OPENING_UNSEEN = 27  # cards or more
-_ROLLOUT_DECISIONS = 10
 # The weights of the chance to win and of the score, beside the policy's log-probability.
-_VALUE_WEIGHTS = {"win": (100.0, 0.0), "score": (0.0, 30.0)}
+_VALUE_WEIGHTS = {"win": (100.0, 0.0), "score": (0.0, 25.0)}
+_FIRST_ROUND = 12  # deals; each later round doubles their number
+_STANDARD_ERRORS = 1.5  # a move that trails the best by this many is dropped
+_DEALS_AT_ONCE = 1 << 13
 
 
 class Candidates(NamedTuple):
@@ -55,81 +52,104 @@ class MoveValues(NamedTuple):
 def count_candidates(view: View, log_probabilities: Floats) -> int:
     """How many of the likeliest moves are worth a rollout."""
     least = _LEAST_IN_OPENING if len(view.unseen) >= _OPENING_UNSEEN else _LEAST_LOG_PROBABILITY
-    return min(int((log_probabilities > least).sum()), MOST_CANDIDATES)
+    return min(int((log_probabilities > log_probabilities[0] + least).sum()), MOST_CANDIDATES)
 
 
 class SearchAgent(Agent):
-    """`effort` is the number of deals in which each move is rolled out."""
+    """`effort` is the most deals in which a move is rolled out."""
 
-    deals_per_batch = 10
+    deals_per_batch = 25
 
     def __init__(self, model: SelfPlayModel, objective: str, effort: int) -> None:
         self.policy, self.sampler, self.effort = NetworkAgent(model), DealSampler(model), effort
-        self._rollout_policy = NetworkAgent(model, low_precision=True)
-        self._critic, self._evaluator = model.critic, self._rollout_policy.evaluator
+        self._rollouts, self._sharpness = Rollouts(model), model.sharpness
         self._value_weights = np.array(_VALUE_WEIGHTS[objective])
-        self._plays_to_win = not self._value_weights[SCORE]
+        self.objective, self._plays_to_win = objective, objective == "win"
 
     def act_batch(self, views: ViewBatch, rng: np.random.Generator) -> Ints:
-        shortlists = [self._shortlist(view) for view in views]
+        shortlists = list(map(self._shortlist, self._ranked(views)))
         moves = np.array([shortlist.cards[0] for shortlist in shortlists], np.int64)
         open_ = [place for place, shortlist in enumerate(shortlists) if len(shortlist.cards) > 1]
-        results = self.evaluate([shortlists[place] for place in open_])
-        moves[open_] = [result.cards[result.scores.argmax()] for result in results]
+        parts = self._with_deals([shortlists[place] for place in open_])
+        moves[open_] = [move for part in parts for move in self._best_moves(part)]
         return moves
 
     def ranked_moves(self, view: View) -> Candidates:
         """All legal moves."""
-        cards, log_probabilities, _ = self.policy.move_probabilities(ViewBatch.of(view))
-        order = np.argsort(-log_probabilities, kind="stable")
-        return Candidates(view, cards, log_probabilities).take(order)
+        return next(self._ranked(ViewBatch.of(view)))
 
     def evaluate(self, positions: Sequence[Candidates]) -> Iterator[MoveValues]:
-        """The rollouts of different positions share the networks' calls."""
-        samples = ((one, self.sampler.sample(one.view, self.effort)) for one in positions)
-        for_rollouts, for_results = itertools.tee(samples)
-        requests = itertools.starmap(_every_move_in_every_deal, for_rollouts)
-        rollouts = self._evaluator.merged(self._roll_out, requests)
-        for (candidates, deals), values in zip(for_results, rollouts, strict=True):
-            yield self._scored(candidates, deals, values.reshape(len(candidates.cards), -1, 2))
+        """Every candidate in every deal. Different positions share the networks' calls."""
+        for part in self._with_deals(positions):
+            rollouts = self._rollouts.values((one.cards, deals.states) for one, deals in part)
+            for ((view, cards, priors), deals), values in zip(part, rollouts, strict=True):
+                scores = priors + values @ self._value_weights @ deals.weights
+                if self._plays_to_win:
+                    scores[cards == view.hand.packed] = np.inf
+                yield MoveValues(cards, deals, values, scores)
 
     def landlord_values(self, states: Rows) -> Floats:
         """[N, 2]: the critic's values of games whose hands are all known."""
-        calls = (open_hands_input(states[call]) for call in self._evaluator.calls(len(states)))
-        return np.concatenate([self._evaluator.infer(self._critic.values, one) for one in calls])
+        return self._rollouts.landlord_values(states)
 
-    def _shortlist(self, view: View) -> Candidates:
-        ranked = self.ranked_moves(view)
-        if self._plays_to_win and view.hand.packed in ranked.cards:
-            return ranked.take(np.flatnonzero(ranked.cards == view.hand.packed))
-        return ranked.take(slice(max(count_candidates(view, ranked.log_probabilities), 1)))
+    def _ranked(self, views: ViewBatch) -> Iterator[Candidates]:
+        cards, log_probabilities, owners = self.policy.move_probabilities(views)
+        order = np.lexsort((-log_probabilities, owners))
+        for view, places in zip(views, np.split(order, ragged.starts(owners)[1:]), strict=False):
+            yield Candidates(view, cards[places], log_probabilities[places] / self._sharpness)
 
-    def _scored(self, candidates: Candidates, deals: SampledDeals, values: Floats) -> MoveValues:
-        view, cards, log_probabilities = candidates
-        if view.seat != Seat.LANDLORD:
-            values = np.array([1, 0]) - values
-        scores = log_probabilities + values @ self._value_weights @ deals.weights
-        if self._plays_to_win:
-            scores[cards == view.hand.packed] = np.inf
-        return MoveValues(cards, deals, values, scores)
+    def _shortlist(self, ranked: Candidates) -> Candidates:
+        hand = ranked.view.hand.packed
+        if self._plays_to_win and hand in ranked.cards:
+            return ranked.take(np.flatnonzero(ranked.cards == hand))
+        return ranked.take(slice(max(count_candidates(ranked.view, ranked.log_probabilities), 1)))
 
-    def _roll_out(self, states: Rows, moves: Ints) -> Floats:
-        """The landlord's values after `moves`. Each seat plays on seeing only its own view."""
-        values, running = np.empty((len(states), 2)), np.arange(len(states))
-        for decisions_left in range(_ROLLOUT_DECISIONS, -1, -1):
-            scores = play_to_next_choice(states, moves)
-            values[running] = np.stack([scores > 0, scores], axis=1)
-            (unfinished,) = np.nonzero(scores == 0)
-            if len(unfinished) == 0:
-                return values
-            states, running = states.take(unfinished), running[unfinished]
-            if decisions_left:
-                moves = self._rollout_policy.best_moves(views_of(states))
-        values[running] = self.landlord_values(states)
-        return values
+    def _with_deals(
+        self, positions: Sequence[Candidates]
+    ) -> Iterator[list[tuple[Candidates, SampledDeals]]]:
+        size = max(_DEALS_AT_ONCE // self.effort, 1)
+        for first in range(0, len(positions), size):
+            part = positions[first : first + size]
+            deals = self.sampler.sample_each([one.view for one in part], self.effort)
+            yield list(zip(part, deals, strict=True))
+
+    def _best_moves(self, positions: Sequence[tuple[Candidates, SampledDeals]]) -> list[int]:
+        races = [_Race(candidates, deals) for candidates, deals in positions]
+        while running := [race for race in races if len(race.candidates.cards) > 1]:
+            rollouts = self._rollouts.values(race.next_round() for race in running)
+            for race, values in zip(running, rollouts, strict=True):
+                race.record(values @ self._value_weights)
+        return [int(race.candidates.cards[0]) for race in races]
 
 
-def _every_move_in_every_deal(candidates: Candidates, deals: SampledDeals) -> tuple[Rows, Ints]:
-    count = len(deals.states)
-    states = deals.states.take(np.tile(np.arange(count), len(candidates.cards)))
-    return states, candidates.cards.repeat(count)
+class _Race:
+    """Candidates rolled out in more and more of the deals, until one is left."""
+
+    def __init__(self, candidates: Candidates, deals: SampledDeals) -> None:
+        self.candidates, self._deals = candidates, deals
+        self._values = np.empty((len(candidates.cards), 0))
+
+    def next_round(self) -> tuple[Ints, Rows]:
+        done = self._values.shape[1]
+        return self.candidates.cards, self._deals.states[done : max(2 * done, _FIRST_ROUND)]
+
+    def record(self, values: Floats) -> None:
+        """Take a round's [moves, deals] weighted values, and drop the moves far behind."""
+        values = np.hstack([self._values, values])
+        weights, unplayed = np.split(self._deals.weights, [values.shape[1]])
+        weights = weights / weights.sum()
+        scores = self.candidates.log_probabilities + values @ weights
+        best = scores.argmax()
+        gaps = values[best] - values
+        # Moves that have tied so far may yet differ, the more so the more the deals do.
+        spread = np.cov(values[best], aweights=weights, ddof=0) / len(weights)
+        variances = (gaps - (gaps @ weights)[:, None]) ** 2 @ weights + spread
+        errors = unplayed.sum() * np.sqrt(
+            variances * (1 / len(weights) + 1 / max(len(unplayed), 1))
+        )
+        is_kept = scores[best] - scores < _STANDARD_ERRORS * errors
+        is_kept[best] = True
+        self.candidates, self._values = (
+            self.candidates.take(np.flatnonzero(is_kept)),
+            values[is_kept],
+        )

@@ -88,6 +88,12 @@ def views_of(states: Rows, games: Ints | None = None) -> ViewBatch:
     return ViewBatch(views)
 
 
+def states_at(states: Rows, games: Ints) -> Rows:
+    copies = np.empty(len(games), engine.STATE)
+    copy_states(states, games, copies)
+    return copies
+
+
 def forced_moves(views: ViewBatch) -> Ints:
     """The packed cards of each view's only legal move, or HAS_CHOICE."""
     forced = np.empty(len(views), np.int64)

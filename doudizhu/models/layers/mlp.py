@@ -4,8 +4,16 @@ from torch import Tensor, nn
 
 
 def residual_mlp(inputs: int, width: int, depth: int) -> list[nn.Module]:
-    blocks = [_Block(width) for _ in range(depth)]
-    return [nn.Linear(inputs, width), *blocks, nn.LayerNorm(width), nn.ReLU()]
+    return [
+        nn.Linear(inputs, width),
+        *residual_blocks(width, depth),
+        nn.LayerNorm(width),
+        nn.ReLU(),
+    ]
+
+
+def residual_blocks(width: int, depth: int) -> list[nn.Module]:
+    return [_Block(width) for _ in range(depth)]
 
 
 class _Block(nn.Module):

@@ -6,16 +6,17 @@ import numpy as np
 
 from doudizhu.support.jit import Ints, Rows
 from doudizhu.support.sampling import Floats, systematic_resample
+from doudizhu.training.selfplay.candidates import MAX_CANDIDATES
 
 DECISION = np.dtype(
     [
-        ("choice", np.int64),  # its place among the view's options
-        ("log_probability", np.float32),
-        ("entropy", np.float32),
-        ("value", np.float32, 2),  # the landlord's chance to win, and expected score
-        ("final_score", np.float32),  # the landlord's, if the game then ended; else 0
-        ("at_stake", np.float32),
-        ("is_landlord", np.bool_),
+        ("count", np.int64),  # of candidates
+        ("places", np.int64, MAX_CANDIDATES),  # among the view's options
+        ("logits", np.float32, MAX_CANDIDATES),  # minus infinity past the last candidate
+        ("gains", np.float32, MAX_CANDIDATES),  # the critic's, for the mover's side
+        ("value", np.float32, 2),  # after the best logit's move: the landlord's win chance, score
+        ("made", np.float32, 2),  # the same after the move that was made
+        ("goes_on", np.bool_),  # that move was a candidate, and did not end the game
     ],
     align=True,
 )
@@ -29,14 +30,27 @@ class Sample(NamedTuple):
     """Importance weights: a weighted mean over the sample estimates the plain mean over all."""
 
 
-def lambda_returns(decisions: Rows, last_value: Floats, gae_lambda: float) -> Floats:
-    """For [turns, environments] decisions, a blend of later values and the true outcome."""
-    returns, following = np.empty_like(decisions["value"]), last_value
-    for turn in reversed(range(len(decisions))):
-        score = decisions["final_score"][turn, :, None]
-        returns[turn] = np.where(score != 0, np.hstack([score > 0, score]), following)
-        following = gae_lambda * returns[turn] + (1 - gae_lambda) * decisions["value"][turn]
+def lambda_returns(decisions: Rows, gae_lambda: float) -> Floats:
+    """For [turns, environments] decisions, a blend of later values and the true outcome.
+
+    The critic is to value play without exploration, which is how the agent will play. So what an
+    exploring move was expected to lose is added back (Q(λ), after Harutyunyan et al., 2016).
+    """
+    returns: Floats = decisions["value"].copy()
+    for turn in reversed(range(len(decisions) - 1)):
+        trace = gae_lambda * decisions["goes_on"][turn, :, None]
+        returns[turn] += trace * (returns[turn + 1] - decisions["made"][turn])
     return returns
+
+
+def gradient_sizes(decisions: Rows, entropy_bonus: float) -> Floats:
+    """Of each decision's policy loss, with respect to its logits."""
+    shifted = decisions["logits"] - decisions["logits"].max(axis=1, keepdims=True)
+    chances = np.exp(shifted) / np.exp(shifted).sum(axis=1, keepdims=True)
+    gains = decisions["gains"] - entropy_bonus * np.where(chances > 0, shifted, 0)
+    advantages = gains - (chances * gains).sum(axis=1, keepdims=True)
+    sizes: Floats = np.linalg.norm(chances * advantages, axis=1)
+    return sizes
 
 
 def importance_samples(

@@ -2,22 +2,39 @@
 
 import numpy as np
 
-from doudizhu.agents.bots.logic_bidder import logic_landlords
+from doudizhu.agents.protocol import Bidder
+from doudizhu.arena.play import hold_auctions
 from doudizhu.game.deal import Stream, seated_deals, shuffled_deals
 from doudizhu.game.packed import engine
 from doudizhu.game.packed.batch import first_states, play_to_next_choice
 from doudizhu.game.rules import STANDARD
-from doudizhu.support.jit import Ints
+from doudizhu.game.view import write_bids
+from doudizhu.support.jit import Ints, Rows
+
+USUAL, NOISY, BY_RULES = range(3)
+"""How a seat plays. A few differ from the policy, so that beliefs allow for other players."""
+_STYLE_SHARES = 0.9, 0.05, 0.05
 
 
 class Environments:
     """Forced moves are played here and never reach a network. A finished game is dealt anew."""
 
-    def __init__(self, count: int, seed: int, first_deal: int, auction_share: float) -> None:
+    def __init__(
+        self, count: int, seed: int, first_deal: int, bidder: Bidder, auction_share: float
+    ) -> None:
         self.states = np.zeros(count, engine.STATE)
-        self._seed, self._next_deal, self._auction_share = seed, first_deal, auction_share
         self.rng = np.random.default_rng([seed, first_deal])
+        self._styles = np.zeros((count, engine.NUM_SEATS), np.int64)
+        self._seed, self._next_deal = seed, first_deal
+        self._bidder, self._auction_share = bidder, auction_share
+        self._waiting = self.states[:0]
         self._reset(np.arange(count))
+
+    @property
+    def styles(self) -> Ints:
+        """Of each game's seat to move."""
+        styles: Ints = self._styles[np.arange(len(self.states)), self.states["visible"]["seat"]]
+        return styles
 
     def step(self, moves: Ints) -> Ints:
         """Play a legal move in each game. Returns the landlord's score where it ends, else 0."""
@@ -26,9 +43,23 @@ class Environments:
         return scores
 
     def _reset(self, games: Ints) -> None:
-        indices = range(self._next_deal, self._next_deal + len(games))
+        if len(games) > len(self._waiting):  # many at once, since the bidder is a network
+            self._waiting = self._new_games(len(self.states))
+        self.states[games], self._waiting = np.split(self._waiting, [len(games)])
+        shape = len(games), engine.NUM_SEATS
+        self._styles[games] = self.rng.choice(len(_STYLE_SHARES), shape, p=_STYLE_SHARES)
+
+    def _new_games(self, count: int) -> Rows:
+        indices = range(self._next_deal, self._next_deal + count)
         self._next_deal = indices.stop
         deals = shuffled_deals(Stream.SELF_PLAY, self._seed, indices)
-        by_auction = self.rng.random(len(deals)) < self._auction_share
-        landlords = by_auction * logic_landlords(deals["hands"])
-        self.states[games] = first_states(seated_deals(deals, landlords), STANDARD)
+        (by_auction,) = np.nonzero(self.rng.random(count) < self._auction_share)
+        episodes = hold_auctions(deals[by_auction], STANDARD, [self._bidder] * engine.NUM_SEATS)
+        landlords, bids = np.zeros(count, np.int64), {}
+        for game, episode in zip(by_auction, episodes, strict=True):
+            if (auction := episode.auction) and auction.landlord is not None:
+                landlords[game], bids[game] = auction.landlord, auction.bids
+        states = first_states(seated_deals(deals, landlords), STANDARD)
+        for game, spoken in bids.items():
+            write_bids(states[game]["visible"], spoken, STANDARD)
+        return states

@@ -1,7 +1,8 @@
-"""Self-play by PPO (Schulman et al., 2017), with one policy in all three seats.
+"""Self-play by an all-actions policy gradient, with one policy in all three seats.
 
-The critic sees all hands and values the game for the landlord, so the turns of all seats form one
-trajectory; a peasant's advantage is the landlord's, negated.
+The critic sees all hands. In self-play the true deal is a free and exact sample of the hidden
+cards, so the critic can value each likely move there, and not only the move that was made. The
+policy follows those values, and the critic learns what the policy's best moves lead to.
 
 Most decisions are obvious or come when the game is already decided, and their gradient is next to
 nothing. So each network learns from a fraction of a rollout, sampled by the size of its gradient.
@@ -9,18 +10,17 @@ nothing. So each network learns from a fraction of a rollout, sampled by the siz
 
 import math
 from collections.abc import Generator, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
-from doudizhu.features.open_hands import open_hands_input
-from doudizhu.game.packed.batch import copy_states, views_of
+from doudizhu.game.packed.batch import states_at, views_of
 from doudizhu.models import ragged
-from doudizhu.models.evaluator import Evaluator
+from doudizhu.models.evaluator import Evaluator, Staged
 from doudizhu.models.families.selfplay import Critic, SelfPlayModel
+from doudizhu.models.families.selfplay.v2 import SelfPlayV2
 from doudizhu.models.family import CardModel
 from doudizhu.support.distributed import rank, rank_part, ranks
 from doudizhu.support.jit import Ints, Rows
@@ -29,27 +29,27 @@ from doudizhu.support.sampling import Floats
 from doudizhu.training.config import TrainConfig
 from doudizhu.training.learner import Learner, StepLoss
 from doudizhu.training.method import Method
-from doudizhu.training.selfplay.belief_loss import belief_loss, contrastive_batch
-from doudizhu.training.selfplay.decisions import Sample, importance_samples
-from doudizhu.training.selfplay.environments import Environments
-from doudizhu.training.selfplay.policy import StagedOptions, log_probabilities, staged_options
+from doudizhu.training.selfplay.candidates import MAX_CANDIDATES, options_holding
+from doudizhu.training.selfplay.decisions import Sample, gradient_sizes, importance_samples
 from doudizhu.training.selfplay.rollout import Rollout, RolloutCollector
 
-_CLIP = 0.2
-_DUAL_CLIP = 3.0  # bounds the push against a move that has become much likelier
+_LOSS_WEIGHTS = {"policy/entropy": 0, "loss/score": 0.25}  # 1 for the others
 _BELIEF_SHARE = 0.25  # of the batch size
+_FAST_TEMPERATURE = 1.5  # so that the fast policy also learns the order of the runners-up
 
 
 class _PolicyBatch(NamedTuple):
-    options: StagedOptions
-    decisions: Rows
-    advantages: Floats
+    inputs: Staged
+    candidates: Ints
+    """Their indices among the options."""
+    owners: Ints
+    gains: Floats
     weights: Floats
     entropy_bonus: float
 
 
 class _CriticBatch(NamedTuple):
-    open_hands: list[Tensor]
+    inputs: list[Tensor]
     returns: Floats
     weights: Floats
 
@@ -57,14 +57,13 @@ class _CriticBatch(NamedTuple):
 class _Batch(NamedTuple):
     policy: _PolicyBatch
     critic: _CriticBatch
-    belief: list[Tensor]
-    """Empty if the model has no belief network."""
+    beliefs: list[Tensor]
+    """Empty if the model has none."""
 
 
 class SelfPlay(Method[_Batch]):
     def __init__(self, model: CardModel, critic: Critic, config: TrainConfig) -> None:
         self.model = self._model = model
-        self._belief_network = model.belief_network if isinstance(model, SelfPlayModel) else None
         self.groups = model.parameter_groups()
         if not isinstance(model, SelfPlayModel):
             self.groups = {"policy": self.groups["policy"], "critic": critic.parameter_group()}
@@ -73,113 +72,109 @@ class SelfPlay(Method[_Batch]):
         self._compile_kernels()  # which must not count against `minutes`
 
     def batches(self, learner: Learner) -> Generator[_Batch, None, None]:
-        # On a CPU, more threads would only slow the networks.
-        threads = 1 if self._model.device.type == "cpu" else worker_count(self._config.workers)
-        rng = np.random.default_rng([self._config.seed, rank(), learner.steps])
-        with ThreadPoolExecutor(threads) as pool:
-            collector = RolloutCollector(self._model, self._critic, learner, self._config, pool)
-            while True:
-                yield from self._batches_of(collector.collect(), learner, threads, rng)
+        config, evaluator, step = self._config, learner.evaluator, learner.steps
+        rng = np.random.default_rng([config.seed, rank(), step])
+        collector = RolloutCollector(self._model, self._critic, evaluator, config, step)
+        while True:
+            done = learner.share_done
+            bonus = config.selfplay.first_entropy * (1 - done) + config.selfplay.last_entropy * done
+            yield from self._batches_of(collector.collect(), evaluator, config, bonus, rng)
 
     def loss(self, evaluator: Evaluator, batch: _Batch) -> StepLoss:
         means = self._policy_terms(evaluator, batch.policy)
         means |= self._critic_terms(evaluator, batch.critic)
-        loss = means["loss/policy"] - batch.policy.entropy_bonus * means["policy/entropy"]
-        loss = loss + means["loss/win"] + means["loss/score"] / 4
-        if self._belief_network:
-            means["loss/guess"] = belief_loss(
-                evaluator.forward(self._belief_network, *batch.belief)
-            )
-            loss = loss + means["loss/guess"]
+        if isinstance(self._model, SelfPlayModel):
+            means |= evaluator.forward(self._model.belief_losses, *batch.beliefs)
+        losses = [mean * _LOSS_WEIGHTS.get(name, 1) for name, mean in means.items()]
+        loss = torch.stack(losses).sum()
         return StepLoss(loss / ranks(), {name: mean.detach() for name, mean in means.items()})
 
     def _compile_kernels(self) -> None:
-        environments = Environments(1, self._config.seed, 0, auction_share=1.0)
-        open_hands_input(_states_at(environments.states, np.arange(1)))
-        if self._belief_network:
-            contrastive_batch(environments.states, environments.rng)
-        _, owners, moves = self._model.options(views_of(environments.states))
-        environments.step(moves(ragged.argmax(np.zeros(len(owners)), owners)))
+        least = dict.fromkeys(("batch_size", "selfplay.tables", "selfplay.horizon"), 1)
+        config, evaluator = self._config.with_settings(least), Evaluator(self._model.device)
+        rollout = RolloutCollector(self._model, self._critic, evaluator, config, 0).collect()
+        list(self._batches_of(rollout, evaluator, config, 0.0, np.random.default_rng(0)))
 
     def _batches_of(
-        self, rollout: Rollout, learner: Learner, threads: int, rng: np.random.Generator
+        self,
+        rollout: Rollout,
+        evaluator: Evaluator,
+        config: TrainConfig,
+        bonus: float,
+        rng: np.random.Generator,
     ) -> Iterator[_Batch]:
-        settings, done, evaluator = self._config.selfplay, learner.share_done, learner.evaluator
-        bonus = settings.first_entropy * (1 - done) + settings.last_entropy * done
         states, decisions, returns = rollout
-        win_gain, score_gain = (returns - decisions["value"]).T
-        gain = (1 - settings.score_weight) * 2 * win_gain + settings.score_weight * score_gain / 2
-        advantages = np.where(decisions["is_landlord"], gain, -gain) / (gain.std() + 1e-8)
-
-        # Each decision's priority estimates the size of its gradient.
-        others_chance = 1 - np.exp(decisions["log_probability"])
-        priorities = (
-            np.abs(advantages) * others_chance + bonus * decisions["entropy"],
-            np.hypot(win_gain, score_gain / decisions["at_stake"] / 2),
-        )
-        steps, size = settings.steps_per_round, max(len(rank_part(self._config.batch_size)), 1)
-        samples = [importance_samples(priority, steps, size, rng) for priority in priorities]
+        win, later_win = decisions["value"][:, 0], returns[:, 0]
+        doubt = np.abs(later_win - win) + np.sqrt(win * (1 - win)) / 4
+        steps, size = config.selfplay.steps_per_round, max(len(rank_part(config.batch_size)), 1)
+        samples = [
+            importance_samples(priorities, steps, size, rng)
+            for priorities in (gradient_sizes(decisions, bonus), doubt)
+        ]
 
         def batch(plan: tuple[Sample, Sample, np.random.Generator]) -> _Batch:
-            (acted, policy_weights), (valued, critic_weights), belief_rng = plan
-            options = staged_options(evaluator, self._model, views_of(states, acted))
-            open_hands = evaluator.stage(*open_hands_input(_states_at(states, valued)))
+            acted, (valued, weights), belief_rng = plan
+            open_hands = evaluator.stage(*self._critic.inputs(states_at(states, valued)))
             return _Batch(
-                _PolicyBatch(
-                    options, decisions.take(acted), advantages[acted], policy_weights, bonus
-                ),
-                _CriticBatch(open_hands, returns[valued], critic_weights),
+                self._policy_batch(evaluator, rollout, acted, bonus),
+                _CriticBatch(open_hands, returns[valued], weights),
                 self._belief_batch(evaluator, states, size, belief_rng),
             )
 
         plans = zip(*samples, rng.spawn(steps), strict=True)
-        return map(batch, plans) if threads == 1 else map_ahead(batch, plans, threads)
+        if evaluator.device.type == "cpu":  # where more threads would only slow the networks
+            return map(batch, plans)
+        return map_ahead(batch, plans, worker_count(self._config.workers))
+
+    def _policy_batch(
+        self, evaluator: Evaluator, rollout: Rollout, sample: Sample, entropy_bonus: float
+    ) -> _PolicyBatch:
+        decisions, views = (
+            rollout.decisions.take(sample.indices),
+            views_of(rollout.states, sample.indices),
+        )
+        owners, columns = np.nonzero(np.arange(MAX_CANDIDATES) < decisions["count"][:, None])
+        places, gains = decisions["places"][owners, columns], decisions["gains"][owners, columns]
+        options, candidates = options_holding(self._model, views, places, owners)
+        inputs = evaluator.stage_padded(*options.inputs)
+        return _PolicyBatch(inputs, candidates, owners, gains, sample.weights, entropy_bonus)
 
     def _belief_batch(
         self, evaluator: Evaluator, states: Rows, batch_size: int, rng: np.random.Generator
     ) -> list[Tensor]:
-        if not self._belief_network:
+        if not isinstance(self._model, SelfPlayModel):
             return []
         chosen = rng.integers(len(states), size=math.ceil(_BELIEF_SHARE * batch_size))
-        return evaluator.stage(*contrastive_batch(_states_at(states, chosen), rng))
+        return evaluator.stage(*self._model.belief_input(states_at(states, chosen), rng))
 
     def _policy_terms(self, evaluator: Evaluator, batch: _PolicyBatch) -> dict[str, Tensor]:
-        log_chances = log_probabilities(evaluator, self._model, batch.options)
-        chosen = evaluator.tensor(batch.options.starts + batch.decisions["choice"])
-        log_ratio = log_chances[chosen] - evaluator.tensor(batch.decisions["log_probability"])
-        ratio, advantage = log_ratio.exp(), evaluator.tensor(batch.advantages)
-        objective = torch.min(
-            ratio.clamp(max=_DUAL_CLIP) * advantage,
-            ratio.clamp(1 - _CLIP, 1 + _CLIP) * advantage,
-        )
-        entropy = torch.zeros_like(objective).index_add(
-            0, evaluator.tensor(batch.options.owners), -log_chances.exp() * log_chances
-        )
+        candidates, owners, gains, weights = map(evaluator.tensor, batch[1:5])
+        inputs, views = [evaluator.fetch(tensor) for tensor in batch.inputs.tensors], len(weights)
+        logits = evaluator.forward(self._model.option_logits, *inputs).index_select(0, candidates)
+        log_chances = ragged.log_softmax(logits, owners, views)
+        shares = log_chances.exp() * weights[owners] / views
+        entropy = -(shares * log_chances).sum()
         terms = {
+            "loss/policy": -(shares * gains).sum() - batch.entropy_bonus * entropy,
             "policy/entropy": entropy,
-            "policy/kl": ratio - 1 - log_ratio,
-            "loss/policy": -objective,
         }
-        return _weighted_means(terms, evaluator.tensor(batch.weights))
+        if isinstance(self._model, SelfPlayV2):
+            fast = evaluator.forward(self._model.fast_option_logits, *inputs)[: len(logits)]
+            taught, learned = (
+                ragged.log_softmax(one / _FAST_TEMPERATURE, owners, views)
+                for one in (logits.detach(), fast)
+            )
+            terms["loss/fast"] = (taught.exp() * (taught - learned)).sum() / views
+        return terms
 
     def _critic_terms(self, evaluator: Evaluator, batch: _CriticBatch) -> dict[str, Tensor]:
-        cells, at_stake = map(evaluator.fetch, batch.open_hands)
+        cells, at_stake = map(evaluator.fetch, batch.inputs)
         win_logit, score = evaluator.forward(self._critic, cells, at_stake)
         true_win, true_score = evaluator.tensor(batch.returns).unbind(dim=1)
-        terms = {
+        weights = evaluator.tensor(batch.weights)
+        return {
             "loss/win": nn.functional.binary_cross_entropy_with_logits(
-                win_logit, true_win, reduction="none"
+                win_logit, true_win, weights
             ),
-            "loss/score": ((score - true_score) / at_stake).square(),
+            "loss/score": (weights * ((score - true_score) / at_stake).square()).mean(),
         }
-        return _weighted_means(terms, evaluator.tensor(batch.weights))
-
-
-def _states_at(states: Rows, indices: Ints) -> Rows:
-    copies = np.empty(len(indices), states.dtype)
-    copy_states(states, indices, copies)
-    return copies
-
-
-def _weighted_means(terms: dict[str, Tensor], weights: Tensor) -> dict[str, Tensor]:
-    return {name: (term * weights).mean() for name, term in terms.items()}

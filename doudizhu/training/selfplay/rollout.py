@@ -1,35 +1,31 @@
-"""Collecting rollouts of self-play.
+"""Collecting rollouts of self-play. Each group of environments has a thread of its own."""
 
-The environments come in groups. While the networks evaluate one group, threads step the others and
-build their inputs, which is most of the work once the networks are on a GPU.
-"""
-
-from concurrent.futures import Executor
 from typing import NamedTuple
 
 import numpy as np
-import torch
-from torch import Tensor
 
+from doudizhu.agents.bots.rule_bot import RuleBot
 from doudizhu.cards.shuffle import draw
-from doudizhu.features.open_hands import open_hands_input
-from doudizhu.game.packed.batch import copy_states, views_of
+from doudizhu.features.selfplay.options import LegalMoves
+from doudizhu.game.packed.batch import copy_states, play_to_next_choice, states_at, views_of
 from doudizhu.game.packed.engine import LANDLORD, STATE
-from doudizhu.game.scoring import points_at_stake
 from doudizhu.models import ragged
 from doudizhu.models.evaluator import Evaluator
 from doudizhu.models.families.selfplay import Critic
 from doudizhu.models.family import CardModel
+from doudizhu.roster.loading import load_bidder
 from doudizhu.support.distributed import rank, rank_part
 from doudizhu.support.jit import Ints, Rows
+from doudizhu.support.parallel import map_ahead, worker_count
 from doudizhu.support.sampling import Floats
 from doudizhu.training.config import TrainConfig
-from doudizhu.training.learner import Learner
+from doudizhu.training.selfplay.candidates import any_options, draw_candidates
 from doudizhu.training.selfplay.decisions import DECISION, lambda_returns
-from doudizhu.training.selfplay.environments import Environments
-from doudizhu.training.selfplay.policy import StagedOptions, log_probabilities, staged_options
+from doudizhu.training.selfplay.environments import BY_RULES, NOISY, Environments
 
-_GROUP_SIZE = 2048
+_GROUPS, _LEAST_GROUP = 8, 256
+_TEMPERATURE = 0.5  # of play; the policy's own chances are kept soft, so that more moves learn
+_NOISY_TEMPERATURE, _NOISY_SHARE = 2.0, 0.1  # the share of a noisy seat's moves that are random
 
 
 class Rollout(NamedTuple):
@@ -40,88 +36,74 @@ class Rollout(NamedTuple):
     returns: Floats
 
 
-class _Observation(NamedTuple):
-    """What the networks need of a group's games."""
-
-    options: StagedOptions
-    gumbel_noise: Floats
-    """Added to the log-probabilities, it makes their argmax a sample."""
-    open_hands: list[Tensor]
-
-
-class _Group(NamedTuple):
-    """Only one thread works on a group at a time."""
-
-    places: slice
-    environments: Environments
-    model: CardModel
-    evaluator: Evaluator
-
-    def observe(self) -> _Observation:
-        states = self.environments.states
-        options = staged_options(self.evaluator, self.model, views_of(states))
-        noise = self.environments.rng.gumbel(size=len(options.owners))
-        return _Observation(options, noise, self.evaluator.stage(*open_hands_input(states)))
-
-    def step(self, moves: Ints, states: Rows, decisions: Rows) -> _Observation:
-        """Make the moves, keeping the `states` that they were made in."""
-        copy_states(self.environments.states, np.arange(len(moves)), states)
-        decisions["is_landlord"] = states["visible"]["seat"] == LANDLORD
-        decisions["at_stake"] = points_at_stake(states["visible"]["bombs"])
-        decisions["final_score"] = self.environments.step(moves)
-        return self.observe()
-
-
 class RolloutCollector:
     """Plays this rank's environments. The games do not depend on the number of threads."""
 
     def __init__(
-        self,
-        model: CardModel,
-        critic: Critic,
-        learner: Learner,
-        config: TrainConfig,
-        pool: Executor,
+        self, model: CardModel, critic: Critic, evaluator: Evaluator, config: TrainConfig, step: int
     ) -> None:
-        settings = config.selfplay
-        self._model, self._critic, self._evaluator = model, critic, learner.evaluator
-        self._pool, self._gae_lambda = pool, settings.gae_lambda
+        self._model, self._critic, self._evaluator = model, critic, evaluator
+        self._settings = settings = config.selfplay
+        self._workers = worker_count(config.workers)
         count = max(len(rank_part(settings.tables)), 1)
         self._states = np.zeros((settings.horizon, count), STATE)
         self._decisions = np.zeros((settings.horizon, count), DECISION)
         # A rollout ends fewer games than it has decisions, so a resumed run goes on to new deals.
-        first_deal = learner.steps * settings.horizon * settings.tables
-        self._groups = []
-        for start in range(0, count, _GROUP_SIZE):
-            stop, seed = min(start + _GROUP_SIZE, count), draw(draw(config.seed, rank()), start)
-            environments = Environments(stop - start, seed, first_deal, settings.auction_share)
-            self._groups.append(_Group(slice(start, stop), environments, model, self._evaluator))
-        self._observations = [pool.submit(group.observe) for group in self._groups]
+        first_deal = step * settings.horizon * settings.tables
+        bidder = load_bidder("bidnet")
+        self._groups, size = [], max(count // _GROUPS, _LEAST_GROUP)
+        for start in range(0, count, size):
+            stop, seed = min(start + size, count), draw(draw(config.seed, rank()), start)
+            games = Environments(stop - start, seed, first_deal, bidder, settings.auction_share)
+            self._groups.append((slice(start, stop), games))
 
-    @torch.no_grad()
     def collect(self) -> Rollout:
-        for states, decisions in zip(self._states, self._decisions, strict=True):
-            for number, group in enumerate(self._groups):
-                theirs = decisions[group.places]
-                moves = self._decide(self._observations[number].result(), theirs)
-                self._observations[number] = self._pool.submit(
-                    group.step, moves, states[group.places], theirs
-                )
-        last_values = torch.cat([self._values(last.result()) for last in self._observations])
-        returns = lambda_returns(self._decisions, last_values.cpu().numpy(), self._gae_lambda)
+        list(map_ahead(self._roll_out, self._groups, self._workers))
+        returns = lambda_returns(self._decisions, self._settings.gae_lambda)
         return Rollout(self._states.ravel(), self._decisions.ravel(), returns.reshape(-1, 2))
 
-    def _decide(self, observation: _Observation, decisions: Rows) -> Ints:
-        """Sample a move for each game, and store the networks' outputs in `decisions`."""
-        options, values = observation.options, self._values(observation)
-        on_device = log_probabilities(self._evaluator, self._model, options)
-        log_chances = on_device.nan_to_num().cpu().numpy()
-        chosen = ragged.argmax(log_chances + observation.gumbel_noise, options.owners)
-        decisions["choice"] = chosen - options.starts
-        decisions["log_probability"] = log_chances[chosen]
-        decisions["entropy"] = np.bincount(options.owners, -np.exp(log_chances) * log_chances)
-        decisions["value"] = values.cpu().numpy()
-        return options.moves(chosen)
+    def _roll_out(self, group: tuple[slice, Environments]) -> None:
+        places, games = group
+        for states, decisions in zip(self._states, self._decisions, strict=True):
+            copy_states(games.states, np.arange(len(games.states)), states[places])
+            self._step(games, decisions[places])
 
-    def _values(self, observation: _Observation) -> Tensor:
-        return self._evaluator.forward(self._critic.values, *observation.open_hands)
+    def _step(self, games: Environments, decisions: Rows) -> None:
+        """Value each game's candidates in its true deal, note them in `decisions`, and move."""
+        states, rng = games.states, games.rng
+        places, owners, cards, logits = draw_candidates(
+            self._model, views_of(states), self._evaluator, rng
+        )
+        values = self._values_after(states_at(states, owners), cards)
+        weight = self._settings.score_weight
+        gains = values @ np.array([2 * (1 - weight), weight / 2], np.float32)
+        is_landlord = states["visible"]["seat"][owners] == LANDLORD
+        best = ragged.argmax(logits, owners)
+
+        columns = np.arange(len(owners)) - ragged.starts(owners)[owners]
+        decisions["count"], decisions["logits"] = np.bincount(owners), -np.inf
+        decisions["places"][owners, columns] = places
+        decisions["logits"][owners, columns] = logits
+        decisions["gains"][owners, columns] = np.where(is_landlord, gains, -gains)
+        decisions["value"] = values[best]
+
+        temperatures = np.where(games.styles == NOISY, _NOISY_TEMPERATURE, _TEMPERATURE)[owners]
+        made = ragged.argmax(logits + temperatures * rng.gumbel(size=len(owners)), owners)
+        moves, decisions["made"] = cards[made], values[made]
+        _make_odd_moves(games, moves)
+        decisions["goes_on"] = (games.step(moves) == 0) & (moves == cards[made])
+
+    def _values_after(self, states: Rows, moves: Ints) -> Floats:
+        scores = play_to_next_choice(states, moves)
+        values = self._evaluator.infer(self._critic.values, self._critic.inputs(states))
+        outcomes = np.stack([scores > 0, scores], axis=1, dtype=np.float32)
+        return np.where(scores[:, None] == 0, values, outcomes)
+
+
+def _make_odd_moves(games: Environments, moves: Ints) -> None:
+    styles, rng = games.styles, games.rng
+    (by_rules,) = np.nonzero(styles == BY_RULES)
+    moves[by_rules] = RuleBot().act_batch(views_of(games.states, by_rules), rng)
+    (at_random,) = np.nonzero((styles == NOISY) & (rng.random(len(moves)) < _NOISY_SHARE))
+    legal = LegalMoves.of(views_of(games.states, at_random))
+    moves[at_random] = legal.rows["cards"][any_options(legal.owners, rng)]

@@ -1,9 +1,9 @@
 import numpy as np
 
 from doudizhu import Hand, load_agent
-from doudizhu.agents.search.beliefs import past_views
+from doudizhu.agents.search.likelihood import past_views
 from doudizhu.arena.generate import generate_games
-from doudizhu.features.options import positions_input
+from doudizhu.features.selfplay.options import positions_input
 from doudizhu.game.view import ViewBatch
 
 

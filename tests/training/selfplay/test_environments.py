@@ -1,12 +1,12 @@
 import numpy as np
 
-from doudizhu.agents.bots.logic_bidder import hand_strengths
+from doudizhu.agents.bots.logic_bidder import LogicBidder, hand_strengths
 from doudizhu.game.packed.batch import views_of
 from doudizhu.training.selfplay.environments import Environments
 
 
 def test_environments_always_wait_at_a_choice_and_deal_again():
-    environments, finished = Environments(20, seed=0, first_deal=0, auction_share=0.5), []
+    environments, finished = Environments(20, 0, 0, LogicBidder(), auction_share=0.5), []
     for _ in range(80):
         legal = [view.legal_moves() for view in views_of(environments.states)]
         assert min(map(len, legal)) > 1
@@ -17,9 +17,11 @@ def test_environments_always_wait_at_a_choice_and_deal_again():
     assert {-2, 2} <= set(finished)
 
 
-def test_auctions_give_the_landlord_better_cards():
-    def strength(share):
-        hands = Environments(300, seed=0, first_deal=0, auction_share=share).states["hands"][:, 0]
-        return hand_strengths(hands).mean()
-
-    assert strength(1.0) > strength(0.0) + 2
+def test_auctions_give_the_landlord_better_cards_and_the_views_their_bids():
+    drawn, won = (Environments(300, 0, 0, LogicBidder(), share).states for share in (0.0, 1.0))
+    strengths = [hand_strengths(states["hands"][:, 0]).mean() for states in (drawn, won)]
+    assert strengths[1] > strengths[0] + 2
+    assert not any(view.bids for view in views_of(drawn))
+    with_bids = [view for view in views_of(won) if view.bids]
+    assert len(with_bids) > 150
+    assert all(view.bids[view.player] == max(view.bids) for view in with_bids)

@@ -1,6 +1,5 @@
 import json
 
-import numpy as np
 import pytest
 import safetensors.torch
 import torch
@@ -10,12 +9,15 @@ from doudizhu.arena.result import Estimate, MatchResult
 
 
 def test_self_play_learns_from_random_weights(cli, tmp_path, quick_selfplay, curves):
-    shape = [f"selfplay.shape.{part}width=32" for part in ("", "move_", "critic_", "guesser_")]
-    options = "steps=480 batch_size=256 learning_rate=0.005 opponent=greedy final_deals=200 out=r"
+    shape = [
+        f"selfplay.shape.{part}width=32" for part in ("", "move_", "critic_", "guesser_", "fast_")
+    ]
+    sizes = "steps=330 batch_size=256 selfplay.tables=64 selfplay.horizon=8 mixed_precision=false"
+    options = f"{sizes} learning_rate=0.005 opponent=greedy final_deals=400 out=r"
     assert cli("train", *quick_selfplay, *shape, *options.split()).code == 0
     assert json.loads((tmp_path / "r" / "match" / "result.json").read_text())["wp"] > 0.7
     assert {"arena/wp", "policy/entropy", "loss/win"} < curves(tmp_path / "r").keys()
-    assert curves(tmp_path / "r")["loss/guess"][-1].value < np.log(16) - 0.3  # better than chance
+    assert curves(tmp_path / "r")["loss/guess"][-1].value < -0.1  # better than a uniform deal
 
 
 @pytest.mark.parametrize(
@@ -51,7 +53,9 @@ def test_fine_tuning_the_cnn_keeps_its_kickers(cli, monkeypatch, quick_selfplay)
 def test_trained_weights_get_gentler_defaults_unless_others_are_given(settings):
     fresh, trained = settings("method=selfplay"), settings("method=selfplay", "init=selfplay")
     assert trained.learning_rate < fresh.learning_rate / 10
-    assert trained.selfplay.first_entropy < fresh.selfplay.last_entropy
+    assert (
+        trained.selfplay.first_entropy == fresh.selfplay.last_entropy < fresh.selfplay.first_entropy
+    )
     assert settings("method=selfplay", "init=selfplay", "learning_rate=0.5").learning_rate == 0.5
 
 

@@ -1,31 +1,47 @@
-from concurrent.futures import ThreadPoolExecutor
-
 import numpy as np
+import pytest
 
-from doudizhu import load_agent
-from doudizhu.game.packed.batch import play_to_next_choice, views_of
+from doudizhu import Seat, load_agent
+from doudizhu.game.packed.batch import play_to_next_choice, states_at, views_of
 from doudizhu.models import ragged
-from doudizhu.training.learner import Learner
+from doudizhu.models.evaluator import Evaluator
 from doudizhu.training.selfplay import rollout
 
+TURNS, TABLES = 40, 21
 
-def test_a_rollout_is_the_same_on_any_number_of_threads(monkeypatch, settings):
-    monkeypatch.setattr(rollout, "_GROUP_SIZE", 7)
-    config = settings("method=selfplay", "selfplay.tables=30", "selfplay.horizon=40")
-    model = load_agent("selfplay").model
-    learner = Learner(model.parameter_groups(), config)
 
-    def play(threads):
-        with ThreadPoolExecutor(threads) as pool:
-            return rollout.RolloutCollector(model, model.critic, learner, config, pool).collect()
+@pytest.fixture
+def play(monkeypatch, settings):
+    monkeypatch.setattr(rollout, "_LEAST_GROUP", 7)
 
-    alone, together = play(1), play(4)
+    def collect(model, threads=1):
+        sizes = f"selfplay.tables={TABLES}", f"selfplay.horizon={TURNS}", f"workers={threads}"
+        config = settings("method=selfplay", "selfplay.score_weight=0", *sizes)
+        evaluator = Evaluator(model.device)
+        return rollout.RolloutCollector(model, model.critic, evaluator, config, 0).collect()
+
+    return collect
+
+
+def test_a_rollout_is_the_same_on_any_number_of_threads(play, untrained_selfplay):
+    alone, together = play(untrained_selfplay()), play(untrained_selfplay(), threads=3)
     assert all(map(np.array_equal, alone, together))
-    states, decisions = alone.states.reshape(40, 30), alone.decisions.reshape(40, 30)
-    assert len(np.unique(states["hands"][0], axis=0)) == 30
-    for turn in range(39):  # each decision is stored beside the state that it was made in
-        options, replayed = model.options(views_of(states[turn])), states[turn].copy()
-        chosen = ragged.starts(options.owners) + decisions["choice"][turn]
-        scores = play_to_next_choice(replayed, options.moves(chosen))
-        assert (scores == decisions["final_score"][turn]).all()
-        assert (replayed["hands"] == states["hands"][turn + 1])[scores == 0].all()
+    assert len(np.unique(alone.states["hands"][:TABLES], axis=0)) == TABLES
+
+
+def test_each_decision_is_stored_beside_the_state_that_it_was_made_in(play):
+    model = load_agent("selfplay").model
+    states, decisions, _ = play(model)
+    options, after = model.options(views_of(states)), states_at(states, np.arange(len(states)))
+    each, best = np.arange(len(states)), decisions["logits"].argmax(axis=1)
+    chosen = ragged.starts(options.owners) + decisions["places"][each, best]
+    scores = play_to_next_choice(after, options.moves(chosen))
+
+    made_best = (decisions["made"] == decisions["value"]).all(axis=1)
+    goes_on = (decisions["goes_on"] & made_best)[:-TABLES]
+    assert 0.5 < goes_on.mean() < decisions["goes_on"].mean() < 0.97
+    assert (after["hands"][:-TABLES] == states["hands"][TABLES:])[goes_on].all()
+    assert (scores != 0).sum() > 10
+    assert (decisions["value"][:, 1] == scores)[scores != 0].all()
+    sides = np.where(states["visible"]["seat"] == Seat.LANDLORD, 2, -2)
+    assert decisions["gains"][each, best] == pytest.approx(sides * decisions["value"][:, 0])

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from doudizhu.cards.counts import at_least, contains, size
 from doudizhu.features.encoding import CARD_CELLS, fill, fill_cards
 from doudizhu.features.layout import Field, Layout
-from doudizhu.features.options import MAX_PLAYS
 from doudizhu.features.policy import MAX_BOMBS
+from doudizhu.features.selfplay.options import MAX_PLAYS
 from doudizhu.game.packed.actions import ACTIONS, NUM_ACTIONS, NUM_CATEGORIES, ROCKET
 from doudizhu.game.packed.engine import MAX_HAND, NUM_SEATS, same_side
 from doudizhu.game.scoring import points_at_stake
@@ -43,9 +43,9 @@ class OpenHandsInput(NamedTuple):
     """[N]: see `points_at_stake`."""
 
 
-def open_hands_input(states: Rows) -> OpenHandsInput:
-    """From an array of dtype STATE."""
-    cells = np.zeros((len(states), OPEN_HANDS.size), np.uint8)
+def open_hands_input(states: Rows, spare_cells: int = 0) -> OpenHandsInput:
+    """From an array of dtype STATE. `spare_cells` are left at the end, for the caller to fill."""
+    cells = np.zeros((len(states), OPEN_HANDS.size + spare_cells), np.uint8)
     _encode_all(states, cells)
     return OpenHandsInput(cells, points_at_stake(states["visible"]["bombs"]).astype(np.float32))
 

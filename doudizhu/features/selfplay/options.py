@@ -73,21 +73,36 @@ class OptionsInput(NamedTuple):
     positions: Bits
     """[N, POSITION.size]"""
     options: Bits
-    """[M, OPTION.size]: the legal moves of all views, end to end."""
+    """[M, OPTION.size]"""
     owners: Ints
     """[M]: the view that each option belongs to, ascending."""
 
 
-def options_input(views: ViewBatch) -> tuple[OptionsInput, Ints]:
-    """The input, and the packed cards of each option."""
-    counts = np.empty(len(views), np.int64)
-    _count_moves(views.rows, counts)
-    owners = np.repeat(np.arange(len(views)), counts)
+class LegalMoves(NamedTuple):
+    """Some or all legal moves of some views, end to end."""
+
+    rows: Rows
+    """Of dtype MOVE."""
+    owners: Ints
+    """The view of each move, ascending. Every view has one at least."""
+
+    @classmethod
+    def of(cls, views: ViewBatch) -> "LegalMoves":
+        counts = np.empty(len(views), np.int64)
+        _count_moves(views.rows, counts)
+        rows = np.empty(counts.sum(), MOVE)
+        _list_moves(views.rows, rows)
+        return cls(rows, np.repeat(np.arange(len(views)), counts))
+
+    def take(self, places: Ints) -> "LegalMoves":
+        return LegalMoves(self.rows.take(places), self.owners[places])
+
+
+def options_input(views: ViewBatch, moves: LegalMoves) -> OptionsInput:
     positions = np.zeros((len(views), POSITION.size), np.uint8)
-    options = np.zeros((len(owners), OPTION.size), np.uint8)
-    cards = np.empty_like(owners)
-    _encode_all(views.rows, positions, options, cards)
-    return OptionsInput(positions, options, owners), cards
+    options = np.zeros((len(moves.owners), OPTION.size), np.uint8)
+    _encode_all(views.rows, *moves, positions, options)
+    return OptionsInput(positions, options, moves.owners)
 
 
 def positions_input(views: ViewBatch) -> Bits:
@@ -112,8 +127,15 @@ def _count_moves(views: Rows, counts: Ints) -> None:
 
 
 @kernel
-def _encode_all(views: Rows, positions: Bits, options: Bits, cards: Ints) -> None:
-    moves, stack = np.empty(MAX_MOVES, MOVE), np.empty(MAX_BRANCHES, BRANCH)
+def _list_moves(views: Rows, moves: Rows) -> None:
+    count = 0
+    for view in views:
+        count += legal_moves(view.hand, view.to_beat, view.kicker_flags, moves[count:])
+
+
+@kernel
+def _encode_all(views: Rows, moves: Rows, owners: Ints, positions: Bits, options: Bits) -> None:
+    stack = np.empty(MAX_BRANCHES, BRANCH)
     every_play, beatable = np.ones(NUM_ACTIONS), np.zeros(NUM_ACTIONS)
     option = 0
     for game, view in enumerate(views):
@@ -121,19 +143,15 @@ def _encode_all(views: Rows, positions: Bits, options: Bits, cards: Ints) -> Non
         _encode_position(view, plays, positions[game])
         beatable[:] = 0
         mark_beatable(unseen(view), max(opponent_cards(view, 1), opponent_cards(view, 2)), beatable)
-        for index in range(legal_moves(view.hand, view.to_beat, view.kicker_flags, moves)):
-            move, cells = moves[index], options[option]
+        while option < len(owners) and owners[option] == game:
+            move, cells = moves[option], options[option]
             rest = view.hand - move.cards
             plays_left = int(split_cost(rest, every_play, stack))
+            beatable_plays = int(split_cost(rest, beatable, stack))
             fill(cells, _OPTION.plays, min(plays_left, MAX_PLAYS))
             fill(cells, _OPTION.plays_added, min(plays_left + 1 - plays, 4))
-            fill(
-                cells,
-                _OPTION.beatable_plays,
-                min(int(split_cost(rest, beatable, stack)), _MAX_COUNT),
-            )
+            fill(cells, _OPTION.beatable_plays, min(beatable_plays, _MAX_COUNT))
             _encode_option(view, move, cells)
-            cards[option] = move.cards
             option += 1
 
 

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from doudizhu.cards.counts import lowest, single, size
+from doudizhu.cards.counts import BITS_PER_RANK, RANK_MASK, lowest, single, size
 from doudizhu.cards.shuffle import MAX_SEED, draw, shuffle
 from doudizhu.features.encoding import CARD_CELLS, fill, fill_cards
 from doudizhu.features.layout import Field, Layout
-from doudizhu.features.options import MAX_PLAYS, positions_input
-from doudizhu.game.packed.actions import NUM_ACTIONS
+from doudizhu.features.selfplay.options import MAX_PLAYS, positions_input
+from doudizhu.game.packed.actions import NUM_ACTIONS, NUM_RANKS
 from doudizhu.game.packed.engine import LANDLORD, NUM_SEATS, public_held, unseen
 from doudizhu.game.view import ViewBatch
 from doudizhu.support.jit import Bits, Ints, Rows, kernel
@@ -32,10 +32,48 @@ class HiddenHandsInput(NamedTuple):
     """[N, K, HIDDEN_HANDS.size]"""
 
 
+class HiddenCards(NamedTuple):
+    """For each view, as packed cards."""
+
+    known: Ints
+    """The public cards, if the next seat is the landlord and holds them still."""
+    pool: Ints
+    """The cards that either other seat may hold."""
+    needed: Ints
+    """How many of those the next seat holds."""
+
+    @classmethod
+    def of(cls, views: ViewBatch) -> "HiddenCards":
+        hidden = cls(*np.empty((3, len(views)), np.int64))
+        _find_hidden(views.rows, *hidden)
+        return hidden
+
+
+_SHIFTS = BITS_PER_RANK * np.arange(NUM_RANKS)
+
+
+def rank_counts(cards: Ints) -> Ints:
+    """Packed cards to [..., ranks]."""
+    return cards[..., None] >> _SHIFTS & RANK_MASK
+
+
+def packed_counts(counts: Ints) -> Ints:
+    cards: Ints = (counts << _SHIFTS).sum(axis=-1)
+    return cards
+
+
+def true_hands(states: Rows) -> Ints:
+    """The next seat's hand in each of an array of dtype STATE."""
+    hands: Ints = states["hands"][
+        np.arange(len(states)), (states["visible"]["seat"] + 1) % NUM_SEATS
+    ]
+    return hands
+
+
 def uniform_hands(views: ViewBatch, count: int, rng: np.random.Generator) -> Ints:
     """[N, count]: uniform deals of the unseen cards, which leave the landlord its public ones."""
     hands = np.empty((len(views), count), np.int64)
-    _deal_all(views.rows, int(rng.integers(MAX_SEED)), hands)
+    _deal_all(*HiddenCards.of(views), int(rng.integers(MAX_SEED)), hands)
     return hands
 
 
@@ -46,18 +84,24 @@ def hidden_hands_input(views: ViewBatch, hands: Ints) -> HiddenHandsInput:
 
 
 @kernel
-def _deal_all(views: Rows, key: int, hands: Ints) -> None:
+def _find_hidden(views: Rows, known: Ints, pools: Ints, needed: Ints) -> None:
     for game, view in enumerate(views):
         seat = (view.seat + 1) % NUM_SEATS
         public = 0 if view.seat == LANDLORD else public_held(view)
-        known, pool = public if seat == LANDLORD else 0, unseen(view) - public
+        known[game], pools[game] = public if seat == LANDLORD else 0, unseen(view) - public
+        needed[game] = view.cards_left[seat] - size(known[game])
+
+
+@kernel
+def _deal_all(known: Ints, pools: Ints, needed: Ints, key: int, hands: Ints) -> None:
+    for game, pool in enumerate(pools):
         deck = np.empty(size(pool), np.int64)
         for place in range(len(deck)):
             deck[place] = single(lowest(pool))
             pool -= deck[place]
         for index in range(hands.shape[1]):
             shuffle(deck, draw(draw(key, game), index))
-            hands[game, index] = known + deck[: view.cards_left[seat] - size(known)].sum()
+            hands[game, index] = known[game] + deck[: needed[game]].sum()
 
 
 @kernel

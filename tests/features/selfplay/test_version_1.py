@@ -3,9 +3,15 @@
 import numpy as np
 
 from doudizhu import Category, Hand, ViewBatch
-from doudizhu.features.hidden_hands import HIDDEN_HANDS, hidden_hands_input, uniform_hands
-from doudizhu.features.open_hands import OPEN_HANDS, open_hands_input
-from doudizhu.features.options import OPTION, POSITION, options_input
+from doudizhu.features.selfplay.hidden_hands import HIDDEN_HANDS, hidden_hands_input, uniform_hands
+from doudizhu.features.selfplay.open_hands import OPEN_HANDS, open_hands_input
+from doudizhu.features.selfplay.options import (
+    OPTION,
+    POSITION,
+    LegalMoves,
+    options_input,
+    positions_input,
+)
 from tests.reference import RANKS  # noqa: TID251
 
 
@@ -18,8 +24,13 @@ def hands(cells):
     return ["".join(rank * n for rank, n in zip(RANKS, row, strict=True)) for row in counts]
 
 
+def encoded_options(*views):
+    moves = LegalMoves.of(ViewBatch.of(*views))
+    return *options_input(ViewBatch.of(*views), moves)[1:], moves.rows["cards"]
+
+
 def options_of(view):
-    (_, options, _), cards = options_input(ViewBatch.of(view))
+    options, _, cards = encoded_options(view)
     return {
         str(Hand(int(c))): fields(OPTION, cells) for c, cells in zip(cards, options, strict=True)
     }
@@ -27,7 +38,7 @@ def options_of(view):
 
 def test_every_legal_move_is_an_option(random_states):
     views = [state.view() for state in random_states(3)]
-    (_, options, owners), cards = options_input(ViewBatch.of(*views))
+    options, owners, cards = encoded_options(*views)
     expected = [(n, view, move) for n, view in enumerate(views) for move in view.legal_moves()]
     assert list(zip(owners, cards, strict=True)) == [(n, m.cards.packed) for n, _, m in expected]
     for cells, (_, view, move) in zip(options, expected, strict=True):
@@ -36,7 +47,7 @@ def test_every_legal_move_is_an_option(random_states):
 
 def test_the_position(example_record):
     # The down peasant leads from 339TJ2. The landlord holds 448QB and the up peasant 5.
-    (positions, _, _), _ = options_input(ViewBatch.of(example_record.state(34).view()))
+    positions = positions_input(ViewBatch.of(example_record.state(34).view()))
     position = fields(POSITION, positions[0])
     assert hands(position["hand"]) + hands(position["unseen"]) == ["339TJ2", "4458QB"]
     assert hands(position["last_round"]) == ["789TJ", "", ""]

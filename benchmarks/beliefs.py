@@ -1,0 +1,83 @@
+"""Whether the search's beliefs can be believed. Exits with 1 if a target is missed.
+
+At turns with a choice, it sets the stated chances against the truth: that the next seat holds at
+least so many cards of a rank, and that it holds the likeliest hand. The chances are put in bins,
+and a gap is the largest between a bin's mean chance and its frequency.
+"""
+
+import argparse
+import sys
+
+import numpy as np
+import pandas as pd
+
+from doudizhu.agents.search.beliefs import DealSampler
+from doudizhu.analysis.evaluation import load_analyst
+from doudizhu.arena.generate import generate_games
+from doudizhu.features.selfplay.hidden_hands import rank_counts, true_hands
+
+SEED = 2026
+TARGETS = {"selfplay": 3, "rules": 6, "level4": 6}  # points; level4 is a noisy policy
+CARD_BINS, HAND_BINS = np.linspace(0, 1, 11), (0, 0.05, 0.2, 0.5, 1)
+EVERY = 5  # turns
+VIEWS_AT_ONCE = 64
+
+
+def forecasts(
+    sampler: DealSampler, effort: int, agent: str, games: int
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    states = [
+        state
+        for game in generate_games(agent, games, SEED)
+        for turn in range(len(game.moves) - 1, 0, -EVERY)
+        if len((state := game.state(turn)).view().legal_moves()) > 1
+    ]
+    cards, hands = [], []
+    for first in range(0, len(states), VIEWS_AT_ONCE):
+        part = states[first : first + VIEWS_AT_ONCE]
+        views, truths = [one.view() for one in part], true_hands(np.array([s.row for s in part]))
+        for view, truth, deals in zip(
+            views, truths, sampler.sample_each(views, effort), strict=True
+        ):
+            sampled = true_hands(deals.states)
+            is_unseen = at_least(np.int64(view.unseen.packed))
+            chances = np.tensordot(deals.weights, at_least(sampled), 1)
+            cards += zip(chances[is_unseen], at_least(truth)[is_unseen], strict=True)
+            hands.append((deals.weights[0], sampled[0] == truth))
+    columns = ["stated", "true"]
+    return pd.DataFrame(cards, columns=columns), pd.DataFrame(hands, columns=columns)
+
+
+def at_least(cards):
+    """[..., ranks, 4]: whether they hold at least one to four of each rank."""
+    return rank_counts(cards)[..., None] > np.arange(4)
+
+
+def largest_gap(table: pd.DataFrame, bins) -> float:
+    by_bin = table.groupby(
+        pd.cut(table.stated.clip(0, 1), bins, include_lowest=True), observed=True
+    )
+    gaps = 100 * (by_bin.stated.mean() - by_bin.true.mean())
+    return gaps[gaps.abs().idxmax()]
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--agent", default="search")
+    parser.add_argument("--games", type=int, default=1500)
+    options = parser.parse_args()
+    analyst, is_missed = load_analyst(options.agent), False
+    print("| Games of | Positions | Cards | Likeliest hand | The same, all positions | Target |")
+    print("|---|---|---|---|---|---|")
+    for agent, target in TARGETS.items():
+        cards, hands = forecasts(analyst.sampler, analyst.effort, agent, options.games)
+        gaps = largest_gap(cards, CARD_BINS), largest_gap(hands, HAND_BINS)
+        overall = 100 * (hands.stated.mean() - hands.true.mean())
+        shown = " | ".join(f"{gap:+.1f}" for gap in (*gaps, overall))
+        print(f"| `{agent}` | {len(hands):,} | {shown} | {target} |", flush=True)
+        is_missed |= max(map(abs, gaps)) > target
+    return int(is_missed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,106 @@
+"""Policies' regret and critics' loss on fixed positions: far quieter than a match of equal cost.
+
+The positions come from seeded games of the judge's policy. Its critic values every legal move in
+the true deal, and a policy's regret is the win chance that its move gives up against the best.
+Most of that is the price of not seeing the hidden cards, and the same for every policy, so read
+the difference from the judge's own. It inherits the critic's errors: confirm a gain by a match.
+
+    python benchmarks/regret.py runs/mine --judge selfplay
+"""
+
+import argparse
+from typing import NamedTuple
+
+import numpy as np
+
+from doudizhu.agents.network import NetworkAgent
+from doudizhu.features.selfplay.options import LegalMoves
+from doudizhu.game.deal import Stream, shuffled_deals
+from doudizhu.game.packed.batch import first_states, play_to_next_choice, states_at, views_of
+from doudizhu.game.packed.engine import LANDLORD
+from doudizhu.game.rules import STANDARD
+from doudizhu.models import ragged
+from doudizhu.models.evaluator import Evaluator
+from doudizhu.models.families.selfplay import SelfPlayModel
+from doudizhu.roster.loading import load_selfplay
+from doudizhu.roster.specs import Weights
+from doudizhu.support.jit import Ints, Rows
+from doudizhu.support.sampling import Z_95, Floats
+
+
+class Positions(NamedTuple):
+    states: Rows
+    games: Ints
+    landlord_won: Floats
+    moves: LegalMoves
+    regrets: Floats
+    """Of each move."""
+
+
+def fixed_positions(judge: SelfPlayModel, games: int, seed: int) -> Positions:
+    states = first_states(shuffled_deals(Stream.SELECTION, seed, range(games)), STANDARD)
+    agent, running, won, turns = NetworkAgent(judge), np.arange(games), np.zeros(games), []
+    while len(running):
+        turns.append((states_at(states, np.arange(len(states))), running))
+        scores = play_to_next_choice(states, agent.best_moves(views_of(states)))
+        won[running] = scores > 0
+        states, running = states_at(states, np.flatnonzero(scores == 0)), running[scores == 0]
+    states = np.concatenate([turn[0] for turn in turns], dtype=states.dtype)
+    indices = np.concatenate([turn[1] for turn in turns])
+    moves = LegalMoves.of(views_of(states))
+    wins = np.empty(len(moves.owners))
+    for call in agent.evaluator.calls(len(wins)):
+        after = states_at(states, moves.owners[call])
+        scores = play_to_next_choice(after, moves.rows["cards"][call].copy())
+        wins[call] = np.where(scores == 0, win_chances(judge, after), scores > 0)
+    wins = np.where(states["visible"]["seat"][moves.owners] == LANDLORD, wins, 1 - wins)
+    regrets = wins[ragged.argmax(wins, moves.owners)][moves.owners] - wins
+    return Positions(states, indices, won[indices], moves, regrets)
+
+
+def win_chances(model: SelfPlayModel, states: Rows) -> Floats:
+    evaluator, critic = Evaluator(model.device), model.critic
+    calls = (critic.inputs(states[call]) for call in evaluator.calls(len(states)))
+    return np.concatenate([evaluator.infer(critic.values, inputs)[:, 0] for inputs in calls])
+
+
+def measures(model: SelfPlayModel, positions: Positions) -> Floats:
+    """[games, 2]: the regret in points, summed over a side's decisions; the critic's mean loss."""
+    states, games, landlord_won, moves, regrets = positions
+    chosen = NetworkAgent(model).best_moves(views_of(states))
+    regret = np.bincount(games, regrets[moves.rows["cards"] == chosen[moves.owners]])
+    wins = win_chances(model, states).clip(1e-4, 1 - 1e-4)
+    loss = np.bincount(games, -np.log(np.where(landlord_won, wins, 1 - wins)))
+    return np.stack([100 * regret / 2, loss / np.bincount(games).mean()], axis=1)
+
+
+def row(name: str, own: Floats, judges: Floats) -> str:
+    means, change = own.mean(axis=0), own - judges
+    changes, margins = change.mean(axis=0), Z_95 * change.std(axis=0) / len(change) ** 0.5
+    return (
+        f"| {name} | {means[0]:.2f} | {changes[0]:+.2f} ±{margins[0]:.2f}"
+        f" | {means[1]:.4f} | {changes[1]:+.4f} ±{margins[1]:.4f} |"
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("weights", nargs="*", help="self-play runs or weights files")
+    parser.add_argument("--judge", default="selfplay")
+    parser.add_argument("--games", type=int, default=4000)
+    parser.add_argument("--seed", type=int, default=0)
+    arguments = parser.parse_args()
+    judge = load_selfplay(Weights(arguments.judge))
+    positions = fixed_positions(judge, arguments.games, arguments.seed)
+    judges = measures(judge, positions)
+    print(
+        "| Weights | Regret, points a side | Less the judge's | Critic's loss | Less the judge's |"
+    )
+    print("|---|---|---|---|---|")
+    print(row(arguments.judge, judges, judges))
+    for name in arguments.weights:
+        print(row(name, measures(load_selfplay(Weights(name)), positions), judges))
+
+
+if __name__ == "__main__":
+    main()

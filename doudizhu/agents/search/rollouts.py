@@ -1,0 +1,67 @@
+"""Valuing moves in sampled deals: the fast policy plays on a short way, and the critic judges."""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from doudizhu.features.selfplay.options import LegalMoves
+from doudizhu.game.packed.batch import play_to_next_choice, states_at, views_of
+from doudizhu.game.packed.engine import LANDLORD
+from doudizhu.models import ragged
+from doudizhu.models.evaluator import Evaluator
+from doudizhu.models.families.selfplay import SelfPlayModel
+from doudizhu.support.jit import Ints, Rows
+from doudizhu.support.sampling import Floats
+
+WIN, SCORE = 0, 1
+"""The two values of a position, along an array's last axis."""
+
+_DECISIONS = 8
+
+
+class Rollouts:
+    def __init__(self, model: SelfPlayModel) -> None:
+        self._model, self._evaluator = model, Evaluator(model.device, low_precision=True)
+
+    def values(self, requests: Iterable[tuple[Ints, Rows]]) -> Iterator[Floats]:
+        """For each set of moves and of deals, [moves, deals, 2] for the mover's side.
+
+        The score is landlord-sized. Requests share the networks' calls.
+        """
+        requests = list(requests)
+        every_move_in_every_deal = (
+            (states_at(deals, np.tile(np.arange(len(deals)), len(moves))), moves.repeat(len(deals)))
+            for moves, deals in requests
+        )
+        answers = self._evaluator.merged(self._roll_out, every_move_in_every_deal)
+        for (moves, deals), values in zip(requests, answers, strict=True):
+            values = values.reshape(len(moves), len(deals), 2)
+            yield values if deals["visible"]["seat"][0] == LANDLORD else np.array([1, 0]) - values
+
+    def landlord_values(self, states: Rows) -> Floats:
+        """[N, 2]: the critic's values of games whose hands are all known."""
+        critic = self._model.critic
+        calls = (critic.inputs(states[call]) for call in self._evaluator.calls(len(states)))
+        return np.concatenate([self._evaluator.infer(critic.values, one) for one in calls])
+
+    def _roll_out(self, states: Rows, moves: Ints) -> Floats:
+        calls = self._evaluator.calls(len(states))
+        return np.concatenate([self._landlord_results(states[call], moves[call]) for call in calls])
+
+    def _landlord_results(self, states: Rows, moves: Ints) -> Floats:
+        """After `moves`, each seat plays on seeing only its own view."""
+        values, running = np.empty((len(states), 2)), np.arange(len(states))
+        for decisions_left in range(_DECISIONS, -1, -1):
+            scores = play_to_next_choice(states, moves)
+            values[running] = np.stack([scores > 0, scores], axis=1)
+            (unfinished,) = np.nonzero(scores == 0)
+            if len(unfinished) == 0:
+                return values
+            states, running = states_at(states, unfinished), running[unfinished]
+            if decisions_left:
+                views = views_of(states)
+                legal = LegalMoves.of(views)
+                logits = self._model.fast_logits(views, legal, self._evaluator)
+                moves = legal.rows["cards"][ragged.argmax(logits, legal.owners)]
+        values[running] = self.landlord_values(states)
+        return values

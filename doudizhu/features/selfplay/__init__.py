@@ -1,0 +1,1 @@
+"""The inputs of the self-play networks."""

@@ -1,0 +1,39 @@
+"""The shape of a self-play policy."""
+
+from torch import Tensor, nn
+
+from doudizhu.models.device import as_floats
+from doudizhu.models.family import ParameterGroup
+from doudizhu.models.layers.mlp import residual_blocks, residual_mlp
+
+
+class MoveScorer(nn.Module):
+    """A wide network reads the position once, and a narrow one scores each move from that."""
+
+    def __init__(
+        self, sizes: tuple[int, int], width: int, depth: int, move_width: int, move_depth: int = 0
+    ) -> None:
+        """`sizes` are those of a position and of an option."""
+        super().__init__()
+        self.trunk = nn.Sequential(
+            *residual_mlp(sizes[0], width, depth), nn.Linear(width, move_width)
+        )
+        self.option = nn.Linear(sizes[1], move_width, bias=False)
+        self.judge = nn.Sequential(
+            nn.ReLU(inplace=True),
+            nn.Linear(move_width, move_width),
+            *residual_blocks(move_width, move_depth),
+            nn.ReLU(inplace=True),
+        )
+        self.head = nn.Linear(move_width, 1, bias=False)
+        nn.init.zeros_(self.head.weight)  # play starts out uniformly random
+
+    def forward(self, positions: Tensor, options: Tensor, owners: Tensor) -> Tensor:
+        """A logit for each option."""
+        hidden = self.option(as_floats(options))
+        hidden += self.trunk(as_floats(positions)).index_select(0, owners)
+        logits: Tensor = self.head(self.judge(hidden))
+        return logits[:, 0].float()
+
+    def parameter_group(self) -> ParameterGroup:
+        return ParameterGroup(self, (self.trunk, self.option, self.judge))
