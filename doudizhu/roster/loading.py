@@ -13,6 +13,7 @@ from doudizhu.agents.protocol import Agent, Bidder, RobBidder, Team
 from doudizhu.errors import DoudizhuError, excerpt
 from doudizhu.game.seat import Seat
 from doudizhu.interop.douzero.agents import DouZeroAgent
+from doudizhu.roster.levels import FULL_POLICY, FULL_SEARCH, HANDICAPS
 from doudizhu.roster.specs import (
     BIDDING_BOTS,
     BOTS,
@@ -22,6 +23,7 @@ from doudizhu.roster.specs import (
     Bot,
     Botzone,
     DouZero,
+    Level,
     Python,
     Search,
     Source,
@@ -127,6 +129,8 @@ def _load(source: Source, seats: list[Seat], device: str) -> Agent:
             return BOTS[name]()
         case Search():
             return load_search(source, DEFAULT_SEARCH_EFFORT, device)
+        case Level(name):
+            return _level(name, seats, device)
         case Botzone(command):
             from doudizhu.interop.botzone.agent import BotzoneAgent  # pydantic is slow to import
 
@@ -139,6 +143,14 @@ def _load(source: Source, seats: list[Seat], device: str) -> Agent:
             return DouZeroAgent(user_path(folder), device)
     assert isinstance(source, Weights)
     return _network_agent(source, seats, device)
+
+
+def _level(name: str, seats: list[Seat], device: str) -> Agent:
+    if name in (FULL_POLICY, FULL_SEARCH):
+        return _load(Search() if name == FULL_SEARCH else Weights("selfplay"), seats, device)
+    from doudizhu.agents.casual import CasualAgent
+
+    return CasualAgent(load_selfplay(Weights("selfplay"), device), *HANDICAPS[name])
 
 
 def _network_agent(

@@ -17,6 +17,7 @@ from doudizhu.errors import DoudizhuError, excerpt
 from doudizhu.game.packed.engine import NUM_SEATS
 from doudizhu.game.seat import Seat
 from doudizhu.interop.douzero.agents import RLCardAgent, checkpoint_files
+from doudizhu.roster.levels import LEVELS
 from doudizhu.support.files import user_path
 from doudizhu.user_code.names import PREFIX, CodeName
 
@@ -38,7 +39,7 @@ BIDDING_BOTS: dict[str, Callable[[], Bidder]] = {
 }
 
 _SHIPPED = ("deeprocket", "selfplay", "bidnet")
-_RESERVED = (*BOTS, *_SHIPPED, "search", *BIDDING_BOTS, AUTO)
+_RESERVED = (*BOTS, *_SHIPPED, *LEVELS, "search", *BIDDING_BOTS, AUTO)
 _SHIPPED_FOLDER = Path(__file__).parents[1] / "weights"
 _BARE_CODE = re.compile(rf"(?!.*{PREFIX})(.+\.py)(?::(\w+))?")
 
@@ -112,8 +113,10 @@ class Weights(Source):
             raise DoudizhuError(
                 f"{code[1]} is Python code; to run it, write {PREFIX}{code[1]}:{code[2] or 'NAME'}"
             )
-        if self.name.partition(":")[0] == "search":
-            raise DoudizhuError("search has no weights of its own; it plays with those of selfplay")
+        if (name := self.name.partition(":")[0]) in ("search", *LEVELS):
+            raise DoudizhuError(
+                f"{name} has no weights of its own; it plays with those of selfplay"
+            )
         path = user_path(self.name)
         if self.name and os.path.isdir(path):  # noqa: PTH112
             if not (path / WEIGHTS_FILE).is_file():
@@ -122,8 +125,8 @@ class Weights(Source):
         if not os.path.isfile(path):  # noqa: PTH113
             raise DoudizhuError(
                 f"unknown agent {excerpt(self, 120)}; choose from {', '.join(BUNDLED)},"
-                " a run's folder, a weights file, python:FILE.py:NAME, rlcard, douzero:DIR"
-                " or botzone:COMMAND"
+                " level1 to level8, a run's folder, a weights file, python:FILE.py:NAME, rlcard,"
+                " douzero:DIR or botzone:COMMAND"
             )
         return path
 
@@ -155,6 +158,17 @@ class Search(Source):
 
     def absolute(self) -> Self:
         return replace(self, given_weights=self.given_weights and self.given_weights.absolute())
+
+
+@dataclass(frozen=True)
+class Level(Source):
+    name: str
+
+    def __str__(self) -> str:
+        return self.name
+
+    def files(self) -> list[Path]:
+        return Weights("selfplay").files()
 
 
 @dataclass(frozen=True)
@@ -277,6 +291,8 @@ def parse_source(name: str) -> Source:
     if name.startswith(PREFIX):
         code, rest = CodeName.split(name)
         return Python(code, Weights(rest[1:])) if rest[:1] == ":" else Python(CodeName.parse(name))
+    if name in LEVELS:
+        return Level(name)
     return Bot(name) if name in BOTS else Weights(name)
 
 

@@ -9,7 +9,7 @@ from doudizhu import IllegalMoveError, Move, ViewBatch, duplicate_match, load_ag
 from doudizhu.game.rules import PRESETS
 from doudizhu.roster.specs import BUNDLED
 
-AGENTS = [name.replace("search", "search:8") for name in BUNDLED]
+AGENTS = [name.replace("search", "search:8") for name in BUNDLED] + ["level1"]
 
 
 @pytest.mark.parametrize("name", AGENTS)

@@ -1,0 +1,31 @@
+"""The agents `level1` to `level8`. `docs/results.md` has their ratings, which rise evenly."""
+
+from typing import NamedTuple
+
+
+class Handicap(NamedTuple):
+    """See `CasualAgent`."""
+
+    temperature: float
+    forgetfulness: float
+
+
+HANDICAPS = {
+    "level1": Handicap(12.0, 1.0),
+    "level2": Handicap(5.0, 1.0),
+    "level3": Handicap(3.3, 0.9),
+    "level4": Handicap(2.4, 0.7),
+    "level5": Handicap(1.7, 0.5),
+    "level6": Handicap(1.1, 0.3),
+}
+FULL_POLICY, FULL_SEARCH = "level7", "level8"
+LEVELS = (*HANDICAPS, FULL_POLICY, FULL_SEARCH)
+
+RATINGS = {name: 650 + 50 * place for place, name in enumerate(LEVELS, 0)} | {
+    "greedy": 470,
+    "rules": 865,
+    "deeprocket": 930,
+    "selfplay": 950,
+    "search": 1000,
+}
+"""Elo points of duplicate matches, of which only the differences matter."""
