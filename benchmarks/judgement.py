@@ -1,7 +1,9 @@
 """Whether advice and review can be believed. Exits with 1 if a target is missed.
 
 Calibration: positions with a choice from many `selfplay` games, the win chance that advice gives
-the move then played, and what happened. Review: how many decisions it flags.
+the move then played, and what happened. Hands: the chances that the sampled deals give to whole
+hidden hands, and how often those are right, with the opponents that the search expects and with
+`rules`. Review: how many decisions it flags.
 """
 
 import argparse
@@ -11,23 +13,28 @@ import sys
 import numpy as np
 import pandas as pd
 
-from doudizhu.analysis.evaluation import MoveEvaluation, load_analyst
-from doudizhu.analysis.review import FLAGGED, grade_turn
+from doudizhu.analysis.advice import LEAST_HAND_CHANCE, likeliest_hands
+from doudizhu.analysis.evaluation import candidates_of, evaluate, load_analyst
+from doudizhu.analysis.review import FLAGGED, grade_turns
 from doudizhu.arena.generate import generate_games
+from doudizhu.game.seat import Seat
 from doudizhu.support.parallel import map_ahead, worker_count
 from doudizhu.support.progress import track_games
+from doudizhu.support.sampling import Z_95
 
 SEED = 2026
 MAX_ERROR = 0.05
+HAND_BANDS = [0, 0.05, 0.1, 0.15, 0.2, 0.3, 0.5, 0.8, 1]
+MAX_HAND_ERROR = 0.1
 SAMPLED_SHARE = 1 / 30  # so that few positions share a game
 
 
-def sampled_turns(count):
+def sampled_turns(agent, count):
     """Every choice has the same chance. One a game would favour those that end a game soon."""
     rng = np.random.default_rng(SEED)
     turns = (
         (record, turn)
-        for record in generate_games("selfplay", 2 * count, SEED)
+        for record in generate_games(agent, 2 * count, SEED)
         for turn in np.flatnonzero(rng.random(len(record.moves)) < SAMPLED_SHARE)
         if len(record.state(turn).view().legal_moves()) > 1
     )
@@ -39,41 +46,88 @@ def calibration(analyst, positions):
         record, turn = position
         view, move = record.state(turn).view(), record.moves[turn]
         won = record.state().scores()[view.seat] > 0
-        return MoveEvaluation(analyst, view, 0, [move]).win(move).value, won
+        (evaluation,) = evaluate(analyst, [candidates_of(analyst, view, 0, [move])])
+        return evaluation.win(move).value, won
 
-    forecasts = map_ahead(forecast, sampled_turns(positions), worker_count(None))
+    forecasts = map_ahead(forecast, sampled_turns("selfplay", positions), worker_count(None))
     rows = track_games(forecasts, "Forecasting", positions)
     table = pd.DataFrame(rows, columns=["forecast", "won"])
     tenths = table.groupby((10 * table.forecast).astype(int).clip(0, 9).rename("tenth"))
     return tenths.mean().assign(positions=tenths.size())
 
 
+def hand_guesses(analyst, agent, positions):
+    """Of the next seat's hand alone: the other's follows from it."""
+
+    def guesses(position):
+        record, turn = position
+        state = record.state(turn)
+        deals, seat = analyst.sampler.sample(state.view(), analyst.effort), Seat((turn + 1) % 3)
+        true = str(state.hands[seat])
+        return [(chance, hand == true) for chance, hand in likeliest_hands(deals, seat)]
+
+    by_position = map_ahead(guesses, sampled_turns(agent, positions), worker_count(None))
+    return pd.DataFrame(itertools.chain(*by_position), columns=["chance", "right"])
+
+
 def flagged(analyst, agent, games):
     def grades(record):
-        return [
-            grade_turn(record.state(turn), move, analyst)["grade"]
-            for turn, move in enumerate(record.moves)
-        ]
+        played = [(record.state(turn), move) for turn, move in enumerate(record.moves)]
+        return [turn["grade"] for turn in grade_turns(played, analyst)]
 
     by_game = map_ahead(grades, list(generate_games(agent, games, SEED)), worker_count(None))
     choices = [grade for game in by_game for grade in game if grade != "forced"]
     return sum(grade in FLAGGED for grade in choices), len(choices)
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--positions", type=int, default=10_000)
-    parser.add_argument("--games", type=int, default=20)
-    options, analyst = parser.parse_args(), load_analyst()
+def check_flags(analyst, options):
     shares = {}
     for agent in ("random", "search"):
         count, choices = flagged(analyst, agent, options.games)
         shares[agent] = count / choices
         print(f"{agent}: {count} of {choices} decisions flagged, {shares[agent]:.1%}")
+    return shares["random"] > 2 * shares["search"] + 0.05
+
+
+def check_hands(analyst, options):
+    """If this fails, raise `LEAST_HAND_CHANCE` to the lowest band whose chances are borne out."""
+    errors = []
+    for agent in ("selfplay", "rules"):
+        guesses = hand_guesses(analyst, agent, options.hand_positions)
+        bands = guesses.groupby(pd.cut(guesses.chance.clip(upper=1), HAND_BANDS), observed=True)
+        table = bands.mean().assign(guesses=bands.size()).rename_axis(f"games of {agent}")
+        table["margin"] = Z_95 * np.sqrt(table.right * (1 - table.right) / table.guesses)
+        shown = guesses[guesses.chance >= LEAST_HAND_CHANCE]
+        print(table.round(3).to_string())
+        print(
+            f"shown from {LEAST_HAND_CHANCE:.0%}: {len(shown)} hands at {shown.chance.mean():.1%}"
+            f" on average, of which {shown.right.mean():.1%} are right"
+        )
+        errors.append(shown.chance.mean() - shown.right.mean())
+    return errors[0] <= MAX_HAND_ERROR
+
+
+def check_wins(analyst, options):
     tenths = calibration(analyst, options.positions)
     error = (tenths.forecast - tenths.won).abs().max()
     print(tenths.round(3), f"largest error {error:.3f} (target {MAX_ERROR})", sep="\n")
-    return int(error > MAX_ERROR or shares["random"] < 2 * shares["search"])
+    return error <= MAX_ERROR
+
+
+PARTS = {"flags": check_flags, "hands": check_hands, "wins": check_wins}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", choices=PARTS)
+    parser.add_argument("--agent", default="search", help="who judges, as for `advise`")
+    parser.add_argument("--positions", type=int, default=10_000, help="for wins")
+    parser.add_argument("--hand-positions", type=int, default=600, help="for hands")
+    parser.add_argument("--games", type=int, default=20, help="for flags")
+    options = parser.parse_args()
+    analyst, parts = load_analyst(options.agent), [options.only] if options.only else PARTS
+    are_met = [PARTS[part](analyst, options) for part in parts]
+    return int(not all(are_met))
 
 
 if __name__ == "__main__":

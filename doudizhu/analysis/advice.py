@@ -6,7 +6,7 @@ import numpy as np
 
 from doudizhu.agents.search.agent import MOST_CANDIDATES, SearchAgent
 from doudizhu.agents.search.beliefs import SampledDeals
-from doudizhu.analysis.evaluation import MoveEvaluation
+from doudizhu.analysis.evaluation import candidates_of, evaluate
 from doudizhu.cards.order import DOUDIZHU_ORDER
 from doudizhu.features.layout import COUNT_ROWS
 from doudizhu.game.hand import Hand
@@ -15,18 +15,30 @@ from doudizhu.game.view import View
 
 _MOVES_SHOWN = 5
 _HANDS_SHOWN = 3
-_LEAST_HAND_CHANCE = 0.05
+
+LEAST_HAND_CHANCE = 0.2
+"""Below this, a hand that was drawn once among millions can get its weight by luck.
+
+`benchmarks/judgement.py --only hands` shows from where the chances are borne out.
+"""
 
 
 def advise(view: View, searcher: SearchAgent) -> dict[str, Any]:
     """The object that `doudizhu advise --json` prints."""
-    evaluation = MoveEvaluation(searcher, view, MOST_CANDIDATES)
+    (evaluation,) = evaluate(searcher, [candidates_of(searcher, view, MOST_CANDIDATES)])
     return {
         "seat": view.seat.role,
         "to_beat": str(view.to_beat) if view.to_beat else None,
+        "objective": searcher.objective,
         "moves": evaluation.summary()[:_MOVES_SHOWN],
         "holdings": [_holding(view, seat, evaluation.deals) for seat in Seat if seat != view.seat],
     }
+
+
+def likeliest_hands(deals: SampledDeals, seat: Seat) -> list[tuple[float, str]]:
+    """A few, with their chances. The deals are distinct, and so are one seat's hands in them."""
+    hands = map(str, map(Hand, deals.states["hands"][:, seat].tolist()))
+    return sorted(zip(deals.weights.tolist(), hands, strict=True), reverse=True)[:_HANDS_SHOWN]
 
 
 def _holding(view: View, seat: Seat, deals: SampledDeals) -> dict[str, Any]:
@@ -37,14 +49,13 @@ def _holding(view: View, seat: Seat, deals: SampledDeals) -> dict[str, Any]:
         at_least = counts > np.arange(COUNT_ROWS)[:, None]
         return [round(chance, 3) for chance in (at_least @ deals.weights).tolist()]
 
-    likeliest = sorted(zip(deals.weights.tolist(), hands, strict=True), reverse=True)
     return {
         "seat": seat.role,
         "cards_left": view.cards_left[seat],
         "ranks": {letter: chances(letter) for letter in DOUDIZHU_ORDER.letters},
         "hands": [
             {"hand": hand, "chance": round(chance, 3)}
-            for chance, hand in likeliest[:_HANDS_SHOWN]
-            if chance >= _LEAST_HAND_CHANCE
+            for chance, hand in likeliest_hands(deals, seat)
+            if chance >= LEAST_HAND_CHANCE
         ],
     }

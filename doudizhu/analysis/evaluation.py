@@ -1,11 +1,11 @@
 """The values of some moves to the player of a view, with their margins."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from doudizhu.agents.search.agent import SearchAgent
+from doudizhu.agents.search.agent import Candidates, MoveValues, SearchAgent
 from doudizhu.agents.search.rollouts import SCORE, WIN
 from doudizhu.errors import DoudizhuError, Message, excerpt
 from doudizhu.game.move import Move
@@ -17,6 +17,9 @@ from doudizhu.support.sampling import Z_95, Floats
 
 _USUAL_EFFORT = 160
 _LEAST_EFFORT = 16  # with fewer deals, the margins themselves are unreliable
+_DIGITS = {WIN: 4, SCORE: 3}
+# The networks err too, so a gap this small decides nothing, however many deals agree on it.
+_LEAST_GAP = {WIN: 0.02, SCORE: 0.05}
 
 
 def load_analyst(name: str = "search") -> SearchAgent:
@@ -37,42 +40,77 @@ class Estimate(NamedTuple):
 
 
 class MoveEvaluation:
-    """The `count` likeliest moves and any `others`, all rolled out in the same sampled deals."""
+    """Moves of one view, all rolled out in the same sampled deals.
 
-    def __init__(
-        self, searcher: SearchAgent, view: View, count: int, others: Iterable[Move] = ()
-    ) -> None:
-        ranked = searcher.ranked_moves(view)
-        wanted = [*ranked.cards[:count], view.hand.packed, *(move.cards.packed for move in others)]
-        (result,) = searcher.evaluate([ranked.take(np.flatnonzero(np.isin(ranked.cards, wanted)))])
-        order = np.argsort(-result.scores, kind="stable")
+    They are ranked by the figure that is shown: the win chance, or the score if that is the
+    `objective`. The search's own ranking, which also counts the policy, only breaks ties.
+    """
+
+    def __init__(self, view: View, result: MoveValues, objective: str) -> None:
+        moves = [Move.from_packed(packed) for packed in result.cards.tolist()]
+        share = abs(SEAT_SHARES[view.seat])
         self.deals = result.deals
-        self.moves = [Move.from_packed(packed) for packed in result.cards[order].tolist()]
+        self._aim = SCORE if objective == "score" else WIN
+        self._values = dict(zip(moves, result.values * [1, share], strict=True))
+        by_search = [moves[place] for place in np.argsort(-result.scores, kind="stable")]
+        self._agent_choice = by_search[0]
+        self.moves = sorted(by_search, key=lambda move: -self._shown(move, self._aim).value)
         """The best first."""
-        self._values = dict(zip(self.moves, result.values[order], strict=True))
-        self._share = abs(SEAT_SHARES[view.seat])
 
     def win(self, move: Move) -> Estimate:
-        return self._mean(self._values[move][:, WIN])
+        return self._shown(move, WIN)
 
     def loss(self, move: Move) -> Estimate:
-        """The win chance that it gives up against the advised move, deal by deal."""
-        return self._mean((self._values[self.moves[0]] - self._values[move])[:, WIN])
+        """The win chance that it gives up against the best move."""
+        return self._gap(move, WIN)
+
+    def is_close(self, move: Move) -> bool:
+        """Whether it is too close to the best move to call."""
+        gap = self._gap(move, self._aim)
+        return move != self.moves[0] and gap.value <= max(gap.margin, _LEAST_GAP[self._aim])
 
     def summary(self) -> list[dict[str, Any]]:
         return list(map(self._estimates, self.moves))
 
     def _estimates(self, move: Move) -> dict[str, Any]:
-        win, score = self.win(move), self._mean(self._share * self._values[move][:, SCORE])
+        win, score = self._shown(move, WIN), self._shown(move, SCORE)
         return {
             "move": str(move),
-            "win": round(win.value, 4),
-            "win_margin": round(win.margin, 4),
-            "score": round(score.value, 3),
-            "score_margin": round(score.margin, 3),
+            "win": win.value,
+            "win_margin": win.margin,
+            "score": score.value,
+            "score_margin": score.margin,
+            "too_close": self.is_close(move),
+            "agent_choice": move == self._agent_choice,
         }
 
-    def _mean(self, by_deal: Floats) -> Estimate:
+    def _shown(self, move: Move, kind: int) -> Estimate:
+        return self._mean(self._values[move][:, kind], _DIGITS[kind])
+
+    def _gap(self, move: Move, kind: int) -> Estimate:
+        """Paired by deal, so its margin is often far below those of the two moves."""
+        gaps = self._values[self.moves[0]] - self._values[move]
+        margin = self._mean(gaps[:, kind], _DIGITS[kind]).margin
+        best, own = (self._shown(one, kind).value for one in (self.moves[0], move))
+        return Estimate(round(best - own, _DIGITS[kind]), margin)
+
+    def _mean(self, by_deal: Floats, digits: int) -> Estimate:
         mean = float(by_deal @ self.deals.weights)
         variance = float((by_deal - mean) ** 2 @ self.deals.weights)
-        return Estimate(mean, Z_95 * (variance / self.deals.sample_size) ** 0.5)
+        margin = Z_95 * (variance / self.deals.sample_size) ** 0.5
+        return Estimate(round(mean, digits), round(margin, digits))
+
+
+def candidates_of(
+    searcher: SearchAgent, view: View, count: int, others: Iterable[Move] = ()
+) -> Candidates:
+    """The `count` likeliest moves, any move that goes out, and `others`."""
+    ranked = searcher.ranked_moves(view)
+    wanted = [*ranked.cards[:count], view.hand.packed, *(move.cards.packed for move in others)]
+    return ranked.take(np.flatnonzero(np.isin(ranked.cards, wanted)))
+
+
+def evaluate(searcher: SearchAgent, positions: Sequence[Candidates]) -> list[MoveEvaluation]:
+    """Several positions at once share the networks' calls."""
+    results = zip(positions, searcher.evaluate(positions), strict=True)
+    return [MoveEvaluation(one.view, result, searcher.objective) for one, result in results]

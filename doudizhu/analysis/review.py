@@ -1,13 +1,13 @@
 """Reviewing a finished game. Grades use only what each player could know."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
 from doudizhu.agents.search.agent import SearchAgent
 from doudizhu.agents.search.rollouts import WIN
-from doudizhu.analysis.evaluation import Estimate, MoveEvaluation
+from doudizhu.analysis.evaluation import MoveEvaluation, candidates_of, evaluate
 from doudizhu.errors import DoudizhuError, Message
 from doudizhu.game.move import Move
 from doudizhu.game.state import State
@@ -19,6 +19,7 @@ from doudizhu.tactics.solver import solve
 _ALTERNATIVES = 3
 # The networks err too, so even a loss that is clear of the sampling noise must be this large.
 _LEAST_LOSS = {"blunder": 0.2, "mistake": 0.05}
+_TURNS_AT_ONCE = 6  # they share the networks' calls
 _HINDSIGHT_EFFORT = 200_000
 _HINDSIGHT_TRIES = 3
 
@@ -41,6 +42,10 @@ def pick_game(games: Iterable[Record | Fault], number: int) -> Record:
     return chosen
 
 
+def winner_of(record: Record) -> str:
+    return "landlord" if record.score > 0 else "peasants"
+
+
 class Review:
     """Run `steps` to its end, then take `summary`."""
 
@@ -51,8 +56,9 @@ class Review:
 
     def steps(self) -> Iterator[float]:
         """Does the work a little at a time, and yields the share that is done."""
-        for state, move in zip(self._states, self._record.moves, strict=True):
-            self._turns.append(grade_turn(state, move, self._searcher))
+        played = list(zip(self._states, self._record.moves, strict=True))
+        for first in range(0, len(played), _TURNS_AT_ONCE):
+            self._turns += grade_turns(played[first : first + _TURNS_AT_ONCE], self._searcher)
             yield len(self._turns) / (len(self._states) + 1)
         self._add_hindsight()
         yield 1.0
@@ -72,6 +78,8 @@ class Review:
             "deal": str(record.deal),
             "agents": record.agents,
             "score": record.score,
+            "winner": winner_of(record),
+            "objective": self._searcher.objective,
             "landlord_win_chances": chances,
             "turns": self._turns,
         }
@@ -87,27 +95,43 @@ class Review:
                 return
 
 
-def grade_turn(state: State, move: Move, searcher: SearchAgent) -> dict[str, Any]:
-    turn: dict[str, Any] = {
-        "seat": state.seat.role,
-        "hands": list(map(str, state.hands)),
-        "move": str(move),
-        "grade": "forced",
-        "hindsight": None,
-    }
-    view = state.view()
-    if len(view.legal_moves()) > 1:
-        evaluation = MoveEvaluation(searcher, view, _ALTERNATIVES, [move])
-        loss = evaluation.loss(move)
-        turn |= {
-            "grade": "best" if move == evaluation.moves[0] else _grade(loss),
-            "loss": round(loss.value, 4),
-            "loss_margin": round(loss.margin, 4),
-            "moves": evaluation.summary(),
+def grade_turns(
+    played: Sequence[tuple[State, Move]], searcher: SearchAgent
+) -> list[dict[str, Any]]:
+    """Each move in its position, as an item of a review's `turns`."""
+    turns: list[dict[str, Any]] = [
+        {
+            "seat": state.seat.role,
+            "hands": list(map(str, state.hands)),
+            "move": str(move),
+            "grade": "forced",
+            "hindsight": None,
         }
-    return turn
+        for state, move in played
+    ]
+    choices = {
+        index: candidates_of(searcher, state.view(), _ALTERNATIVES, [move])
+        for index, (state, move) in enumerate(played)
+        if len(state.view().legal_moves()) > 1
+    }
+    for index, evaluation in zip(choices, evaluate(searcher, [*choices.values()]), strict=True):
+        turns[index] |= _verdict(played[index][1], evaluation)
+    return turns
 
 
-def _grade(loss: Estimate) -> str:
+def grade_move(move: Move, evaluation: MoveEvaluation) -> str:
+    if move == evaluation.moves[0]:
+        return "best"
+    loss = evaluation.loss(move)
     grades = (grade for grade, least in _LEAST_LOSS.items() if loss.value >= least)
     return next(grades, "good") if loss.value > loss.margin else "good"
+
+
+def _verdict(move: Move, evaluation: MoveEvaluation) -> dict[str, Any]:
+    loss = evaluation.loss(move)
+    return {
+        "grade": grade_move(move, evaluation),
+        "loss": loss.value,
+        "loss_margin": loss.margin,
+        "moves": evaluation.summary(),
+    }

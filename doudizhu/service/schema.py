@@ -99,6 +99,8 @@ class MoveEstimate(MoveAnswer):
     win_margin: float = Field(description="Half the 95% interval over the sampled deals.")
     score: float = Field(description="The mover's expected points at stake 1, without springs.")
     score_margin: float
+    too_close: bool = Field(description="Whether its gap to the first move is too small to call.")
+    agent_choice: bool = Field(description="Whether the search itself rates this move highest.")
 
 
 class LikelyHand(BaseModel):
@@ -112,12 +114,13 @@ class Holding(BaseModel):
     ranks: dict[str, list[float]] = Field(
         description="For each rank, the chances that the seat holds at least 1, 2, 3 and 4 of it."
     )
-    hands: list[LikelyHand] = Field(description="Up to three, each with a chance of 5% or more.")
+    hands: list[LikelyHand] = Field(description="Up to three, each with a chance of 20% or more.")
 
 
 class Advice(BaseModel):
     seat: str
     to_beat: str | None = Field(description="Null on a lead.")
+    objective: str = Field(description="What orders the moves: `win` or `score`.")
     moves: list[MoveEstimate] = Field(description="Up to five, the best first.")
     holdings: list[Holding] = Field(description="What each of the other seats is likely to hold.")
 
