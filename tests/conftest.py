@@ -17,6 +17,7 @@ pytest_plugins = [
     "tests.plugins.people",
     "tests.plugins.positions",
     "tests.plugins.refusals",
+    "tests.plugins.reviews",
     "tests.plugins.user_code",
     "tests.plugins.servers",
 ]

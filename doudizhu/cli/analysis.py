@@ -58,19 +58,22 @@ def review(
 
     files = find_files([file])
     refuse_to_overwrite(files, html)
-    record = pick_game(read_records(*files), game)
+    games = read_records(*files)
+    record = pick_game(games, game)
+    if game == 1 and next(games, None) is not None:
+        console.print("This is the first of several games; --game N picks one, and -1 the last.")
     work = Review(record, load_analyst(agent))
     with progress_bar("Reviewing", 1.0) as update:
         for share in work.steps():
             update(share, "")
     result = work.summary()
     if html:
-        write_bytes(user_path(html), review_page(result).encode())
+        write_bytes(user_path(html), review_page(record, result).encode())
         console.print(f"Wrote {html}")
     if as_json:
         print(json.dumps(result))
     else:
-        reports.print_review(game, record, result, FLAGGED)
+        reports.print_review(game, result, FLAGGED)
 
 
 @app.command()

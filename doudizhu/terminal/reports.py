@@ -10,25 +10,26 @@ from rich.table import Table
 from doudizhu.game.move import Move
 from doudizhu.game.seat import Seat
 from doudizhu.game.view import View
-from doudizhu.records.record import Record
 from doudizhu.tactics.puzzle import Puzzle
 from doudizhu.tactics.solver import Solution
+
+_NOTES = {"too_close": "too close to call", "agent_choice": "the agent's choice"}
 
 
 def print_advice(view: View, advice: dict[str, Any]) -> None:
     task = f"to beat {view.to_beat}" if view.to_beat else "to lead"
-    print(f"The {view.seat.label} holds {view.hand}, {task}.")
+    order = "expected score" if advice["objective"] == "score" else "win chance"
+    print(f"The {view.seat.label} holds {view.hand}, {task}. The moves are in order of {order}.")
     Console().print(_moves_table(advice["moves"]), _holdings_table(advice["holdings"]))
     for holding in advice["holdings"]:
         if hands := [f"{hand['hand']} ({hand['chance']:.0%})" for hand in holding["hands"]]:
             print(f"Likeliest for {holding['seat']}: {', '.join(hands)}")
 
 
-def print_review(
-    number: int, record: Record, review: dict[str, Any], flagged: tuple[str, ...]
-) -> None:
+def print_review(number: int, review: dict[str, Any], flagged: tuple[str, ...]) -> None:
     """Turns whose grade is in `flagged` stand out, with the better move."""
-    print(f"Game {number}: {review['deal']}. The landlord {'won' if record.score > 0 else 'lost'}.")
+    name = "The last game" if number == -1 else f"Game {number}"
+    print(f"{name}: {review['deal']}. The landlord {'won' if review['score'] > 0 else 'lost'}.")
     Console().print(_turns_table(review["turns"], flagged))
 
 
@@ -50,10 +51,12 @@ def _listed(moves: Iterable[Move]) -> str:
 
 
 def _moves_table(moves: list[dict[str, Any]]) -> Table:
-    table = Table("Move", "Win chance", "Expected score", box=box.SIMPLE_HEAD)
+    table = Table("Move", "Win chance", "Expected score", "", box=box.SIMPLE_HEAD)
     for move in moves:
         win = f"{move['win']:.0%} ± {100 * move['win_margin']:.0f}"
-        table.add_row(move["move"], win, f"{move['score']:+.2f} ± {move['score_margin']:.2f}")
+        score = f"{move['score']:+.2f} ± {move['score_margin']:.2f}"
+        notes = ", ".join(note for key, note in _NOTES.items() if move[key])
+        table.add_row(move["move"], win, score, notes)
     return table
 
 
@@ -71,11 +74,13 @@ def _turns_table(turns: list[dict[str, Any]], flagged: tuple[str, ...]) -> Table
     for number, turn in enumerate(turns, 1):
         win = better = ""
         if options := turn.get("moves"):
-            win = next(f"{one['win']:.0%}" for one in options if one["move"] == turn["move"])
+            played = next(one for one in options if one["move"] == turn["move"])
+            win = f"{played['win']:.0%}"
+            better = f"{options[0]['move']}? Too close to call" if played["too_close"] else ""
         if turn["grade"] in flagged:
             gain = f"{100 * turn['loss']:.0f} ± {100 * turn['loss_margin']:.0f}"
             better = f"{turn['moves'][0]['move']}, by {gain} points"
-        style = "bold red" if better else None if options else "dim"
+        style = "bold red" if turn["grade"] in flagged else None if options else "dim"
         table.add_row(
             str(number), turn["seat"], turn["move"], win, turn["grade"], better, style=style
         )

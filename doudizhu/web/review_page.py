@@ -5,12 +5,21 @@ from base64 import b64encode
 from pathlib import Path
 from typing import Any
 
+from doudizhu.records.record import Record
+from doudizhu.table.game_log import your_seat
+
 STATIC = Path(__file__).parent / "static"
 
 _STYLE_SHEETS = ("shared/base.css", "shared/cards.css", "shared/analysis.css")
 
 
-def review_page(review: dict[str, Any]) -> str:
+def your_role(record: Record) -> str | None:
+    """In a game that the table saved, the seat whose mistakes a review steps through at first."""
+    yours = your_seat(record)
+    return yours[0].role if yours else None
+
+
+def review_page(record: Record, review: dict[str, Any]) -> str:
     """The table's modules are embedded unchanged, as data: URLs in an import map.
 
     A data: URL has no folder, so the modules import each other as "doudizhu/x.js", not "./x.js".
@@ -18,18 +27,23 @@ def review_page(review: dict[str, Any]) -> str:
     paths = sorted([*STATIC.glob("shared/*.js"), *STATIC.glob("review/*.js")])
     modules = {f"doudizhu/{path.parent.name}/{path.name}": _data_url(path) for path in paths}
     style = "\n".join((STATIC / name).read_text(encoding="utf-8") for name in _STYLE_SHEETS)
-    data = json.dumps(review).replace("<", r"\u003c")  # or an agent's name could end the script
+    data = json.dumps({"review": review, "you": your_role(record)})
+    data = data.replace("<", r"\u003c")  # or an agent's name could end the script
     return f"""<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>Dou Dizhu review</title>
 <style>{style}</style>
+<header>
+<h1 data-text="review"></h1>
+<button id="language" data-text="otherLanguage"></button>
+</header>
 <main></main>
 <script type="importmap">{json.dumps({"imports": modules})}</script>
 <script type="module">
-import {{ showReview }} from "doudizhu/review/view.js";
-showReview(document.querySelector("main"), {data});
+import {{ showStandalone }} from "doudizhu/review/standalone.js";
+showStandalone({data});
 </script>
 </html>
 """

@@ -5,39 +5,92 @@ from dataclasses import replace
 from playwright.sync_api import expect
 
 from doudizhu import write_records
-from doudizhu.arena.generate import generate_games
 from doudizhu.records.formats.jsonl import format_json
 
 MARKUP = "</script><img src=x onerror=alert(1)>"
+PHONE = {"width": 390, "height": 720}
 
 
-def test_advice_on_the_page(page, sit):
-    sit("landlord")
-    page.click("[data-page=advice]")
+def hold_first_request(page, path):
+    """Returns a function that lets it through, and waits for the answer."""
+    held = []
+    page.route(f"**/api/{path}", lambda route: route.continue_() if held else held.append(route))
+
+    def release():
+        with page.expect_response(lambda response: response.request == held[0].request):
+            held[0].continue_()
+        page.evaluate("fetch('icon.svg')")  # by then the page has read the answer
+
+    return release
+
+
+def test_advice_is_for_the_latest_position_and_outlives_a_reload(page, url):
+    release = hold_first_request(page, "advise")
+    page.goto(f"{url}#advice")
+    page.fill("[name=hand]", "222")
+    page.fill("[name=moves]", "0,3456789TJQKA;0,34567")
+    page.keyboard.press("Tab")
+    page.keyboard.press("Enter")
+    expect(page.locator("#advice .busy")).to_have_text("Thinking…")
     page.click("#example")
     page.get_by_role("button", name="Advise me").click()
-    expect(page.locator("#advice .moves td").first).to_have_text("3")
+    best = page.locator("#advice .moves .tiles").first
+    expect(best).to_have_text("3")
+    release()
+    expect(best).to_have_text("3")
+    page.reload()
+    expect(best).to_have_text("3")
+    expect(page.locator("[name=hand]")).to_have_value("339TJ2")
     page.fill("[name=hand]", "33")
+    expect(page.locator("#advice .output")).to_contain_text("before your changes")
     page.keyboard.press("Enter")
     expect(page.locator("#advice .problem")).to_contain_text("holds 6 cards")
+    page.click("#language")
+    expect(page.locator("#advice .problem")).to_contain_text("6 张")
 
 
-def test_a_pasted_record_is_shown_as_text_and_jumps_to_a_mistake(page, sit):
-    sit("landlord")
-    record = replace(next(generate_games("random", 1, seed=0)), agents=(MARKUP,) * 3)
-    page.click("[data-page=review]")
-    page.fill("[name=record]", format_json(record))
+def test_a_new_review_replaces_a_running_one_and_names_the_game(page, url, quick_games):
+    won, lost = (format_json(replace(game, agents=(MARKUP,) * 3)) for game in quick_games)
+    release = hold_first_request(page, "review")
+    page.goto(f"{url}#review")
+    page.fill("[name=record]", won)
+    with page.expect_request("**/api/review"):
+        page.click("#review form .primary")
+    expect(page.locator("#reviewing")).to_be_visible()
+    page.fill("[name=record]", won + lost)
     page.click("#review form .primary")
+    result = page.locator("#review .output h2").first
+    expect(result).to_have_text("The peasants won")
+    release()
+    page.reload()
+    expect(result).to_have_text("The peasants won")
+    expect(page.locator("#several")).to_contain_text("The text holds 2 games")
+    expect(page.locator("#review .holding").first).to_contain_text(MARKUP)
+    page.select_option("#several select", "1")
+    expect(result).to_have_text("The landlord won")
+
+
+def test_on_a_phone_your_own_mistake_is_a_tap_away_and_on_the_screen(page, url, thrown_game):
+    page.set_viewport_size(PHONE)
+    page.goto(f"{url}#review?game={thrown_game}")
+    expect(page.locator("#review .output h2").first).to_contain_text("You lost")
+    expect(page.get_by_label("Whose mistakes")).to_have_value("landlord")
+    page.keyboard.press("Shift+ArrowLeft")
+    expect(page.locator(".verdict h2")).to_contain_text("Turn 13: Landlord (You)")
     page.get_by_role("button", name="Next mistake").click()
-    expect(page.locator(".verdict")).to_contain_text("Better by")
-    expect(page.locator(".holding").first).to_contain_text(MARKUP)
+    expect(page.locator(".verdict h2")).to_contain_text("Landlord (You)")
+    page.click("[data-key=turn12]")
+    expect(page.locator(".verdict .moves")).to_be_in_viewport(ratio=1)
+    assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
 
 
-def test_the_review_file_stands_alone(page, cli, tmp_path, example_record):
-    write_records([replace(example_record, agents=(MARKUP,) * 3)], tmp_path / "game.jsonl")
+def test_the_review_file_stands_alone_in_both_languages(page, cli, tmp_path, quick_games):
+    write_records([replace(quick_games[1], agents=(MARKUP,) * 3)], tmp_path / "game.jsonl")
     assert cli("review", "game.jsonl", "--html", "review.html", "--agent", "search:16").code == 0
     page.goto((tmp_path / "review.html").as_uri())
-    page.click("[data-key=turn34]")
+    page.click("[data-key=turn12]")
     page.click("summary")
-    expect(page.locator("details .tiles")).to_have_text("3")
+    expect(page.locator("details .tiles")).to_have_text("★☆")
     expect(page.locator(".holding").first).to_contain_text(MARKUP)
+    page.click("#language")
+    expect(page.locator(".verdict h2")).to_contain_text("第 13 手：地主不出严重失误")

@@ -1,6 +1,8 @@
 import json
+from dataclasses import replace
 
 from doudizhu.records.formats.jsonl import format_json
+from doudizhu.table.history import History
 
 
 def test_advice_and_review(client, cooperation, example_record):
@@ -35,3 +37,21 @@ def test_a_position_in_chinese_is_refused_with_names_for_its_cards(client):
 def test_advice_ignores_unknown_keys_as_released(client):
     body = {"seat": "landlord", "hand": "222", "moves": "0,3456789TJQKA;0,34567", "note": 1}
     assert client.post("/api/advise", json=body).json()["moves"][0]["move"] == "222"
+
+
+def test_one_of_several_pasted_games_is_chosen_by_its_number(client, quick_games):
+    text = format_json(quick_games[0]) + "{}\n" + format_json(quick_games[1])
+    listed = client.post("/api/review/games", json={"record": text}).json()
+    assert [game["winner"] for game in listed] == ["landlord", None, "peasants"]
+    for number, record in (({}, quick_games[0]), ({"number": 3}, quick_games[1])):
+        lines = client.post("/api/review", json={"record": text, **number}).text.splitlines()
+        assert json.loads(lines[-1])["record"] == format_json(record)
+    assert client.post("/api/review", json={"record": text, "number": 2}).status_code == 400
+
+
+def test_the_review_of_a_saved_game_is_kept(client, quick_games):
+    game = History().add(replace(quick_games[0], agents=("rules", "you (hints)", "rules")))
+    first, second = (client.post("/api/review", json={"game": game}).text for _ in range(2))
+    assert ("progress" in first, second.splitlines()) == (True, first.splitlines()[-1:])
+    assert json.loads(second)["you"] == "down"
+    assert client.post("/api/review", json={"game": "0"}).json()["code"] == "no_saved_game"

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import AsyncIterator
+from contextlib import suppress
 from typing import Any
 
 from fastapi import APIRouter
@@ -9,16 +10,29 @@ from fastapi.responses import StreamingResponse
 from pydantic import BaseModel
 
 from doudizhu.analysis.advice import advise
-from doudizhu.analysis.review import Review, pick_game
+from doudizhu.analysis.review import Review, pick_game, winner_of
+from doudizhu.errors import DoudizhuError
 from doudizhu.game.rules import STANDARD
 from doudizhu.hosting.position import Position
+from doudizhu.records.faults import Fault
+from doudizhu.records.formats.jsonl import format_json
 from doudizhu.records.reader import parse_records
+from doudizhu.records.record import Record
 from doudizhu.table.levels import Levels
+from doudizhu.web.review_page import your_role
+from doudizhu.web.visitors import OwnHistory
 from doudizhu.web.workers import WorkerPool
 
 
 class Pasted(BaseModel):
-    record: str
+    record: str = ""
+
+
+class Reviewed(Pasted):
+    number: int = 1
+    """Which game of `record`; -1 is the last."""
+    game: str | None = None
+    """In place of `record`, the id of a game in the asker's history."""
 
 
 def analysis_routes(levels: Levels, workers: WorkerPool) -> APIRouter:
@@ -28,17 +42,42 @@ def analysis_routes(levels: Levels, workers: WorkerPool) -> APIRouter:
     async def advice(asked: Position) -> dict[str, Any]:
         return await workers.run(advise, asked.view(STANDARD), levels.analyst)
 
+    @routes.post("/review/games")
+    def games(pasted: Pasted) -> list[dict[str, Any]]:
+        return list(map(_listed, parse_records(pasted.record)))
+
     @routes.post("/review")
-    def review(pasted: Pasted) -> StreamingResponse:
-        work = Review(pick_game(parse_records(pasted.record), 1), levels.analyst)
+    def review(asked: Reviewed, history: OwnHistory) -> StreamingResponse:
+        if asked.game is None:
+            record, kept = pick_game(parse_records(asked.record), asked.number), None
+        else:
+            record, kept = history.game(asked.game).record, history.review(asked.game)
+
+        def finish(work: Review) -> dict[str, Any]:
+            summary = work.summary()
+            if asked.game is not None:
+                with suppress(DoudizhuError):  # on a full disk it is still worth showing
+                    history.keep_review(asked.game, summary)
+            return summary
 
         async def lines() -> AsyncIterator[str]:
-            steps = work.steps()
-            while (share := await workers.run(next, steps, None)) is not None:
-                yield json.dumps({"progress": share}) + "\n"
-            yield json.dumps({"review": await workers.run(work.summary)}) + "\n"
+            if (summary := kept) is None:
+                work = Review(record, levels.analyst)
+                steps = work.steps()
+                while (share := await workers.run(next, steps, None)) is not None:
+                    yield json.dumps({"progress": share}) + "\n"
+                summary = await workers.run(finish, work)
+            last = {"review": summary, "record": format_json(record), "you": your_role(record)}
+            yield json.dumps(last) + "\n"
 
         unbuffered = {"X-Accel-Buffering": "no"}  # or nginx would hold the progress back
         return StreamingResponse(lines(), headers=unbuffered, media_type="application/x-ndjson")
 
     return routes
+
+
+def _listed(game: Record | Fault) -> dict[str, Any]:
+    """Enough to tell it from the others. Asking for the review of a faulty one gives the reason."""
+    if isinstance(game, Fault):
+        return {"winner": None}
+    return {"winner": winner_of(game), "turns": len(game.moves), "time": game.time}

@@ -13,10 +13,18 @@ addStrings({
   advise: ["Advise me", "给我支招"],
   example: ["Fill in an example", "填入示例"],
   bestMoves: ["Best moves", "推荐出法"],
+  closeCall: ["The best moves are too close to call.", "最好的几种出法难分高下。"],
+  "order win": ["In order of win chance.", "按胜率排序。"],
+  "order score": ["In order of expected score.", "按期望得分排序。"],
   aboutMargins: [
-    "± is the 95% range over the sampled deals. Among close moves, the network's own preference sets the order.",
-    "± 是抽样牌局的 95% 区间。差别不大时，按网络自己的偏好排序。",
+    "± is the 95% range over the sampled deals. All moves are tried in the same deals, so a gap can be clear even where ranges overlap. Between close moves the agent also heeds its network's preference.",
+    "± 是抽样牌局的 95% 区间。各种出法在同一批牌局里比较，所以区间重叠时也可能分得出高下。差别不大时，AI 还会参考网络自己的偏好。",
   ],
+  outdated: ["This advice is for the position before your changes.", "这是修改之前那个局面的建议。"],
+  likelyHands: ["Likely whole hands:", "可能的整手牌："],
   holdings: ["What the others hold", "另两家的牌"],
-  aboutHoldings: ["The expected number of cards of each rank.", "每个点数的期望张数。"],
+  aboutHoldings: [
+    "The expected number of cards of each rank. A whole hand is named only once the play points to it.",
+    "每个点数的期望张数。只有线索足够时，才会猜整手牌。",
+  ],
 });

@@ -2,9 +2,8 @@
 import { html, svg } from "doudizhu/shared/dom.js";
 import { t } from "doudizhu/shared/language.js";
 
-export const isFlagged = (turn) => ["mistake", "blunder"].includes(turn.grade);
-
-export function winGraph(review, current, goTo) {
+/** The turns in `marked` get a dot. */
+export function winGraph(review, current, marked, goTo) {
   const chances = review.landlord_win_chances;
   const last = chances.length - 1;
   const line = chances.map((chance, turn) => `${turn},${1 - chance}`).join(" ");
@@ -13,7 +12,7 @@ export function winGraph(review, current, goTo) {
     goTo(Math.floor(((event.clientX - left) / width) * last));
   };
   const dot = (turn, index) =>
-    isFlagged(turn) &&
+    marked.includes(index) &&
     html("i", { class: turn.grade, vars: { x: (index + 0.5) / last, y: (chances[index] + chances[index + 1]) / 2 } });
   return html(
     "div",

@@ -1,54 +1,79 @@
 // Stepping through a reviewed game. `doudizhu review --html` embeds this too.
 import "doudizhu/review/strings.js";
+import { winGraph } from "doudizhu/review/graph.js";
+import { handsOf, isFlagged, moveList, verdictOf } from "doudizhu/review/turns.js";
+import { moveTiles } from "doudizhu/shared/cards.js";
 import { fill, html, keepingFocus } from "doudizhu/shared/dom.js";
 import { t } from "doudizhu/shared/language.js";
-import { tiles } from "doudizhu/shared/cards.js";
-import { movesTable, percent } from "doudizhu/shared/scores.js";
-import { isFlagged, winGraph } from "doudizhu/review/graph.js";
+import { SEATS, sideOf } from "doudizhu/shared/seats.js";
 
-const SEATS = ["landlord", "down", "up"];
-
-/** Draws the review and returns a function that redraws it. Without a server, omit `tryAgain`. */
-export function showReview(root, review, tryAgain) {
-  let current = 0;
+/**
+ * Draws the review and returns a function that redraws it. `you` is the user's seat, if known.
+ * It keeps the `turn` shown, and `whose` mistakes are stepped through, in `place`.
+ * `moreActions` gives the buttons that need a server.
+ */
+export function showReview(root, { review, you }, place, moreActions) {
+  const { turns } = review;
   let showsHindsight = false;
+  place.whose ??= you ?? "everyone";
+
+  const mistakesOf = (whose) => [...turns.keys()].filter((index) => isFlagged(turns[index]) && [turns[index].seat, "everyone"].includes(whose));
 
   function goTo(turn) {
-    current = Math.max(0, Math.min(turn, review.turns.length - 1));
-    keepingFocus(draw);
+    place.turn = turn;
+    redraw();
+    root.querySelector(".verdict h2").scrollIntoView({ block: "nearest" });
   }
 
-  function draw() {
-    const turn = review.turns[current];
-    fill(
-      root,
-      html(
-        "section",
-        { class: "panel" },
-        html("h2", {}, t("graph")),
-        winGraph(review, current, goTo),
-        controls(),
-      ),
-      html(
-        "div",
-        { class: "columns" },
-        html("section", { class: "panel" }, hands(review, turn), verdict(turn, current), hindsight(turn)),
-        html("section", { class: "panel" }, moveList(review, current, goTo)),
+  /** Forwards for a `step` of 1 and backwards for -1, round the ends. */
+  function goToMistake(step) {
+    const mistakes = step > 0 ? mistakesOf(place.whose) : mistakesOf(place.whose).reverse();
+    goTo(mistakes.find((index) => step * (index - place.turn) > 0) ?? mistakes[0] ?? place.turn);
+  }
+
+  function redraw() {
+    place.turn = Math.max(0, Math.min(place.turn, turns.length - 1));
+    const turn = turns[place.turn];
+    const graph = winGraph(review, place.turn, mistakesOf(place.whose), goTo);
+    const actions = html("div", { class: "buttons" }, moreActions?.(place.turn, mistakesOf(you).length > 0));
+    const panel = (...children) => html("section", { class: "panel" }, children);
+    keepingFocus(() =>
+      fill(
+        root,
+        panel(result(), html("figure", {}, html("figcaption", { class: "small" }, t("graph")), graph), controls()),
+        html(
+          "div",
+          { class: "columns" },
+          panel(verdictOf(turn, place.turn, you), handsOf(review, turn, you), hindsight(turn), actions),
+          panel(moveList(turns, place.turn, goTo)),
+        ),
       ),
     );
   }
 
+  function result() {
+    const winner = review.score > 0 ? "landlord" : "peasants";
+    const isWon = sideOf(you) === winner;
+    const own = you && html("span", { class: isWon ? "tag good" : "tag mistake" }, t(isWon ? "youWon" : "youLost"));
+    return html("h2", { class: "buttons" }, t(`winner ${winner}`), own);
+  }
+
   function controls() {
-    const flagged = review.turns.flatMap((turn, index) => (isFlagged(turn) ? [index] : []));
-    const mistake = flagged.find((index) => index > current) ?? flagged[0];
-    const button = (key, onclick, more) => html("button", { "data-key": key, onclick, ...more }, t(key));
+    const button = (key, onclick, label, more) => html("button", { "data-key": key, onclick, ...more }, label);
+    const arrow = (key, step, sign) => button(key, () => goTo(place.turn + step), sign, { "aria-label": t(key), title: t(key) });
+    const option = (whose) =>
+      html("option", { value: whose, selected: whose === place.whose }, t("withNote", t(whose === you ? "you" : whose), mistakesOf(whose).length));
+    const onchange = (event) => {
+      place.whose = event.target.value;
+      redraw();
+    };
     return html(
       "div",
-      { class: "buttons" },
-      button("previous", () => goTo(current - 1)),
-      button("next", () => goTo(current + 1)),
-      button("nextMistake", () => goTo(mistake), { class: "primary", disabled: !flagged.length }),
-      tryAgain && button("tryAgain", () => tryAgain(current)),
+      { class: "buttons steps" },
+      [arrow("previous", -1, "←"), arrow("next", 1, "→")],
+      button("nextMistake", () => goToMistake(1), t("nextMistake"), { class: "primary", disabled: !mistakesOf(place.whose).length }),
+      html("select", { "data-key": "whose", "aria-label": t("whoseMistakes"), title: t("whoseMistakes"), onchange }, ["everyone", ...SEATS].map(option)),
+      html("span", { class: "small key-help" }, t("reviewKeys")),
     );
   }
 
@@ -59,57 +84,16 @@ export function showReview(root, review, tryAgain) {
       { open: showsHindsight, ontoggle: (event) => (showsHindsight = event.target.open) },
       html("summary", { "data-key": "hindsight" }, t("hindsight")),
       html("p", {}, t(!wins ? "hindsightOpen" : wins.length ? "hindsightWins" : "hindsightLoses")),
-      html("p", { class: "buttons" }, wins?.map(tiles)),
+      html("p", { class: "buttons" }, wins?.map(moveTiles)),
     );
   }
 
   document.onkeydown = (event) => {
     const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-    if (step && root.offsetHeight && !event.target.closest("textarea, dialog")) goTo(current + step);
+    if (!step || !root.offsetHeight || event.altKey || event.metaKey || event.target.closest("textarea, select, dialog")) return;
+    if (event.shiftKey) goToMistake(step);
+    else goTo(place.turn + step);
   };
-  draw();
-  return draw;
-}
-
-function hands(review, turn) {
-  const row = (seat, index) =>
-    html(
-      "div",
-      { class: seat === turn.seat ? "holding to-move" : "holding" },
-      html("b", {}, t(seat), " ", html("span", { class: "small" }, review.agents[index])),
-      tiles(turn.hands[index]),
-    );
-  return SEATS.map(row);
-}
-
-function verdict(turn, index) {
-  return html(
-    "div",
-    { class: "verdict", "aria-live": "polite" },
-    html(
-      "h2",
-      {},
-      t("turnOf", index + 1, t(turn.seat)),
-      tiles(turn.move),
-      html("span", { class: `tag ${turn.grade}` }, t(turn.grade)),
-    ),
-    isFlagged(turn) &&
-      html("p", {}, t("better", percent(turn.loss), percent(turn.loss_margin)), " ", tiles(turn.moves[0].move)),
-    turn.moves && [movesTable(turn.moves, turn.move), html("p", { class: "small" }, t("aboutGrades"))],
-  );
-}
-
-function moveList(review, current, goTo) {
-  const head = (seat) => {
-    const flagged = review.turns.filter((turn) => turn.seat === seat && isFlagged(turn));
-    return html("b", {}, t(seat), html("div", { class: "small" }, t("mistakes", flagged.length)));
-  };
-  const cell = (turn, index) =>
-    html(
-      "button",
-      { class: turn.grade, "aria-current": index === current && "step", "data-key": `turn${index}`, onclick: () => goTo(index) },
-      tiles(turn.move),
-      { mistake: "?", blunder: "??" }[turn.grade],
-    );
-  return html("div", { class: "move-list" }, SEATS.map(head), review.turns.map(cell));
+  redraw();
+  return redraw;
 }
