@@ -46,7 +46,7 @@ def solve(puzzle: Puzzle, effort: int, *, with_line: bool = True) -> Solution:
     """Look at up to `effort` positions to solve the moves, and as many again for the line."""
     if not 1 <= effort <= MAX_EFFORT:
         raise DoudizhuError(Message("solver_effort", most=MAX_EFFORT, effort=effort))
-    solver, position = _Solver(puzzle, effort), _position_of(puzzle)
+    solver, position = Solver(puzzle, effort), position_of(puzzle)
     wins = dict(solver.solve_moves(position))
     legal = solver.legal_moves(position)
     winning = tuple(move for move in legal if wins.get(move))
@@ -58,7 +58,7 @@ def solve(puzzle: Puzzle, effort: int, *, with_line: bool = True) -> Solution:
     )
 
 
-def _position_of(puzzle: Puzzle) -> Rows:
+def position_of(puzzle: Puzzle) -> Rows:
     position = np.zeros(1, POSITION)
     position["hands"][0, : len(puzzle.hands)] = [hand.packed for hand in puzzle.hands]
     position["seat"] = position["last_player"] = puzzle.turn
@@ -70,8 +70,8 @@ def _position_of(puzzle: Puzzle) -> Rows:
     return position
 
 
-class _Solver:
-    """Positions are arrays of one row."""
+class Solver:
+    """Solves and remembers positions under one puzzle's rules. Each is an array of one row."""
 
     def __init__(self, puzzle: Puzzle, effort: int) -> None:
         self.effort = effort
@@ -90,14 +90,15 @@ class _Solver:
         The table keeps the work of each slice of effort for the next.
         """
         open_moves = sorted(self.legal_moves(position), key=lambda move: -len(move.cards))
-        is_landlord, slice_ = position["seat"][0] == Seat.LANDLORD, _FIRST_SLICE
+        is_landlord, hand = int(position["seat"][0]) == Seat.LANDLORD, hand_to_move(position)
+        slice_ = _FIRST_SLICE
         while open_moves and self.effort:
             for move in list(open_moves):
-                if move.cards.packed == _hand(position):
+                if move.cards.packed == hand:
                     wins = True
                 else:
                     given = min(slice_, self.effort)
-                    after = _after(position, move)
+                    after = position_after(position, move)
                     outcome, unused = solve_position(
                         after, self._flags, self._banned, self._table, given
                     )
@@ -121,16 +122,16 @@ class _Solver:
                     return ()
                 move = found
             line.append(move)
-            if move.cards.packed == _hand(position):
+            if move.cards.packed == hand_to_move(position):
                 return tuple(line)
-            position = _after(position, move)
+            position = position_after(position, move)
 
 
-def _hand(position: Rows) -> int:
+def hand_to_move(position: Rows) -> int:
     return int(position["hands"][0, position["seat"][0]])
 
 
-def _after(position: Rows, move: Move) -> Rows:
-    after = np.zeros_like(position)
+def position_after(position: Rows, move: Move) -> Rows:
+    after = np.zeros(1, POSITION)
     advance(position[0], move.cards.packed, move.action, after[0])
     return after

@@ -1,0 +1,1 @@
+"""Endgame puzzles to play out, and a player's own mistakes to try again."""
