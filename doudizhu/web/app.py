@@ -14,6 +14,7 @@ from doudizhu.web.lobby import Lobby
 from doudizhu.web.review_page import STATIC
 from doudizhu.web.routes.analysis import analysis_routes
 from doudizhu.web.routes.history import history_routes
+from doudizhu.web.routes.puzzles import puzzle_routes
 from doudizhu.web.routes.table import table_routes
 from doudizhu.web.visitors import Visitors
 from doudizhu.web.workers import WorkerPool
@@ -36,5 +37,6 @@ def create_app(
     app.include_router(table_routes(app.state.lobby), prefix="/api")
     app.include_router(history_routes(levels, public_url), prefix="/api")
     app.include_router(analysis_routes(levels, workers), prefix="/api")
+    app.include_router(puzzle_routes(levels, workers, rng), prefix="/api")
     app.mount("/", StaticFiles(directory=STATIC, html=True))
     return app
