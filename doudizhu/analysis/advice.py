@@ -16,7 +16,7 @@ from doudizhu.game.view import View
 _MOVES_SHOWN = 5
 _HANDS_SHOWN = 3
 
-LEAST_HAND_CHANCE = 0.2
+LEAST_HAND_CHANCE = 0.3
 """Below this, a hand that was drawn once among millions can get its weight by luck.
 
 `benchmarks/judgement.py --only hands` shows from where the chances are borne out.

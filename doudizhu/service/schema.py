@@ -114,7 +114,7 @@ class Holding(BaseModel):
     ranks: dict[str, list[float]] = Field(
         description="For each rank, the chances that the seat holds at least 1, 2, 3 and 4 of it."
     )
-    hands: list[LikelyHand] = Field(description="Up to three, each with a chance of 20% or more.")
+    hands: list[LikelyHand] = Field(description="Up to three, each with a chance of 30% or more.")
 
 
 class Advice(BaseModel):
