@@ -48,7 +48,7 @@ class Journal:
 
     def play(self, match: Match, deals: int, workers: int | None) -> Generator[Played, None, None]:
         """The match's batches without their records, playing only those not played yet."""
-        stored = broadcast(list(itertools.islice(self._stored, -(-deals // match.batch_size))))
+        stored = broadcast(list(self._stored_batches(deals)))
         yield from stored
         done = sum(len(batch.outcomes) for batch in stored)
         for batch in map_batches(match.play, range(done, deals), match.batch_size, workers):
@@ -63,6 +63,12 @@ class Journal:
 
     def remove(self) -> None:
         self._path.unlink()
+
+    def _stored_batches(self, deals: int) -> Iterator[Played]:
+        """Those of the next match. An earlier release may have played batches of another size."""
+        while deals > 0 and (batch := next(self._stored, None)):
+            deals -= len(batch.outcomes)
+            yield batch
 
     def _batches(self) -> Iterator[Played]:
         for entry, _ in itertools.islice(self._entries(), 1, None):

@@ -42,6 +42,24 @@ def test_an_interrupted_evaluation_carries_on_to_the_same_files(
     assert whole == cut
 
 
+@pytest.mark.parametrize("batch_size", [2, 10])
+def test_batches_of_another_size_are_carried_on(cli, tmp_path, monkeypatch, batch_size):
+    def interrupt(*arguments):
+        raise KeyboardInterrupt
+
+    command = ["evaluate", "agents=[random,greedy,rules]", "deals=9", "workers=1"]
+    monkeypatch.setattr(Match, "batch_size", 4)
+    cli(*command, "out=whole")
+    with monkeypatch.context() as patch:
+        patch.setattr(Journal, "remove", interrupt)
+        cli(*command, "out=cut")
+    monkeypatch.setattr(Match, "batch_size", batch_size)
+    monkeypatch.setattr(Match, "play", interrupt)
+    assert cli(*command, "out=cut").code == 0
+    whole, cut = ((tmp_path / name / "result.json").read_text() for name in ("whole", "cut"))
+    assert whole == cut
+
+
 @pytest.mark.parametrize("agent", ["mine", "rules+mine+rules", "search:1:mine"])
 def test_an_evaluation_is_not_carried_on_with_other_weights(
     cli, tmp_path, monkeypatch, untrained_selfplay, agent
