@@ -126,7 +126,9 @@ class Advice(BaseModel):
 
 
 class LevelList(BaseModel):
-    levels: list[str] = Field(description="The weakest first; the server's own agent is `custom`.")
+    levels: list[str] = Field(
+        description="`level1` to `level8`, then the bundled agents. The server's own is `custom`."
+    )
     default: str
 
 

@@ -40,6 +40,7 @@ class Outcome(NamedTuple):
 
     id: str
     time: str
+    seat: int
     level: str
     friends: int
     points: int

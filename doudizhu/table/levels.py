@@ -11,13 +11,14 @@ from doudizhu.game.episode import Episode
 from doudizhu.game.rules import Rules
 from doudizhu.game.state import State
 from doudizhu.game.view import View
+from doudizhu.roster.levels import LEVELS
 from doudizhu.roster.specs import BUNDLED, AgentSpec, BidderSpec
 from doudizhu.table.players import Player
 from doudizhu.tactics.puzzle import Puzzle
 from doudizhu.tactics.solver import solve
 
 _OWN_LEVEL = "custom"
-_COMPILING_LEVELS = ("deeprocket", "search", "rules", "greedy")
+_COMPILING_LEVELS = ("deeprocket", "search", "level1", "rules", "greedy")
 
 
 class Levels:
@@ -25,10 +26,9 @@ class Levels:
 
     def __init__(self, spec: AgentSpec, bidder: BidderSpec, rules: Rules) -> None:
         self.rules = rules
-        self.default = str(spec) if str(spec) in BUNDLED else _OWN_LEVEL
-        specs = {name: AgentSpec.parse(name) for name in BUNDLED if name != "random"}
-        self.ladder = list(specs)
-        """The bundled levels, from weak to strong."""
+        names = [*LEVELS, *(name for name in BUNDLED if name != "random")]
+        self.default = str(spec) if str(spec) in (*LEVELS, *BUNDLED) else _OWN_LEVEL
+        specs = {name: AgentSpec.parse(name) for name in names}
         specs[self.default] = spec
         self.names = list(specs)
         # The user's own agent is loaded first, so that a wrong name is refused quickly.

@@ -12,7 +12,6 @@ LEAST_GAMES = 5
 """For an interval."""
 _LEAST_PERIOD, _MOST_PERIODS = 10, 12
 _REVIEWS_OFFERED = 10
-_GAMES_FOR_SUGGESTION, _WINS_TO_RISE, _WINS_TO_STAY = 10, 7, 4
 
 # How far one unusual game lies from the mean: by a blunder or two, a landlord's win lost, or a win.
 _LOSS_SWING, _DUPLICATE_SWING, _WIN_SWING = 0.5, 4.0, 0.5
@@ -35,17 +34,6 @@ def progress(games: Sequence[Outcome]) -> dict[str, Any]:
             for level in levels
         ],
     }
-
-
-def suggested_level(games: Sequence[Outcome], levels: Sequence[str]) -> str | None:
-    """From the last games at the level last played. `levels` go from weak to strong."""
-    alone = [game for game in games if not game.friends and game.level in levels]
-    last = [game for game in alone if game.level == alone[-1].level][-_GAMES_FOR_SUGGESTION:]
-    if len(last) < _GAMES_FOR_SUGGESTION:
-        return None
-    wins = sum(game.points > 0 for game in last)
-    place = levels.index(last[0].level) + (wins >= _WINS_TO_RISE) - (wins < _WINS_TO_STAY)
-    return levels[min(max(place, 0), len(levels) - 1)]
 
 
 def estimate(totals: Sequence[float], counts: Sequence[int], swing: float) -> Estimate:

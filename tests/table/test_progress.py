@@ -6,7 +6,7 @@ from doudizhu.table.progress import estimate, progress
 
 
 def outcome(level="rules", points=1, **details):
-    game = Outcome("", "", level, 0, points, rival=None, choices=None, loss=None)
+    game = Outcome("", "", 0, level, 0, points, rival=None, choices=None, loss=None)
     return game._replace(**details)
 
 

@@ -1,6 +1,8 @@
+from dataclasses import replace
+
 import pytest
 
-from doudizhu import read_records
+from doudizhu import read_records, write_records
 from doudizhu.table.history import History
 
 
@@ -80,3 +82,16 @@ def test_a_damaged_index_is_named_and_the_table_still_opens(arrive, client, hist
     history.with_name("history.sqlite").write_text("not a database" * 20)
     assert "history.sqlite cannot be used" in client.get("/api/history").json()["error"]
     assert client.get("/api/settings").status_code == 200
+
+
+def test_the_levels_are_offered_and_losses_at_the_first_keep_you_there(arrive, client, history):
+    settings = client.get("/api/settings").json()
+    assert settings["levels"][:8] == [f"level{number}" for number in range(1, 9)]
+    assert settings["levels"][8:] == ["greedy", "rules", "deeprocket", "selfplay", "search"]
+    assert settings["suggested_level"] is None
+    you = arrive(client, level="rules", role="landlord")
+    you.play_out()
+    assert you.table["result"]["points"] < 0
+    (lost,) = read_records(history)
+    write_records([replace(lost, agents=("you", "level1", "level1"))] * 20, history)
+    assert client.get("/api/settings").json()["suggested_level"] == "level1"

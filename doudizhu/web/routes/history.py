@@ -6,10 +6,12 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query
 
 from doudizhu.errors import DoudizhuError
+from doudizhu.roster.levels import LEVELS, RATINGS
 from doudizhu.table.game_log import friends_in
 from doudizhu.table.history import SavedGame
 from doudizhu.table.levels import Levels
-from doudizhu.table.progress import progress, suggested_level
+from doudizhu.table.progress import progress
+from doudizhu.table.suggestion import suggested_level
 from doudizhu.web.visitors import OwnHistory
 
 GAMES_PER_PAGE = 20
@@ -24,7 +26,7 @@ def history_routes(levels: Levels, public_url: str | None) -> APIRouter:
     def settings(history: OwnHistory) -> dict[str, Any]:
         suggested = None
         with suppress(DoudizhuError):  # the history page says why; the table must still open
-            suggested = suggested_level(history.fair_outcomes(), levels.ladder)
+            suggested = suggested_level(history.fair_outcomes(), RATINGS, LEVELS)
         return {
             "levels": levels.names,
             "defaults": {"level": levels.default, "auction": levels.rules.auction},

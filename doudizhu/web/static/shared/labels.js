@@ -2,6 +2,9 @@
 import { addStrings, hasText, t } from "doudizhu/shared/language.js";
 
 addStrings({
+  "level level1": ["Level 1 (easiest)", "1 级（最弱）"],
+  "level level8": ["Level 8 (strongest)", "8 级（最强）"],
+  numberedLevel: ["Level {}", "{} 级"],
   "level random": ["Random", "随机"],
   "level greedy": ["Beginner (greedy)", "入门（greedy）"],
   "level rules": ["Club player (rules)", "业余（rules）"],
@@ -17,6 +20,9 @@ addStrings({
 });
 
 /** A history can name any agent, such as a run's folder. */
-export const levelName = (level) => (hasText(`level ${level}`) ? t(`level ${level}`) : level);
+export function levelName(level) {
+  if (hasText(`level ${level}`)) return t(`level ${level}`);
+  return /^level\d$/.test(level) ? t("numberedLevel", level.at(-1)) : level;
+}
 
 export const aidName = (aid) => (hasText(`aid ${aid}`) ? t(`aid ${aid}`) : aid);

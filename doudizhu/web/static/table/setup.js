@@ -25,8 +25,13 @@ export const preferences = {
 };
 
 function listLevels() {
-  const label = (level) => (level === settings.suggested_level ? t("suggestedLevel", levelName(level)) : levelName(level));
-  fill(fields.level, settings.levels.map((level) => html("option", { value: level }, label(level))));
+  fill(fields.level, settings.levels.map((level) => html("option", { value: level }, levelName(level))));
+}
+
+function offerSuggestedLevel() {
+  const level = settings.suggested_level;
+  const choose = html("button", { type: "button", onclick: () => (fields.level.value = level) }, level && levelName(level));
+  fill(dialog.querySelector("#suggestion"), level ? [t("suggestedLevel"), choose] : t("noSuggestion"));
 }
 
 function fits(field, value) {
@@ -77,6 +82,7 @@ function showFieldsThatApply() {
 export async function askForSetup(endsGame) {
   Object.assign(settings, await fetchJson("settings").catch(() => null)); // for a fresh suggestion
   listLevels();
+  offerSuggestedLevel();
   for (const field of namedFields) field[valueName(field)] = preferences[field.name];
   showFieldsThatApply();
   dialog.querySelector("#leave-warning").hidden = !endsGame;
