@@ -54,6 +54,7 @@ bidding:
   shape:
     width: 128
     depth: 2
+    robs: ${if_records:false,true}  # it also learns to call, rob and double
 
 # Optimisation. The model's or the method's file sets optimizer, batch_size and learning_rate.
 minutes: 3              # preparing data, the checks and the closing match come on top

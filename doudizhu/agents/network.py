@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from doudizhu.agents.protocol import Agent, Bidder
-from doudizhu.game.auction import Auction
+from doudizhu.agents.protocol import Agent, Bidder, RobBidder
+from doudizhu.game.auction import Auction, Doubling
 from doudizhu.game.hand import Hand
 from doudizhu.game.packed.batch import HAS_CHOICE, forced_moves
 from doudizhu.game.view import ViewBatch
@@ -77,3 +77,10 @@ class NetworkBidder(Bidder):
 
     def bid_batch(self, hands: Sequence[Hand], auctions: Sequence[Auction]) -> list[int]:
         return self._model.choose_bids(hands, auctions, self._evaluator)
+
+
+class NetworkRobBidder(NetworkBidder, RobBidder):
+    """For a model that `robs`."""
+
+    def double_batch(self, doublings: Sequence[Doubling]) -> list[bool]:
+        return self._model.choose_doubles(doublings, self._evaluator)

@@ -1,4 +1,4 @@
-"""The bidding network's input, and the points of an auction at which somebody bids."""
+"""The bidding network's inputs, and the points of an auction at which somebody bids or doubles."""
 
 from collections.abc import Iterator
 
@@ -7,7 +7,7 @@ import numpy as np
 from doudizhu.features.encoding import CARD_CELLS, fill, fill_cards
 from doudizhu.features.layout import Field, Layout
 from doudizhu.features.selfplay.options import MAX_PLAYS
-from doudizhu.game.auction import MAX_BID, Auction
+from doudizhu.game.auction import MAX_BID, Auction, RobAuction
 from doudizhu.game.packed.actions import NUM_ACTIONS
 from doudizhu.support.jit import Bits, Ints, kernel
 from doudizhu.tactics.splitting import BRANCH, MAX_BRANCHES, split_cost
@@ -16,33 +16,46 @@ DEALT_HAND = Layout(
     Field("hand", CARD_CELLS, "Cards"),
     Field("plays", MAX_PLAYS, "Number: the fewest plays that empty the hand"),
 )
-_AT = DEALT_HAND.starts()
+DOUBLING = Layout(*DEALT_HAND.fields, Field("public", CARD_CELLS, "Cards"))
+_AT = DOUBLING.starts()
 
 
-def _unfinished(auction: Auction) -> Iterator[Auction]:
-    if not auction.is_over:
-        yield auction
-        for bid in auction.legal_bids():
-            yield from _unfinished(auction.bid(bid))
+def _branches(auction: Auction) -> Iterator[Auction]:
+    yield auction
+    for bid in auction.legal_bids():
+        yield from _branches(auction.bid(bid))
 
 
-OPEN_AUCTIONS = {auction: index for index, auction in enumerate(_unfinished(Auction()))}
-"""The network answers for each of these ten at once."""
+_BY_POINTS, _BY_ROBBING = list(_branches(Auction())), list(_branches(RobAuction()))
+_OPEN = [auction for auction in _BY_POINTS + _BY_ROBBING if not auction.is_over]
+_WON = [auction for auction in _BY_ROBBING if auction.is_over and auction.stake]
+
+OPEN_AUCTIONS = {auction: index for index, auction in enumerate(_OPEN)}
+"""The network answers for all at once: ten by points, and then eleven by robbing."""
+OPEN_BY_POINTS = sum(not auction.is_over for auction in _BY_POINTS)
 LEGAL_BIDS = np.array(
     [[bid in auction.legal_bids() for bid in range(MAX_BID + 1)] for auction in OPEN_AUCTIONS]
 )
+WON_AUCTIONS = {auction: index for index, auction in enumerate(_WON)}
+"""The eleven by robbing that a doubling follows. The first is a call after two passes."""
 
 
 def dealt_hand_input(hands: Ints) -> Bits:
     """[N, DEALT_HAND.size], from packed hands of 17 cards."""
-    cells = np.zeros((len(hands), DEALT_HAND.size), np.uint8)
-    _encode_all(np.ascontiguousarray(hands), cells)
+    return np.ascontiguousarray(doubling_input(hands, np.zeros_like(hands))[:, : DEALT_HAND.size])
+
+
+def doubling_input(hands: Ints, public: Ints) -> Bits:
+    """[N, DOUBLING.size], from packed cards. A landlord's hand includes the public ones."""
+    cells = np.zeros((len(hands), DOUBLING.size), np.uint8)
+    _encode_all(np.ascontiguousarray(hands), np.ascontiguousarray(public), cells)
     return cells
 
 
 @kernel
-def _encode_all(hands: Ints, cells: Bits) -> None:
+def _encode_all(hands: Ints, public: Ints, cells: Bits) -> None:
     stack, every_play = np.empty(MAX_BRANCHES, BRANCH), np.ones(NUM_ACTIONS)
     for index, hand in enumerate(hands):
         fill_cards(cells[index], _AT.hand, hand)
         fill(cells[index], _AT.plays, min(int(split_cost(hand, every_play, stack)), MAX_PLAYS))
+        fill_cards(cells[index], _AT.public, public[index])

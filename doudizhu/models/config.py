@@ -59,6 +59,7 @@ class BidderShape:
 
     width: int
     depth: int
+    robs: bool = False  # the first release's weights and runs lack it
 
     def __post_init__(self) -> None:
         _check_sizes(self, "bidding.shape")

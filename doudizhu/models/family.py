@@ -7,7 +7,7 @@ from typing import Any, ClassVar, NamedTuple
 import torch
 from torch import Tensor, nn
 
-from doudizhu.game.auction import Auction
+from doudizhu.game.auction import Auction, Doubling
 from doudizhu.game.hand import Hand
 from doudizhu.game.view import ViewBatch
 from doudizhu.models.evaluator import Array, Evaluator
@@ -83,8 +83,14 @@ class CardModel(Model):
 
 
 class BidModel(Model):
+    robs = False
+    """Whether it also bids in a `RobAuction`, and has `choose_doubles`."""
+
     @abstractmethod
     def choose_bids(
         self, hands: Sequence[Hand], auctions: Sequence[Auction], evaluator: Evaluator
     ) -> list[int]:
         """One legal bid for each hand."""
+
+    def choose_doubles(self, doublings: Sequence[Doubling], evaluator: Evaluator) -> list[bool]:
+        raise NotImplementedError

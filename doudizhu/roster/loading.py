@@ -187,10 +187,10 @@ def _network_bidder(weights: Weights, device: str) -> Bidder:
             f"unknown bidder {excerpt(weights, 120)}; choose from logic, bidnet, always, never,"
             " a run's folder, a weights file or python:FILE.py:NAME"
         )
-    from doudizhu.agents.network import NetworkBidder
+    from doudizhu.agents.network import NetworkBidder, NetworkRobBidder
     from doudizhu.models.family import BidModel
 
     model, _ = load_model(weights, device)
     if not isinstance(model, BidModel):
         raise DoudizhuError(f"{weights} plays cards, and is no bidding network")
-    return NetworkBidder(model)
+    return NetworkRobBidder(model) if model.robs else NetworkBidder(model)

@@ -1,4 +1,4 @@
-"""Learning to bid by self-play, with one network in all three seats.
+"""Learning to bid and to double by self-play, with one network in all three seats.
 
 The self-play critic, which has learned what games lead to, says what each player would make as
 landlord. An auction has so few branches that all are followed, so a deal's gradient is exact.
@@ -11,18 +11,19 @@ from typing import NamedTuple
 import numpy as np
 import torch
 from torch import Tensor
+from torch.nn.functional import softplus
 
-from doudizhu.features.bids import OPEN_AUCTIONS, dealt_hand_input
-from doudizhu.game.auction import Auction
+from doudizhu.features.bids import OPEN_AUCTIONS, WON_AUCTIONS, dealt_hand_input, doubling_input
+from doudizhu.game.auction import Auction, RobAuction
 from doudizhu.game.deal import Stream, seated_deals, shuffled_deals
 from doudizhu.game.packed.batch import first_states
 from doudizhu.game.packed.engine import NUM_SEATS
 from doudizhu.game.rules import STANDARD
 from doudizhu.game.scoring import SEAT_SHARES
-from doudizhu.game.seat import seat_of
+from doudizhu.game.seat import Seat, player_at, seat_of
 from doudizhu.models.evaluator import Evaluator
+from doudizhu.models.families.bidding import BidNetwork
 from doudizhu.models.families.selfplay import Critic
-from doudizhu.models.family import Model
 from doudizhu.support.distributed import rank_part
 from doudizhu.support.jit import Rows
 from doudizhu.training.config import TrainConfig
@@ -36,13 +37,17 @@ _EXPLORATION = 0.02  # so that it also learns to answer bids that it would not m
 class _Batch(NamedTuple):
     hands: Tensor
     """Player by player."""
+    doubling_hands: Tensor
+    """Each player's as landlord, and then each player's as peasant."""
     landlord_scores: Tensor
     """[player, deal]: the critic's, with that player as landlord."""
     entropy_bonus: float
 
 
 class Bidding(Method[_Batch]):
-    def __init__(self, model: Model, critic: Critic, config: TrainConfig) -> None:
+    model: BidNetwork
+
+    def __init__(self, model: BidNetwork, critic: Critic, config: TrainConfig) -> None:
         self.model = model
         self.groups = model.parameter_groups()
         self.source = f"the results of {config.bidding.critic}"
@@ -53,18 +58,23 @@ class Bidding(Method[_Batch]):
         size, part = self._config.batch_size, rank_part(self._config.batch_size)
         for first in itertools.count(learner.steps * size, size):
             inputs = self._inputs(range(first + part.start, first + part.stop))
-            hands, open_hands, at_stake = learner.evaluator.stage(*inputs)
+            hands, doubling_hands, open_hands, at_stake = learner.evaluator.stage(*inputs)
             with torch.no_grad():
                 _, scores = learner.evaluator.forward(self._critic, open_hands, at_stake)
             done = learner.share_done
             bonus = _FIRST_ENTROPY * (1 - done) + _LAST_ENTROPY * done
-            yield _Batch(hands, scores.view(NUM_SEATS, len(part)), bonus)
+            yield _Batch(hands, doubling_hands, scores.view(NUM_SEATS, len(part)), bonus)
 
     def loss(self, evaluator: Evaluator, batch: _Batch) -> StepLoss:
-        answers = evaluator.forward(self.model, batch.hands).unflatten(
-            0, batch.landlord_scores.shape
-        )
-        gain, entropy = expected_gain(answers, batch.landlord_scores)
+        scores = batch.landlord_scores
+        answers = evaluator.forward(self.model, batch.hands).unflatten(0, scores.shape)
+        gain, entropy = expected_gain(Auction(), answers, scores)
+        if self.model.doubler:
+            doubles = evaluator.forward(self.model.doubler, batch.doubling_hands)
+            more = expected_gain(
+                RobAuction(), answers, scores, doubles.unflatten(0, (2, *scores.shape))
+            )
+            gain, entropy = gain + more[0], entropy + more[1]
         loss = -(gain + batch.entropy_bonus * entropy).sum() / self._config.batch_size
         return StepLoss(loss, {"bidder/entropy": entropy.detach().mean()})
 
@@ -72,28 +82,48 @@ class Bidding(Method[_Batch]):
         """Each player's hand, and the game with that player as landlord: player by player."""
         deals = shuffled_deals(Stream.BIDDING, self._config.seed, indices)
         flat = seated_deals(np.tile(deals, NUM_SEATS), np.arange(NUM_SEATS).repeat(len(deals)))
+        hands, public = flat["hands"][:, 0], flat["public"]
         return (
-            dealt_hand_input(flat["hands"][:, 0]),
+            dealt_hand_input(hands),
+            doubling_input(np.concatenate([hands + public, hands]), np.tile(public, 2)),
             *self._critic.inputs(first_states(flat, STANDARD)),
         )
 
 
-def expected_gain(answers: Tensor, landlord_scores: Tensor) -> tuple[Tensor, Tensor]:
-    """For each deal, summed over the bids made in it: what the bidder expects, and its entropy.
+def expected_gain(
+    start: Auction, answers: Tensor, landlord_scores: Tensor, doubles: Tensor | None = None
+) -> tuple[Tensor, Tensor]:
+    """For each deal, summed over the choices made in it: what the chooser expects, and its entropy.
 
-    `answers` is [player, deal, open auction, bid] and `landlord_scores` is [player, deal]. A bid's
-    gradient comes from its own player's score alone.
+    `answers` is [player, deal, open auction, bid], `landlord_scores` is [player, deal], and
+    `doubles` is [as landlord or peasant, player, deal, won auction, seat]. A choice's gradient
+    comes from its own player's score alone.
     """
     gains, entropies = [], []
+
+    def settled(auction: Auction, reach: Tensor) -> list[Tensor]:
+        """[deal] for each seat."""
+        landlord = auction.landlord or 0
+        scores = [share * auction.stake * landlord_scores[landlord] for share in SEAT_SHARES]
+        if doubles is None or not auction.stake:
+            return scores
+        after = doubles[:, :, :, WON_AUCTIONS[auction]]
+        logits = torch.stack(
+            [after[min(seat, 1), player_at(seat, landlord), :, int(seat)] for seat in Seat]
+        )
+        chances = logits.sigmoid()
+        factors = 1 + chances.detach()
+        down, up = (scores[seat] * factors[0] * factors[seat] for seat in (1, 2))
+        scores = [-down - up, down, up]
+        gains.append(reach * (torch.stack(scores) * (1 + chances) / factors).sum(dim=0))
+        entropies.append(reach * (softplus(logits) - logits * chances).sum(dim=0))
+        return scores
 
     def scores_after(auction: Auction, reach: Tensor) -> Tensor:
         """[player, deal]"""
         if auction.is_over:
-            landlord = auction.landlord or 0
-            shares = [SEAT_SHARES[seat_of(player, landlord)] for player in range(NUM_SEATS)]
-            return torch.stack(
-                [share * auction.stake * landlord_scores[landlord] for share in shares]
-            )
+            scores, landlord = settled(auction, reach), auction.landlord or 0
+            return torch.stack([scores[seat_of(player, landlord)] for player in range(NUM_SEATS)])
         bids = list(auction.legal_bids())
         # Indexing by the list would make the CPU wait for a GPU.
         by_bid = answers[auction.bidder, :, OPEN_AUCTIONS[auction]].unbind(dim=1)
@@ -107,5 +137,5 @@ def expected_gain(answers: Tensor, landlord_scores: Tensor) -> tuple[Tensor, Ten
         entropies.append(reach * -(chances * log_chances).sum(dim=0))
         return (chances.detach()[:, None] * outcomes).sum(dim=0)
 
-    scores_after(Auction(), torch.ones_like(landlord_scores[0]))
+    scores_after(start, torch.ones_like(landlord_scores[0]))
     return torch.stack(gains).sum(dim=0), torch.stack(entropies).sum(dim=0)

@@ -15,6 +15,7 @@ from doudizhu.errors import DoudizhuError
 from doudizhu.game.seat import Seat
 from doudizhu.models.device import describe_device, pick_device
 from doudizhu.models.diagnosis.compiler import check_compiler
+from doudizhu.models.families.bidding import BidNetwork
 from doudizhu.models.families.deeprocket import DeepRocket
 from doudizhu.models.family import CardModel, Model
 from doudizhu.models.weights import load_weights
@@ -140,10 +141,10 @@ def _method(run: Run, config: TrainConfig, model: Model, sizes: _TestSizes) -> M
             return Supervised(model, games, config, sizes.test_games)
         if isinstance(model, CardModel):
             return OptionImitation(model, games, config, sizes.test_games)
-        return BidImitation(model, games, config, sizes.test_games)
+        return BidImitation(cast(BidNetwork, model), games, config, sizes.test_games)
     if config.method == "bidding":
         teacher = load_selfplay(Weights(config.bidding.critic), config.device)
-        return Bidding(model, teacher.critic, config)
+        return Bidding(cast(BidNetwork, model), teacher.critic, config)
     return SelfPlay(cast(CardModel, model), critic_of(model, config.selfplay.shape), config)
 
 

@@ -10,9 +10,11 @@ from torch import Tensor
 
 from doudizhu.errors import DoudizhuError
 from doudizhu.features.bids import OPEN_AUCTIONS, dealt_hand_input
-from doudizhu.game.auction import MAX_BID
+from doudizhu.game.auction import MAX_BID, RobAuction
 from doudizhu.game.packed.engine import NUM_SEATS
+from doudizhu.game.seat import seat_of
 from doudizhu.models.evaluator import Evaluator
+from doudizhu.models.families.bidding import BidNetwork
 from doudizhu.models.family import Model
 from doudizhu.support.distributed import rank_part
 from doudizhu.support.jit import Bits, Ints, Rows
@@ -22,9 +24,11 @@ from doudizhu.training.learner import Learner, StepLoss
 from doudizhu.training.method import HELD_OUT_LOSS, Method
 from doudizhu.training.supervised.samples import Games, Mask
 
-_AUCTION_AT = {auction.bids: place for auction, place in OPEN_AUCTIONS.items()}
-_SEAT_OF = np.array([np.roll(range(NUM_SEATS), landlord) for landlord in range(NUM_SEATS)], np.int8)
-"""[landlord, player]"""
+_TURNS = NUM_SEATS + 1  # the caller may rob back
+_AUCTION_AT = {
+    (isinstance(auction, RobAuction), auction.bids): place
+    for auction, place in OPEN_AUCTIONS.items()
+}
 
 
 class Bids(NamedTuple):
@@ -36,16 +40,21 @@ class Bids(NamedTuple):
 
 
 class BidImitation(Method[list[Tensor]]):
-    def __init__(self, model: Model, games: Games, config: TrainConfig, test_games: int) -> None:
+    def __init__(
+        self, model: BidNetwork, games: Games, config: TrainConfig, test_games: int
+    ) -> None:
         self.model, self.groups = model, model.parameter_groups()
         self._rows, self._config = games.rows, config
-        counts = _bids_that_count(games)
+        if model.doubler:
+            model.doubler.requires_grad_(False)
+        counts = _bids_that_count(games, model.robs)
         learned, held_out = (part[counts[part].any(axis=1)] for part in games.split())
         self._game_count = len(learned) + len(held_out)
         if not len(learned):
             raise DoudizhuError(
                 f"nothing to learn from: of {len(games):,} game(s), none outside the held-out tenth"
-                f" has bids by points{' of the chosen players' * bool(config.players)}"
+                f" has bids{' by points' * (not model.robs)}"
+                f"{' of the chosen players' * bool(config.players)}"
                 " and names its public cards"
             )
         self._learned, tested = (_places(counts, part) for part in (learned, held_out[:test_games]))
@@ -101,44 +110,56 @@ class BidImitation(Method[list[Tensor]]):
 
 
 def recorded_bids(games: Rows, places: Ints) -> Bids:
-    """`places` are in a [games, players] array, whose players are in the order of bidding."""
-    indices, players = np.divmod(places, NUM_SEATS)
+    """`places` are in a [games, 4] array, of the bids in the order spoken."""
+    indices, turns = np.divmod(places, _TURNS)
     rows, each = games[indices], np.arange(len(places))
-    hands = rows["deal"]["hands"][each, _seats(rows)[each, players]]
-    earlier = (bids[:player] for bids, player in zip(rows["bids"].tolist(), players, strict=True))
-    auctions = np.array([_AUCTION_AT[tuple(bids)] for bids in earlier], np.int64)
-    return Bids(dealt_hand_input(hands), auctions, rows["bids"][each, players].astype(np.int64))
+    hands, spoken = rows["deal"]["hands"][each, _seats(rows)[each, turns]], _spoken(rows)
+    auctions = [
+        _AUCTION_AT[bool(is_rob), tuple(bids[:turn])]
+        for is_rob, bids, turn in zip(rows["is_rob"], spoken.tolist(), turns, strict=True)
+    ]
+    made = spoken[each, turns].astype(np.int64)
+    return Bids(dealt_hand_input(hands), np.array(auctions, np.int64), made)
 
 
-def _bids_that_count(games: Games) -> Mask:
-    """[games, players]. Says how many games are left out, and why."""
+def _bids_that_count(games: Games, robs: bool) -> Mask:
+    """[games, turns]. Says how many games are left out, and why."""
     rows = games.rows
     is_usable = np.ones(len(rows), np.bool_)
     for is_unusable, reason in (
         (~_amounts(rows).any(axis=1), "have no bids"),
-        (rows["is_rob"] != 0, "were bid by robbing, and the network bids by points"),
+        (rows["is_rob"] > robs, "were bid by robbing; init=bidnet learns those too"),
         (rows["deal"]["public"] == 0, "name no public cards, so the landlord's 17 are unknown"),
     ):
         if count := np.count_nonzero(is_usable & is_unusable):
             console.print(f"Left out {count:,} game(s) that {reason}.")
         is_usable &= ~is_unusable
-    counts: Mask = (rows["bids"] <= MAX_BID) & is_usable[:, None]
+    counts: Mask = (_spoken(rows) <= MAX_BID) & is_usable[:, None]
     if games.seats is not None:
         counts &= np.take_along_axis(games.seats, _seats(rows), axis=1)
     return counts
 
 
 def _places(counts: Mask, indices: Ints) -> Ints:
-    games, players = np.nonzero(counts[indices])
-    return indices[games] * NUM_SEATS + players
+    games, turns = np.nonzero(counts[indices])
+    return indices[games] * _TURNS + turns
+
+
+def _spoken(games: Rows) -> Bits:
+    """[games, turns], with more than any bid for a turn that never came."""
+    return np.column_stack([games["bids"], games["fourth_bid"] - np.uint8(1)])
 
 
 def _amounts(games: Rows) -> Bits:
-    """[games, players]: 0 for a pass, and for one who had no turn to bid."""
-    return np.where(games["bids"] <= MAX_BID, games["bids"], 0)
+    """[games, turns]: 0 for a pass, and for a turn that never came."""
+    spoken = _spoken(games)
+    return np.where(spoken <= MAX_BID, spoken, 0)
 
 
-def _seats(games: Rows) -> Rows:
-    """[games, players]"""
-    seats: Rows = _SEAT_OF[_amounts(games).argmax(axis=1)]
-    return seats
+def _seats(games: Rows) -> Ints:
+    """[games, turns]: of the speakers. The last to bid the most is the landlord."""
+    amounts = _amounts(games)
+    players = np.tile(np.arange(_TURNS), (len(games), 1))
+    players[:, -1] = (amounts > 0).argmax(axis=1)
+    winning_turns = _TURNS - 1 - amounts[:, ::-1].argmax(axis=1, keepdims=True)
+    return seat_of(players, np.take_along_axis(players, winning_turns, axis=1))

@@ -3,7 +3,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from doudizhu import Auction, Rules, load_bidder, write_records
+from doudizhu import Auction, Hand, RobAuction, Rules, load_bidder, write_records
+from doudizhu.arena.generate import generate_games
 from doudizhu.features.bids import OPEN_AUCTIONS, dealt_hand_input
 from doudizhu.records.formats.store import pack
 from doudizhu.training.supervised.bids import recorded_bids
@@ -12,14 +13,30 @@ FEW_TESTS = "checks=1", "check_deals=2", "final_deals=2", "opponent=rules", "dev
 
 
 def test_each_bid_goes_with_its_players_hand_and_the_bids_before(generated):
-    auctions = (3,), (1, 3), (0, 0, 1), (1, 2, 0), (2, 0, 0)
-    records = [replace(game, bids=bids) for game, bids in zip(generated, auctions, strict=False)]
-    turns = [(game, player) for game, bids in enumerate(auctions) for player in range(len(bids))]
-    found = recorded_bids(pack(records), np.array([3 * game + player for game, player in turns]))
-    hands = [records[game].episode().deal.hands[player].packed for game, player in turns]
+    auctions = [*map(Auction, [(3,), (1, 3), (0, 0, 1), (1, 2, 0), (2, 0, 0)])]
+    auctions += map(RobAuction, [(0, 0, 1), (1, 1, 0, 0), (1, 1, 1, 0), (0, 1, 1, 1)])
+    rules = {Auction: Rules(), RobAuction: Rules(auction="rob")}
+    records = [
+        replace(game, rules=rules[type(auction)], bids=auction.bids)
+        for game, auction in zip(generated, auctions, strict=False)
+    ]
+    turns = [(game, turn) for game, one in enumerate(auctions) for turn in range(len(one.bids))]
+    found = recorded_bids(pack(records), np.array([4 * game + turn for game, turn in turns]))
+    before = [records[game].episode().rewound(turn) for game, turn in turns]
+    hands = [game.hand_of(game.turn).packed for game in before]
     assert (found.hands == dealt_hand_input(np.array(hands))).all()
-    assert list(found.auctions) == [OPEN_AUCTIONS[Auction(auctions[g][:p])] for g, p in turns]
-    assert list(found.made) == [auctions[game][player] for game, player in turns]
+    assert list(found.auctions) == [OPEN_AUCTIONS[game.auction] for game in before]
+    assert list(found.made) == [auctions[game].bids[turn] for game, turn in turns]
+
+
+def test_a_network_that_robs_learns_recorded_robberies(cli, tmp_path):
+    write_records(
+        generate_games("rules", 40, 0, auction="rob", bidder="always"), tmp_path / "g.ddz"
+    )
+    options = "bidding.shape.robs=true records=g.ddz batch_size=32 steps=40 learning_rate=0.02"
+    assert cli("train", "method=bidding", *options.split(), *FEW_TESTS, "out=r").code == 0
+    weak = Hand.parse("334456688899JJQQK")
+    assert load_bidder(tmp_path / "r").bid(weak, RobAuction((1, 1, 1))) == 1
 
 
 def test_a_run_learns_the_chosen_players_bids(cli, tmp_path, generated):
