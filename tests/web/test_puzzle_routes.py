@@ -18,6 +18,7 @@ def test_a_new_puzzle_is_won_by_following_its_hints(client):
         ("puzzles/play", {"hands": "333;33"}, "puzzle_not_one_deck"),
         ("puzzles/play", {"hands": "34;5", "turn": "up"}, "puzzle_no_up_peasant"),
         ("puzzles/play", {"hands": "34;5", "moves": ["34"]}, "not_a_combination"),
+        ("puzzles/play", {"hands": "3TTSB;5", "moves": ["TS"]}, "not_a_combination"),
         ("puzzles/play", {"hands": "3;5", "moves": ["3", "5"]}, "puzzle_over"),
         ("mistakes/attempt", {"game": "0", "turn": 0, "move": "3"}, "no_saved_game"),
     ],

@@ -11,6 +11,7 @@ from doudizhu.analysis.puzzles.generation import GRADES, generate
 from doudizhu.analysis.puzzles.mistakes import judge_attempt, mistakes_in
 from doudizhu.analysis.puzzles.playout import Playout
 from doudizhu.errors import DoudizhuError, Message
+from doudizhu.game.hand import Hand
 from doudizhu.game.move import Move
 from doudizhu.game.packed.engine import MAX_TURNS
 from doudizhu.table.history import History
@@ -76,8 +77,7 @@ def puzzle_routes(levels: Levels, workers: WorkerPool, rng: random.Random) -> AP
     async def attempt(tried: Attempt, history: OwnHistory) -> dict[str, Any]:
         def judge() -> dict[str, Any]:
             record, review = history.game(tried.game).record, _kept_review(history, tried.game)
-            move = Move.parse(tried.move, record.rules)
-            return judge_attempt(record, review, tried.turn, move, levels.analyst)
+            return judge_attempt(record, review, tried.turn, _selected(tried.move), levels.analyst)
 
         return await workers.run(judge)
 
@@ -90,9 +90,14 @@ def _play_on(played: Played) -> dict[str, Any]:
     )
     playout = Playout(puzzle)
     for move in played.moves:
-        playout.play(Move.parse(move))
+        playout.play(_selected(move))
     playout.defend()
     return playout.summary()
+
+
+def _selected(letters: str) -> Move:
+    """Not `Move.parse`, which would read a ten with the small joker, TS, as the ten of spades."""
+    return Move(Hand.from_letters("" if letters == "pass" else letters))
 
 
 def _kept_review(history: History, game: str) -> dict[str, Any]:
