@@ -12,11 +12,13 @@ def play(page, keys, cards_left):
 
 
 def test_a_typed_puzzle_is_lost_taken_back_and_solved(page, url):
+    page.set_viewport_size({"width": 390, "height": 720})
     page.goto(f"{url}#puzzles?tab=entry")
     page.fill("[name=landlord]", "3, 4, 4, 大王")
     page.fill("[name=down]", "10 10 大王")
     page.keyboard.press("Enter")
     expect(page.locator("#puzzle-entry .problem")).to_contain_text("not from one deck")
+    expect(page.locator("#puzzle-entry .problem")).to_be_in_viewport()
     page.reload()
     page.fill("[name=down]", "5 K")
     page.keyboard.press("Enter")

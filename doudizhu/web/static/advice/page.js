@@ -73,7 +73,7 @@ $("form").addEventListener("submit", async (event) => {
     () => fetchJson("advise", position),
     (advice) => Object.assign(shown, { position, advice }),
   );
-  $(".output .panel")?.scrollIntoView({ block: "nearest" });
+  ($(".output .panel") ?? $("form .problem")).scrollIntoView({ block: "nearest" });
 });
 
 $("form").addEventListener("input", redraw);

@@ -38,13 +38,14 @@ function checkbox(category) {
 fill(form.querySelector("#bans"), CATEGORIES.map(checkbox));
 keepDraft(form, "puzzleDraft");
 form.querySelector("details").open = new FormData(form).has("ban");
-form.addEventListener("submit", (event) => {
+form.addEventListener("submit", async (event) => {
   event.preventDefault();
-  requests.run(
+  await requests.run(
     () => fetchStart(typedPuzzle()),
     (start) => {
       begin(start);
       if (form.offsetHeight) goTo("puzzles");
     },
   );
+  form.querySelector(".problem").scrollIntoView({ block: "nearest" });
 });

@@ -22,7 +22,7 @@ export function showReview(root, { review, you }, place, moreActions) {
   function goTo(turn) {
     place.turn = turn;
     redraw();
-    root.querySelector(".verdict h2").scrollIntoView({ block: "nearest" });
+    root.querySelector(".verdict").scrollIntoView({ block: "nearest" });
   }
 
   /** Forwards for a `step` of 1 and backwards for -1, round the ends. */
