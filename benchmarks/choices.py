@@ -69,6 +69,7 @@ def timer(folder: Path):
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--commit", default="8d2c8b9")
+    parser.add_argument("--only", choices=[task for task, *_ in TASKS])
     parser.add_argument("--serve", action="store_true", help=argparse.SUPPRESS)
     options, is_missed = parser.parse_args(), False
     if options.serve:
@@ -80,6 +81,8 @@ def main() -> int:
         now, then = timer(ROOT), timer(Path(folder))
         print(f"| | ms | ms at {options.commit} | Ratio | Target |\n|---|---|---|---|---|")
         for task, old_task, games, target in TASKS:
+            if options.only not in (None, task):
+                continue
             rounds = [
                 (now(task, games, seed), then(old_task, games, seed)) for seed in range(ROUNDS + 1)
             ]

@@ -3,7 +3,8 @@
 Calibration: positions with a choice from many `selfplay` games, the win chance that advice gives
 the move then played, and what happened. Hands: the chances that the sampled deals give to whole
 hidden hands, and how often those are right, with the opponents that the search expects and with
-`rules`. Review: how many decisions it flags.
+`rules`. Flags: how many decisions a review flags. Screening: how many flags it loses by giving
+the full effort only to suspect moves.
 """
 
 import argparse
@@ -26,6 +27,8 @@ SEED = 2026
 MAX_ERROR = 0.05
 HAND_BANDS = [0, 0.05, 0.1, 0.15, 0.2, 0.3, 0.5, 0.8, 1]
 MAX_HAND_ERROR = 0.1
+FIRST_TURNS = 6
+LEAST_FLAGS_KEPT = 0.8
 SAMPLED_SHARE = 1 / 30  # so that few positions share a game
 
 
@@ -64,29 +67,36 @@ def hand_guesses(analyst, agent, positions):
         state = record.state(turn)
         deals, seat = analyst.sampler.sample(state.view(), analyst.effort), Seat((turn + 1) % 3)
         true = str(state.hands[seat])
-        return [(chance, hand == true) for chance, hand in likeliest_hands(deals, seat)]
+        return [(turn, chance, hand == true) for chance, hand in likeliest_hands(deals, seat)]
 
     by_position = map_ahead(guesses, sampled_turns(agent, positions), worker_count(None))
-    return pd.DataFrame(itertools.chain(*by_position), columns=["chance", "right"])
+    return pd.DataFrame(itertools.chain(*by_position), columns=["turn", "chance", "right"])
 
 
-def flagged(analyst, agent, games):
+def choice_grades(analyst, agent, games, **options):
     def grades(record):
         played = [(record.state(turn), move) for turn, move in enumerate(record.moves)]
-        return [turn["grade"] for turn in grade_turns(played, analyst)]
+        return [turn["grade"] for turn in grade_turns(played, analyst, **options)]
 
     by_game = map_ahead(grades, list(generate_games(agent, games, SEED)), worker_count(None))
-    choices = [grade for game in by_game for grade in game if grade != "forced"]
-    return sum(grade in FLAGGED for grade in choices), len(choices)
+    return pd.Series([grade for game in by_game for grade in game if grade != "forced"])
 
 
 def check_flags(analyst, options):
     shares = {}
     for agent in ("random", "search"):
-        count, choices = flagged(analyst, agent, options.games)
-        shares[agent] = count / choices
-        print(f"{agent}: {count} of {choices} decisions flagged, {shares[agent]:.1%}")
+        flags = choice_grades(analyst, agent, options.games).isin(FLAGGED)
+        shares[agent] = flags.mean()
+        print(f"{agent}: {flags.sum()} of {len(flags)} decisions flagged, {shares[agent]:.1%}")
     return shares["random"] > 2 * shares["search"] + 0.05
+
+
+def check_screening(analyst, options):
+    full = choice_grades(analyst, "rules", options.games, screening=1)
+    is_kept = choice_grades(analyst, "rules", options.games).isin(FLAGGED)
+    for grade in FLAGGED:
+        print(f"{grade}s of rules: {is_kept[full == grade].sum()} of {(full == grade).sum()} kept")
+    return is_kept[full.isin(FLAGGED)].mean() >= LEAST_FLAGS_KEPT
 
 
 def check_hands(analyst, options):
@@ -95,16 +105,17 @@ def check_hands(analyst, options):
     for agent in ("selfplay", "rules"):
         guesses = hand_guesses(analyst, agent, options.hand_positions)
         bands = guesses.groupby(pd.cut(guesses.chance.clip(upper=1), HAND_BANDS), observed=True)
-        table = bands.mean().assign(guesses=bands.size()).rename_axis(f"games of {agent}")
-        table["margin"] = Z_95 * np.sqrt(table.right * (1 - table.right) / table.guesses)
-        shown = guesses[guesses.chance >= LEAST_HAND_CHANCE]
-        print(table.round(3).to_string())
+        table = bands[["chance", "right"]].mean().assign(guesses=bands.size())
+        table["margin"] = Z_95 * bands.right.sem()
+        print(table.rename_axis(f"games of {agent}").round(3).to_string())
+        named = guesses[guesses.chance >= LEAST_HAND_CHANCE]
         print(
-            f"shown from {LEAST_HAND_CHANCE:.0%}: {len(shown)} hands at {shown.chance.mean():.1%}"
-            f" on average, of which {shown.right.mean():.1%} are right"
+            f"Advice names {len(named)} hands, at {named.chance.mean():.1%} on average;"
+            f" {named.right.mean():.1%} ± {100 * Z_95 * named.right.sem():.1f} are right."
+            f" In the first {FIRST_TURNS} turns it names {(named.turn < FIRST_TURNS).sum()}."
         )
-        errors.append(shown.chance.mean() - shown.right.mean())
-    return errors[0] <= MAX_HAND_ERROR
+        errors.append(abs(named.chance.mean() - named.right.mean()))
+    return max(errors) <= MAX_HAND_ERROR
 
 
 def check_wins(analyst, options):
@@ -114,7 +125,12 @@ def check_wins(analyst, options):
     return error <= MAX_ERROR
 
 
-PARTS = {"flags": check_flags, "hands": check_hands, "wins": check_wins}
+PARTS = {
+    "flags": check_flags,
+    "screening": check_screening,
+    "hands": check_hands,
+    "wins": check_wins,
+}
 
 
 def main():
@@ -123,7 +139,7 @@ def main():
     parser.add_argument("--agent", default="search", help="who judges, as for `advise`")
     parser.add_argument("--positions", type=int, default=10_000, help="for wins")
     parser.add_argument("--hand-positions", type=int, default=600, help="for hands")
-    parser.add_argument("--games", type=int, default=20, help="for flags")
+    parser.add_argument("--games", type=int, default=20, help="for flags and screening")
     options = parser.parse_args()
     analyst, parts = load_analyst(options.agent), [options.only] if options.only else PARTS
     are_met = [PARTS[part](analyst, options) for part in parts]

@@ -1,5 +1,6 @@
 """The values of some moves to the player of a view, with their margins."""
 
+import copy
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
@@ -31,6 +32,13 @@ def load_analyst(name: str = "search") -> SearchAgent:
     if analyst.effort < _LEAST_EFFORT:
         raise DoudizhuError(Message("review_effort", least=_LEAST_EFFORT))
     return analyst
+
+
+def quicker(analyst: SearchAgent, times: int) -> SearchAgent:
+    """The same networks with fewer deals, but enough for margins."""
+    quick = copy.copy(analyst)
+    quick.effort = min(max(analyst.effort // times, _LEAST_EFFORT), analyst.effort)
+    return quick
 
 
 class Estimate(NamedTuple):

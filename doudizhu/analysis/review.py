@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from doudizhu.agents.search.agent import SearchAgent
+from doudizhu.agents.search.agent import Candidates, SearchAgent
 from doudizhu.agents.search.rollouts import WIN
-from doudizhu.analysis.evaluation import MoveEvaluation, candidates_of, evaluate
+from doudizhu.analysis.evaluation import MoveEvaluation, candidates_of, evaluate, quicker
 from doudizhu.errors import DoudizhuError, Message
 from doudizhu.game.move import Move
 from doudizhu.game.state import State
@@ -19,6 +19,9 @@ from doudizhu.tactics.solver import solve
 _ALTERNATIVES = 3
 # The networks err too, so even a loss that is clear of the sampling noise must be this large.
 _LEAST_LOSS = {"blunder": 0.2, "mistake": 0.05}
+# Most moves are plainly sound. So each is screened in a fifth of the deals, and only those that
+# lose this much there get the full effort, against the moves that did better.
+_SCREENING, _SUSPECT = 5, 0.03
 _TURNS_AT_ONCE = 6  # they share the networks' calls
 _HINDSIGHT_EFFORT = 200_000
 _HINDSIGHT_TRIES = 3
@@ -96,9 +99,9 @@ class Review:
 
 
 def grade_turns(
-    played: Sequence[tuple[State, Move]], searcher: SearchAgent
+    played: Sequence[tuple[State, Move]], searcher: SearchAgent, screening: int = _SCREENING
 ) -> list[dict[str, Any]]:
-    """Each move in its position, as an item of a review's `turns`."""
+    """Each move in its position, as an item of a review's `turns`. A `screening` of 1 is none."""
     turns: list[dict[str, Any]] = [
         {
             "seat": state.seat.role,
@@ -114,7 +117,15 @@ def grade_turns(
         for index, (state, move) in enumerate(played)
         if len(state.view().legal_moves()) > 1
     }
-    for index, evaluation in zip(choices, evaluate(searcher, [*choices.values()]), strict=True):
+    quick = quicker(searcher, screening)
+    evaluations = dict(zip(choices, evaluate(quick, [*choices.values()]), strict=True))
+    suspects = {
+        index: _with_better_moves(choices[index], played[index][1], evaluation)
+        for index, evaluation in evaluations.items()
+        if quick.effort < searcher.effort and evaluation.loss(played[index][1]).value >= _SUSPECT
+    }
+    evaluations |= zip(suspects, evaluate(searcher, [*suspects.values()]), strict=True)
+    for index, evaluation in evaluations.items():
         turns[index] |= _verdict(played[index][1], evaluation)
     return turns
 
@@ -125,6 +136,11 @@ def grade_move(move: Move, evaluation: MoveEvaluation) -> str:
     loss = evaluation.loss(move)
     grades = (grade for grade, least in _LEAST_LOSS.items() if loss.value >= least)
     return next(grades, "good") if loss.value > loss.margin else "good"
+
+
+def _with_better_moves(candidates: Candidates, move: Move, screened: MoveEvaluation) -> Candidates:
+    kept = [one.cards.packed for one in screened.moves[: screened.moves.index(move) + 1]]
+    return candidates.take(np.flatnonzero(np.isin(candidates.cards, kept)))
 
 
 def _verdict(move: Move, evaluation: MoveEvaluation) -> dict[str, Any]:

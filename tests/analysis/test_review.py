@@ -30,6 +30,23 @@ def test_not_feeding_the_partner_is_a_blunder(example_record):
     assert (turn["grade"], turn["moves"][0]["move"]) == ("blunder", "3")
 
 
+def test_only_a_suspect_move_gets_the_full_effort(example_record, monkeypatch):
+    analyst, asked = load_agent("search:100"), []
+    sample_each = analyst.sampler.sample_each
+
+    def counted(views, count):
+        asked.append((len(views), count))
+        return sample_each(views, count)
+
+    monkeypatch.setattr(analyst.sampler, "sample_each", counted)
+    played = [(example_record.state(34), Move.parse(move)) for move in ("3", "33")]
+    sound, blunder = grade_turns(played, analyst)
+    assert (asked, sound["grade"], analyst.effort) == ([(2, 20), (1, 100)], "best", 100)
+    (unscreened,) = grade_turns(played[1:], analyst, screening=1)
+    assert blunder["grade"] == unscreened["grade"] == "blunder"
+    assert blunder["loss"] == pytest.approx(unscreened["loss"], abs=0.01)
+
+
 def test_grades_do_not_depend_on_hidden_cards(example_record, reshuffle_hidden):
     record, analyst = example_record, load_agent("search:16")
     for turn in range(0, 30, 4):
