@@ -20,7 +20,7 @@ _ALTERNATIVES = 3
 # The networks err too, so even a loss that is clear of the sampling noise must be this large.
 _LEAST_LOSS = {"blunder": 0.2, "mistake": 0.05}
 # Most moves are plainly sound. So each is screened in a fifth of the deals, and only those that
-# lose this much there get the full effort, against the moves that did better.
+# lose this much there get the full effort.
 _SCREENING, _SUSPECT = 5, 0.03
 _TURNS_AT_ONCE = 6  # they share the networks' calls
 _HINDSIGHT_EFFORT = 200_000
@@ -120,7 +120,7 @@ def grade_turns(
     quick = quicker(searcher, screening)
     evaluations = dict(zip(choices, evaluate(quick, [*choices.values()]), strict=True))
     suspects = {
-        index: _with_better_moves(choices[index], played[index][1], evaluation)
+        index: _rivals(choices[index], played[index][1], evaluation)
         for index, evaluation in evaluations.items()
         if quick.effort < searcher.effort and evaluation.loss(played[index][1]).value >= _SUSPECT
     }
@@ -138,8 +138,10 @@ def grade_move(move: Move, evaluation: MoveEvaluation) -> str:
     return next(grades, "good") if loss.value > loss.margin else "good"
 
 
-def _with_better_moves(candidates: Candidates, move: Move, screened: MoveEvaluation) -> Candidates:
-    kept = [one.cards.packed for one in screened.moves[: screened.moves.index(move) + 1]]
+def _rivals(candidates: Candidates, move: Move, screened: MoveEvaluation) -> Candidates:
+    """`move`, those that did better, and the policy's likeliest, which the agent may yet choose."""
+    better = [one.cards.packed for one in screened.moves[: screened.moves.index(move)]]
+    kept = [move.cards.packed, *better, candidates.cards[0]]
     return candidates.take(np.flatnonzero(np.isin(candidates.cards, kept)))
 
 

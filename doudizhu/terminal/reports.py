@@ -30,6 +30,8 @@ def print_review(number: int, review: dict[str, Any], flagged: tuple[str, ...]) 
     """Turns whose grade is in `flagged` stand out, with the better move."""
     name = "The last game" if number == -1 else f"Game {number}"
     print(f"{name}: {review['deal']}. The landlord {'won' if review['score'] > 0 else 'lost'}.")
+    if review["objective"] == "score":
+        print("The best move is the one with the highest expected score, not win chance.")
     Console().print(_turns_table(review["turns"], flagged))
 
 

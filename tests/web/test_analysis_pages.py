@@ -89,6 +89,7 @@ def test_the_review_file_stands_alone_in_both_languages(page, cli, tmp_path, qui
     assert cli("review", "game.jsonl", "--html", "review.html", "--agent", "search:16").code == 0
     page.goto((tmp_path / "review.html").as_uri())
     page.click("[data-key=turn12]")
+    expect(page.locator(".verdict")).to_contain_text("In order of win chance.")
     page.click("summary")
     expect(page.locator("details .tiles")).to_have_text("★☆")
     expect(page.locator(".holding").first).to_contain_text(MARKUP)

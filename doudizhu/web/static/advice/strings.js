@@ -14,8 +14,6 @@ addStrings({
   example: ["Fill in an example", "填入示例"],
   bestMoves: ["Best moves", "推荐出法"],
   closeCall: ["The best moves are too close to call.", "最好的几种出法难分高下。"],
-  "order win": ["In order of win chance.", "按胜率排序。"],
-  "order score": ["In order of expected score.", "按期望得分排序。"],
   aboutMargins: [
     "± is the 95% range over the sampled deals. All moves are tried in the same deals, so a gap can be clear even where ranges overlap. Between close moves the agent also heeds its network's preference.",
     "± 是抽样牌局的 95% 区间。各种出法在同一批牌局里比较，所以区间重叠时也可能分得出高下。差别不大时，AI 还会参考网络自己的偏好。",

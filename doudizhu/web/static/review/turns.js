@@ -8,13 +8,14 @@ import { SEATS } from "doudizhu/shared/seats.js";
 
 export const isFlagged = (turn) => ["mistake", "blunder"].includes(turn.grade);
 
-export function verdictOf(turn, index, you) {
+export function verdictOf({ turns, objective }, index, you) {
+  const turn = turns[index];
   const seat = turn.seat === you ? t("withNote", t(turn.seat), t("you")) : t(turn.seat);
   return html(
     "div",
     { class: "verdict", "aria-live": "polite" },
     html("h2", {}, t("turnOf", index + 1, seat), moveTiles(turn.move), html("span", { class: `tag ${turn.grade}` }, t(turn.grade))),
-    turn.moves && [comparison(turn), movesTable(turn.moves, { [turn.move]: "played" }), html("p", { class: "small" }, t("aboutGrades"))],
+    turn.moves && [comparison(turn), movesTable(turn.moves, { [turn.move]: "played" }), html("p", { class: "small" }, t(`order ${objective}`), " ", t("aboutGrades"))],
   );
 }
 

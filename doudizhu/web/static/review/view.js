@@ -44,7 +44,7 @@ export function showReview(root, { review, you }, place, moreActions) {
         html(
           "div",
           { class: "columns" },
-          panel(verdictOf(turn, place.turn, you), handsOf(review, turn, you), hindsight(turn), actions),
+          panel(verdictOf(review, place.turn, you), handsOf(review, turn, you), hindsight(turn), actions),
           panel(moveList(turns, place.turn, goTo)),
         ),
       ),

@@ -6,6 +6,8 @@ import { moveTiles } from "doudizhu/shared/cards.js";
 addStrings({
   tooClose: ["too close to call", "难分高下"],
   agentChoice: ["agent's choice", "AI 会这样出"],
+  "order win": ["In order of win chance.", "按胜率排序。"],
+  "order score": ["In order of expected score.", "按期望得分排序。"],
 });
 
 export const percent = (share) => Math.round(100 * share);
