@@ -1,10 +1,12 @@
 """Whether a person is improving: means over their games without aids, with 95% intervals."""
 
 from collections.abc import Callable, Sequence
+from math import inf
 from typing import Any
 
 import numpy as np
 
+from doudizhu.roster.levels import RATINGS
 from doudizhu.support.sampling import Z_95
 from doudizhu.table.history import Outcome
 
@@ -22,7 +24,7 @@ Estimate = dict[str, float | None]
 def progress(games: Sequence[Outcome]) -> dict[str, Any]:
     """`games` are the oldest first."""
     alone = [game for game in games if not game.friends]
-    levels = dict.fromkeys(game.level for game in reversed(alone))
+    levels = sorted({game.level for game in alone}, key=lambda name: (RATINGS.get(name, inf), name))
     unreviewed = [game.id for game in games if game.choices is None]
     return {
         "games": len(games),

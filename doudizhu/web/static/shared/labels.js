@@ -19,10 +19,12 @@ addStrings({
   "aid stand-in": ["an agent stood in", "托管"],
 });
 
+export const isNumberedLevel = (level) => /^level\d$/.test(level);
+
 /** A history can name any agent, such as a run's folder. */
 export function levelName(level) {
   if (hasText(`level ${level}`)) return t(`level ${level}`);
-  return /^level\d$/.test(level) ? t("numberedLevel", level.at(-1)) : level;
+  return isNumberedLevel(level) ? t("numberedLevel", level.at(-1)) : level;
 }
 
 export const aidName = (aid) => (hasText(`aid ${aid}`) ? t(`aid ${aid}`) : aid);

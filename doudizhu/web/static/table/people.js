@@ -2,7 +2,6 @@
 import { cardBack, tiles } from "doudizhu/shared/cards.js";
 import { tell } from "doudizhu/shared/dialogs.js";
 import { html } from "doudizhu/shared/dom.js";
-import { levelName } from "doudizhu/shared/labels.js";
 import { t } from "doudizhu/shared/language.js";
 import { signed } from "doudizhu/shared/scores.js";
 import { settings } from "doudizhu/table/setup.js";
@@ -25,7 +24,7 @@ export function playerInfo(table, place, send) {
     html("span", { class: `role-badge ${side}`, "aria-hidden": "true" }, { landlord: "主", peasant: "农" }[side] ?? "?"),
     html(
       "div",
-      { class: "player", title: name ?? levelName(table.level) },
+      { class: "player", title: name },
       html("b", {}, nameAt(table, place)),
       html("span", {}, side && t(isPartner ? "partner" : side)),
       html("span", {}, t("total", signed(total))),

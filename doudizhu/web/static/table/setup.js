@@ -1,7 +1,7 @@
 // The dialog for a new table, and the choices that it remembers.
 import { fetchJson } from "doudizhu/shared/api.js";
 import { fill, html } from "doudizhu/shared/dom.js";
-import { levelName } from "doudizhu/shared/labels.js";
+import { isNumberedLevel, levelName } from "doudizhu/shared/labels.js";
 import { t } from "doudizhu/shared/language.js";
 import { stored } from "doudizhu/table/seats.js";
 
@@ -25,7 +25,9 @@ export const preferences = {
 };
 
 function listLevels() {
-  fill(fields.level, settings.levels.map((level) => html("option", { value: level }, levelName(level))));
+  const option = (level) => html("option", { value: level }, levelName(level));
+  const group = (label, belongs) => html("optgroup", { label: t(label) }, settings.levels.filter(belongs).map(option));
+  fill(fields.level, group("evenLevels", isNumberedLevel), group("otherAgents", (level) => !isNumberedLevel(level)));
 }
 
 function offerSuggestedLevel() {

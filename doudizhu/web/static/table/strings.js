@@ -14,10 +14,10 @@ addStrings({
 
   mode: ["Game", "玩法"],
   freePlay: ["Free play", "自由对局"],
-  challenge3: ["Duplicate challenge, 3 deals", "复式挑战，3 副"],
-  challenge9: ["Duplicate challenge, 9 deals", "复式挑战，9 副"],
+  challenge3: ["Duplicate, 3 deals", "复式挑战，3 副"],
+  challenge9: ["Duplicate, 9 deals", "复式挑战，9 副"],
   aboutChallenge: [
-    "You take each seat in turn. The master then plays your cards against the same opponents. No hints, no undo.",
+    "A challenge: you take each seat in turn. The master then plays your cards against the same opponents. No hints, no undo.",
     "你轮流坐三个位置。每副打完，大师拿同样的牌对阵同样的对手。不能提示，不能悔牌。",
   ],
   bidForIt: ["Bid for it", "叫牌决定"],
@@ -25,6 +25,8 @@ addStrings({
   byPoints: ["Bid 1, 2 or 3 points", "叫分"],
   byRobbing: ["Call, rob and double", "抢地主、加倍"],
   level: ["Level", "电脑水平"],
+  evenLevels: ["In even steps", "分级"],
+  otherAgents: ["Other agents", "其他电脑"],
   suggestedLevel: ["Your results suggest", "根据你的战绩，推荐"],
   noSuggestion: ["After 5 games without aids, a level is suggested here.", "不用辅助打满 5 局后，这里会推荐级别。"],
   start: ["Deal", "发牌"],

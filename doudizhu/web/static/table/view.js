@@ -2,6 +2,7 @@
 import { cardBack, cardRow, HIGH_TO_LOW, shortName } from "doudizhu/shared/cards.js";
 import { fill, html, keepingFocus } from "doudizhu/shared/dom.js";
 import { handOf } from "doudizhu/shared/hand.js";
+import { levelName } from "doudizhu/shared/labels.js";
 import { t } from "doudizhu/shared/language.js";
 import { actions } from "doudizhu/table/actions.js";
 import { invitationOf, playerInfo } from "doudizhu/table/people.js";
@@ -17,6 +18,7 @@ export function drawTable(table, handlers) {
   Object.assign(byId("table").dataset, { phase: game?.phase ?? "waiting", version: table.version });
   byId("hand").ariaLabel = t("yourHand");
   fill(byId("status"), game && [stakes(table), preferences.counter && cardCounter(game.counter)]);
+  fill(byId("table-level"), table.chairs.some(({ status }) => status !== "playing") && levelName(table.level));
   ownHand.show(game?.seats[0].hand ?? []);
   keepingFocus(() => {
     for (const place of table.chairs.keys()) {
