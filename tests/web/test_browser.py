@@ -4,11 +4,12 @@ The page draws when the server answers, so every read follows an `expect` for th
 """
 
 import re
+from dataclasses import replace
 
 import pytest
 from playwright.sync_api import expect
 
-from doudizhu import read_records
+from doudizhu import read_records, write_records
 from doudizhu.records.formats.jsonl import format_json
 
 HAND, SELECTED = "#hand button", "#hand [aria-pressed=true]"
@@ -170,10 +171,18 @@ def test_a_phone_in_chinese(page, sit):
         assert button.bounding_box()["height"] >= 44
 
 
-def test_a_laptop_shows_your_role_and_score_without_scrolling(page, sit):
+def test_a_laptop_shows_your_role_and_score_and_takes_the_suggested_level(
+    page, sit, history, example_record
+):
+    losses = [replace(example_record, agents=("you", "level1", "level1"))] * 40
+    write_records(losses, history)
     page.set_viewport_size({"width": 1366, "height": 650})
     sit("up")
     expect(page.locator("#seat-0")).to_be_in_viewport(ratio=1)
+    page.click("#new-table")
+    page.click("#suggestion button")
+    page.get_by_role("button", name="Deal").click()
+    expect(page.locator("#table-level")).to_have_text("Level 1 (easiest)")
 
 
 def test_replaying_from_a_review_asks_before_it_ends_the_game_in_progress(

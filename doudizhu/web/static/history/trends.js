@@ -20,10 +20,11 @@ const DUPLICATE = {
 };
 
 export function trendPanels({ loss, duplicate }, reviewButton) {
-  return [panel(LOSS, loss, reviewButton), panel(DUPLICATE, duplicate)];
+  const practise = loss && html("a", { href: "#puzzles?tab=mistakes", "data-key": "mistakes" }, t("learnFromMistakes"));
+  return [panel(LOSS, loss, [reviewButton, practise]), panel(DUPLICATE, duplicate)];
 }
 
-function panel(measure, trend, button) {
+function panel(measure, trend, buttons) {
   const note = (...text) => html("p", { class: "small" }, t(...text));
   return html(
     "section",
@@ -34,7 +35,7 @@ function panel(measure, trend, button) {
       trend.periods.length > 1 ? chart(measure, trend.periods) : note(trend.margin ? "tooFewForTrend" : "tooFewForInterval"),
     ],
     note(`${measure.name}About`),
-    html("div", { class: "buttons" }, button),
+    html("div", { class: "buttons" }, buttons),
   );
 }
 

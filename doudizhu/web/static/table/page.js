@@ -57,7 +57,7 @@ function showHint(hint) {
   const { word, cards = [] } = hint;
   ownHand.select(cards);
   const letters = cards.map(([rank]) => rank).reverse().join("");
-  showNotice(() => [t("hintIs"), word ? t(word) : moveTiles(letters || "pass")]);
+  showNotice(() => [t("hintIs"), letters ? moveTiles(letters) : t(word ?? "pass")]);
   $(`#actions [data-key="${word ?? (letters ? "play" : "pass")}"]`).focus();
 }
 
