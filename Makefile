@@ -28,17 +28,13 @@ lint: .venv/has-dev node_modules/has-eslint
 notebooks: .venv/has-dev
 	PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/python -m pytest --nbmake notebooks $(ARGS)
 
-benchmark: .venv/has-dev
-	$(BIN)/python benchmarks/speed.py
-	$(BIN)/python benchmarks/pipeline.py
-	$(BIN)/python benchmarks/contention.py
-	$(BIN)/python benchmarks/intervals.py
-	$(BIN)/python benchmarks/memory.py
-	$(BIN)/python benchmarks/records.py
-	$(BIN)/python benchmarks/startup.py
-	$(BIN)/python benchmarks/table.py
-	$(BIN)/python benchmarks/judgement.py
-	$(BIN)/python benchmarks/poker.py
+BENCHMARKS := speed environments pipeline contention memory records startup intervals \
+	choices beliefs judgement agreement puzzles table service poker
+
+benchmark: $(BENCHMARKS:%=benchmark-%)
+
+benchmark-%: .venv/has-dev
+	$(BIN)/python benchmarks/$*.py
 
 # Only a virtual environment whose Python is missing or unsupported is ever cleared.
 .venv/has-torch: always
