@@ -19,7 +19,7 @@ from doudizhu.features.selfplay.hidden_hands import rank_counts, true_hands
 SEED = 2026
 TARGETS = {"selfplay": 3, "rules": 6, "level4": 6}  # points; level4 is a noisy policy
 CARD_BINS, HAND_BINS = np.linspace(0, 1, 11), (0, 0.05, 0.2, 0.5, 1)
-EVERY = 5  # turns
+EVERY = 5  # choices
 VIEWS_AT_ONCE = 64
 
 
@@ -29,9 +29,9 @@ def forecasts(
     states = [
         state
         for game in generate_games(agent, games, SEED)
-        for turn in range(len(game.moves) - 1, 0, -EVERY)
+        for turn in range(1, len(game.moves))
         if len((state := game.state(turn)).view().legal_moves()) > 1
-    ]
+    ][::EVERY]
     cards, hands = [], []
     for first in range(0, len(states), VIEWS_AT_ONCE):
         part = states[first : first + VIEWS_AT_ONCE]
@@ -43,7 +43,7 @@ def forecasts(
             is_unseen = at_least(np.int64(view.unseen.packed))
             chances = np.tensordot(deals.weights, at_least(sampled), 1)
             cards += zip(chances[is_unseen], at_least(truth)[is_unseen], strict=True)
-            hands.append((deals.weights[0], sampled[0] == truth))
+            hands.append((deals.chances.max(), sampled[deals.chances.argmax()] == truth))
     columns = ["stated", "true"]
     return pd.DataFrame(cards, columns=columns), pd.DataFrame(hands, columns=columns)
 

@@ -38,7 +38,7 @@ def advise(view: View, searcher: SearchAgent) -> dict[str, Any]:
 def likeliest_hands(deals: SampledDeals, seat: Seat) -> list[tuple[float, str]]:
     """A few, with their chances. The deals are distinct, and so are one seat's hands in them."""
     hands = map(str, map(Hand, deals.states["hands"][:, seat].tolist()))
-    return sorted(zip(deals.weights.tolist(), hands, strict=True), reverse=True)[:_HANDS_SHOWN]
+    return sorted(zip(deals.chances.tolist(), hands, strict=True), reverse=True)[:_HANDS_SHOWN]
 
 
 def _holding(view: View, seat: Seat, deals: SampledDeals) -> dict[str, Any]:

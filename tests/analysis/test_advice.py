@@ -38,7 +38,7 @@ def test_a_whole_hand_is_named_only_with_a_large_chance(example_record, monkeypa
         (deals,) = sample_each(views, count)
         weights = np.full(len(deals.weights), (1 - weight) / (len(deals.weights) - 1))
         weights[0] = weight
-        return [deals._replace(weights=weights)]
+        return [deals._replace(chances=weights)]
 
     monkeypatch.setattr(analyst.sampler, "sample_each", reweighted)
     for holding in advise(example_record.state(1).view(), analyst)["holdings"]:

@@ -19,7 +19,7 @@ def evaluation_of(wins, scores=None, objective="win"):
     for place, move in enumerate(wins):
         values[place, :, 0], values[place, :, 1] = wins[move], scores[move] if scores else 0
     cards = np.array([Move.parse(move).cards.packed for move in wins])
-    deals = SampledDeals(None, np.full(DEALS, 1 / DEALS), DEALS)
+    deals = SampledDeals(None, np.full(DEALS, 1 / DEALS), None, DEALS)
     view = View.of("landlord", "33445677789JQKKAA28B")
     result = MoveValues(cards, deals, values, -np.arange(len(wins)))
     return MoveEvaluation(view, result, objective)

@@ -6,7 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from doudizhu.agents.search.likelihood import MoveLikelihood
+from doudizhu.features.selfplay.hidden_hands import uniform_chances
 from doudizhu.game.packed import engine
+from doudizhu.game.packed.batch import states_at
 from doudizhu.game.packed.engine import NUM_SEATS
 from doudizhu.game.view import View, ViewBatch
 from doudizhu.models.evaluator import Evaluator
@@ -15,19 +17,22 @@ from doudizhu.support.jit import Ints, Row, Rows, kernel
 from doudizhu.support.sampling import Floats, systematic_resample
 
 _SAMPLES_PER_DEAL, _LEAST_SAMPLES = 2, 64
-# The belief network and the policy read the same moves, so what the policy's likelihood adds is
-# partly taken back from the network's. Both exponents are fitted to the true hands.
-_POLICY_EXPONENT, _BELIEF_EXPONENT = 0.6, -0.4
+# Averages over the deals do best with flat weights, which leave more of the samples in use. The
+# belief network and the policy read the same moves, so what the policy's likelihood adds is partly
+# taken back from the network's. Both exponents are fitted to the true hands.
+_POLICY_EXPONENT, _BELIEF_EXPONENT = 0.4, -0.3
 _TEMPERING = 0.85 ** np.arange(20)
 _LEAST_SAMPLE_SIZE = 0.2  # as a share of the samples
 
 
 class SampledDeals(NamedTuple):
-    """Distinct ways in which the hidden cards may lie, the likeliest first."""
+    """Distinct ways in which the hidden cards may lie, the heaviest first."""
 
     states: Rows
     weights: Floats
-    """They sum to 1."""
+    """For averages. They sum to 1, so each deal also stands for others that were not drawn."""
+    chances: Floats
+    """That each is the very deal."""
     sample_size: float
     """The effective sample size."""
 
@@ -56,8 +61,19 @@ class DealSampler:
             views, rngs, log_ratios, distinct, likelihoods, strict=True
         ):
             log_weights = _POLICY_EXPONENT * likelihood + _BELIEF_EXPONENT * ratios[firsts]
-            deals.append(_resampled(view, hands, *_tempered(log_weights, copies), count, rng))
+            weights, sample_size = _tempered(log_weights, copies)
+            proposed = uniform_chances(ViewBatch.of(view), hands) * np.exp(ratios[firsts])
+            chances = _chances(proposed, likelihood, copies)
+            drawn_deals = SampledDeals(_states(view, hands), weights, chances, sample_size)
+            deals.append(_resampled(drawn_deals, count, rng))
         return deals
+
+
+def _chances(proposed: Floats, log_likelihoods: Floats, copies: Ints) -> Floats:
+    """From the chance of drawing each hand: counting its `copies` would flatter the luckiest."""
+    weights = np.exp(log_likelihoods - log_likelihoods.max())
+    chances: Floats = proposed * weights / np.average(weights, weights=copies)
+    return chances / max(float(chances.sum()), 1)
 
 
 def _tempered(log_weights: Floats, copies: Ints) -> tuple[Floats, float]:
@@ -74,22 +90,20 @@ def _tempered(log_weights: Floats, copies: Ints) -> tuple[Floats, float]:
     return weights, sample_size
 
 
-def _resampled(
-    view: View,
-    hands: Ints,
-    weights: Floats,
-    sample_size: float,
-    count: int,
-    rng: np.random.Generator,
-) -> SampledDeals:
-    if len(hands) > count:
-        drawn, copies = np.unique(systematic_resample(weights, count, rng), return_counts=True)
-        hands, weights = hands[drawn], copies / count
-        sample_size = 1 / (1 / sample_size + 1 / count)
-    order = np.lexsort((rng.random(len(hands)), -weights))
-    states = np.empty(len(hands), engine.STATE)
-    _fill_states(view.row, hands[order], states)
-    return SampledDeals(states, weights[order], sample_size)
+def _resampled(deals: SampledDeals, count: int, rng: np.random.Generator) -> SampledDeals:
+    kept, weights, sample_size = np.arange(len(deals.states)), deals.weights, deals.sample_size
+    if len(kept) > count:
+        kept, copies = np.unique(systematic_resample(weights, count, rng), return_counts=True)
+        weights, sample_size = copies / count, 1 / (1 / sample_size + 1 / count)
+    order = np.lexsort((rng.random(len(kept)), -weights))
+    kept, weights = kept[order], weights[order]
+    return SampledDeals(states_at(deals.states, kept), weights, deals.chances[kept], sample_size)
+
+
+def _states(view: View, next_hands: Ints) -> Rows:
+    states = np.empty(len(next_hands), engine.STATE)
+    _fill_states(view.row, next_hands, states)
+    return states
 
 
 @kernel

@@ -17,8 +17,8 @@ from doudizhu.support.sampling import Floats
 
 _TURNS_SCORED = 12
 # A seat may play much as the policy does, or only loosely so. Its own moves tell which.
-_STYLE_SHARES = np.array([0.7, 0.3])
-_TEMPERATURES = 0.6, 2.0
+_STYLE_SHARES = np.array([0.3, 0.7])
+_TEMPERATURES = 0.25, 4.0
 _RANDOM_SHARES = 0.005, 0.1
 
 

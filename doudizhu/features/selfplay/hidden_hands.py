@@ -3,6 +3,7 @@
 A sample is the next seat's hand. The seat before holds the rest of the unseen cards.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +17,7 @@ from doudizhu.game.packed.actions import NUM_ACTIONS, NUM_RANKS
 from doudizhu.game.packed.engine import LANDLORD, NUM_SEATS, public_held, unseen
 from doudizhu.game.view import ViewBatch
 from doudizhu.support.jit import Bits, Ints, Rows, kernel
+from doudizhu.support.sampling import Floats
 from doudizhu.tactics.splitting import BRANCH, MAX_BRANCHES, split_cost
 
 HIDDEN_HANDS = Layout(
@@ -50,6 +52,7 @@ class HiddenCards(NamedTuple):
 
 
 _SHIFTS = BITS_PER_RANK * np.arange(NUM_RANKS)
+_WAYS = np.array([[math.comb(cards, taken) for taken in range(5)] for cards in range(5)], float)
 
 
 def rank_counts(cards: Ints) -> Ints:
@@ -75,6 +78,14 @@ def uniform_hands(views: ViewBatch, count: int, rng: np.random.Generator) -> Int
     hands = np.empty((len(views), count), np.int64)
     _deal_all(*HiddenCards.of(views), int(rng.integers(MAX_SEED)), hands)
     return hands
+
+
+def uniform_chances(view: ViewBatch, hands: Ints) -> Floats:
+    """The chance of each in a uniform deal, for a batch of one view."""
+    known, pool, needed = HiddenCards.of(view)
+    in_pool = rank_counts(pool)
+    ways: Floats = _WAYS[in_pool, rank_counts(hands - known)].prod(axis=1)
+    return ways / math.comb(in_pool.sum(), needed[0])
 
 
 def hidden_hands_input(views: ViewBatch, hands: Ints) -> HiddenHandsInput:

@@ -1,8 +1,12 @@
+from collections import Counter
+from itertools import combinations
+
 import numpy as np
 
 from doudizhu import Hand, load_agent
 from doudizhu.agents.search.likelihood import past_views
 from doudizhu.arena.generate import generate_games
+from doudizhu.features.selfplay.hidden_hands import uniform_chances
 from doudizhu.features.selfplay.options import positions_input
 from doudizhu.game.view import ViewBatch
 
@@ -46,13 +50,26 @@ def test_the_play_so_far_improves_the_belief_about_who_holds_the_twos():
 
 
 def test_play_unlike_the_policys_makes_no_false_certainty():
-    sampler, stated, right = load_agent("search").sampler, [], []
-    games = generate_games("rules", 200, seed=0)
-    for state in (game.state(turn) for game in games for turn in range(0, len(game.moves), 4)):
-        deals = sampler.sample(state.view(), 64)
-        assert deals.sample_size > 15
-        stated.append(deals.weights.max())
-        likeliest = deals.states["hands"][deals.weights.argmax()]
-        right.append((likeliest == state.row["hands"]).all())
-    # The gap is 0.130 on 600 games, and its standard error on 200 is 0.008.
-    assert np.mean(stated) < np.mean(right) + 0.15
+    games = generate_games("rules", 150, seed=0)
+    states = [game.state(turn) for game in games for turn in range(len(game.moves))][::8]
+    sampled = load_agent("search").sampler.sample_each([state.view() for state in states], 48)
+    stated, right = [], []
+    for state, deals in zip(states, sampled, strict=True):
+        assert deals.sample_size > 12
+        stated.append(deals.chances.max())
+        right.append((deals.states["hands"][deals.chances.argmax()] == state.row["hands"]).all())
+    assert abs(np.mean(stated) - np.mean(right)) < 0.06
+
+
+def test_a_hands_chance_in_a_uniform_deal_is_its_share_of_all_the_ways_to_deal(example_record):
+    view = example_record.state(len(example_record.moves) - 1).view()
+    following = (view.seat + 1) % 3
+    ways = Counter(
+        hand.packed
+        for cards in combinations(str(view.unseen), view.cards_left[following])
+        for hand in [Hand.parse("".join(cards))]
+        if view.seat == 0 or view.public_held in (view.unseen - hand if following else hand)
+    )
+    assert len(set(ways.values())) > 1
+    chances = uniform_chances(ViewBatch.of(view), np.array(list(ways)))
+    assert np.allclose(chances, np.array(list(ways.values())) / ways.total())

@@ -23,7 +23,7 @@ class HandSamples(NamedTuple):
 
     hands: Ints
     log_ratios: Floats
-    """How much likelier the belief network makes each than a uniform deal, up to a constant."""
+    """How much likelier the belief network makes each than a uniform deal."""
 
 
 class SelfPlayModel(CardModel):

@@ -78,7 +78,8 @@ class SelfPlayV1(SelfPlayModel):
             dealt: Ints = uniform_hands(view, min(_UNIFORM_PER_SAMPLE * count, _MOST_UNIFORM), rng)
             positions, cells = hidden_hands_input(view, dealt)
             log_ratios = evaluator.infer(self._ratios, (positions, cells[0])) * _RATIO_EXPONENT
-            drawn = systematic_resample(np.exp(log_ratios - log_ratios.max()), count, rng)
+            log_ratios -= np.logaddexp.reduce(log_ratios) - np.log(len(log_ratios))
+            drawn = systematic_resample(np.exp(log_ratios), count, rng)
             samples.hands[place], samples.log_ratios[place] = dealt[0, drawn], log_ratios[drawn]
         return samples
 
