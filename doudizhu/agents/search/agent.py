@@ -18,11 +18,11 @@ from doudizhu.support.sampling import Floats
 MOST_CANDIDATES = 10
 # Once the hidden hands can be inferred, even a move that the policy finds very unlikely is often
 # the one that wins. In the opening it hardly ever is, and rollouts cost most there.
-_LEAST_LOG_PROBABILITY, _LEAST_IN_OPENING = -10.0, -3.0
+_LEAST_LOG_PROBABILITY, _LEAST_IN_OPENING = -10.0, -2.0
 _OPENING_UNSEEN = 27  # cards or more
 # The weights of the chance to win and of the score, beside the policy's log-probability.
-_VALUE_WEIGHTS = {"win": (100.0, 0.0), "score": (0.0, 25.0)}
-_FIRST_ROUND = 12  # deals; each later round doubles their number
+_VALUE_WEIGHTS = {"win": (100.0, 0.0), "score": (0.0, 15.0)}
+_FIRST_ROUND = 8  # deals; each later round doubles their number
 _STANDARD_ERRORS = 1.5  # a move that trails the best by this many is dropped
 _DEALS_AT_ONCE = 1 << 13
 
