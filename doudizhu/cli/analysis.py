@@ -60,9 +60,9 @@ def review(
     refuse_to_overwrite(files, html)
     games = read_records(*files)
     record = pick_game(games, game)
+    work = Review(record, load_analyst(agent))
     if game == 1 and next(games, None) is not None:
         console.print("This is the first of several games; --game N picks one, and -1 the last.")
-    work = Review(record, load_analyst(agent))
     with progress_bar("Reviewing", 1.0) as update:
         for share in work.steps():
             update(share, "")

@@ -82,7 +82,7 @@ def test_a_full_disk_names_the_journal_and_loses_no_batch(cli, tmp_path):
     assert "repeat the command with out=cut" in outcome.err
     assert (tmp_path / "cut" / "unfinished.journal").read_bytes().count(b"\n") == 2
 
-    (tmp_path / "cut" / ".games.csv.0.partial").touch()
+    (tmp_path / "cut" / ".games.csv.0123abcd.partial").touch()
     assert cli(*command, "out=cut").code == 0
     whole, cut = (
         {f.name: f.read_bytes() for f in (tmp_path / d).iterdir()} for d in ("whole", "cut")

@@ -47,6 +47,8 @@ def endgame():
             turn = row["turn"] - (seat - played_by) % 3
             row["to_beat"], row["last_player"] = move.action, played_by
             row["moves"][turn], row["actions"][turn] = move.cards.packed, move.action
+            row["played"][0] -= move.cards.packed
+            row["played"][played_by] += move.cards.packed
         return View(row)
 
     return build

@@ -40,7 +40,7 @@ def test_a_move_is_recognised_exactly_if_it_is_generated(every_move, preset):
     for cards, action in moves:
         assert action_of(cards, flags) == action
         spare = str(Hand(FULL_DECK - cards))
-        near_miss = Hand.parse(str(Hand(cards))[rng.randrange(2) :] + rng.choice(spare)).packed
+        near_miss = Hand.parse([*str(Hand(cards))[rng.randrange(2) :], rng.choice(spare)]).packed
         assert action_of(near_miss, flags) == actions.get(near_miss, NO_ACTION)
 
 
