@@ -14,7 +14,7 @@ from doudizhu.models.families.selfplay import SelfPlayModel
 from doudizhu.support.jit import Ints
 
 # A mistake is still one of the policy's first few moves, and none that it finds absurd.
-PLAUSIBLE_MOVES, _PLAUSIBLE_MARGIN = 3, 10.0
+PLAUSIBLE_MOVES, _PLAUSIBLE_MARGIN = 5, 25.0
 _NEARLY_OUT = 2  # cards
 
 

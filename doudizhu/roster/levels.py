@@ -11,12 +11,12 @@ class Handicap(NamedTuple):
 
 
 HANDICAPS = {
-    "level1": Handicap(12.0, 1.0),
-    "level2": Handicap(5.0, 1.0),
-    "level3": Handicap(3.3, 0.9),
-    "level4": Handicap(2.4, 0.7),
-    "level5": Handicap(1.7, 0.5),
-    "level6": Handicap(1.1, 0.3),
+    "level1": Handicap(55.0, 1.0),
+    "level2": Handicap(19.0, 1.0),
+    "level3": Handicap(9.8, 1.0),
+    "level4": Handicap(6.0, 0.9),
+    "level5": Handicap(4.0, 0.7),
+    "level6": Handicap(2.2, 0.5),
 }
 FULL_POLICY, FULL_SEARCH = "level7", "level8"
 LEVELS = (*HANDICAPS, FULL_POLICY, FULL_SEARCH)

@@ -77,6 +77,15 @@ def test_a_signal_saves_at_once(cli, store, monkeypatch, quick_run, number, stat
     assert "the weights of step 3," in cli("train", "resume=run", "minutes=1e-9").err
 
 
+@pytest.fixture
+def ctrl_c_heeded():
+    """A shell starts its background jobs with Ctrl-C ignored."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
+@pytest.mark.usefixtures("ctrl_c_heeded")
 @pytest.mark.parametrize(("owner", "name"), [(Selector, "consider"), (Learner, "save")])
 def test_ctrl_c_during_the_last_check_or_save_is_heeded(
     cli, store, monkeypatch, quick_run, owner, name
