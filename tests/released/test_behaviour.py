@@ -1,4 +1,4 @@
-"""Seeded games and stored runs, all made by the release `8d2c8b9`."""
+"""Seeded games and stored runs. The games and the `v1` runs were made by the release `8d2c8b9`."""
 
 import hashlib
 import json
@@ -16,7 +16,14 @@ MATCHES = {
     "agent=rules opponent=random auction=true": "6b0834ab6ed9b2d6",
     "agent=greedy+rules+random opponent=rules rules=botzone auction=true": "f6f9cd0c862fd993",
 }
-RUNS = ["v1_run", "v1_run_selfplay", "v1_run_selfplay_cnn", "v1_run_bidding"]
+RUNS = [
+    "v1_run",
+    "v1_run_selfplay",
+    "v1_run_selfplay_cnn",
+    "v1_run_bidding",
+    "v2_run_selfplay",
+    "v2_run_bidding",
+]
 
 
 @pytest.mark.parametrize("match", MATCHES)
