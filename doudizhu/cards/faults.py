@@ -40,7 +40,8 @@ def fault_in(text: str, words: list[str]) -> Message:
     plain_end, suited_end = cut(text, Grammar.PLAIN)[1], cut(text, Grammar.SUITED)[1]
     place, quoted = max(plain_end, suited_end), excerpt(text.strip())
     word = word_at(text, place)
-    if joker := _SOME_JOKER.search(fold(text), max(place - 1, 0), place + len("JOKER")):
+    joker = _SOME_JOKER.search(fold(text), max(place - 1, 0), place + len("JOKER"))
+    if joker and joker.end() > place:  # else it ends a name that was read, as in 大王
         typed = excerpt(text[slice(*joker.span())])
         return Message("which_joker", joker=typed, small=Letters("S"), big=Letters("B"))
     if suited_end > plain_end and cut(word, Grammar.PLAIN)[0]:
