@@ -34,7 +34,8 @@ def is_skipped(inside: PurePath) -> bool:
 
 
 def _is_hidden(name: str) -> bool:
-    return name.startswith((".", "__MACOSX", "~$"))  # Excel keeps ~$x.xlsx beside an open file
+    """Excel keeps ~$x.xlsx beside an open file, and Spark an empty _SUCCESS beside its parts."""
+    return name.startswith((".", "__MACOSX", "~$", "_SUCCESS"))
 
 
 def _is_output(folder: Path, names: list[str]) -> bool:

@@ -5,6 +5,7 @@ import re
 import unicodedata
 from contextlib import suppress
 from datetime import date, datetime
+from decimal import Decimal
 
 from doudizhu.errors import DoudizhuError, Message, excerpt
 from doudizhu.game.packed.engine import DEALT_CARDS
@@ -26,10 +27,15 @@ _DATE_ORDERS = "%Y %m %d", "%d %m %Y", "%m %d %Y", "%d %b %Y", "%b %d %Y", "%d %
 
 
 def text_of(cell: object) -> str:
-    """Spreadsheets and data frames turn 1001 into 1001.0, and an empty cell into NaN."""
+    """Spreadsheets and data frames turn 1001 into 1001.0, and an empty cell into NaN.
+
+    Some databases write Parquet with texts as bytes, and whole numbers as decimals.
+    """
     if isinstance(cell, str):
         return cell.strip()
-    if isinstance(cell, float) and cell.is_integer():
+    if isinstance(cell, bytes):
+        return cell.decode(errors="replace").strip()
+    if isinstance(cell, float | Decimal) and float(cell).is_integer():
         return str(int(cell))
     return "" if cell is None or cell != cell else str(cell)
 

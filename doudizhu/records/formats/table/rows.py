@@ -66,7 +66,7 @@ class RowReader:
         fields = self._pick([*cells, *self._padding])
         players, ratings, hands = fields[2:5], fields[5:8], fields[8:11]
         id_, time, public, landlord, bids, doubles, moves, deal, rules = fields[:2] + fields[11:]
-        if self.delimiter in (";", ""):
+        if self.delimiter in (";", "\t", ""):
             _refuse_ambiguous_numbers(ratings)
         if not self._has_deal:
             self._last_deal = list(map(_cards, hands))
@@ -155,7 +155,7 @@ def _is_remark(cells: Cells) -> bool:
 
 
 def _refuse_ambiguous_numbers(cells: Cells) -> None:
-    """Text between semicolons, or in a typed file, may follow either convention for its marks."""
+    """Text between semicolons or tabs, or in a typed file, may follow either convention."""
     for text in cells:
         if not isinstance(text, str) or not _THOUSANDS_OR_DECIMAL.fullmatch(text):
             continue

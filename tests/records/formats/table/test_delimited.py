@@ -135,10 +135,11 @@ def test_a_table_of_hands_without_a_header_is_refused_row_by_row(read_table, row
     assert (len(games), any(isinstance(game, Record) for game in games)) == (6, False)
 
 
-def test_between_semicolons_a_point_may_part_the_thousands(read_table, rows):
+@pytest.mark.parametrize("delimiter", ";\t")
+def test_without_commas_a_point_may_part_the_thousands(read_table, rows, delimiter):
     row = rows[0] | {"rating0": "2.140"}
     assert read_table([row])[0].ratings[0] == 2.14
-    assert "write 2140 or 2.14" in read_table([row], delimiter=";")[0].message
+    assert "write 2140 or 2.14" in read_table([row], delimiter=delimiter)[0].message
 
 
 def test_a_missing_column_is_named(read_table, rows):

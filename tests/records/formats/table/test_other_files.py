@@ -5,6 +5,7 @@ import sys
 import zipfile
 from dataclasses import replace
 from datetime import datetime
+from decimal import Decimal
 
 import openpyxl
 import pyarrow
@@ -53,6 +54,17 @@ def test_parquet_with_text_or_with_lists(tmp_path, platform, typed_rows, json_ro
     for rows, expected in ((typed_rows, games), (json_rows, from_json)):
         pyarrow.parquet.write_table(pyarrow.Table.from_pylist(rows), tmp_path / "a")
         assert list(read_records(tmp_path / "a")) == expected
+
+
+def test_a_databases_folder_of_parquet_with_bytes_and_decimals(tmp_path, rows, games):
+    exported = [
+        {field: text.encode() for field, text in row.items()}
+        | {field: Decimal(f"{row[field]}.00") for field in ("landlord", "rating0")}
+        for row in rows
+    ]
+    pyarrow.parquet.write_table(pyarrow.Table.from_pylist(exported), tmp_path / "part-0.parquet")
+    (tmp_path / "_SUCCESS").touch()
+    assert list(read_records(tmp_path)) == games
 
 
 def test_damaged_files_and_a_missing_library_are_named(tmp_path, rows, monkeypatch):
