@@ -57,8 +57,8 @@ _SUITS = _meanings(
     c="♣ ♧ 梅花 草花", d="♦ ♢ 方块 方塊 方片", h="♥ ♡ ❤ 红桃 紅桃 红心 紅心", s="♠ ♤ 黑桃"
 )
 _JOKER_NAMES = _meanings(
-    S="小王 小鬼 小猫 小怪 SMALLJOKER LITTLEJOKER BLACKJOKER (BWJ)",
-    B="大王 大鬼 大猫 大怪 BIGJOKER REDJOKER (CJ)",
+    S="小王 副王 小鬼 小猫 小怪 SMALLJOKER LITTLEJOKER BLACKJOKER (BWJ)",
+    B="大王 正王 大鬼 大猫 大怪 BIGJOKER REDJOKER (CJ)",
     SB="王炸 双王 雙王 对王 對王 一对王 大小王 大小鬼 火箭 ROCKET",
 )
 _JOKERS = {

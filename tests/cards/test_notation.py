@@ -39,6 +39,8 @@ def test_the_typed_hands(root):
         ("老K 尖 二", "KA2"),
         ("Red Joker, black joker", "SB"),
         ("(BWJ) (CJ)", "SB"),
+        ("3 正王", "3B"),
+        ("副王 2", "2S"),
         ("3 3 17", "332"),
         ("10 20", "TS"),
         ("[2, 2]", "22"),
