@@ -16,7 +16,7 @@ class GameFields(BaseModel):
     bids: list[int] = Field(default_factory=list)
     agents: list[str] = Field(default_factory=list)
     doubles: list[bool] = Field(default_factory=list)
-    ratings: list[int | float | None] = Field(default_factory=list)
+    ratings: list[float | int | None] = Field(default_factory=list)
     id: str = ""
     time: str = ""
     rules: Any = "standard"

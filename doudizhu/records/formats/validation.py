@@ -31,7 +31,7 @@ def validate(schema: TypeAdapter[Value], value: object, name: str) -> Value:
 
 def _reason(error: ValidationError, name: str) -> Message:
     first = error.errors(include_url=False, include_input=False)[0]
-    path = (name, *first["loc"])
+    path = (name, *(part for part in first["loc"] if part != "float"))  # a union's member
     field = next(part for part in reversed(path) if isinstance(part, str))
     if first["type"] == "missing":
         return Message("field_missing", field=field)

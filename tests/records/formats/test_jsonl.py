@@ -26,6 +26,7 @@ from doudizhu.records.formats.jsonl import MAX_DOCUMENT_LENGTH, format_json
         ({"bids": [True, 2, 3]}, "unreadable: 'bids' must be a list of integers"),
         ({"bids": ["3"]}, "'bids' must be a list of integers"),
         ({"bids": [2.5]}, "'bids' must be a list of integers"),
+        ({"version": 2, "ratings": ["n/a", 1, 2]}, "'ratings' must be a list of numbers"),
         ({"rules": None}, "'rules' is missing or is no object"),
         ({"rules": {"springs": 1}}, "'springs' is missing or is no boolean"),
         ({"rules": {"auction": True}}, "'auction' is missing or is no string"),
