@@ -158,11 +158,7 @@ def _reason(cards: int, flags: int) -> Message:
     ranks = at_least(cards, 1)
     for width, chain in _CHAINS.items():
         if cards == ranks * width:
-            if ranks > run(0, ACE + 1):
-                return Message("chain_too_high")
-            if ranks != run(lowest(ranks), size(ranks)):
-                return Message("chain_with_gap")
-            return Message("chain_too_short", category=chain, shortest=SHAPES[chain].shortest)
+            return _chain_reason(ranks, chain)
     if exactly(cards, 4):
         return Message("four_kickers")
     if size(exactly(cards, 3)) == 1:
@@ -170,3 +166,13 @@ def _reason(cards: int, flags: int) -> Message:
     if exactly(cards, 3):
         return Message("plane_kickers")
     return Message("mixed_groups")
+
+
+def _chain_reason(ranks: int, chain: Category) -> Message:
+    shortest = SHAPES[chain].shortest
+    is_too_high, has_gap = ranks > run(0, ACE + 1), ranks != run(lowest(ranks), size(ranks))
+    if size(ranks) >= shortest:
+        return Message("chain_too_high") if is_too_high else Message("chain_with_gap")
+    if is_too_high or has_gap:  # so few scattered ranks were hardly meant as a chain
+        return Message("different_ranks", category=chain, shortest=shortest)
+    return Message("chain_too_short", category=chain, shortest=shortest)

@@ -53,7 +53,10 @@ def test_legal_leads(endgame, cards, category):
         ("33345", "a trio carries one solo or one pair"),
         ("333SB", "a trio carries one solo or one pair"),
         ("3456", "at least 5"),
-        ("34568", "consecutive"),
+        ("34568", "must be consecutive"),
+        ("JB", "cannot be played together; a solo chain is at least 5"),
+        ("39", "cannot be played together"),
+        ("5599", "cannot be played together; a pair chain is at least 3"),
         ("3334445", "a plane is"),
     ],
 )
