@@ -37,11 +37,18 @@ def reported(failure: str) -> Iterator[None]:
 
 
 def with_rng(method: Callable[..., Any], rng: np.random.Generator) -> Callable[[Any], Any]:
-    """`method` as a function of its first argument. It gets `rng` only if it asks for it."""
-    parameters = inspect.signature(method).parameters
-    if "rng" in parameters:
+    """`method` as a function of its first argument.
+
+    It gets `rng` only if it has a parameter of that name, or a second one without a default.
+    """
+    signature = inspect.signature(method)
+    if "rng" in signature.parameters:
         return lambda first: method(first, rng=rng)
-    return (lambda first: method(first, rng)) if len(parameters) > 1 else method
+    try:
+        signature.bind(None)
+    except TypeError:
+        return lambda first: method(first, rng)
+    return method
 
 
 def described(answer: object) -> str:

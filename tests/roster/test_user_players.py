@@ -23,6 +23,14 @@ class Unrelated:
     def act(self, view, rng):
         return RULES.act(view, rng)
 
+class WithOptions(Agent):
+    def act(self, view, resigns=False, **options):
+        return None if resigns else RULES.act(view)
+
+class Renamed(Agent):
+    def act(self, view, generator):
+        return RULES.act(view, generator.spawn(1)[0])
+
 def made():
     return RULES
 
@@ -83,7 +91,9 @@ def players(write_code):
     write_code(PLAYERS)
 
 
-@pytest.mark.parametrize("name", ["Single", "Batched", "Unrelated", "made"])
+@pytest.mark.parametrize(
+    "name", ["Single", "Batched", "Unrelated", "WithOptions", "Renamed", "made"]
+)
 def test_an_agent_of_any_form_plays_its_own_moves(name):
     mine, rules, greedy = map(load_agent, [f"python:mine.py:{name}", "rules", "greedy"])
     ours, expected = (duplicate_match(one, greedy, deals=5).points for one in (mine, rules))
