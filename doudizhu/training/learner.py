@@ -70,7 +70,11 @@ class Learner:
                 "forward_sync_buffers" if is_new else "broadcast_buffers": False
             }
             self._forward = DistributedDataParallel(
-                self.networks, process_group=gradient_group(device), **no_sync
+                self.networks,
+                process_group=gradient_group(device),
+                # A user's module may have a head that our loss leaves out.
+                find_unused_parameters=config.network is not None,
+                **no_sync,
             )
 
     @property

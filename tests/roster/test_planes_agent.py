@@ -16,7 +16,7 @@ class Likes(nn.Module):
         self.logits = torch.as_tensor(logits, dtype=torch.float32)
 
     def forward(self, planes):
-        return self.logits.expand(len(planes), -1)
+        return self.logits.expand(planes.shape[0], -1)
 
 
 class Noisy(nn.Module):
@@ -48,6 +48,26 @@ def test_a_kicker_network_of_the_users_chooses_among_the_legal_kickers(logits, m
 @pytest.mark.parametrize("logit", [np.nan, np.inf, -np.inf])
 def test_any_logits_give_a_legal_move(logit):
     assert PlanesAgent(Likes([logit] * 309)).act(TRIO_LEAD) in TRIO_LEAD.legal_moves()
+
+
+class WithOptions(Likes):
+    def forward(self, planes, *, temperature=1, **options):
+        return super().forward(planes) / temperature
+
+
+@pytest.mark.filterwarnings("ignore::DeprecationWarning", "ignore::FutureWarning")
+@pytest.mark.parametrize(
+    "wrap",
+    [
+        nn.DataParallel,
+        lambda network: torch.compile(network, backend="eager"),
+        lambda network: torch.jit.trace(network, torch.zeros(1, 15, 19, 21)),
+        lambda network: WithOptions(network.logits),
+    ],
+)
+def test_a_network_of_the_planes_alone_gets_no_context_however_it_is_wrapped(wrap):
+    network = wrap(Likes(np.arange(309) == 1))
+    assert str(PlanesAgent(network).act(TRIO_LEAD)) == "4"
 
 
 def test_it_plays_in_eval_mode_and_leaves_the_module_as_it_was():

@@ -32,6 +32,18 @@ for command in sys.argv[1:]:
         main()
 """
 
+TWO_HEADS = """
+from torch import nn
+
+class Net(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.policy, self.value = nn.Linear(112, 309), nn.Linear(112, 1)
+
+    def forward(self, planes, context):
+        return self.policy(context), self.value(context)
+"""
+
 
 @pytest.fixture
 def jobs(quick_run):
@@ -43,6 +55,7 @@ def jobs(quick_run):
         "selfplay": f"train {exact} steps=3 method=selfplay selfplay.tables=8",
         "no_kickers": f"train {exact} steps=3 records=no_kickers.txt",
         "imitation": f"train {exact} steps=1 init=selfplay select_by=loss",
+        "two_heads": f"train {exact} steps=2 network=python:two_heads.py:Net",
         "match": "evaluate agent=random deals=1100",
         "killed": f"train {exact} steps=8 checkpoint_seconds=0",
     }
@@ -67,6 +80,7 @@ def checkpoint(run):
 
 def test_two_ranks_do_what_one_does_and_resume_after_a_kill(cli, tmp_path, jobs, root):
     (tmp_path / "commands.py").write_text(COMMANDS)
+    (tmp_path / "two_heads.py").write_text(TWO_HEADS)
     greedy = generate_games("greedy", 200, seed=0)
     write_records(
         (g for g in greedy if not any(m.kickers for m in g.moves)), tmp_path / "no_kickers.txt"
@@ -91,7 +105,8 @@ def test_two_ranks_do_what_one_does_and_resume_after_a_kill(cli, tmp_path, jobs,
         "supervised",
         "bidding",
         "imitation",
-    ):  # after one step, Adam's first moment is the gradient
+        "two_heads",
+    ):  # Adam's first moment follows the gradient
         alone, together = checkpoint(one / run), checkpoint(two / run)
         gradients = [name for name in alone if name.endswith("/exp_avg")]
         assert max(alone[name].abs().max() for name in gradients) > 1e-3

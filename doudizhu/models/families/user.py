@@ -39,10 +39,7 @@ class UserNetwork(nn.Module):
         if not isinstance(module, nn.Module):
             raise DoudizhuError(f"a network must be a torch.nn.Module, not {described(module)}")
         self.module, self._outputs, self._name = module, outputs, name
-        parameters = list(inspect.signature(module.forward).parameters.values())
-        self._takes_context = len(parameters) > 1 or any(
-            parameter.kind == parameter.VAR_POSITIONAL for parameter in parameters
-        )
+        self._takes_context = _takes_context(module)
 
     def forward(self, planes: Tensor, context: Tensor | None) -> Tensor:
         inputs = (planes, context) if self._takes_context and context is not None else (planes,)
@@ -105,6 +102,20 @@ def policy_of(code: CodeName) -> UserNetwork:
     with torch.no_grad():
         policy(planes, context)
     return policy
+
+
+def _takes_context(module: nn.Module) -> bool:
+    """torch's wrappers accept any arguments, so the module within them decides."""
+    if isinstance(module, nn.DataParallel | nn.parallel.DistributedDataParallel):
+        return _takes_context(module.module)
+    if hasattr(module, "_orig_mod"):  # from torch.compile
+        return _takes_context(module.get_submodule("_orig_mod"))
+    if schema := getattr(module.forward, "schema", None):  # TorchScript's, which counts self
+        return len(schema.arguments) > 2
+    parameters = inspect.signature(module.forward).parameters.values()
+    kinds = [parameter.kind for parameter in parameters]
+    positional = [kind for kind in kinds if kind <= inspect.Parameter.VAR_POSITIONAL]
+    return len(positional) > 1 or inspect.Parameter.VAR_POSITIONAL in kinds
 
 
 @contextmanager
