@@ -1,5 +1,6 @@
 """Thousands of games stepped at once, each replaced by a new deal as it ends."""
 
+import operator
 import secrets
 from dataclasses import dataclass
 
@@ -64,7 +65,7 @@ class VectorEnv:
     def reset(self, seed: int | None = None) -> None:
         """Start all games anew. Without a `seed`, one is drawn at random."""
         check_seed(seed := secrets.randbelow(MAX_SEED) if seed is None else seed)
-        self._seed, self._deal_indices = int(seed), np.arange(len(self))
+        self._seed, self._deal_indices = operator.index(seed), np.arange(len(self))
         self._deal(np.arange(len(self)))
 
     def step(self, moves: ArrayLike) -> tuple[Ints, NDArray[np.bool_]]:
