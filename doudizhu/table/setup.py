@@ -7,6 +7,7 @@ from pydantic import AfterValidator, BaseModel, Field
 
 from doudizhu.analysis.review import pick_game
 from doudizhu.errors import DoudizhuError, Message
+from doudizhu.game.auction import auction_of
 from doudizhu.game.deal import Deal
 from doudizhu.game.episode import Episode
 from doudizhu.game.packed.engine import NUM_SEATS
@@ -53,6 +54,8 @@ class Setup(BaseModel):
         return not (self.challenge or self.friends)
 
     def check(self) -> None:
+        if self.auction:  # an unknown one is refused even where none will be held
+            auction_of(Rules(auction=self.auction))
         shows_cards = self.open_hands or self.deal is not None or self.record is not None
         if self.challenge and (shows_cards or self.friends):
             raise DoudizhuError(Message("challenge_setup"))

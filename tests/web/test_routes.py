@@ -152,6 +152,7 @@ def test_requests_cannot_reach_files_commands_or_more_effort(client, setup, stat
         ({"player": 3}, "the most is 2", "2"),
         ({"player": "x"}, "must be a whole number", "整数"),
         ({"auction": "dutch"}, "choose from points, rob", "points, rob"),
+        ({"auction": "dutch", "role": "up"}, "choose from points, rob", "points, rob"),
         ({"name": "n" * 21}, "at most 20", "20"),
     ],
 )
