@@ -46,7 +46,8 @@ def serve(
             print(
                 f"Only this link shows your own history: {public_url or url}{own_page}", flush=True
             )
-            url += own_page * bool(hosts.allowed)
+            if hosts.allowed or url == network_url:  # then this machine's browser is a visitor too
+                url += own_page
         if opens_browser:  # a text browser would not return
             threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
         gc.freeze()  # or each full collection would stop all tables to walk torch's objects
