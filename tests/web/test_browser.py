@@ -240,7 +240,7 @@ def test_a_friend_joins_by_link_under_a_name_that_stays_text(page, open_browser,
     page.select_option("[name=auction]", "rob")
     page.get_by_role("button", name="Deal").click()
     friend, name = open_browser(), "<img src=x>"
-    friend.goto(page.locator(".invitation input").input_value())
+    friend.goto(invitation := page.locator(".invitation input").input_value())
     friend.get_by_role("textbox", name="Your name").fill(name)
     friend.keyboard.press("Enter")
     expect(page.locator("#seat-1 .player b")).to_have_text(name)
@@ -256,3 +256,6 @@ def test_a_friend_joins_by_link_under_a_name_that_stays_text(page, open_browser,
     friend.reload()
     expect(friend.locator(":is(#seat-0, #seat-2) .doubled")).to_have_count(2)
     expect(friend.locator(".stat").last).to_contain_text("×4")
+    second_tab = friend.context.new_page()
+    second_tab.goto(invitation)
+    expect(second_tab.locator("#seat-0 .player")).to_have_attribute("title", name)

@@ -76,10 +76,14 @@ async function acceptInvitation(invitation) {
   const isThatTable = (key) => tableIdOf(key) === tableIdOf(invitation);
   if (currentTable() && isThatTable(currentTable().key)) return;
   if (!(await mayLeave())) return;
-  for (const key of recentKeys().filter(isThatTable)) {
+  const keys = recentKeys().filter(isThatTable);
+  for (const key of keys) {
     const seat = await freeSeat(key);
     if (seat) return sitAt(seat);
   }
+  // A forgotten tab may still hold the seat. Only where one is open can this be another person.
+  const held = keys.length > 0 && (await fetchSeat(keys[0]).catch(() => null));
+  if (held && held.chairs.every(({ status }) => status !== "open")) return sitAt(held);
   const name = html("input", { name: "name", maxlength: 20, autocomplete: "nickname", value: preferences.name });
   if (!(await ask([paragraph("invited"), html("label", {}, t("yourName"), name)], t("sitDown")))) return;
   preferences.name = name.value;
