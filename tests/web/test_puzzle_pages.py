@@ -42,6 +42,14 @@ def test_a_typed_puzzle_is_lost_taken_back_and_solved(page, url):
     expect(page.locator(NOTICE)).to_have_text("Solved, with a hint or a second try.")
 
 
+def test_enter_follows_a_hint_to_pass(page, url):
+    page.goto(f"{url}#puzzles?hands=K,3,245&turn=up&to_beat=A")
+    expect(page.locator(NOTICE)).to_contain_text("To beat")
+    page.keyboard.press("h")
+    page.keyboard.press("Enter")
+    expect(page.locator(NOTICE)).to_contain_text("Solved")
+
+
 def test_a_new_puzzle_comes_at_once_and_has_a_link(page, url):
     page.goto(f"{url}#puzzles")
     expect(page.locator("#board .task")).to_contain_text("Very easy")

@@ -19,8 +19,9 @@ export const selectMove = (move) => hand.select(move === "pass" ? [] : withSuits
 
 export const onBoardKey = (event) => onHandKey(event, hand, $(".actions"));
 
+/** Not at once, since a key that presses a button drops the focus afterwards. */
 export function focusAction(key) {
-  $(`.actions [data-key="${key}"]`).focus();
+  queueMicrotask(() => $(`.actions [data-key="${key}"]`).focus());
 }
 
 /** Ignores the second click of a double click: by then another button may be in the same place. */
