@@ -31,6 +31,10 @@ addStrings({
   closeToBest: ["Too close to call against", "和这样出难分高下："],
   reviewKeys: ["← → step through the turns; with Shift, through the mistakes.", "← → 逐手查看；按住 Shift 则在失误之间跳转。"],
   aboutGrades: ["Graded only on what this player could know.", "只根据这位玩家当时能知道的信息评判。"],
+  aboutRanges: [
+    "± is the 95% range over the sampled deals. Moves are compared in the same deals, so a gap can be clear even where ranges overlap. Turns that look sound get fewer deals, and so wider ranges.",
+    "± 是抽样牌局的 95% 区间。各种出法在同一批牌局里比较，所以区间重叠时也可能分得出高下。看起来没问题的一手抽样较少，区间也就较宽。",
+  ],
   hindsight: ["Hindsight, with all hands open", "事后看：三家明牌"],
   hindsightWins: ["Against perfect play, these moves win:", "双方都不犯错时，这些出法能赢："],
   hindsightLoses: ["Against perfect play, every move loses.", "对方不犯错的话，怎么出都会输。"],

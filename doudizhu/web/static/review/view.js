@@ -36,6 +36,7 @@ export function showReview(root, { review, you }, place, moreActions) {
     const turn = turns[place.turn];
     const graph = winGraph(review, place.turn, mistakesOf(place.whose), goTo);
     const actions = html("div", { class: "buttons" }, moreActions?.(place.turn, mistakesOf(you).length > 0));
+    const note = turn.moves && html("p", { class: "small" }, t("aboutRanges"));
     const panel = (...children) => html("section", { class: "panel" }, children);
     keepingFocus(() =>
       fill(
@@ -44,7 +45,7 @@ export function showReview(root, { review, you }, place, moreActions) {
         html(
           "div",
           { class: "columns" },
-          panel(verdictOf(review, place.turn, you), handsOf(review, turn, you), hindsight(turn), actions),
+          panel(verdictOf(review, place.turn, you), handsOf(review, turn, you), hindsight(turn), actions, note),
           panel(moveList(turns, place.turn, goTo)),
         ),
       ),
