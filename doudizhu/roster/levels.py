@@ -12,11 +12,11 @@ class Handicap(NamedTuple):
 
 HANDICAPS = {
     "level1": Handicap(55.0, 1.0),
-    "level2": Handicap(19.0, 1.0),
-    "level3": Handicap(9.8, 1.0),
-    "level4": Handicap(6.0, 0.9),
-    "level5": Handicap(4.0, 0.7),
-    "level6": Handicap(2.2, 0.5),
+    "level2": Handicap(15.4, 1.0),
+    "level3": Handicap(8.5, 1.0),
+    "level4": Handicap(5.4, 0.85),
+    "level5": Handicap(3.5, 0.65),
+    "level6": Handicap(2.0, 0.45),
 }
 FULL_POLICY, FULL_SEARCH = "level7", "level8"
 LEVELS = (*HANDICAPS, FULL_POLICY, FULL_SEARCH)

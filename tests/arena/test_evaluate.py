@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 
 import pandas as pd
@@ -42,3 +43,11 @@ def test_a_round_robin_holds_each_pairs_own_match(cli, tmp_path, fixture_dir):
     assert table.loc["greedy", "rules"].tolist() == pytest.approx([*alone.wp(), *alone.adp()])
     assert "'=odd$" in table.index
     assert (tmp_path / "r" / "heat_map.png").read_bytes().startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize(("columns", "shown"), [(66, 12), (52, 0)])
+def test_a_narrow_terminal_gets_whole_figures_or_none(cli, monkeypatch, columns, shown):
+    monkeypatch.setenv("COLUMNS", str(columns))
+    screen = cli("evaluate", "agents=[random,greedy,rules,level1]", "deals=20").out
+    assert (len(re.findall(r"\b[01]\.\d{3}\b", screen)), "…" in screen) == (shown, False)
+    assert ("cross_table.csv" in screen) == (not shown)

@@ -22,6 +22,7 @@ from doudizhu.support.files import atomic_write
 
 _CROSS_TABLE, _HEAT_MAP = "cross_table.csv", "heat_map.png"
 ROUND_ROBIN_FILES = _CROSS_TABLE, _HEAT_MAP
+_RATINGS_WIDTH, _WP_WIDTH = 38, 7  # in characters
 
 
 def report_round_robin(
@@ -32,7 +33,8 @@ def report_round_robin(
     table = CrossTable(names, results, ratings(results))
     table.write_csv(folder / _CROSS_TABLE)
     table.write_heat_map(f"WP of the row against the column: {dealt}", folder / _HEAT_MAP)
-    Console().print(table.for_terminal(f"Round robin: {dealt}"))
+    console = Console()
+    console.print(table.for_terminal(f"Round robin: {dealt}", console.width))
     matches = [
         {"agent": names[one], "opponent": names[other], **results[one, other].summary()}
         | {"forfeits": list_forfeits(games, [names[one], names[other]])}
@@ -65,15 +67,17 @@ class CrossTable:
             for name, rating in ratings
         ]
 
-    def for_terminal(self, title: str) -> Group:
+    def for_terminal(self, title: str, width: int) -> Group:
+        """The WPs are left out where `width` would cut their digits."""
         places = [str(place) for place in range(1, len(self._order) + 1)]
+        fits = _RATINGS_WIDTH + _WP_WIDTH * len(places) <= width
+        rivals = self._order if fits else []
         names = Column("Agent", overflow="fold")
-        table = Table(
-            "", names, "Rating", "95% interval", *places, box=box.SIMPLE_HEAD, collapse_padding=True
-        )
+        headers = "", names, "Rating", "95% interval", *places[: len(rivals)]
+        table = Table(*headers, box=box.SIMPLE_HEAD, collapse_padding=True)
         for place, agent in zip(places, self._order, strict=True):
             rating, low, high = self._ratings[agent]
-            shares = (self._wp.get((agent, other)) for other in self._order)
+            shares = (self._wp.get((agent, other)) for other in rivals)
             table.add_row(
                 place,
                 Text(self._names[agent]),
@@ -81,7 +85,8 @@ class CrossTable:
                 f"{low:+.0f} to {high:+.0f}",
                 *(f"{wp.value:.3f}" if wp else "" for wp in shares),
             )
-        return Group(Text(title, style="bold"), table, Text("WP is the row's, against the column."))
+        note = "WP is the row's, against the column." if fits else f"The WPs are in {_CROSS_TABLE}."
+        return Group(Text(title, style="bold"), table, Text(note))
 
     def write_csv(self, path: Path) -> None:
         # A spreadsheet would take a name like =1+1 for a formula.
