@@ -45,6 +45,15 @@ class Doubler(nn.Module):
         return logits.view(len(hands), len(WON_AUCTIONS), NUM_SEATS)
 
 
+class Robber(nn.Module):
+    """Calls and robs. It shares no weights with the auction by points."""
+
+    def __init__(self, config: BidderShape) -> None:
+        super().__init__()
+        self.trunk = nn.Sequential(*residual_mlp(DEALT_HAND.size, config.width, config.depth))
+        self.head = nn.Linear(config.width, LEGAL_BIDS[OPEN_BY_POINTS:].size)
+
+
 class BidNetwork(BidModel):
     """It makes its likeliest bid. Without `robs`, it knows only the auction by points."""
 
@@ -60,13 +69,14 @@ class BidNetwork(BidModel):
         super().__init__(config)
         legal = LEGAL_BIDS if config.robs else LEGAL_BIDS[:OPEN_BY_POINTS]
         self.trunk = nn.Sequential(*residual_mlp(DEALT_HAND.size, config.width, config.depth))
-        self.head = nn.Linear(config.width, legal.size)
+        self.head = nn.Linear(config.width, LEGAL_BIDS[:OPEN_BY_POINTS].size)
         self.register_buffer("is_illegal", torch.tensor(~legal), persistent=False)
         self.robs = config.robs
+        self.robber = Robber(config) if config.robs else None
         self.doubler = Doubler(-(-config.width // 2)) if config.robs else None
 
     def parameter_groups(self) -> dict[str, ParameterGroup]:
-        trunks = [network.trunk for network in (self, self.doubler) if network]
+        trunks = [network.trunk for network in (self, self.robber, self.doubler) if network]
         return {"bidder": ParameterGroup(self, trunks)}
 
     def choose_bids(
@@ -90,7 +100,8 @@ class BidNetwork(BidModel):
 
     def forward(self, hands: Tensor) -> Tensor:
         """[N, DEALT_HAND.size] to log-probabilities [N, open auction, bid]."""
-        logits: Tensor = self.head(self.trunk(as_floats(hands))).float()
+        cells, networks = as_floats(hands), filter(None, (self, self.robber))
+        logits = torch.cat([one.head(one.trunk(cells)) for one in networks], dim=1).float()
         by_auction = logits.view(len(hands), *self.is_illegal.shape)
         return by_auction.masked_fill(self.is_illegal, _ILLEGAL).log_softmax(dim=2)
 
