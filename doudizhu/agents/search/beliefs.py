@@ -19,10 +19,10 @@ from doudizhu.support.sampling import Floats, systematic_resample
 _SAMPLES_PER_DEAL, _LEAST_SAMPLES = 2, 64
 # Averages over the deals do best with flat weights, which leave more of the samples in use. The
 # belief network and the policy read the same moves, so what the policy's likelihood adds is partly
-# taken back from the network's. Both exponents are fitted to the true hands.
-_POLICY_EXPONENT, _BELIEF_EXPONENT = 0.4, -0.3
+# taken back from the network's. Both exponents are fitted to moves' values in the true deals.
+_POLICY_EXPONENT, _BELIEF_EXPONENT = 0.6, -0.3
 _TEMPERING = 0.85 ** np.arange(20)
-_LEAST_SAMPLE_SIZE = 0.2  # as a share of the samples
+_LEAST_SAMPLE_SIZE = 0.1  # as a share of the samples
 
 
 class SampledDeals(NamedTuple):

@@ -16,7 +16,7 @@ from doudizhu.support.sampling import Floats
 WIN, SCORE = 0, 1
 """The two values of a position, along an array's last axis."""
 
-_DECISIONS = 8
+_DECISIONS = 10
 
 
 class Rollouts:
