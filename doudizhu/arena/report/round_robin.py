@@ -73,8 +73,8 @@ class CrossTable:
         fits = _RATINGS_WIDTH + _WP_WIDTH * len(places) <= width
         rivals = self._order if fits else []
         names = Column("Agent", overflow="fold")
-        headers = "", names, "Rating", "95% interval", *places[: len(rivals)]
-        table = Table(*headers, box=box.SIMPLE_HEAD, collapse_padding=True)
+        figures = "Rating", "95% interval", *places[: len(rivals)]
+        table = Table("", names, *figures, box=box.SIMPLE_HEAD, collapse_padding=True)
         for place, agent in zip(places, self._order, strict=True):
             rating, low, high = self._ratings[agent]
             shares = (self._wp.get((agent, other)) for other in rivals)

@@ -53,6 +53,10 @@ class Robber(nn.Module):
         self.trunk = nn.Sequential(*residual_mlp(DEALT_HAND.size, config.width, config.depth))
         self.head = nn.Linear(config.width, LEGAL_BIDS[OPEN_BY_POINTS:].size)
 
+    def forward(self, hands: Tensor) -> Tensor:
+        logits: Tensor = self.head(self.trunk(as_floats(hands)))
+        return logits
+
 
 class BidNetwork(BidModel):
     """It makes its likeliest bid. Without `robs`, it knows only the auction by points."""
@@ -100,9 +104,10 @@ class BidNetwork(BidModel):
 
     def forward(self, hands: Tensor) -> Tensor:
         """[N, DEALT_HAND.size] to log-probabilities [N, open auction, bid]."""
-        cells, networks = as_floats(hands), filter(None, (self, self.robber))
-        logits = torch.cat([one.head(one.trunk(cells)) for one in networks], dim=1).float()
-        by_auction = logits.view(len(hands), *self.is_illegal.shape)
+        logits: Tensor = self.head(self.trunk(as_floats(hands)))
+        if self.robber:
+            logits = torch.cat([logits, self.robber(hands)], dim=1)
+        by_auction = logits.float().view(len(hands), *self.is_illegal.shape)
         return by_auction.masked_fill(self.is_illegal, _ILLEGAL).log_softmax(dim=2)
 
     def _place_of(self, auction: Auction) -> int:
