@@ -22,7 +22,7 @@ _SAMPLES_PER_DEAL, _LEAST_SAMPLES = 2, 64
 # taken back from the network's. Both exponents are fitted to moves' values in the true deals.
 _POLICY_EXPONENT, _BELIEF_EXPONENT = 0.6, -0.3
 _TEMPERING = 0.85 ** np.arange(20)
-_LEAST_SAMPLE_SIZE = 0.1  # as a share of the samples
+_LEAST_SAMPLE_SIZE = 0.2  # as a share of the samples
 
 
 class SampledDeals(NamedTuple):
