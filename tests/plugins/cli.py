@@ -1,7 +1,9 @@
 """The command line, run in the test's own process."""
 
 import io
+import os
 import sys
+import sysconfig
 from typing import NamedTuple
 
 import pytest
@@ -17,7 +19,8 @@ class Outcome(NamedTuple):
 
 @pytest.fixture
 def cli(capsys, monkeypatch, tmp_path):
-    """Runs `doudizhu ...` in an empty folder."""
+    """Runs `doudizhu ...` in an empty folder, as in an activated virtual environment."""
+    monkeypatch.setenv("PATH", sysconfig.get_path("scripts"), prepend=os.pathsep)
     monkeypatch.chdir(tmp_path)
 
     def run(*arguments, typed=""):

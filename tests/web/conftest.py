@@ -55,8 +55,9 @@ def url(levels, deal_rng):
         thread.join()
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def browser():
+    """Not kept for the session: while Playwright's event loop runs, `asyncio.run` cannot."""
     if not CHROMIUM:
         pytest.skip("needs Chromium on the PATH")
     expect.set_options(timeout=30_000)

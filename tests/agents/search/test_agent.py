@@ -21,7 +21,7 @@ def test_games_in_a_batch_are_valued_as_they_are_alone(monkeypatch, random_state
 
 
 def test_moves_that_the_policy_finds_unlikely_are_tried_only_after_the_opening(example_record):
-    log_probabilities = np.array([-0.1, -2.4, -5, -8, -24])
+    log_probabilities = np.array([-0.2, -1.9, -5, -8, -24])
     assert count_candidates(example_record.state(0).view(), log_probabilities) == 2
     assert count_candidates(example_record.state(34).view(), log_probabilities) == 4
 
