@@ -21,11 +21,11 @@ HANDICAPS = {
 FULL_POLICY, FULL_SEARCH = "level7", "level8"
 LEVELS = (*HANDICAPS, FULL_POLICY, FULL_SEARCH)
 
-RATINGS = dict(zip(LEVELS, (-152, -106, -57, -11, 39, 87, 137, 176), strict=True)) | {
+RATINGS = dict(zip(LEVELS, (-152, -106, -57, -11, 39, 87, 137, 177), strict=True)) | {
     "greedy": -307,
     "rules": 62,
     "deeprocket": 119,
     "selfplay": 137,
-    "search": 176,
+    "search": 177,
 }
 """Elo points of duplicate matches, of which only the differences matter."""
