@@ -21,11 +21,12 @@ HANDICAPS = {
 FULL_POLICY, FULL_SEARCH = "level7", "level8"
 LEVELS = (*HANDICAPS, FULL_POLICY, FULL_SEARCH)
 
-RATINGS = dict(zip(LEVELS, (-152, -106, -57, -11, 39, 87, 137, 177), strict=True)) | {
+_LEVEL_RATINGS = dict(zip(LEVELS, (-152, -106, -57, -11, 39, 87, 137, 177), strict=True))
+RATINGS = _LEVEL_RATINGS | {
     "greedy": -307,
     "rules": 62,
     "deeprocket": 119,
-    "selfplay": 137,
-    "search": 177,
+    "selfplay": _LEVEL_RATINGS[FULL_POLICY],
+    "search": _LEVEL_RATINGS[FULL_SEARCH],
 }
 """Elo points of duplicate matches, of which only the differences matter."""

@@ -69,13 +69,13 @@ class CrossTable:
 
     def for_terminal(self, title: str, width: int) -> Group:
         """The WPs are left out where `width` would cut their digits."""
-        places = [str(place) for place in range(1, len(self._order) + 1)]
+        places = {agent: str(place) for place, agent in enumerate(self._order, 1)}
         fits = _RATINGS_WIDTH + _WP_WIDTH * len(places) <= width
-        rivals = self._order if fits else []
+        rivals = places if fits else {}
         names = Column("Agent", overflow="fold")
-        figures = "Rating", "95% interval", *places[: len(rivals)]
+        figures = "Rating", "95% interval", *rivals.values()
         table = Table("", names, *figures, box=box.SIMPLE_HEAD, collapse_padding=True)
-        for place, agent in zip(places, self._order, strict=True):
+        for agent, place in places.items():
             rating, low, high = self._ratings[agent]
             shares = (self._wp.get((agent, other)) for other in rivals)
             table.add_row(
