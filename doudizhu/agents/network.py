@@ -1,11 +1,9 @@
 """The agent and the bidder of every model family."""
 
-from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from doudizhu.agents.protocol import Agent, Bidder, RobBidder
 from doudizhu.game.auction import Auction, Doubling
@@ -14,7 +12,7 @@ from doudizhu.game.packed.batch import HAS_CHOICE, forced_moves
 from doudizhu.game.view import ViewBatch
 from doudizhu.models import ragged
 from doudizhu.models.evaluator import Evaluator
-from doudizhu.models.family import BidModel, CardModel, Options
+from doudizhu.models.family import BidModel, CardModel
 from doudizhu.support.jit import Ints
 from doudizhu.support.sampling import Floats
 
@@ -40,16 +38,17 @@ class NetworkAgent(Agent):
 
     def best_moves(self, views: ViewBatch) -> Ints:
         moves = forced_moves(views)
-        shortlist = partial(self.model.shortlist, evaluator=self.evaluator)
-        for places, options, logits in self._scored(shortlist, views, moves == HAS_CHOICE):
-            moves[places] = options.moves(ragged.argmax(logits, options.owners))
+        for places in self._calls(moves):
+            moves[places] = self.model.best_moves(views.take(places), self.evaluator)
         return moves
 
     def move_probabilities(self, views: ViewBatch) -> MoveProbabilities:
         moves = forced_moves(views)
         (forced,) = np.nonzero(moves != HAS_CHOICE)
         parts = [MoveProbabilities(moves[forced], np.zeros(len(forced), np.float32), forced)]
-        for places, options, logits in self._scored(self.model.options, views, moves == HAS_CHOICE):
+        for places in self._calls(moves):
+            options = self.model.options(views.take(places))
+            logits = self.evaluator.infer(self.model.option_logits, options.inputs)
             cards, owners = options.moves(np.arange(len(logits))), options.owners
             log_probabilities = ragged.log_softmax_of_array(np.nan_to_num(logits), owners)
             parts.append(MoveProbabilities(cards, log_probabilities, places[owners]))
@@ -57,18 +56,10 @@ class NetworkAgent(Agent):
         order = np.argsort(owners, kind="stable")
         return MoveProbabilities(cards[order], log_probabilities[order], owners[order])
 
-    def _scored(
-        self,
-        options_of: Callable[[ViewBatch], Options],
-        views: ViewBatch,
-        has_choice: NDArray[np.bool_],
-    ) -> Iterator[tuple[Ints, Options, Floats]]:
-        """For each call of the network: the places of its views, their options and the logits."""
-        (places,) = np.nonzero(has_choice)
-        for call in self.evaluator.calls(len(places)):
-            options = options_of(views.take(places[call]))
-            logits = self.evaluator.infer(self.model.option_logits, options.inputs)
-            yield places[call], options, logits
+    def _calls(self, forced: Ints) -> list[Ints]:
+        """For each call of the network, the places of its views."""
+        (places,) = np.nonzero(forced == HAS_CHOICE)
+        return [places[call] for call in self.evaluator.calls(len(places))]
 
 
 class NetworkBidder(Bidder):

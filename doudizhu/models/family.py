@@ -10,6 +10,7 @@ from torch import Tensor, nn
 from doudizhu.game.auction import Auction, Doubling
 from doudizhu.game.hand import Hand
 from doudizhu.game.view import ViewBatch
+from doudizhu.models import ragged
 from doudizhu.models.evaluator import Array, Evaluator
 from doudizhu.support.jit import Ints
 
@@ -77,9 +78,10 @@ class CardModel(Model):
         """Like `option_logits`, all that take part in choosing a move, by parameter group."""
         return {"policy": self.option_logits}
 
-    def shortlist(self, views: ViewBatch, evaluator: Evaluator) -> Options:
-        """The options that it plays among. A family may save time by dropping hopeless ones."""
-        return self.options(views)
+    def best_moves(self, views: ViewBatch, evaluator: Evaluator) -> Ints:
+        """As packed cards. A family may save time by dropping hopeless options."""
+        inputs, owners, moves = self.options(views)
+        return moves(ragged.argmax(evaluator.infer(self.option_logits, inputs), owners))
 
 
 class BidModel(Model):

@@ -14,7 +14,7 @@ from doudizhu.support.jit import Ints
 from doudizhu.support.sampling import Floats
 
 MAX_CANDIDATES = 4
-_MARGIN = 8.0  # how far a candidate's noisy logit may be below the best
+_MARGIN = 5.5  # how far a candidate's noisy logit may be below the best
 _RANDOM_SHARE = 0.15  # of the decisions, where one candidate is any move at all
 
 
@@ -35,8 +35,8 @@ def draw_candidates(
         moves = LegalMoves.of(views)
         owners = moves.owners
         drawn = _drawn(model.fast_logits(views, moves, evaluator), owners, rng)
-        inputs = model.options_among(views, moves.take(drawn)).inputs
-        cards, logits = moves.rows["cards"][drawn], evaluator.infer(model.option_logits, inputs)
+        cards = moves.rows["cards"][drawn]
+        logits = model.shortlist_logits(views, moves.take(drawn), evaluator)
     else:
         inputs, owners, cards_of = model.options(views)
         logits = evaluator.infer(model.option_logits, inputs)

@@ -33,7 +33,8 @@ from doudizhu.models.families.selfplay.critic import Critic
 from doudizhu.models.families.selfplay.model import HandSamples, SelfPlayModel
 from doudizhu.models.families.selfplay.scorer import MoveScorer
 from doudizhu.models.family import Options, ParameterGroup
-from doudizhu.support.jit import Rows
+from doudizhu.support.jit import Ints, Rows
+from doudizhu.support.sampling import Floats
 
 _SHORTLIST, _SHORTLIST_MARGIN = 4, 7.0  # moves, and how far below the best their logits may be
 _PLAN_SCALE = 3  # these inputs tell moves apart by fractions, and the cards by whole cells
@@ -77,11 +78,25 @@ class SelfPlayV2(SelfPlayModel):
     def options(self, views: ViewBatch) -> Options:
         return self.options_among(views, LegalMoves.of(views))
 
-    def shortlist(self, views: ViewBatch, evaluator: Evaluator) -> Options:
+    def best_moves(self, views: ViewBatch, evaluator: Evaluator) -> Ints:
         moves = LegalMoves.of(views)
         logits = self.fast_logits(views, moves, evaluator)
-        best = ragged.top(logits, moves.owners, _SHORTLIST, _SHORTLIST_MARGIN)
-        return self.options_among(views, moves.take(best))
+        shortlist = moves.take(ragged.top(logits, moves.owners, _SHORTLIST, _SHORTLIST_MARGIN))
+        best = ragged.argmax(self.shortlist_logits(views, shortlist, evaluator), shortlist.owners)
+        cards: Ints = shortlist.rows["cards"][best]
+        return cards
+
+    def shortlist_logits(self, views: ViewBatch, moves: LegalMoves, evaluator: Evaluator) -> Floats:
+        """By the deep policy, which is spared the moves that have no rival. Those get 0."""
+        logits, has_rivals = np.zeros(len(moves.owners), np.float32), np.bincount(moves.owners) > 1
+        if has_rivals.any():
+            is_rival = has_rivals[moves.owners]
+            rivals = LegalMoves(
+                moves.rows[is_rival], has_rivals.cumsum()[moves.owners[is_rival]] - 1
+            )
+            inputs = plans_input(views.take(np.flatnonzero(has_rivals)), rivals)
+            logits[is_rival] = evaluator.infer(self.option_logits, inputs)
+        return logits
 
     def options_among(self, views: ViewBatch, moves: LegalMoves) -> Options:
         return Options(plans_input(views, moves), moves.owners, moves.rows["cards"].take)
