@@ -4,11 +4,11 @@ import numpy as np
 
 from doudizhu.agents.protocol import Bidder
 from doudizhu.arena.play import hold_auctions
-from doudizhu.game.deal import Stream, seated_deals, shuffled_deals
+from doudizhu.game.auction import AUCTIONS
+from doudizhu.game.deal import Stream, shuffled_deals
 from doudizhu.game.packed import engine
 from doudizhu.game.packed.batch import first_states, play_to_next_choice
-from doudizhu.game.rules import STANDARD
-from doudizhu.game.view import write_bids
+from doudizhu.game.rules import STANDARD, Rules
 from doudizhu.support.jit import Ints, Rows
 
 USUAL, NOISY, BY_RULES = range(3)
@@ -53,13 +53,12 @@ class Environments:
         indices = range(self._next_deal, self._next_deal + count)
         self._next_deal = indices.stop
         deals = shuffled_deals(Stream.SELF_PLAY, self._seed, indices)
+        states = first_states(deals, STANDARD)
         (by_auction,) = np.nonzero(self.rng.random(count) < self._auction_share)
-        episodes = hold_auctions(deals[by_auction], STANDARD, [self._bidder] * engine.NUM_SEATS)
-        landlords, bids = np.zeros(count, np.int64), {}
-        for game, episode in zip(by_auction, episodes, strict=True):
-            if (auction := episode.auction) and auction.landlord is not None:
-                landlords[game], bids[game] = auction.landlord, auction.bids
-        states = first_states(seated_deals(deals, landlords), STANDARD)
-        for game, spoken in bids.items():
-            write_bids(states[game]["visible"], spoken, STANDARD)
+        for auction, games in zip(AUCTIONS, np.array_split(by_auction, len(AUCTIONS)), strict=True):
+            bidders = [self._bidder] * engine.NUM_SEATS
+            episodes = hold_auctions(deals[games], Rules(auction=auction), bidders)
+            for game, episode in zip(games, episodes, strict=True):
+                if episode.state:  # unless all three passed
+                    states[game] = episode.state.row
         return states

@@ -25,3 +25,4 @@ def test_auctions_give_the_landlord_better_cards_and_the_views_their_bids():
     with_bids = [view for view in views_of(won) if view.bids]
     assert len(with_bids) > 150
     assert all(view.bids[view.player] == max(view.bids) for view in with_bids)
+    assert 0.3 < np.mean([bool(view.doubles) for view in with_bids]) < 0.7  # those by robbing
