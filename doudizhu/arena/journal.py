@@ -22,7 +22,7 @@ _MAX_LINE_BYTES = 16 << 20
 _MODES = "version", "agents", "baseline", "sprt"
 """Compared first, since other entries of the header follow from them."""
 _CHANGED_FILES = {
-    "weights": "other weights or code; put them back",
+    "weights": "other weights or code; put them back (shipped ones change with the release)",
     "deals_digest": "other deals in its deal_file; put them back",
 }
 
