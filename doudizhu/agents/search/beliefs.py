@@ -21,6 +21,7 @@ _SAMPLES_PER_DEAL, _LEAST_SAMPLES = 2, 64
 # belief network and the policy read the same moves, so what the policy's likelihood adds is partly
 # taken back from the network's. Both exponents are fitted to moves' values in the true deals.
 _POLICY_EXPONENT, _BELIEF_EXPONENT = 0.6, -0.3
+_BELIEF_EXPONENT_OF_ONE = -0.55  # for the chance of one hand, which takes the whole likelihood
 _TEMPERING = 0.85 ** np.arange(20)
 _LEAST_SAMPLE_SIZE = 0.2  # as a share of the samples
 
@@ -63,15 +64,17 @@ class DealSampler:
             log_weights = _POLICY_EXPONENT * likelihood + _BELIEF_EXPONENT * ratios[firsts]
             weights, sample_size = _tempered(log_weights, copies)
             proposed = uniform_chances(ViewBatch.of(view), hands) * np.exp(ratios[firsts])
-            chances = _chances(proposed, likelihood, copies)
+            chances = _chances(
+                proposed, likelihood + _BELIEF_EXPONENT_OF_ONE * ratios[firsts], copies
+            )
             drawn_deals = SampledDeals(_states(view, hands), weights, chances, sample_size)
             deals.append(_resampled(drawn_deals, count, rng))
         return deals
 
 
-def _chances(proposed: Floats, log_likelihoods: Floats, copies: Ints) -> Floats:
+def _chances(proposed: Floats, log_weights: Floats, copies: Ints) -> Floats:
     """From the chance of drawing each hand: counting its `copies` would flatter the luckiest."""
-    weights = np.exp(log_likelihoods - log_likelihoods.max())
+    weights = np.exp(log_weights - log_weights.max())
     chances: Floats = proposed * weights / np.average(weights, weights=copies)
     return chances / max(float(chances.sum()), 1)
 

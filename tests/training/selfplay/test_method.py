@@ -22,7 +22,10 @@ def test_self_play_learns_from_random_weights(cli, tmp_path, quick_selfplay, cur
 
 @pytest.mark.parametrize(
     ("init", "learns"),
-    [("selfplay", {"policy", "critic", "guesser"}), ("deeprocket", {"policy", "critic"})],
+    [
+        ("selfplay", {"policy", "fast", "threats", "critic", "hands"}),
+        ("deeprocket", {"policy", "critic"}),
+    ],
 )
 def test_it_carries_on_from_shipped_weights_and_resumes(
     cli, tmp_path, quick_selfplay, init, learns
