@@ -21,11 +21,11 @@ HANDICAPS = {
 FULL_POLICY, FULL_SEARCH = "level7", "level8"
 LEVELS = (*HANDICAPS, FULL_POLICY, FULL_SEARCH)
 
-_LEVEL_RATINGS = dict(zip(LEVELS, (-152, -106, -57, -11, 39, 87, 137, 177), strict=True))
+_LEVEL_RATINGS = dict(zip(LEVELS, (-145, -95, -50, -1, 43, 78, 127, 155), strict=True))
 RATINGS = _LEVEL_RATINGS | {
-    "greedy": -307,
-    "rules": 62,
-    "deeprocket": 119,
+    "greedy": -325,
+    "rules": 44,
+    "deeprocket": 101,
     "selfplay": _LEVEL_RATINGS[FULL_POLICY],
     "search": _LEVEL_RATINGS[FULL_SEARCH],
 }

@@ -1,0 +1,49 @@
+"""What seeing the bids is worth in card play: an agent against itself with the bids hidden.
+
+`bidnet` bids for both sides. Exits with 1 unless every interval is above zero.
+"""
+
+import argparse
+import sys
+
+import numpy as np
+
+from doudizhu import Agent, Rules, duplicate_match, load_agent, load_bidder
+
+AUCTIONS = "points", "rob"
+
+
+class WithoutBids(Agent):
+    """Its views are those of a game that had no auction."""
+
+    def __init__(self, agent):
+        self.agent, self.deals_per_batch = agent, agent.deals_per_batch
+
+    def act_batch(self, views, rng):
+        views = views.take(np.arange(len(views)))
+        for field in ("bids", "later_bids", "bid_count", "landlord", "doubles"):
+            views.rows[field] = 0
+        return self.agent.act_batch(views, rng)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--agent", default="selfplay")
+    parser.add_argument("--deals", type=int, default=20_000)
+    options = parser.parse_args()
+    agent, bidders = load_agent(options.agent), (load_bidder("bidnet"),) * 2
+
+    print("| Auction | ADP |\n|---|---|")
+    gains = []
+    for auction in AUCTIONS:
+        rules = Rules(auction=auction)
+        lead = duplicate_match(
+            agent, WithoutBids(agent), deals=options.deals, rules=rules, bidders=bidders
+        ).adp()
+        print(f"| {auction} | {lead.value:+.3f} ±{lead.value - lead.low:.3f} |", flush=True)
+        gains.append(lead.low > 0)
+    return 0 if all(gains) else "Missed the target: an interval reaches zero"
+
+
+if __name__ == "__main__":
+    sys.exit(main())
