@@ -29,7 +29,7 @@ notebooks: .venv/has-dev
 	PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/python -m pytest --nbmake notebooks $(ARGS)
 
 BENCHMARKS := speed environments pipeline contention memory records startup intervals \
-	choices beliefs judgement agreement puzzles table service poker bidding
+	choices beliefs judgement agreement puzzles table service poker bidding hidden_bids
 
 benchmark: $(BENCHMARKS:%=benchmark-%)
 

@@ -21,7 +21,7 @@ HANDICAPS = {
 FULL_POLICY, FULL_SEARCH = "level7", "level8"
 LEVELS = (*HANDICAPS, FULL_POLICY, FULL_SEARCH)
 
-_LEVEL_RATINGS = dict(zip(LEVELS, (-145, -95, -50, -1, 43, 78, 127, 155), strict=True))
+_LEVEL_RATINGS = dict(zip(LEVELS, (-145, -95, -50, -1, 43, 78, 127, 160), strict=True))
 RATINGS = _LEVEL_RATINGS | {
     "greedy": -325,
     "rules": 44,

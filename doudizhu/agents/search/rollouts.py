@@ -16,7 +16,10 @@ from doudizhu.support.sampling import Floats
 WIN, SCORE = 0, 1
 """The two values of a position, along an array's last axis."""
 
-_DECISIONS = 10
+# Asked early, the critic misses tactics; asked late, it sees the fast policy's mistakes. The mean
+# of its three values foretells a move's worth better than any one of them.
+_SHORT, _LONG = 3, 10  # decisions
+_JUDGED_AFTER = 0, _SHORT, _LONG
 
 
 class Rollouts:
@@ -50,18 +53,24 @@ class Rollouts:
 
     def _landlord_results(self, states: Rows, moves: Ints) -> Floats:
         """After `moves`, each seat plays on seeing only its own view."""
-        values, running = np.empty((len(states), 2)), np.arange(len(states))
-        for decisions_left in range(_DECISIONS, -1, -1):
-            scores = play_to_next_choice(states, moves)
-            values[running] = np.stack([scores > 0, scores], axis=1)
+        values, running = np.empty((len(_JUDGED_AFTER), len(states), 2)), np.arange(len(states))
+        for decision in range(_LONG + 1):
+            scores = play_to_next_choice(states, self._fast_moves(states) if decision else moves)
+            # A game that ends so soon needs no critic, and its value is exact.
+            replaced = slice(None) if decision <= _SHORT else -1
+            values[replaced, running[scores != 0]] = np.c_[scores > 0, scores][scores != 0]
             (unfinished,) = np.nonzero(scores == 0)
             if len(unfinished) == 0:
-                return values
+                break
             states, running = states_at(states, unfinished), running[unfinished]
-            if decisions_left:
-                views = views_of(states)
-                legal = LegalMoves.of(views)
-                logits = self._model.fast_logits(views, legal, self._evaluator)
-                moves = legal.rows["cards"][ragged.argmax(logits, legal.owners)]
-        values[running] = self.landlord_values(states)
-        return values
+            if decision in _JUDGED_AFTER:
+                values[_JUDGED_AFTER.index(decision), running] = self.landlord_values(states)
+        means: Floats = values.mean(axis=0)
+        return means
+
+    def _fast_moves(self, states: Rows) -> Ints:
+        views = views_of(states)
+        legal = LegalMoves.of(views)
+        logits = self._model.fast_logits(views, legal, self._evaluator)
+        moves: Ints = legal.rows["cards"][ragged.argmax(logits, legal.owners)]
+        return moves
