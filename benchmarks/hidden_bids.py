@@ -9,8 +9,7 @@ import sys
 import numpy as np
 
 from doudizhu import Agent, Rules, duplicate_match, load_agent, load_bidder
-
-AUCTIONS = "points", "rob"
+from doudizhu.game.auction import AUCTIONS
 
 
 class WithoutBids(Agent):

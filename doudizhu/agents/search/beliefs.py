@@ -61,12 +61,11 @@ class DealSampler:
         for view, rng, ratios, (hands, firsts, copies), likelihood in zip(
             views, rngs, log_ratios, distinct, likelihoods, strict=True
         ):
-            log_weights = _POLICY_EXPONENT * likelihood + _BELIEF_EXPONENT * ratios[firsts]
+            log_ratio = ratios[firsts]
+            log_weights = _POLICY_EXPONENT * likelihood + _BELIEF_EXPONENT * log_ratio
             weights, sample_size = _tempered(log_weights, copies)
-            proposed = uniform_chances(ViewBatch.of(view), hands) * np.exp(ratios[firsts])
-            chances = _chances(
-                proposed, likelihood + _BELIEF_EXPONENT_OF_ONE * ratios[firsts], copies
-            )
+            proposed = uniform_chances(ViewBatch.of(view), hands) * np.exp(log_ratio)
+            chances = _chances(proposed, likelihood + _BELIEF_EXPONENT_OF_ONE * log_ratio, copies)
             drawn_deals = SampledDeals(_states(view, hands), weights, chances, sample_size)
             deals.append(_resampled(drawn_deals, count, rng))
         return deals
