@@ -47,9 +47,8 @@ def test_any_family_imitates_a_player_and_is_kept_by_held_out_loss(
     old, new = (accuracy_on_records(agent, greedy).mean("top1") for agent in (before, after))
     assert new > max(old + 0.1, accuracy_on_records(after, generated[-20:]).mean("top1"))
     old, new = before.model.state_dict(), after.model.state_dict()
-    assert {name.split(".")[0] for name in old if not torch.equal(old[name], new[name])} == {
-        "policy"
-    }
+    changed = {name.split(".")[0] for name in old if not torch.equal(old[name], new[name])}
+    assert changed == {"policy", "fast"}
     assert "Resuming at step 40." in cli("train", "resume=r", "steps=41", "player=greedy").err
     assert "test_games cannot change" in cli("train", "resume=r", "test_games=9").err
 
