@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from doudizhu.features.selfplay.open_hands import OpenHandsInput
 from doudizhu.models.device import as_floats
 from doudizhu.models.family import ParameterGroup
-from doudizhu.models.layers.mlp import residual_mlp
+from doudizhu.models.layers.mlp import Stack, residual_mlp
 from doudizhu.support.jit import Rows
 
 
@@ -20,7 +20,7 @@ class Critic(nn.Module):
     ) -> None:
         super().__init__()
         self.inputs = inputs
-        self.trunk = nn.Sequential(*residual_mlp(size, width, depth))
+        self.trunk = Stack(*residual_mlp(size, width, depth))
         self.head = nn.Linear(width, 2)
 
     def forward(self, open_hands: Tensor, at_stake: Tensor) -> tuple[Tensor, Tensor]:

@@ -4,7 +4,7 @@ from torch import Tensor, nn
 
 from doudizhu.models.device import as_floats
 from doudizhu.models.family import ParameterGroup
-from doudizhu.models.layers.mlp import residual_blocks, residual_mlp
+from doudizhu.models.layers.mlp import Stack, residual_blocks, residual_mlp
 
 
 class MoveScorer(nn.Module):
@@ -15,11 +15,9 @@ class MoveScorer(nn.Module):
     ) -> None:
         """`sizes` are those of a position and of an option."""
         super().__init__()
-        self.trunk = nn.Sequential(
-            *residual_mlp(sizes[0], width, depth), nn.Linear(width, move_width)
-        )
+        self.trunk = Stack(*residual_mlp(sizes[0], width, depth), nn.Linear(width, move_width))
         self.option = nn.Linear(sizes[1], move_width, bias=False)
-        self.judge = nn.Sequential(
+        self.judge = Stack(
             nn.ReLU(inplace=True),
             nn.Linear(move_width, move_width),
             *residual_blocks(move_width, move_depth),
