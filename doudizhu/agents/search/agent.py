@@ -1,5 +1,6 @@
 """The `search` agent: it rolls its likeliest moves out in sampled deals, and drops the hopeless."""
 
+import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -17,10 +18,13 @@ from doudizhu.support.sampling import Floats
 
 MOST_CANDIDATES = 10
 # Once the hidden hands can be inferred, even a move that the policy finds very unlikely is often
-# the one that wins. In the opening it hardly ever is, and rollouts cost most there.
-_LEAST_LOG_PROBABILITY, _LEAST_IN_OPENING = -10.0, -2.0
-_OPENING_UNSEEN = 27  # cards or more
-# The weights of the chance to win and of the score, beside the policy's log-probability.
+# the one that wins. So its log-probabilities count for less as the unseen cards get fewer.
+_UNSEEN, _PRIOR_WEIGHTS = (14, 20, 26), (0.4, 0.7, 1.0)
+# How far a candidate's prior may trail the best one's. More deals can overrule the policy by more.
+_MARGIN_PER_DOUBLING, _LEAST_MARGIN = 2, 4
+# In the opening the policy is hardly ever far wrong, and rollouts cost most there.
+_OPENING_UNSEEN, _MARGIN_CUT_IN_OPENING = 27, 8
+# The weights of the chance to win and of the score, beside the prior.
 _VALUE_WEIGHTS = {"win": (100.0, 0.0), "score": (0.0, 15.0)}
 _FIRST_ROUND = 8  # deals; each later round doubles their number
 _STANDARD_ERRORS = 1.5  # a move that trails the best by this many is dropped
@@ -32,10 +36,11 @@ class Candidates(NamedTuple):
 
     view: View
     cards: Ints
-    log_probabilities: Floats
+    priors: Floats
+    """The policy's log-probabilities, weighted."""
 
     def take(self, places: Ints | slice) -> "Candidates":
-        return Candidates(self.view, self.cards[places], self.log_probabilities[places])
+        return Candidates(self.view, self.cards[places], self.priors[places])
 
 
 class MoveValues(NamedTuple):
@@ -46,13 +51,15 @@ class MoveValues(NamedTuple):
     values: Floats
     """[moves, deals, 2]: the chance to win and the landlord-sized score, for the mover's side."""
     scores: Floats
-    """[moves]: the log-probability plus the weighted values. The highest is the move to play."""
+    """[moves]: the prior plus the weighted values. The highest is the move to play."""
 
 
-def count_candidates(view: View, log_probabilities: Floats) -> int:
+def count_candidates(view: View, priors: Floats, effort: int) -> int:
     """How many of the likeliest moves are worth a rollout."""
-    least = _LEAST_IN_OPENING if len(view.unseen) >= _OPENING_UNSEEN else _LEAST_LOG_PROBABILITY
-    return min(int((log_probabilities > log_probabilities[0] + least).sum()), MOST_CANDIDATES)
+    margin = max(_MARGIN_PER_DOUBLING * math.log2(effort), _LEAST_MARGIN)
+    if len(view.unseen) >= _OPENING_UNSEEN:
+        margin -= _MARGIN_CUT_IN_OPENING
+    return 1 + int((priors[1:MOST_CANDIDATES] > priors[0] - margin).sum())
 
 
 class SearchAgent(Agent):
@@ -96,13 +103,14 @@ class SearchAgent(Agent):
         cards, log_probabilities, owners = self.policy.move_probabilities(views)
         order = np.lexsort((-log_probabilities, owners))
         for view, places in zip(views, np.split(order, ragged.starts(owners)[1:]), strict=False):
-            yield Candidates(view, cards[places], log_probabilities[places] / self._sharpness)
+            weight = np.interp(len(view.unseen), _UNSEEN, _PRIOR_WEIGHTS) / self._sharpness
+            yield Candidates(view, cards[places], weight * log_probabilities[places])
 
     def _shortlist(self, ranked: Candidates) -> Candidates:
         hand = ranked.view.hand.packed
         if self._plays_to_win and hand in ranked.cards:
             return ranked.take(np.flatnonzero(ranked.cards == hand))
-        return ranked.take(slice(max(count_candidates(ranked.view, ranked.log_probabilities), 1)))
+        return ranked.take(slice(count_candidates(ranked.view, ranked.priors, self.effort)))
 
     def _with_deals(
         self, positions: Sequence[Candidates]
@@ -138,7 +146,7 @@ class _Race:
         values = np.hstack([self._values, values])
         weights, unplayed = np.split(self._deals.weights, [values.shape[1]])
         weights = weights / weights.sum()
-        scores = self.candidates.log_probabilities + values @ weights
+        scores = self.candidates.priors + values @ weights
         best = scores.argmax()
         gaps = values[best] - values
         # Moves that have tied so far may yet differ, the more so the more the deals do.

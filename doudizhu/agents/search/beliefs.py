@@ -16,7 +16,7 @@ from doudizhu.models.families.selfplay import SelfPlayModel
 from doudizhu.support.jit import Ints, Row, Rows, kernel
 from doudizhu.support.sampling import Floats, systematic_resample
 
-_SAMPLES_PER_DEAL, _LEAST_SAMPLES = 2, 64
+_SAMPLES_PER_DEAL, _EXTRA_SAMPLES = 2, 16
 # Averages over the deals do best with flat weights, which leave more of the samples in use. The
 # belief network and the policy read the same moves, so what the policy's likelihood adds is partly
 # taken back from the network's. Both exponents are fitted to moves' values in the true deals.
@@ -51,7 +51,7 @@ class DealSampler:
 
     def sample_each(self, views: Sequence[View], count: int) -> list[SampledDeals]:
         rngs = [np.random.default_rng(view.fingerprint) for view in views]
-        samples = max(_SAMPLES_PER_DEAL * count, _LEAST_SAMPLES)
+        samples = _SAMPLES_PER_DEAL * count + _EXTRA_SAMPLES
         drawn, log_ratios = self._model.sample_hands(
             ViewBatch.of(*views), samples, rngs, self._evaluator
         )

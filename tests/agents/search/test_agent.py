@@ -4,6 +4,7 @@ import pytest
 from doudizhu import load_agent
 from doudizhu.agents.search.agent import SearchAgent, count_candidates
 from doudizhu.arena.generate import generate_games
+from doudizhu.game.view import ViewBatch
 from doudizhu.models import evaluator
 
 
@@ -21,9 +22,23 @@ def test_games_in_a_batch_are_valued_as_they_are_alone(monkeypatch, random_state
 
 
 def test_moves_that_the_policy_finds_unlikely_are_tried_only_after_the_opening(example_record):
-    log_probabilities = np.array([-0.2, -1.9, -5, -8, -24])
-    assert count_candidates(example_record.state(0).view(), log_probabilities) == 2
-    assert count_candidates(example_record.state(34).view(), log_probabilities) == 4
+    priors = np.array([-0.2, -1.9, -5, -8, -24])
+    opening, later = (example_record.state(turn).view() for turn in (0, 34))
+    assert [count_candidates(opening, priors, effort) for effort in (1, 8, 32, 128)] == [1, 1, 2, 3]
+    assert [count_candidates(later, priors, effort) for effort in (1, 8, 32, 128)] == [2, 3, 4, 4]
+    assert count_candidates(later, np.zeros(30), 32) == 10
+
+
+def test_the_policy_counts_for_less_as_the_hidden_cards_get_fewer(example_record):
+    search, weights = load_agent("search"), []
+    for turn in range(len(example_record.moves)):
+        view = example_record.state(turn).view()
+        if len(view.legal_moves()) > 1:
+            policy = search.policy.move_probabilities(ViewBatch.of(view)).log_probabilities
+            weights.append((len(view.unseen), search.ranked_moves(view).priors[-1] / policy.min()))
+    by_unseen = [round(weight, 4) for _, weight in sorted(weights)]
+    assert by_unseen == sorted(by_unseen)
+    assert (by_unseen[0], by_unseen[-1]) == (0.4, 1)
 
 
 @pytest.mark.parametrize(("hands", "seat"), [(["3B", "4", "5"], 0), (["4", "5", "3B"], 2)])

@@ -86,16 +86,21 @@ class HandNetwork(nn.Module):
 
     def sample(self, situations: Tensor, pools: Tensor, needed: Tensor, noise: Tensor) -> Tensor:
         """From uniform `noise` of [N, samples, ranks]: the counts, followed by the log-ratio."""
-        context, later = self._context(situations)[:, :, None], _later(pools)
+        context = self._context(situations)[:, :, None]
+        any_needed = torch.arange(MAX_HAND + 1, device=needed.device)
+        priors = self._prior(pools[..., None], _later(pools)[..., None], any_needed)
+        each_view = torch.arange(len(pools), device=needed.device)[:, None]
         needed = needed[:, None].expand(noise.shape[:2])
-        earlier, log_ratio, counts = context.new_zeros(()), noise.new_zeros(()), []
-        for rank in range(NUM_RANKS):
-            hidden = self.hidden(context[:, rank] + earlier + self.needed(needed))
-            prior = self._prior(pools[:, rank, None], later[:, rank, None], needed)
-            log_chances = (prior + hidden @ self.head[rank]).log_softmax(dim=2)
-            bounds = log_chances.exp().cumsum(dim=2)
-            count = (bounds[..., :-1] <= noise[..., rank, None] * bounds[..., -1:]).sum(dim=2)
-            log_ratio = log_ratio + (log_chances - prior).gather(2, count[..., None])[..., 0]
+        earlier, log_ratio, counts = context.new_zeros(()), noise.new_zeros(needed.shape), []
+        for rank, is_in_a_pool in enumerate(pools.any(dim=0).tolist()):
+            count = torch.zeros_like(needed)
+            if is_in_a_pool:
+                hidden = self.hidden(context[:, rank] + earlier + self.needed(needed))
+                prior = priors[each_view, rank, needed]
+                log_chances = (prior + hidden @ self.head[rank]).log_softmax(dim=2)
+                bounds = log_chances.exp().cumsum(dim=2)
+                count = (bounds[..., :-1] <= noise[..., rank, None] * bounds[..., -1:]).sum(dim=2)
+                log_ratio += (log_chances - prior).gather(2, count[..., None])[..., 0]
             earlier, needed = earlier + self.dealt(rank * _COUNTS + count), needed - count
             counts.append(count.float())
         return torch.stack([*counts, log_ratio], dim=2)
