@@ -21,7 +21,7 @@ records: null           # a file, folder or glob, or a [list] of them; by defaul
 columns: {}             # for a table with other headers: columns.FIELD=HEADER
 player: null            # learn only the turns of the player of this name
 min_rating: null        # learn only the turns of players rated this or higher
-teacher: selfplay       # the agent that plays the generated games
+teacher: selfplay       # the agent that plays the generated games; or that method=distill learns from
 games: ${if_cuda:400_000,50_000}  # how many to generate
 role: all               # or landlord, down, up; or each, for three models in turn
 winners_only: false     # learn only the moves of the side that won

@@ -22,6 +22,7 @@ def runs(quick_run, quick_selfplay):
         ],
         "selfplay": [*quick_selfplay, "init=selfplay"],
         "selfplay of the CNN": [*quick_selfplay, "init=deeprocket"],
+        "distill": [*quick_selfplay, "method=distill", "init=deeprocket"],
         "bidding": ["method=bidding", "checks=1", "check_deals=4", "final_deals=4"],
     }
 
@@ -30,7 +31,9 @@ def closing_wp(folder):
     return json.loads((folder / "match" / "result.json").read_text())["wp"]
 
 
-@pytest.mark.parametrize("run", ["compact", "paper", "selfplay", "selfplay of the CNN", "bidding"])
+@pytest.mark.parametrize(
+    "run", ["compact", "paper", "selfplay", "selfplay of the CNN", "distill", "bidding"]
+)
 def test_a_run_moves_between_the_gpu_and_the_cpu(cli, runs, run):
     outcome = cli("train", *runs[run], "steps=4", "device=auto", "out=r")
     assert (outcome.code, "on cuda" in outcome.err) == (0, True), outcome.err

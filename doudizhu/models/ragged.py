@@ -16,6 +16,13 @@ def starts(owners: Ints) -> Ints:
     return np.flatnonzero(np.diff(owners, prepend=-1))
 
 
+def entries_of(lists: Ints, owners: Ints) -> tuple[Ints, Ints]:
+    """The indices of the entries of these `lists`, which may repeat, and their new owners."""
+    new_owners = np.repeat(np.arange(len(lists)), np.bincount(owners)[lists])
+    places = np.arange(len(new_owners)) - starts(new_owners)[new_owners]
+    return starts(owners)[lists][new_owners] + places, new_owners
+
+
 def log_softmax(logits: Tensor, owners: Tensor, lists: int) -> Tensor:
     tops = logits.new_full((lists,), -torch.inf).scatter_reduce(0, owners, logits.detach(), "amax")
     shifted = logits - tops[owners]

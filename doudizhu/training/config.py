@@ -20,7 +20,7 @@ from doudizhu.roster.specs import AgentSpec, Weights
 from doudizhu.support.parallel import worker_count
 from doudizhu.user_code.names import CodeName
 
-METHODS = ("supervised", "selfplay", "bidding")
+METHODS = ("supervised", "selfplay", "distill", "bidding")
 OPTIMIZERS = ("adamw", "muon", "sgd")
 ROLES = ("all", "each", "landlord", "down", "up")
 CRITERIA = ("wp", "adp", "loss")
@@ -147,15 +147,17 @@ class TrainConfig:
         worker_count(self.workers)
 
     def _check_what_is_learned(self) -> None:
-        if self.method == "selfplay" and self.records:
+        if self.method in ("selfplay", "distill") and self.records:
             raise DoudizhuError("records are for method=supervised and method=bidding")
         if self.method != "supervised" and (self.role != "all" or self.winners_only):
             raise DoudizhuError("role and winners_only are for method=supervised")
         if self.code and self.method == "bidding":
-            raise DoudizhuError("network= is for method=supervised and method=selfplay")
+            raise DoudizhuError("network= is for the methods that teach card play, not bidding")
         checked_columns(self.columns)
         if self.resume:
             return  # the run's own settings may have the records
+        if self.method == "distill" and not (self.init or self.code):
+            raise DoudizhuError("method=distill needs a student: name it with init= or network=")
         if (self.players or self.columns) and not self.records:
             raise DoudizhuError("player, min_rating and columns go with records=")
         if self.select_by == "loss" and not self.imitates:
@@ -173,10 +175,12 @@ class TrainConfig:
         is_supervised = self.method == "supervised"
         uses = {
             "selfplay": self.method == "selfplay",
+            "selfplay.auction_share": self.method in ("selfplay", "distill"),
             "bidding": self.method == "bidding",
             "bidding.critic": self.method == "bidding" and not self.records,
             "select_by": self.method != "bidding" or self.imitates,
-            **dict.fromkeys(("teacher", "games"), is_supervised and not self.records),
+            "teacher": (is_supervised and not self.records) or self.method == "distill",
+            "games": is_supervised and not self.records,
             "model": is_supervised and not self.network,
             "kicker_batch_size": is_supervised,
             **dict.fromkeys(("epochs", "test_games"), self.imitates),

@@ -27,6 +27,7 @@ from doudizhu.support.progress import console
 from doudizhu.support.shell import command_line
 from doudizhu.training.bidding import Bidding
 from doudizhu.training.config import TrainConfig
+from doudizhu.training.distillation import Distillation
 from doudizhu.training.learner import Learner
 from doudizhu.training.loop import optimise
 from doudizhu.training.method import Method
@@ -145,6 +146,9 @@ def _method(run: Run, config: TrainConfig, model: Model, sizes: _TestSizes) -> M
     if config.method == "bidding":
         teacher = load_selfplay(Weights(config.bidding.critic), config.device)
         return Bidding(cast(BidNetwork, model), teacher.critic, config)
+    if config.method == "distill":
+        teacher = load_selfplay(Weights(config.teacher), config.device)
+        return Distillation(cast(CardModel, model), teacher, config)
     return SelfPlay(cast(CardModel, model), critic_of(model, config.selfplay.shape), config)
 
 

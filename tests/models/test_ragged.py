@@ -1,3 +1,4 @@
+import numpy as np
 import torch
 
 from doudizhu.models import ragged
@@ -9,3 +10,8 @@ def test_ragged_softmax_and_argmax_match_each_list_alone():
     expected = torch.cat([part.log_softmax(0) for part in lists])
     assert torch.allclose(ragged.log_softmax(logits, owners, 3), expected)
     assert ragged.argmax(logits.numpy(), owners.numpy()).tolist() == [1, 3, 4]
+
+
+def test_the_entries_of_some_lists_follow_their_order_and_may_repeat():
+    entries, owners = ragged.entries_of(np.array([2, 0, 2]), np.array([0, 0, 0, 1, 2, 2]))
+    assert (entries.tolist(), owners.tolist()) == ([4, 5, 0, 1, 2, 4, 5], [0, 0, 1, 1, 1, 2, 2])

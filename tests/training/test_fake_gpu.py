@@ -19,6 +19,7 @@ from doudizhu.models.families.deeprocket import DeepRocket
 from doudizhu.records.formats.store import map_store
 from doudizhu.records.players import EVERYONE
 from doudizhu.training.bidding import Bidding
+from doudizhu.training.distillation import Distillation
 from doudizhu.training.learner import Learner
 from doudizhu.training.muon import Muon
 from doudizhu.training.selfplay.method import SelfPlay
@@ -36,6 +37,7 @@ RUNS = {
     "selfplay": ["method=selfplay"],
     "selfplay of version 1": ["method=selfplay", f"init={V1}"],
     "selfplay of the CNN": ["method=selfplay", "init=deeprocket"],
+    "distillation": ["method=distill", "init=deeprocket"],
     "bidding": ["method=bidding", "optimizer=muon"],
     "imitation by options": ["init=selfplay"],
     "recorded bids": ["method=bidding", "records=games.ddz"],
@@ -106,6 +108,9 @@ def start(settings, store, generated, untrained_selfplay):
             model = load_agent(config.init).model if config.init else untrained_selfplay()
             model.to("meta")
             method = SelfPlay(model, getattr(model, "critic", critic), config)
+        elif config.method == "distill":
+            models = (load_agent(name).model.to("meta") for name in (config.init, config.teacher))
+            method = Distillation(*models, config)
         elif config.init:
             method = OptionImitation(load_agent(config.init).model.to("meta"), games, config, 1)
         else:

@@ -53,6 +53,7 @@ def jobs(quick_run):
         "supervised": f"train {exact} steps=1",
         "bidding": f"train {exact} steps=1 method=bidding",
         "selfplay": f"train {exact} steps=3 method=selfplay selfplay.tables=8",
+        "distill": f"train {exact} steps=2 method=distill init=deeprocket teacher=selfplay",
         "no_kickers": f"train {exact} steps=3 records=no_kickers.txt",
         "imitation": f"train {exact} steps=1 init=selfplay select_by=loss",
         "two_heads": f"train {exact} steps=2 network=python:two_heads.py:Net",
@@ -114,6 +115,7 @@ def test_two_ranks_do_what_one_does_and_resume_after_a_kill(cli, tmp_path, jobs,
     assert len(list((two / "selfplay" / "tensorboard").iterdir())) == 1
     assert (two / "selfplay" / "match" / "result.json").exists()
     assert (two / "no_kickers" / "match" / "result.json").exists()
+    assert (two / "distill" / "match" / "result.json").exists()
 
     assert "Resuming at step 5." in cli("train", "resume=two/killed").err
     alone, resumed = checkpoint(one / "killed"), checkpoint(two / "killed")

@@ -65,6 +65,7 @@ def test_a_users_network_trains_resumes_and_plays(cli, train, store):
     assert notes["selection_loss"] < first["selection_loss"]
     assert b"mine.py" not in Path("run/weights.safetensors").read_bytes()
     train("init=run", "method=selfplay", "steps=1", "selfplay.tables=8")
+    train("init=run", "method=distill", "steps=1")
 
 
 def test_a_failure_in_a_step_shows_only_the_users_traceback(cli, write_code, store):

@@ -22,7 +22,7 @@ from doudizhu.game.packed.actions import (
     Category,
 )
 from doudizhu.game.packed.combinations import MAX_MOVES, MOVE, is_bomb, legal_moves
-from doudizhu.game.packed.engine import NUM_SEATS, same_side, unseen
+from doudizhu.game.packed.engine import NUM_SEATS, legal_action, same_side, unseen
 from doudizhu.game.view import ViewBatch
 from doudizhu.support.jit import Bits, Ints, Row, Rows, kernel
 from doudizhu.tactics.splitting import BRANCH, MAX_BRANCHES, split_cost
@@ -94,6 +94,13 @@ class LegalMoves(NamedTuple):
         _list_moves(views.rows, rows)
         return cls(rows, np.repeat(np.arange(len(views)), counts))
 
+    @classmethod
+    def made_of(cls, views: ViewBatch, cards: Ints, owners: Ints) -> "LegalMoves":
+        """From the packed cards of moves that are known to be legal."""
+        rows = np.empty(len(cards), MOVE)
+        _name_moves(views.rows, cards, owners, rows)
+        return cls(rows, owners)
+
     def take(self, places: Ints) -> "LegalMoves":
         return LegalMoves(self.rows.take(places), self.owners[places])
 
@@ -131,6 +138,12 @@ def _list_moves(views: Rows, moves: Rows) -> None:
     count = 0
     for view in views:
         count += legal_moves(view.hand, view.to_beat, view.kicker_flags, moves[count:])
+
+
+@kernel
+def _name_moves(views: Rows, cards: Ints, owners: Ints, moves: Rows) -> None:
+    for place, move in enumerate(moves):
+        move.cards, move.action = cards[place], legal_action(views[owners[place]], cards[place])
 
 
 @kernel

@@ -24,7 +24,7 @@ class DeepRocket(CardModel):
     kind = "deeprocket"
     features_version = PLANES_VERSION
     config_type = ModelConfig
-    methods = ("supervised", "selfplay")
+    methods = ("supervised", "selfplay", "distill")
     setting = "model"
 
     def __init__(self, config: ModelConfig) -> None:

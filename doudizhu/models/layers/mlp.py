@@ -91,7 +91,7 @@ def _step_of(layer: nn.Module) -> _Step:
         case nn.Linear():
             return partial(_linear, *weights)
         case nn.LayerNorm():
-            return partial(_layer_norm, *weights, layer.eps)
+            return partial(_layer_norm, layer.eps, *weights)
         case nn.ReLU():
             return partial(np.maximum, np.float32(0))
         case nn.Sequential():
@@ -121,7 +121,7 @@ def _linear(weight: Floats, bias: Floats, rows: Floats) -> Floats:
 
 
 @float_kernel
-def _layer_norm(scale: Floats, shift: Floats, epsilon: float, rows: Floats) -> Floats:
+def _layer_norm(epsilon: float, scale: Floats, shift: Floats, rows: Floats) -> Floats:
     outputs, width = np.empty(rows.shape, np.float32), len(scale)
     for row in range(len(rows)):
         mean = variance = 0.0

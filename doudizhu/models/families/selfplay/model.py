@@ -31,7 +31,7 @@ class SelfPlayModel(CardModel):
 
     kind = "selfplay"
     config_type = SelfPlayShape
-    methods: ClassVar[tuple[str, ...]] = ("selfplay",)
+    methods: ClassVar[tuple[str, ...]] = ("selfplay", "distill")
     setting = "selfplay.shape"
 
     sharpness = 1.0
@@ -46,6 +46,10 @@ class SelfPlayModel(CardModel):
 
     def fast_logits(self, views: ViewBatch, moves: LegalMoves, evaluator: Evaluator) -> Floats:
         return evaluator.infer(self.fast_policy, options_input(views, moves))
+
+    def shortlist_logits(self, views: ViewBatch, moves: LegalMoves, evaluator: Evaluator) -> Floats:
+        """By its best policy. They compare the moves of one view."""
+        return self.fast_logits(views, moves, evaluator)
 
     @abstractmethod
     def sample_hands(

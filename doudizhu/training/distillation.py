@@ -1,0 +1,109 @@
+"""Distillation: a student of any family proposes moves, and a self-play policy rates them.
+
+Recorded games show only the teacher's choice. Here the student also learns how much worse each of
+its own moves is, and it learns mostly from the decisions in which the two disagree.
+"""
+
+from collections.abc import Generator
+from typing import NamedTuple
+
+import numpy as np
+import torch
+
+from doudizhu.cards.shuffle import draw
+from doudizhu.features.selfplay.options import LegalMoves
+from doudizhu.game.packed.batch import views_of
+from doudizhu.game.view import ViewBatch
+from doudizhu.models import ragged
+from doudizhu.models.evaluator import Evaluator, Staged
+from doudizhu.models.families.selfplay import SelfPlayModel
+from doudizhu.models.family import CardModel
+from doudizhu.roster.loading import load_bidder
+from doudizhu.support.distributed import rank, rank_part, ranks
+from doudizhu.support.jit import Ints
+from doudizhu.support.sampling import Floats
+from doudizhu.training.config import TrainConfig
+from doudizhu.training.learner import Learner, StepLoss
+from doudizhu.training.method import Method
+from doudizhu.training.selfplay.candidates import Candidates, draw_candidates, options_holding
+from doudizhu.training.selfplay.decisions import importance_samples
+from doudizhu.training.selfplay.environments import Environments
+
+_GAMES_PER_SAMPLE = 2
+_MOST_REGRET = 10.0  # in logits; the teacher has not learned to tell worse moves apart
+
+
+class _Batch(NamedTuple):
+    inputs: Staged
+    candidates: Ints
+    """Their indices among the options."""
+    owners: Ints
+    regrets: Floats
+    """How far each one's logit is below the best, by the teacher."""
+    weights: Floats
+
+
+class Distillation(Method[_Batch]):
+    def __init__(self, model: CardModel, teacher: SelfPlayModel, config: TrainConfig) -> None:
+        self.model = self._model = model
+        self.groups = {name: model.parameter_groups()[name] for name in model.policies()}
+        self.source = f"the policy of {config.teacher}"
+        self._teacher, self._config = teacher, config
+        # Compiling the kernels must not count against `minutes`.
+        self._batch(self._environments(1, 0), Evaluator(model.device), 1)
+
+    def batches(self, learner: Learner) -> Generator[_Batch, None, None]:
+        size = max(len(rank_part(self._config.batch_size)), 1)
+        games = self._environments(_GAMES_PER_SAMPLE * size, learner.steps)
+        while True:
+            yield self._batch(games, learner.evaluator, size)
+
+    def loss(self, evaluator: Evaluator, batch: _Batch) -> StepLoss:
+        """The divergence both ways. One counts a mistake by its cost; the other finds new moves."""
+        candidates, owners, regrets, weights = map(evaluator.tensor, batch[1:])
+        views, terms = len(weights), {}
+        taught = ragged.log_softmax(-regrets, owners, views)
+        for name, policy in self._model.policies().items():
+            logits = evaluator.forward_padded(policy, batch.inputs).index_select(0, candidates)
+            learned = ragged.log_softmax(logits, owners, views)
+            divergences = (learned.exp() - taught.exp()) * (learned - taught)
+            terms[f"loss/{name}"] = (weights[owners] * divergences).sum() / views
+        loss = torch.stack([*terms.values()]).sum() / ranks()
+        return StepLoss(loss, {name: term.detach() for name, term in terms.items()})
+
+    def _environments(self, count: int, step: int) -> Environments:
+        # A step ends fewer games than there are, so a resumed run goes on to new deals.
+        seed, first_deal = draw(self._config.seed, rank()), step * count
+        auction_share = self._config.selfplay.auction_share
+        return Environments(count, seed, first_deal, load_bidder("bidnet"), auction_share)
+
+    def _batch(self, games: Environments, evaluator: Evaluator, size: int) -> _Batch:
+        """Make the move that both like best in each game, and sample `size` of those decisions."""
+        views = views_of(games.states)
+        candidates = draw_candidates(self._model, views, evaluator, games.rng)
+        places, owners, cards, logits = candidates
+        regrets = self._regrets(views, candidates, evaluator)
+        games.step(cards[ragged.argmax(logits - regrets, owners)])
+
+        priorities = gradient_sizes(logits, regrets, owners)
+        ((chosen, weights),) = importance_samples(priorities, 1, size, games.rng)
+        kept, kept_owners = ragged.entries_of(chosen, owners)
+        options, among = options_holding(self._model, views.take(chosen), places[kept], kept_owners)
+        inputs = evaluator.stage_padded(*options.inputs)
+        return _Batch(inputs, among, kept_owners, regrets[kept], weights)
+
+    def _regrets(self, views: ViewBatch, candidates: Candidates, evaluator: Evaluator) -> Floats:
+        owners = candidates.owners
+        moves = LegalMoves.made_of(views, candidates.cards, owners)
+        logits = self._teacher.shortlist_logits(views, moves, evaluator) / self._teacher.sharpness
+        regrets: Floats = logits[ragged.argmax(logits, owners)][owners] - logits
+        return regrets.clip(max=_MOST_REGRET)
+
+
+def gradient_sizes(logits: Floats, regrets: Floats, owners: Ints) -> Floats:
+    """Of each decision's loss, with respect to its logits."""
+    learned, taught = (ragged.log_softmax_of_array(one, owners) for one in (logits, -regrets))
+    chances, log_ratios = np.exp(learned), learned - taught
+    excess = log_ratios - np.bincount(owners, chances * log_ratios)[owners]
+    sizes: Floats = np.sqrt(np.bincount(owners, (chances * (excess + 1) - np.exp(taught)) ** 2))
+    return sizes
