@@ -49,11 +49,12 @@ class Net(nn.Module):
 def jobs(quick_run):
     exact = " ".join(quick_run[2:]).replace("batch_size=16", "batch_size=17")
     exact += " games=1100 teacher=rules mixed_precision=false optimizer=adamw checks=1"
+    any_shape = " ".join(one for one in exact.split() if not one.startswith("model."))
     return {
         "supervised": f"train {exact} steps=1",
         "bidding": f"train {exact} steps=1 method=bidding",
         "selfplay": f"train {exact} steps=3 method=selfplay selfplay.tables=8",
-        "distill": f"train {exact} steps=2 method=distill init=deeprocket teacher=selfplay",
+        "distill": f"train {any_shape} steps=2 method=distill init=deeprocket teacher=selfplay",
         "no_kickers": f"train {exact} steps=3 records=no_kickers.txt",
         "imitation": f"train {exact} steps=1 init=selfplay select_by=loss",
         "two_heads": f"train {exact} steps=2 network=python:two_heads.py:Net",
