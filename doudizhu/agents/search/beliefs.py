@@ -21,7 +21,7 @@ _SAMPLES_PER_DEAL, _EXTRA_SAMPLES = 2, 16
 # belief network and the policy read the same moves, so what the policy's likelihood adds is partly
 # taken back from the network's. Both exponents are fitted to moves' values in the true deals.
 _POLICY_EXPONENT, _BELIEF_EXPONENT = 0.6, -0.3
-_BELIEF_EXPONENT_OF_ONE = -0.55  # for the chance of one hand, which takes the whole likelihood
+_POLICY_EXPONENT_OF_ONE = 0.82  # for the chance of one hand; fitted to how often it is the true one
 _TEMPERING = 0.85 ** np.arange(20)
 _LEAST_SAMPLE_SIZE = 0.2  # as a share of the samples
 
@@ -62,10 +62,10 @@ class DealSampler:
             views, rngs, log_ratios, distinct, likelihoods, strict=True
         ):
             log_ratio = ratios[firsts]
-            log_weights = _POLICY_EXPONENT * likelihood + _BELIEF_EXPONENT * log_ratio
-            weights, sample_size = _tempered(log_weights, copies)
+            taken_back = _BELIEF_EXPONENT * log_ratio
+            weights, sample_size = _tempered(_POLICY_EXPONENT * likelihood + taken_back, copies)
             proposed = uniform_chances(ViewBatch.of(view), hands) * np.exp(log_ratio)
-            chances = _chances(proposed, likelihood + _BELIEF_EXPONENT_OF_ONE * log_ratio, copies)
+            chances = _chances(proposed, _POLICY_EXPONENT_OF_ONE * likelihood + taken_back, copies)
             drawn_deals = SampledDeals(_states(view, hands), weights, chances, sample_size)
             deals.append(_resampled(drawn_deals, count, rng))
         return deals

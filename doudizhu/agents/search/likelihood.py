@@ -19,7 +19,11 @@ _TURNS_SCORED = 12
 # A seat may play much as the policy does, or only loosely so. Its own moves tell which.
 _STYLE_SHARES = np.array([0.3, 0.7])
 _TEMPERATURES = 0.25, 4.0
-_RANDOM_SHARES = 0.005, 0.1
+_RANDOM_SHARES = 0.002, 0.03
+_ALIKE = 0.9  # the chance that both seats have one kind of player: two people, or one agent
+_LOG_SHARES_OF_PAIRS = np.log(
+    _ALIKE * np.diag(_STYLE_SHARES) + (1 - _ALIKE) * np.outer(_STYLE_SHARES, _STYLE_SHARES)
+)
 
 
 class MoveLikelihood:
@@ -35,10 +39,12 @@ class MoveLikelihood:
         )
         by_turn = self._evaluator.merged(self._log_chances, requests)
         for view, hands in zip(views, next_hands, strict=True):
-            by_seat = np.tile(np.log(_STYLE_SHARES), (NUM_SEATS, len(hands), 1))
+            by_seat = np.zeros((NUM_SEATS, len(hands), len(_STYLE_SHARES)))
             for turn in _scored_turns(view):
                 by_seat[turn % NUM_SEATS] += next(by_turn)
-            yield np.logaddexp.reduce(by_seat, axis=2).sum(axis=0)
+            one, other = np.delete(by_seat, view.seat, axis=0)
+            by_pair = _LOG_SHARES_OF_PAIRS + one[:, :, None] + other[:, None, :]
+            yield np.logaddexp.reduce(by_pair.reshape(len(hands), -1), axis=1)
 
     def _log_chances(self, rows: Rows, played: Ints) -> Floats:
         """[views, styles]: of the move that was played in each."""
