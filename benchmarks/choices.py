@@ -15,6 +15,8 @@ import tempfile
 import time
 from pathlib import Path
 
+import numpy as np
+
 ROOT = Path(__file__).parents[1]
 ROUNDS = 6
 # What is timed now, what it is set against, games a round, and the ratio to stay under.
@@ -78,19 +80,20 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as folder:
         subprocess.run(["git", "clone", "-q", "--no-checkout", ROOT, folder], check=True)
         subprocess.run(["git", "-C", folder, "checkout", "-q", options.commit], check=True)
-        now, then = timer(ROOT), timer(Path(folder))
+        now, then = timer(ROOT), functools.cache(timer(Path(folder)))
         print(f"| | ms | ms at {options.commit} | Ratio | Target |\n|---|---|---|---|---|")
-        for task, old_task, games, target in TASKS:
-            if options.only not in (None, task):
-                continue
-            rounds = [
-                (now(task, games, seed), then(old_task, games, seed)) for seed in range(ROUNDS + 1)
-            ]
+        tasks = [task for task in TASKS if options.only in (None, task[0])]
+        rounds = [
+            {
+                task: (now(task, games, seed), then(old, games, seed))
+                for task, old, games, _ in tasks
+            }
+            for seed in range(ROUNDS + 1)
+        ]
+        for task, *_, target in tasks:
             # The first round compiles kernels.
-            new, old = (1000 * sum(times[1:]) / ROUNDS for times in zip(*rounds, strict=True))
-            print(
-                f"| {task} | {new:.2f} | {old:.2f} | {new / old:.2f} | {target:.2f} |", flush=True
-            )
+            new, old = 1000 * np.mean([times[task] for times in rounds[1:]], axis=0)
+            print(f"| {task} | {new:.2f} | {old:.2f} | {new / old:.2f} | {target:.2f} |")
             is_missed |= new / old > target
     return int(is_missed)
 
