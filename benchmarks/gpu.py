@@ -30,6 +30,7 @@ FEW_TESTS = "checks=1 check_deals=10 final_deals=10 test_games=10 opponent=rules
 METHODS = {
     "supervised": "records=games.ddz",
     "selfplay": "method=selfplay selfplay.tables=64 batch_size=128",
+    "distill": "method=distill init=deeprocket batch_size=32",
     "bidding": "method=bidding",
 }
 COMPILED = {"supervised": "loss/policy", "selfplay": "policy/entropy"}

@@ -66,6 +66,9 @@ class Options(NamedTuple):
 class CardModel(Model):
     """Plays the option with the highest logit. Self-play trains its parameter group `policy`."""
 
+    sharpness = 1.0
+    """The policy's logits for a difference of about a point in the chance to win."""
+
     @abstractmethod
     def options(self, views: ViewBatch) -> Options:
         """Any thread may call this, so it must not run a network."""

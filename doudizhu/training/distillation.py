@@ -65,7 +65,7 @@ class Distillation(Method[_Batch]):
         taught = ragged.log_softmax(-regrets, owners, views)
         for name, policy in self._model.policies().items():
             logits = evaluator.forward_padded(policy, batch.inputs).index_select(0, candidates)
-            learned = ragged.log_softmax(logits, owners, views)
+            learned = ragged.log_softmax(logits / self._model.sharpness, owners, views)
             divergences = (learned.exp() - taught.exp()) * (learned - taught)
             terms[f"loss/{name}"] = (weights[owners] * divergences).sum() / views
         loss = torch.stack([*terms.values()]).sum() / ranks()
@@ -81,7 +81,8 @@ class Distillation(Method[_Batch]):
         """Make the move that both like best in each game, and sample `size` of those decisions."""
         views = views_of(games.states)
         candidates = draw_candidates(self._model, views, evaluator, games.rng)
-        places, owners, cards, logits = candidates
+        places, owners, cards, _ = candidates
+        logits = candidates.logits / self._model.sharpness
         regrets = self._regrets(views, candidates, evaluator)
         games.step(cards[ragged.argmax(logits - regrets, owners)])
 

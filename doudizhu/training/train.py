@@ -147,7 +147,10 @@ def _method(run: Run, config: TrainConfig, model: Model, sizes: _TestSizes) -> M
         teacher = load_selfplay(Weights(config.bidding.critic), config.device)
         return Bidding(cast(BidNetwork, model), teacher.critic, config)
     if config.method == "distill":
-        teacher = load_selfplay(Weights(config.teacher), config.device)
+        try:
+            teacher = load_selfplay(Weights(config.teacher), config.device)
+        except DoudizhuError as error:
+            raise DoudizhuError(f"teacher must be selfplay or a self-play run: {error}") from error
         return Distillation(cast(CardModel, model), teacher, config)
     return SelfPlay(cast(CardModel, model), critic_of(model, config.selfplay.shape), config)
 

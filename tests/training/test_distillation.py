@@ -1,10 +1,13 @@
+import hashlib
 import json
+import shutil
 from pathlib import Path
 
 import numpy as np
 import pytest
 import safetensors.torch
 import torch
+from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 from doudizhu import load_agent
 from doudizhu.models.weights import save_weights
@@ -40,12 +43,31 @@ def test_only_the_policies_learn_and_the_run_resumes(cli, tmp_path, init, teache
     assert changed == learns
 
 
+@pytest.mark.parametrize("weights", ["selfplay", V1])
+def test_a_student_has_nothing_to_learn_from_itself(cli, tmp_path, monkeypatch, weights):
+    monkeypatch.setattr("doudizhu.training.distillation._MOST_REGRET", np.inf)
+    settings = f"init={weights}", f"teacher={weights}", "mixed_precision=false"
+    cli("train", *QUICK, *settings, "steps=1", "out=r")
+    (first,) = EventAccumulator(str(tmp_path / "r" / "tensorboard")).Reload().Scalars("loss/policy")
+    assert first.value == pytest.approx(0, abs=1e-6)
+
+
+def test_a_resumed_run_records_the_teacher_that_it_now_has(cli, tmp_path, untrained_selfplay):
+    teacher = Path(shutil.copy(V1, tmp_path / "teacher.safetensors"))
+    cli("train", *QUICK, "init=deeprocket", "teacher=teacher.safetensors", "steps=1", "out=r")
+    save_weights(teacher, untrained_selfplay(), {})
+    cli("train", "resume=r", "steps=2")
+    checksums = json.loads((tmp_path / "r" / "run.json").read_text())["checksums"]
+    assert checksums["teacher"] == [hashlib.sha256(teacher.read_bytes()).hexdigest()]
+
+
 @pytest.mark.parametrize(
     ("settings", "cause"),
     [
         ("", "needs a student"),
         ("init=deeprocket teacher=deeprocket", "needs the weights of a self-play run"),
         ("init=deeprocket teacher=search", "search has no weights of its own"),
+        ("init=deeprocket teacher=nope", "teacher must be selfplay or a self-play run"),
         ("init=deeprocket records=games.txt", "records are for"),
         ("init=bidnet", "is trained with method=bidding"),
     ],

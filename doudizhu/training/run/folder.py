@@ -101,6 +101,8 @@ class Run:
         config, files = self.config, {"opponent": AgentSpec.parse(self.config.opponent).files()}
         if config.uses("bidding.critic"):
             files["bidding.critic"] = Weights(config.bidding.critic).files()
+        if config.method == "distill":
+            files["teacher"] = Weights(config.teacher).files()
         if config.code and config.code.file:
             files["network"] = [config.code.file]
         stored = _read_json(self.folder / SETTINGS_FILE).get("checksums")

@@ -34,9 +34,6 @@ class SelfPlayModel(CardModel):
     methods: ClassVar[tuple[str, ...]] = ("selfplay", "distill")
     setting = "selfplay.shape"
 
-    sharpness = 1.0
-    """The policy's logits for a difference of about a point in the chance to win."""
-
     critic: Critic
 
     @property
