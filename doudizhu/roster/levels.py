@@ -25,7 +25,7 @@ _LEVEL_RATINGS = dict(zip(LEVELS, (-145, -95, -50, -1, 43, 78, 127, 160), strict
 RATINGS = _LEVEL_RATINGS | {
     "greedy": -325,
     "rules": 44,
-    "deeprocket": 101,
+    "deeprocket": 116,
     "selfplay": _LEVEL_RATINGS[FULL_POLICY],
     "search": _LEVEL_RATINGS[FULL_SEARCH],
 }
