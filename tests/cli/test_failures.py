@@ -29,7 +29,7 @@ MISTAKES = {
     "train seed=1,2": "seed=1,2",
     "train model=huge": "choose from compact, paper",
     "train model.width=0": "model.width must be between",
-    "train method=magic": "choose from bidding, selfplay, supervised",
+    "train method=magic": "choose from bidding, distill, selfplay, supervised",
     "train role=peasant": "unknown role 'peasant'",
     "train device=cuda:99": "device=cuda:99",
     "train records=对局(1).txt": "对局(1).txt: no such file",
