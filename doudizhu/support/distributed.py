@@ -93,6 +93,11 @@ def rank_part(count: int) -> range:
     return range(-(-count * _rank // _ranks), -(-count * (_rank + 1) // _ranks))
 
 
+def rank_size(count: int) -> int:
+    """How many of `count` this rank makes. Never none, since every rank takes every step."""
+    return max(len(rank_part(count)), 1)
+
+
 def all_gather(value: Value) -> list[Value]:
     """Every rank's value, in the order of the ranks."""
     if _ranks == 1:

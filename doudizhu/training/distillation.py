@@ -19,7 +19,7 @@ from doudizhu.models.evaluator import Evaluator, Staged
 from doudizhu.models.families.selfplay import SelfPlayModel
 from doudizhu.models.family import CardModel
 from doudizhu.roster.loading import load_bidder
-from doudizhu.support.distributed import rank, rank_part, ranks
+from doudizhu.support.distributed import rank, rank_size, ranks
 from doudizhu.support.jit import Ints
 from doudizhu.support.sampling import Floats
 from doudizhu.training.config import TrainConfig
@@ -53,7 +53,7 @@ class Distillation(Method[_Batch]):
         self._batch(self._environments(1, 0), Evaluator(model.device), 1)
 
     def batches(self, learner: Learner) -> Generator[_Batch, None, None]:
-        size = max(len(rank_part(self._config.batch_size)), 1)
+        size = rank_size(self._config.batch_size)
         games = self._environments(_GAMES_PER_SAMPLE * size, learner.steps)
         while True:
             yield self._batch(games, learner.evaluator, size)

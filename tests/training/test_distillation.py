@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 import safetensors.torch
 import torch
-from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 from doudizhu import load_agent
 from doudizhu.models.weights import save_weights
@@ -44,11 +43,11 @@ def test_only_the_policies_learn_and_the_run_resumes(cli, tmp_path, init, teache
 
 
 @pytest.mark.parametrize("weights", ["selfplay", V1])
-def test_a_student_has_nothing_to_learn_from_itself(cli, tmp_path, monkeypatch, weights):
+def test_a_student_has_nothing_to_learn_from_itself(cli, tmp_path, monkeypatch, curves, weights):
     monkeypatch.setattr("doudizhu.training.distillation._MOST_REGRET", np.inf)
     settings = f"init={weights}", f"teacher={weights}", "mixed_precision=false"
     cli("train", *QUICK, *settings, "steps=1", "out=r")
-    (first,) = EventAccumulator(str(tmp_path / "r" / "tensorboard")).Reload().Scalars("loss/policy")
+    (first,) = curves(tmp_path / "r")["loss/policy"]
     assert first.value == pytest.approx(0, abs=1e-6)
 
 

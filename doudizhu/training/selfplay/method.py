@@ -22,7 +22,7 @@ from doudizhu.models.evaluator import Evaluator, Staged
 from doudizhu.models.families.selfplay import Critic, SelfPlayModel
 from doudizhu.models.families.selfplay.v2 import SelfPlayV2
 from doudizhu.models.family import CardModel
-from doudizhu.support.distributed import rank, rank_part, ranks
+from doudizhu.support.distributed import rank, rank_size, ranks
 from doudizhu.support.jit import Ints, Rows
 from doudizhu.support.parallel import map_ahead, worker_count
 from doudizhu.support.sampling import Floats
@@ -106,7 +106,7 @@ class SelfPlay(Method[_Batch]):
         states, decisions, returns = rollout
         win, later_win = decisions["value"][:, 0], returns[:, 0]
         doubt = np.abs(later_win - win) + np.sqrt(win * (1 - win)) / 4
-        steps, size = config.selfplay.steps_per_round, max(len(rank_part(config.batch_size)), 1)
+        steps, size = config.selfplay.steps_per_round, rank_size(config.batch_size)
         samples = [
             importance_samples(priorities, steps, size, rng)
             for priorities in (gradient_sizes(decisions, bonus), doubt)

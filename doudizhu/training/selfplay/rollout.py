@@ -14,7 +14,7 @@ from doudizhu.models.evaluator import Evaluator
 from doudizhu.models.families.selfplay import Critic
 from doudizhu.models.family import CardModel
 from doudizhu.roster.loading import load_bidder
-from doudizhu.support.distributed import rank, rank_part
+from doudizhu.support.distributed import rank, rank_size
 from doudizhu.support.jit import Ints, Rows
 from doudizhu.support.parallel import map_ahead, worker_count
 from doudizhu.support.sampling import Floats
@@ -45,7 +45,7 @@ class RolloutCollector:
         self._model, self._critic, self._evaluator = model, critic, evaluator
         self._settings = settings = config.selfplay
         self._workers = worker_count(config.workers)
-        count = max(len(rank_part(settings.tables)), 1)
+        count = rank_size(settings.tables)
         self._states = np.zeros((settings.horizon, count), STATE)
         self._decisions = np.zeros((settings.horizon, count), DECISION)
         # A rollout ends fewer games than it has decisions, so a resumed run goes on to new deals.
