@@ -15,6 +15,11 @@ from doudizhu.records.formats.jsonl import format_json
 HAND, SELECTED = "#hand button", "#hand [aria-pressed=true]"
 YOUR_TURN = "#seat-0.to-move"
 ENDS_GAME = "This ends the game or challenge at your table."
+SLOW_LOCKS = """{
+  const request = navigator.locks.request.bind(navigator.locks);
+  navigator.locks.request = (...parts) =>
+    new Promise((resolve) => setTimeout(resolve, 2000)).then(() => request(...parts));
+}"""
 
 
 def wait_for_turn(page):
@@ -115,8 +120,17 @@ def test_selecting_refusal_reload_and_undo(page, sit):
     expect_ranks(page.locator(SELECTED), "3")
 
 
+def test_a_browser_that_is_slow_to_grant_locks_keeps_its_table_over_a_reload(page, sit):
+    page.add_init_script(SLOW_LOCKS)
+    sit("landlord")
+    page.reload()
+    expect(page.locator(HAND).first).to_be_visible()
+    assert page.locator(HAND).count() == 20
+
+
 def test_a_duplicated_tab_gets_a_table_of_its_own(page, sit):
     sit("landlord")
+    assert page.evaluate("navigator.locks.query()")["held"]
     with page.expect_popup() as opened:
         page.evaluate("window.open(location.href)")
     expect(opened.value.locator(HAND)).to_have_count(17)  # a new deal, before your bid

@@ -33,9 +33,13 @@ export function rememberSeat(key) {
  * Resolves to false if another tab has the seat, as when a tab is duplicated.
  * After a reload, the old page may take a moment to let go. Plain HTTP on a network has no locks.
  */
-export function claimSeat(key) {
-  if (!navigator.locks || locked.has(key)) return true;
-  const options = key === tabKey() ? { signal: AbortSignal.timeout(RELOAD_MILLISECONDS) } : { ifAvailable: true };
+export async function claimSeat(key) {
+  // The first request has no time limit, since a busy browser can be slow to grant even a free lock.
+  if (!navigator.locks || locked.has(key) || (await lockSeat(key, { ifAvailable: true }))) return true;
+  return key === tabKey() && lockSeat(key, { signal: AbortSignal.timeout(RELOAD_MILLISECONDS) });
+}
+
+function lockSeat(key, options) {
   return new Promise((resolve) => {
     const holdForever = (lock) => {
       resolve(Boolean(lock));
