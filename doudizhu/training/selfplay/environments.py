@@ -13,7 +13,8 @@ from doudizhu.support.jit import Ints, Rows
 
 USUAL, NOISY, BY_RULES = range(3)
 """How a seat plays. A few differ from the policy, so that beliefs allow for other players."""
-_STYLE_SHARES = 0.9, 0.05, 0.05
+_STYLE_SHARES = 0.8, 0.1, 0.1  # of the games
+_SEAT_SHARE = 0.75  # of a game's seats have its style: players at one table are often alike
 
 
 class Environments:
@@ -46,8 +47,9 @@ class Environments:
         if len(games) > len(self._waiting):  # many at once, since the bidder is a network
             self._waiting = self._new_games(len(self.states))
         self.states[games], self._waiting = np.split(self._waiting, [len(games)])
-        shape = len(games), engine.NUM_SEATS
-        self._styles[games] = self.rng.choice(len(_STYLE_SHARES), shape, p=_STYLE_SHARES)
+        styles = self.rng.choice(len(_STYLE_SHARES), (len(games), 1), p=_STYLE_SHARES)
+        has_style = self.rng.random((len(games), engine.NUM_SEATS)) < _SEAT_SHARE
+        self._styles[games] = np.where(has_style, styles, USUAL)
 
     def _new_games(self, count: int) -> Rows:
         indices = range(self._next_deal, self._next_deal + count)

@@ -2,7 +2,7 @@ import numpy as np
 
 from doudizhu.agents.bots.logic_bidder import LogicBidder, hand_strengths
 from doudizhu.game.packed.batch import views_of
-from doudizhu.training.selfplay.environments import Environments
+from doudizhu.training.selfplay.environments import BY_RULES, NOISY, USUAL, Environments
 
 
 def test_environments_always_wait_at_a_choice_and_deal_again():
@@ -26,3 +26,16 @@ def test_auctions_give_the_landlord_better_cards_and_the_views_their_bids():
     assert len(with_bids) > 150
     assert all(view.bids[view.player] == max(view.bids) for view in with_bids)
     assert 0.3 < np.mean([bool(view.doubles) for view in with_bids]) < 0.7  # those by robbing
+
+
+def test_seats_that_play_unlike_the_policy_are_few_and_mostly_sit_together():
+    environments = Environments(2000, 0, 0, LogicBidder(), auction_share=0.0)
+    landlords = environments.styles
+    leads = [view.legal_moves()[0].cards.packed for view in views_of(environments.states)]
+    environments.step(np.array(leads))
+    is_peasants_turn = environments.states["visible"]["seat"] != 0
+    landlords, peasants = landlords[is_peasants_turn], environments.styles[is_peasants_turn]
+    assert 0.8 < np.mean(peasants == USUAL) < 0.9
+    for style in (NOISY, BY_RULES):
+        assert set(peasants[landlords == style]) == {style, USUAL}
+        assert np.mean(peasants[landlords == style] == style) > 0.6
