@@ -40,7 +40,7 @@ def assert_infers_as_torch_does(stack, rows):
 @pytest.mark.parametrize("count", [0, 1, 3, 16, 17])
 def test_a_stack_infers_any_number_of_rows_as_torch_does(count):
     torch.manual_seed(0)
-    assert_infers_as_torch_does(random_stack(), torch.randn(count, 37))
+    assert_infers_as_torch_does(random_stack(), torch.randn(count, 37).round())  # some are zero
 
 
 def test_a_stack_infers_a_few_rows_without_calling_its_layers():

@@ -13,6 +13,7 @@ from doudizhu.support.jit import float_kernel
 from doudizhu.support.sampling import Floats
 
 _FEW_ROWS = 16
+_EPSILON = 1e-5  # nn.LayerNorm's default
 
 _Step: TypeAlias = Callable[[Floats], Floats]
 
@@ -21,6 +22,13 @@ class Stack(nn.Sequential):
     """For one view, torch's overhead costs more than the arithmetic. So a CPU infers a few rows by
     kernels, which read the same weights in place.
     """
+
+    def __init__(self, *layers: nn.Module) -> None:
+        super().__init__(*layers)
+        for layer in self.modules():
+            if isinstance(layer, nn.Linear):
+                # The shape stays, but each input's weights lie together, for `_linear` to skip.
+                layer.weight.data = layer.weight.data.T.contiguous().T
 
     def forward(self, rows: Tensor) -> Tensor:
         if _suits_kernels(rows):
@@ -86,19 +94,18 @@ def _suits_kernels(rows: Tensor) -> bool:
 
 
 def _step_of(layer: nn.Module) -> _Step:
-    weights = [weight.detach().numpy() for weight in layer.parameters(recurse=False)]
+    weights = [weight.detach().numpy().T for weight in layer.parameters()]
     match layer:
         case nn.Linear():
             return partial(_linear, *weights)
         case nn.LayerNorm():
-            return partial(_layer_norm, layer.eps, *weights)
+            return partial(_layer_norm, *weights)
         case nn.ReLU():
             return partial(np.maximum, np.float32(0))
         case nn.Sequential():
             return partial(_in_turn, list(map(_step_of, layer)))
         case _Block():
-            update = _step_of(layer.layers)
-            return lambda rows: rows + update(rows)
+            return partial(_block, *weights)
     raise TypeError(f"no kernel for {layer}")
 
 
@@ -109,19 +116,37 @@ def _in_turn(steps: Sequence[_Step], rows: Floats) -> Floats:
 
 
 @float_kernel
+def _block(
+    scale: Floats,
+    shift: Floats,
+    first: Floats,
+    first_bias: Floats,
+    second: Floats,
+    second_bias: Floats,
+    rows: Floats,
+) -> Floats:
+    hidden = _linear(first, first_bias, _layer_norm(scale, shift, rows))
+    return rows + _linear(second, second_bias, np.maximum(hidden, np.float32(0)))
+
+
+@float_kernel
 def _linear(weight: Floats, bias: Floats, rows: Floats) -> Floats:
-    outputs = np.empty((len(rows), len(weight)), np.float32)
-    for output in range(len(weight)):
+    """`weight` is [inputs, outputs]. Most inputs are zero, and their weights are never read."""
+    outputs = np.empty((len(rows), len(bias)), np.float32)
+    for row in range(len(rows)):
+        for output in range(len(bias)):
+            outputs[row, output] = bias[output]
+    for column in range(len(weight)):
         for row in range(len(rows)):
-            total = bias[output]
-            for column in range(weight.shape[1]):
-                total += weight[output, column] * rows[row, column]
-            outputs[row, output] = total
+            value = rows[row, column]
+            if value != 0:
+                for output in range(len(bias)):
+                    outputs[row, output] += value * weight[column, output]
     return outputs
 
 
 @float_kernel
-def _layer_norm(epsilon: float, scale: Floats, shift: Floats, rows: Floats) -> Floats:
+def _layer_norm(scale: Floats, shift: Floats, rows: Floats) -> Floats:
     outputs, width = np.empty(rows.shape, np.float32), len(scale)
     for row in range(len(rows)):
         mean = variance = 0.0
@@ -129,7 +154,7 @@ def _layer_norm(epsilon: float, scale: Floats, shift: Floats, rows: Floats) -> F
             mean += rows[row, column] / width
         for column in range(width):
             variance += (rows[row, column] - mean) ** 2 / width
-        factor = (variance + epsilon) ** -0.5
+        factor = (variance + _EPSILON) ** -0.5
         for column in range(width):
             standard = (rows[row, column] - mean) * factor
             outputs[row, column] = standard * scale[column] + shift[column]
