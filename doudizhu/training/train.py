@@ -17,6 +17,7 @@ from doudizhu.models.device import describe_device, pick_device
 from doudizhu.models.diagnosis.compiler import check_compiler
 from doudizhu.models.families.bidding import BidNetwork
 from doudizhu.models.families.deeprocket import DeepRocket
+from doudizhu.models.families.selfplay import SelfPlayModel
 from doudizhu.models.family import CardModel, Model
 from doudizhu.models.weights import load_weights
 from doudizhu.roster.loading import agent_of, load_selfplay
@@ -144,15 +145,19 @@ def _method(run: Run, config: TrainConfig, model: Model, sizes: _TestSizes) -> M
             return OptionImitation(model, games, config, sizes.test_games)
         return BidImitation(cast(BidNetwork, model), games, config, sizes.test_games)
     if config.method == "bidding":
-        teacher = load_selfplay(Weights(config.bidding.critic), config.device)
+        teacher = _load_teacher("bidding.critic", config.bidding.critic, config.device)
         return Bidding(cast(BidNetwork, model), teacher.critic, config)
     if config.method == "distill":
-        try:
-            teacher = load_selfplay(Weights(config.teacher), config.device)
-        except DoudizhuError as error:
-            raise DoudizhuError(f"teacher must be selfplay or a self-play run: {error}") from error
+        teacher = _load_teacher("teacher", config.teacher, config.device)
         return Distillation(cast(CardModel, model), teacher, config)
     return SelfPlay(cast(CardModel, model), critic_of(model, config.selfplay.shape), config)
+
+
+def _load_teacher(setting: str, name: str, device: str) -> SelfPlayModel:
+    try:
+        return load_selfplay(Weights(name), device)
+    except DoudizhuError as error:
+        raise DoudizhuError(f"{setting} must be selfplay or a self-play run: {error}") from error
 
 
 def _write_report(run: Run, method: Method[Any], last_step: int) -> None:

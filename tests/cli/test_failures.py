@@ -63,6 +63,7 @@ MISTAKES = {
     "train init=deeprocket model=paper": "another shape",
     "train resume=nowhere": "cannot resume nowhere",
     "train method=bidding bidding.critic=deeprocket": "self-play run, and deeprocket is none",
+    "train method=bidding bidding.critic=rules": "bidding.critic must be",
     "train method=bidding init=selfplay": "with method=selfplay",
     "train method=selfplay init=selfplay selfplay.shape.width=8": "another shape",
     "evaluate --out x": "write settings as name=value",
