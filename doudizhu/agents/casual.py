@@ -35,8 +35,11 @@ class CasualAgent(Agent):
         logits = np.where(cards == views.rows["hand"][owners], np.inf, logits / self._sharpness)
         plausible = ragged.top(logits, owners, PLAUSIBLE_MOVES, _PLAUSIBLE_MARGIN)
         cards, logits, owners = cards[plausible], logits[plausible], owners[plausible]
-        noise = self._temperature * is_casual[owners] * rng.gumbel(size=len(owners))
-        return cards[ragged.argmax(logits + noise, owners)]
+        noise = self._temperature * rng.gumbel(size=len(owners))
+        moves: Ints = cards[ragged.argmax(logits + noise, owners)]
+        (careful,) = np.nonzero(~is_casual & (moves != views.rows["hand"]))
+        moves[careful] = self._policy.best_moves(views.take(careful))
+        return moves
 
 
 def partner_relies(views: ViewBatch) -> NDArray[np.bool_]:

@@ -31,7 +31,7 @@ def test_the_weakest_level_never_spoils_a_partners_play():
     weakest, best = moves_of("level1", views), moves_of("selfplay", views)
     is_partners = np.array([follows_partner(view) for view in views])
     goes_out = weakest == [view.hand.packed for view in views]
-    assert (weakest != best)[is_partners & ~goes_out].mean() < 0.01
+    assert (weakest == best)[is_partners & ~goes_out].all()
     assert (weakest != best)[~is_partners].mean() > 0.15
 
 
