@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 from doudizhu.agents.network import NetworkAgent
 from doudizhu.agents.protocol import Agent
 from doudizhu.features.selfplay.hidden_hands import packed_counts, rank_counts
+from doudizhu.features.selfplay.options import LegalMoves
 from doudizhu.game.packed.actions import PASS
 from doudizhu.game.packed.engine import FULL_DECK, LANDLORD, NUM_SEATS
 from doudizhu.game.view import ViewBatch
@@ -29,17 +30,28 @@ class CasualAgent(Agent):
         self._temperature, self._forgetfulness = temperature, forgetfulness
 
     def act_batch(self, views: ViewBatch, rng: np.random.Generator) -> Ints:
-        is_casual = ~partner_relies(views)
-        forgets = is_casual & (rng.random(len(views)) < self._forgetfulness)
+        moves: Ints = views.rows["hand"].copy()
+        stays_in, relies = ~_can_go_out(views), partner_relies(views)
+        careful, casual = np.flatnonzero(stays_in & relies), np.flatnonzero(stays_in & ~relies)
+        moves[careful] = self._policy.best_moves(views.take(careful))
+        moves[casual] = self._loose_moves(views.take(casual), rng)
+        return moves
+
+    def _loose_moves(self, views: ViewBatch, rng: np.random.Generator) -> Ints:
+        forgets = rng.random(len(views)) < self._forgetfulness
         cards, logits, owners = self._policy.move_probabilities(misremembered(views, forgets, rng))
-        logits = np.where(cards == views.rows["hand"][owners], np.inf, logits / self._sharpness)
+        logits = logits / self._sharpness
         plausible = ragged.top(logits, owners, PLAUSIBLE_MOVES, _PLAUSIBLE_MARGIN)
         cards, logits, owners = cards[plausible], logits[plausible], owners[plausible]
         noise = self._temperature * rng.gumbel(size=len(owners))
         moves: Ints = cards[ragged.argmax(logits + noise, owners)]
-        (careful,) = np.nonzero(~is_casual & (moves != views.rows["hand"]))
-        moves[careful] = self._policy.best_moves(views.take(careful))
         return moves
+
+
+def _can_go_out(views: ViewBatch) -> NDArray[np.bool_]:
+    legal = LegalMoves.of(views)
+    is_whole_hand = legal.rows["cards"] == views.rows["hand"][legal.owners]
+    return np.isin(np.arange(len(views)), legal.owners[is_whole_hand])
 
 
 def partner_relies(views: ViewBatch) -> NDArray[np.bool_]:

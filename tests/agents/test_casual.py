@@ -40,6 +40,12 @@ def test_the_weakest_level_goes_out_when_it_can(endgame):
     assert set(moves_of("level1", views)) == {Move.parse("3334").cards.packed}
 
 
+def test_a_level_answers_one_view_at_a_time_with_a_legal_move():
+    agent, rng = load_agent("level1"), np.random.default_rng(0)
+    for view in views_of_games(2):
+        assert agent.act(view, rng) in view.legal_moves()
+
+
 def test_forgetting_changes_which_cards_are_gone_and_nothing_that_lies_on_the_table():
     views = views_of_games(3)
     batch, everywhere = ViewBatch.of(*views), np.ones(len(views), bool)

@@ -124,8 +124,7 @@ def test_a_browser_that_is_slow_to_grant_locks_keeps_its_table_over_a_reload(pag
     page.add_init_script(SLOW_LOCKS)
     sit("landlord")
     page.reload()
-    expect(page.locator(HAND).first).to_be_visible()
-    assert page.locator(HAND).count() == 20
+    expect(page.locator(HAND)).to_have_count(20)
 
 
 def test_a_duplicated_tab_gets_a_table_of_its_own(page, sit):
