@@ -6,13 +6,12 @@ from numpy.typing import NDArray
 from doudizhu.agents.network import NetworkAgent
 from doudizhu.agents.protocol import Agent
 from doudizhu.features.selfplay.hidden_hands import packed_counts, rank_counts
-from doudizhu.features.selfplay.options import LegalMoves
-from doudizhu.game.packed.actions import PASS
-from doudizhu.game.packed.engine import FULL_DECK, LANDLORD, NUM_SEATS
+from doudizhu.game.packed.actions import NO_ACTION, PASS
+from doudizhu.game.packed.engine import FULL_DECK, LANDLORD, NUM_SEATS, legal_action
 from doudizhu.game.view import ViewBatch
 from doudizhu.models import ragged
 from doudizhu.models.families.selfplay import SelfPlayModel
-from doudizhu.support.jit import Ints
+from doudizhu.support.jit import Ints, Rows, kernel
 
 # A mistake is still one of the policy's first few moves, and none that it finds absurd.
 PLAUSIBLE_MOVES, _PLAUSIBLE_MARGIN = 5, 25.0
@@ -31,7 +30,7 @@ class CasualAgent(Agent):
 
     def act_batch(self, views: ViewBatch, rng: np.random.Generator) -> Ints:
         moves: Ints = views.rows["hand"].copy()
-        stays_in, relies = ~_can_go_out(views), partner_relies(views)
+        stays_in, relies = ~_can_go_out(views.rows), partner_relies(views)
         careful, casual = np.flatnonzero(stays_in & relies), np.flatnonzero(stays_in & ~relies)
         moves[careful] = self._policy.best_moves(views.take(careful))
         moves[casual] = self._loose_moves(views.take(casual), rng)
@@ -48,10 +47,12 @@ class CasualAgent(Agent):
         return moves
 
 
-def _can_go_out(views: ViewBatch) -> NDArray[np.bool_]:
-    legal = LegalMoves.of(views)
-    is_whole_hand = legal.rows["cards"] == views.rows["hand"][legal.owners]
-    return np.isin(np.arange(len(views)), legal.owners[is_whole_hand])
+@kernel
+def _can_go_out(views: Rows) -> NDArray[np.bool_]:
+    can = np.empty(len(views), np.bool_)
+    for place, view in enumerate(views):
+        can[place] = legal_action(view, view.hand) != NO_ACTION
+    return can
 
 
 def partner_relies(views: ViewBatch) -> NDArray[np.bool_]:
