@@ -83,6 +83,16 @@ def test_top_1_is_what_the_agent_plays(generated, turns_of, name):
     assert ranks == ([True] * 3 if name == "deeprocket" else [False, True, False])
 
 
+def test_top_1_is_the_move_played_where_a_shortlist_misses_the_likeliest(generated, turns_of):
+    class FirstLegal(LastLegal):
+        def best_moves(self, views):
+            return np.array([view.legal_moves()[0].cards.packed for view in views])
+
+    turns = [(view.legal_moves(), move) for _, view, move in turns_of(generated[:8])]
+    expected = np.mean([legal[0] == move for legal, move in turns if len(legal) > 1])
+    assert summary(accuracy_on_records(FirstLegal(), generated[:8]))["top1"] == expected
+
+
 def test_an_illegal_move_is_refused(generated):
     class Rocket(Agent):
         def act_batch(self, views, rng):

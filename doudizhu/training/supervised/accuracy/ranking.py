@@ -18,6 +18,13 @@ class _RanksMoves(Protocol):
     def move_probabilities(self, views: ViewBatch) -> tuple[Ints, Floats, Ints]: ...
 
 
+@runtime_checkable
+class _Shortlists(Protocol):
+    """It plays from a shortlist, which may miss the move that it gives the highest chance."""
+
+    def best_moves(self, views: ViewBatch) -> Ints: ...
+
+
 class Ranking(NamedTuple):
     """The moves of some views, end to end. An agent that ranks none has one for each view."""
 
@@ -34,7 +41,7 @@ def rank_moves(agent: Agent, views: ViewBatch, rng: np.random.Generator) -> Rank
     if isinstance(agent, Team):
         return _rank_by_seat(agent, views, rng)
     if isinstance(agent, _RanksMoves):
-        return _sorted(*agent.move_probabilities(views))
+        return _rank_by_chance(agent, views)
     cards = np.asarray(agent.act_batch(views, rng), np.int64)
     if cards.shape != (len(views),):
         raise IllegalMoveError(Message("move_count", moves=cards.size, games=len(views)))
@@ -47,9 +54,15 @@ def _rank_by_seat(team: Team, views: ViewBatch, rng: np.random.Generator) -> Ran
         seated = np.flatnonzero(views.rows["seat"] == seat)
         cards, log_probabilities, owners = rank_moves(agent, views.take(seated), rng)
         parts.append((cards, log_probabilities, seated[owners]))
-    return _sorted(*map(np.concatenate, zip(*parts, strict=True)))
+    cards, log_probabilities, owners = map(np.concatenate, zip(*parts, strict=True))
+    order = np.argsort(owners, kind="stable")
+    return Ranking(cards[order], log_probabilities[order], owners[order])
 
 
-def _sorted(cards: Ints, log_probabilities: Floats, owners: Ints) -> Ranking:
-    order = np.lexsort((-log_probabilities, owners))  # stable, so a tie goes as it does in play
+def _rank_by_chance(agent: _RanksMoves, views: ViewBatch) -> Ranking:
+    cards, log_probabilities, owners = agent.move_probabilities(views)
+    merit = log_probabilities
+    if isinstance(agent, _Shortlists):
+        merit = np.where(cards == agent.best_moves(views)[owners], np.inf, merit)
+    order = np.lexsort((-merit, owners))  # stable, so a tie goes as it does in play
     return Ranking(cards[order], log_probabilities[order], owners[order])
