@@ -1,11 +1,11 @@
 """The agent and the bidder of every model family."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 
-from doudizhu.agents.protocol import Agent, Bidder, RobBidder
+from doudizhu.agents.protocol import Bidder, RobBidder
+from doudizhu.agents.ranking import MoveProbabilities, RankingAgent
 from doudizhu.game.auction import Auction, Doubling
 from doudizhu.game.hand import Hand
 from doudizhu.game.packed.batch import HAS_CHOICE, forced_moves
@@ -14,19 +14,9 @@ from doudizhu.models import ragged
 from doudizhu.models.evaluator import Evaluator
 from doudizhu.models.family import BidModel, CardModel
 from doudizhu.support.jit import Ints
-from doudizhu.support.sampling import Floats
 
 
-class MoveProbabilities(NamedTuple):
-    """The moves of some views, end to end."""
-
-    cards: Ints
-    log_probabilities: Floats
-    owners: Ints
-    """The view of each move, ascending."""
-
-
-class NetworkAgent(Agent):
+class NetworkAgent(RankingAgent):
     """Plays the move that its policy finds likeliest. A forced move never reaches the network."""
 
     def __init__(self, model: CardModel, *, low_precision: bool = False) -> None:
@@ -52,8 +42,14 @@ class NetworkAgent(Agent):
             cards, owners = options.moves(np.arange(len(logits))), options.owners
             log_probabilities = ragged.log_softmax_of_array(np.nan_to_num(logits), owners)
             parts.append(MoveProbabilities(cards, log_probabilities, places[owners]))
-        cards, log_probabilities, owners = map(np.concatenate, zip(*parts, strict=True))
-        order = np.argsort(owners, kind="stable")
+        return MoveProbabilities.merged(parts)
+
+    def ranking(self, views: ViewBatch) -> MoveProbabilities:
+        cards, log_probabilities, owners = self.move_probabilities(views)
+        merit = log_probabilities
+        if self.model.plays_from_shortlist:
+            merit = np.where(cards == self.best_moves(views)[owners], np.inf, merit)
+        order = np.lexsort((-merit, owners))  # stable, so a tie goes as it does in play
         return MoveProbabilities(cards[order], log_probabilities[order], owners[order])
 
     def _calls(self, forced: Ints) -> list[Ints]:

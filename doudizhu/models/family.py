@@ -68,6 +68,8 @@ class CardModel(Model):
 
     sharpness = 1.0
     """The policy's logits for a difference of about a point in the chance to win."""
+    plays_from_shortlist = False
+    """Whether `best_moves` saves time by dropping options, and so may miss the highest logit."""
 
     @abstractmethod
     def options(self, views: ViewBatch) -> Options:
@@ -82,7 +84,7 @@ class CardModel(Model):
         return {"policy": self.option_logits}
 
     def best_moves(self, views: ViewBatch, evaluator: Evaluator) -> Ints:
-        """As packed cards. A family may save time by dropping hopeless options."""
+        """As packed cards."""
         inputs, owners, moves = self.options(views)
         return moves(ragged.argmax(evaluator.infer(self.option_logits, inputs), owners))
 

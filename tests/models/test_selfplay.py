@@ -62,6 +62,22 @@ def test_it_plays_the_deep_policys_best_among_the_fast_policys_four(
     assert (ragged.argmax(deep, owners) != expected).any()
 
 
+def test_a_ranking_has_the_move_played_and_then_the_rest_by_chance(
+    untrained_selfplay, random_states
+):
+    agent = NetworkAgent(with_opinions(untrained_selfplay()))
+    views = ViewBatch.of(*(state.view() for state in random_states(2)))
+    cards, log_probabilities, owners = agent.ranking(views)
+    played, missed_the_likeliest = agent.act_batch(views, np.random.default_rng()), 0
+    for place, view in enumerate(views):
+        moves, chances = cards[owners == place], log_probabilities[owners == place].tolist()
+        assert sorted(moves) == sorted(move.cards.packed for move in view.legal_moves())
+        assert moves[0] == played[place]
+        assert chances[1:] == sorted(chances[1:], reverse=True)
+        missed_the_likeliest += chances[0] < max(chances)
+    assert missed_the_likeliest
+
+
 def test_the_best_of_each_list_are_taken_but_for_those_far_behind():
     scores, owners = np.array([1.0, 9, 8, 7, 5, 0, 4, 3]), np.array([0, 0, 0, 0, 1, 2, 2, 2])
     assert ragged.top(scores, owners, 2, 9.0).tolist() == [1, 2, 4, 6, 7]

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from doudizhu import Agent, IllegalMoveError, Move, load_agent, write_records
+from doudizhu.agents.ranking import MoveProbabilities, RankingAgent
 from doudizhu.game.packed.combinations import MOVE
 from doudizhu.game.packed.engine import VIEW
 from doudizhu.game.view import ViewBatch
@@ -17,19 +18,19 @@ from doudizhu.training.supervised.accuracy.tally import Accuracy
 from doudizhu.training.supervised.samples import Decisions
 
 
-class LastLegal(Agent):
+class LastLegal(RankingAgent):
     """It ranks moves from the last legal one, each half as likely as the one before."""
 
     def act_batch(self, views, rng):
         raise AssertionError("its ranking says what it plays")
 
-    def move_probabilities(self, views):
+    def ranking(self, views):
         rows = [
             (move.cards.packed, math.log(chance), owner)
             for owner, view in enumerate(views)
-            for move, chance in reversed(ranked(view))
+            for move, chance in ranked(view)
         ]
-        return tuple(map(np.array, zip(*rows, strict=True)))
+        return MoveProbabilities(*map(np.array, zip(*rows, strict=True)))
 
 
 def ranked(view):
@@ -81,16 +82,6 @@ def test_top_1_is_what_the_agent_plays(generated, turns_of, name):
     assert found["top1"] == np.mean(played == [move.cards.packed for _, move in turns])
     ranks = [figures["top3"] is not None for figures in found["by_role"].values()]
     assert ranks == ([True] * 3 if name == "deeprocket" else [False, True, False])
-
-
-def test_top_1_is_the_move_played_where_a_shortlist_misses_the_likeliest(generated, turns_of):
-    class FirstLegal(LastLegal):
-        def best_moves(self, views):
-            return np.array([view.legal_moves()[0].cards.packed for view in views])
-
-    turns = [(view.legal_moves(), move) for _, view, move in turns_of(generated[:8])]
-    expected = np.mean([legal[0] == move for legal, move in turns if len(legal) > 1])
-    assert summary(accuracy_on_records(FirstLegal(), generated[:8]))["top1"] == expected
 
 
 def test_an_illegal_move_is_refused(generated):

@@ -44,6 +44,7 @@ _RISKIEST = SLOTS.fields[0].size
 
 class SelfPlayV2(SelfPlayModel):
     features_version = 2
+    plays_from_shortlist = True
 
     def __init__(self, config: SelfPlayShape) -> None:
         super().__init__(config)

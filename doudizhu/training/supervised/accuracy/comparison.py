@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from doudizhu.agents.protocol import Agent
+from doudizhu.agents.ranking import rank_moves
 from doudizhu.game.move import Move
 from doudizhu.game.packed import engine
 from doudizhu.game.packed.actions import ACTIONS, NO_ACTION
@@ -12,7 +13,6 @@ from doudizhu.game.packed.combinations import MAX_MOVES, MOVE, legal_moves
 from doudizhu.game.view import View, ViewBatch
 from doudizhu.support.jit import Ints, Rows, kernel
 from doudizhu.support.sampling import Floats
-from doudizhu.training.supervised.accuracy.ranking import rank_moves
 from doudizhu.training.supervised.samples import Decisions, Mask
 
 _LEAST_CHANCE = 1e-12  # so that one move which a family does not offer leaves the loss finite
