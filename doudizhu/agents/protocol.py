@@ -1,5 +1,7 @@
 """What every player implements."""
 
+import functools
+import os
 from abc import abstractmethod
 from collections.abc import Sequence
 from typing import Any, Protocol, runtime_checkable
@@ -41,7 +43,7 @@ class Agent(Protocol):
         """The move for one view."""
         if is_over(view.row):
             view.check(Move.from_packed(0))  # raises: the game is over
-        cards = self.act_batch(ViewBatch.of(view), rng or np.random.default_rng())
+        cards = self.act_batch(ViewBatch.of(view), rng or _unseeded(os.getpid()))
         return Move.from_packed(int(cards[0]))
 
 
@@ -102,3 +104,9 @@ class Team(Agent):
             if len(seated):
                 moves[seated] = agent.act_batch(views.take(seated), rng)
         return moves
+
+
+@functools.cache
+def _unseeded(process: int) -> np.random.Generator:
+    """Seeding costs a good part of a choice. A forked process must not repeat its parent's."""
+    return np.random.default_rng()

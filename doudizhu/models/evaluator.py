@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from doudizhu.models.device import mixed_precision_dtype
+from doudizhu.models.layers.kernels import FEW_ROWS
 from doudizhu.models.memory import FREE_SOME, GpuMemoryError, is_out_of_memory
 
 Array: TypeAlias = NDArray[Any]
@@ -52,6 +53,8 @@ class Evaluator:
         from only one thread at a time.
         """
         if not self._is_gpu:
+            if self.dtype and len(inputs[0]) <= FEW_ROWS:  # casting the weights would cost more
+                return Evaluator(self.device).infer(network, inputs)
             with _one_thread():
                 return self._infer(network, self.stage_padded(*inputs))
         padded = (_padded(array, _fixed_size(len(array))) for array in inputs)
@@ -97,6 +100,8 @@ class Evaluator:
         return Staged(self.stage(*padded), len(arrays[-1]))
 
     def fetch(self, staged: Tensor) -> Tensor:
+        if not self._is_gpu:
+            return staged
         # Only a copy from pinned memory is safe to leave running.
         return staged.to(self.device, non_blocking=self.device.type == "cuda")
 

@@ -44,6 +44,11 @@ def test_a_batch_moves_as_single_views_do(random_states, name):
     assert moves.tolist() == [agent.act(view).cards.packed for view in views]
 
 
+def test_moves_without_a_generator_differ_between_calls(example_record):
+    agent, view = load_agent("random"), example_record.state(0).view()
+    assert len({agent.act(view) for _ in range(50)}) > 1
+
+
 def test_no_agent_moves_in_a_finished_game(example_record):
     with pytest.raises(IllegalMoveError, match="over"):
         load_agent("rules").act(example_record.state().view())

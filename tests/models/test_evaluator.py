@@ -26,10 +26,15 @@ def test_low_precision_calls_take_few_shapes_and_answer_only_the_true_rows(bfloa
         assert output.dtype == torch.bfloat16
         return output.float()
 
-    for count in range(1, 1025):
+    for count in range(33, 1025):
         rows = np.arange(count, dtype=np.float32)[:, None] % 200
         assert np.array_equal(bfloat16.infer(network, [rows]), rows)
-    assert len(lengths) == 7 + 4 * 7 + 1
+    assert len(lengths) == 4 * 5
+
+
+def test_a_cpu_infers_a_few_rows_in_full_precision(bfloat16):
+    rows = np.full((32, 1), 257, np.float32)  # bfloat16 would round it to 256
+    assert np.array_equal(bfloat16.infer(lambda rows: rows @ torch.ones(1, 1), [rows]), rows)
 
 
 def test_inference_takes_one_thread_and_no_gradients_and_puts_the_threads_back():

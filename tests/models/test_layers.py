@@ -6,7 +6,7 @@ from torch.nn import functional
 
 from doudizhu.features.kicker import KICKER_SHAPE
 from doudizhu.features.policy import POLICY_SHAPE
-from doudizhu.models.layers.mlp import Stack, residual_mlp
+from doudizhu.models.layers.mlp import Dense, Stack, residual_mlp
 from doudizhu.models.layers.paper import PaperNetwork
 
 
@@ -37,10 +37,21 @@ def assert_infers_as_torch_does(stack, rows):
         torch.testing.assert_close(stack(rows), expected, atol=1e-4, rtol=1e-4)
 
 
-@pytest.mark.parametrize("count", [0, 1, 3, 16, 17])
+@pytest.mark.parametrize("count", [0, 1, 3, 32, 33])
 def test_a_stack_infers_any_number_of_rows_as_torch_does(count):
     torch.manual_seed(0)
     assert_infers_as_torch_does(random_stack(), torch.randn(count, 37).round())  # some are zero
+
+
+@pytest.mark.parametrize("bias", [False, True])
+@pytest.mark.parametrize("count", [1, 9, 33])
+def test_a_dense_layer_infers_a_product_of_matrices(count, bias):
+    torch.manual_seed(0)
+    layer = Dense(8, 5, bias)
+    rows = torch.randn(count, 8).tril(-1)  # the first rows have none to eight inputs that count
+    expected = rows @ layer.weight.T + (layer.bias if bias else 0)
+    with torch.inference_mode():
+        torch.testing.assert_close(layer(rows), expected)
 
 
 def test_a_stack_infers_a_few_rows_without_calling_its_layers():

@@ -58,7 +58,8 @@ class Rollouts:
             scores = play_to_next_choice(states, self._fast_moves(states) if decision else moves)
             # A game that ends so soon needs no critic, and its value is exact.
             replaced = slice(None) if decision <= _SHORT else -1
-            values[replaced, running[scores != 0]] = np.c_[scores > 0, scores][scores != 0]
+            final = scores[scores != 0]
+            values[replaced, running[scores != 0]] = np.column_stack([final > 0, final])
             (unfinished,) = np.nonzero(scores == 0)
             if len(unfinished) == 0:
                 break

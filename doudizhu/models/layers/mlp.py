@@ -1,4 +1,7 @@
-"""The residual stack of dense layers that the self-play and bidding networks are built on."""
+"""The residual stack of dense layers that the self-play and bidding networks are built on.
+
+A CPU infers a few rows by kernels, which read the same weights in place.
+"""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -9,29 +12,35 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from doudizhu.support.jit import float_kernel
+from doudizhu.models.layers import kernels
 from doudizhu.support.sampling import Floats
-
-_FEW_ROWS = 16
-_EPSILON = 1e-5  # nn.LayerNorm's default
 
 _Step: TypeAlias = Callable[[Floats], Floats]
 
 
-class Stack(nn.Sequential):
-    """For one view, torch's overhead costs more than the arithmetic. So a CPU infers a few rows by
-    kernels, which read the same weights in place.
-    """
+class Dense(nn.Linear):
+    """For use outside a `Stack`."""
 
+    def __init__(self, inputs: int, outputs: int, bias: bool = True) -> None:
+        super().__init__(inputs, outputs, bias)
+        _lay_out_by_input(self)
+
+    def forward(self, rows: Tensor) -> Tensor:
+        if not kernels.can_infer(rows):
+            return super().forward(rows)
+        bias = np.zeros(self.out_features, np.float32) if self.bias is None else self.bias.numpy()
+        return torch.from_numpy(kernels.linear(self.weight.numpy().T, bias, rows.numpy()))
+
+
+class Stack(nn.Sequential):
     def __init__(self, *layers: nn.Module) -> None:
         super().__init__(*layers)
         for layer in self.modules():
             if isinstance(layer, nn.Linear):
-                # The shape stays, but each input's weights lie together, for `_linear` to skip.
-                layer.weight.data = layer.weight.data.T.contiguous().T
+                _lay_out_by_input(layer)
 
     def forward(self, rows: Tensor) -> Tensor:
-        if _suits_kernels(rows):
+        if kernels.can_infer(rows):
             return torch.from_numpy(self._kernels()(rows.numpy()))
         for layer in self:
             rows = layer(rows)
@@ -83,29 +92,24 @@ class _Block(nn.Module):
         return hidden + update
 
 
-def _suits_kernels(rows: Tensor) -> bool:
-    return (
-        not torch.compiler.is_compiling()
-        and torch.is_inference_mode_enabled()
-        and rows.is_cpu
-        and rows.dtype == torch.float32
-        and rows.shape[0] <= _FEW_ROWS
-    )
+def _lay_out_by_input(layer: nn.Linear) -> None:
+    """The shape stays, but each input's weights lie together, for the kernel to skip."""
+    layer.weight.data = layer.weight.data.T.contiguous().T
 
 
 def _step_of(layer: nn.Module) -> _Step:
     weights = [weight.detach().numpy().T for weight in layer.parameters()]
     match layer:
         case nn.Linear():
-            return partial(_linear, *weights)
+            return partial(kernels.linear, *weights)
         case nn.LayerNorm():
-            return partial(_layer_norm, *weights)
+            return partial(kernels.layer_norm, *weights)
         case nn.ReLU():
             return partial(np.maximum, np.float32(0))
         case nn.Sequential():
             return partial(_in_turn, list(map(_step_of, layer)))
         case _Block():
-            return partial(_block, *weights)
+            return partial(kernels.block, *weights)
     raise TypeError(f"no kernel for {layer}")
 
 
@@ -113,49 +117,3 @@ def _in_turn(steps: Sequence[_Step], rows: Floats) -> Floats:
     for step in steps:
         rows = step(rows)
     return rows
-
-
-@float_kernel
-def _block(
-    scale: Floats,
-    shift: Floats,
-    first: Floats,
-    first_bias: Floats,
-    second: Floats,
-    second_bias: Floats,
-    rows: Floats,
-) -> Floats:
-    hidden = _linear(first, first_bias, _layer_norm(scale, shift, rows))
-    return rows + _linear(second, second_bias, np.maximum(hidden, np.float32(0)))
-
-
-@float_kernel
-def _linear(weight: Floats, bias: Floats, rows: Floats) -> Floats:
-    """`weight` is [inputs, outputs]. Most inputs are zero, and their weights are never read."""
-    outputs = np.empty((len(rows), len(bias)), np.float32)
-    for row in range(len(rows)):
-        for output in range(len(bias)):
-            outputs[row, output] = bias[output]
-    for column in range(len(weight)):
-        for row in range(len(rows)):
-            value = rows[row, column]
-            if value != 0:
-                for output in range(len(bias)):
-                    outputs[row, output] += value * weight[column, output]
-    return outputs
-
-
-@float_kernel
-def _layer_norm(scale: Floats, shift: Floats, rows: Floats) -> Floats:
-    outputs, width = np.empty(rows.shape, np.float32), len(scale)
-    for row in range(len(rows)):
-        mean = variance = 0.0
-        for column in range(width):
-            mean += rows[row, column] / width
-        for column in range(width):
-            variance += (rows[row, column] - mean) ** 2 / width
-        factor = (variance + _EPSILON) ** -0.5
-        for column in range(width):
-            standard = (rows[row, column] - mean) * factor
-            outputs[row, column] = standard * scale[column] + shift[column]
-    return outputs

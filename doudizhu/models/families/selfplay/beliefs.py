@@ -12,7 +12,7 @@ from doudizhu.game.packed.actions import NUM_RANKS
 from doudizhu.game.packed.engine import DECK_SIZE, MAX_HAND, NUM_SEATS
 from doudizhu.models.device import as_floats
 from doudizhu.models.family import ParameterGroup
-from doudizhu.models.layers.mlp import Stack, residual_mlp
+from doudizhu.models.layers.mlp import Dense, Stack, residual_mlp
 
 SITUATION_SIZE = POSITION.size + NUM_SEATS * HISTORY.size
 _COUNTS = 5  # none to four cards of a rank
@@ -30,7 +30,7 @@ class ThreatNetwork(nn.Module):
     def __init__(self, width: int) -> None:
         super().__init__()
         self.trunk = Stack(*residual_mlp(SITUATION_SIZE, width, 1))
-        self.head = nn.Linear(width, math.prod(THREATS_SHAPE))
+        self.head = Dense(width, math.prod(THREATS_SHAPE))
         for weight in self.head.parameters():
             nn.init.zeros_(weight)
 
@@ -59,7 +59,7 @@ class HandNetwork(nn.Module):
         super().__init__()
         narrow = -(-width // 2)
         self.trunk = Stack(*residual_mlp(SITUATION_SIZE, width, _HAND_DEPTH))
-        self.by_rank = nn.Linear(width, NUM_RANKS * narrow)
+        self.by_rank = Dense(width, NUM_RANKS * narrow)
         self.dealt = nn.Embedding(NUM_RANKS * _COUNTS, narrow)
         self.needed = nn.Embedding(MAX_HAND + 1, narrow)
         self.hidden = nn.Sequential(nn.ReLU(), nn.Linear(narrow, narrow), nn.ReLU(inplace=True))

@@ -4,7 +4,7 @@ from torch import Tensor, nn
 
 from doudizhu.models.device import as_floats
 from doudizhu.models.family import ParameterGroup
-from doudizhu.models.layers.mlp import Stack, residual_blocks, residual_mlp
+from doudizhu.models.layers.mlp import Dense, Stack, residual_blocks, residual_mlp
 
 
 class MoveScorer(nn.Module):
@@ -16,14 +16,14 @@ class MoveScorer(nn.Module):
         """`sizes` are those of a position and of an option."""
         super().__init__()
         self.trunk = Stack(*residual_mlp(sizes[0], width, depth), nn.Linear(width, move_width))
-        self.option = nn.Linear(sizes[1], move_width, bias=False)
+        self.option = Dense(sizes[1], move_width, bias=False)
         self.judge = Stack(
             nn.ReLU(inplace=True),
             nn.Linear(move_width, move_width),
             *residual_blocks(move_width, move_depth),
             nn.ReLU(inplace=True),
         )
-        self.head = nn.Linear(move_width, 1, bias=False)
+        self.head = Dense(move_width, 1, bias=False)
         nn.init.zeros_(self.head.weight)  # play starts out uniformly random
 
     def forward(self, positions: Tensor, options: Tensor, owners: Tensor) -> Tensor:
