@@ -21,7 +21,9 @@ _SAMPLES_PER_DEAL, _EXTRA_SAMPLES = 2, 16
 # belief network and the policy read the same moves, so what the policy's likelihood adds is partly
 # taken back from the network's. Both exponents are fitted to moves' values in the true deals.
 _POLICY_EXPONENT, _BELIEF_EXPONENT = 0.6, -0.3
-_POLICY_EXPONENT_OF_ONE = 0.82  # for the chance of one hand; fitted to how often it is the true one
+# The chance of one hand takes the likelihood in full. A share of it is a uniform deal's, since a
+# noisy player may have played like the policy by luck. Both are fitted to how often it is true.
+_BELIEF_EXPONENT_OF_ONE, _UNIFORM_SHARE = -0.36, 0.08
 _TEMPERING = 0.85 ** np.arange(20)
 _LEAST_SAMPLE_SIZE = 0.2  # as a share of the samples
 
@@ -62,20 +64,23 @@ class DealSampler:
             views, rngs, log_ratios, distinct, likelihoods, strict=True
         ):
             log_ratio = ratios[firsts]
-            taken_back = _BELIEF_EXPONENT * log_ratio
-            weights, sample_size = _tempered(_POLICY_EXPONENT * likelihood + taken_back, copies)
-            proposed = uniform_chances(ViewBatch.of(view), hands) * np.exp(log_ratio)
-            chances = _chances(proposed, _POLICY_EXPONENT_OF_ONE * likelihood + taken_back, copies)
+            log_weights = _POLICY_EXPONENT * likelihood + _BELIEF_EXPONENT * log_ratio
+            weights, sample_size = _tempered(log_weights, copies)
+            uniform = uniform_chances(ViewBatch.of(view), hands)
+            chances = _chances(uniform, log_ratio, likelihood, copies)
             drawn_deals = SampledDeals(_states(view, hands), weights, chances, sample_size)
             deals.append(_resampled(drawn_deals, count, rng))
         return deals
 
 
-def _chances(proposed: Floats, log_weights: Floats, copies: Ints) -> Floats:
+def _chances(uniform: Floats, log_ratio: Floats, likelihood: Floats, copies: Ints) -> Floats:
     """From the chance of drawing each hand: counting its `copies` would flatter the luckiest."""
+    log_weights = likelihood + _BELIEF_EXPONENT_OF_ONE * log_ratio
     weights = np.exp(log_weights - log_weights.max())
-    chances: Floats = proposed * weights / np.average(weights, weights=copies)
-    return chances / max(float(chances.sum()), 1)
+    inferred = uniform * np.exp(log_ratio) * weights / np.average(weights, weights=copies)
+    inferred /= max(float(inferred.sum()), 1)
+    chances: Floats = (1 - _UNIFORM_SHARE) * inferred + _UNIFORM_SHARE * uniform
+    return chances
 
 
 def _tempered(log_weights: Floats, copies: Ints) -> tuple[Floats, float]:

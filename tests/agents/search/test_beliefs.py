@@ -2,6 +2,7 @@ from collections import Counter
 from itertools import combinations
 
 import numpy as np
+import pytest
 
 from doudizhu import Hand, load_agent
 from doudizhu.agents.search.likelihood import past_views
@@ -59,6 +60,11 @@ def test_play_unlike_the_policys_makes_no_false_certainty():
         stated.append(deals.chances.max())
         right.append((deals.states["hands"][deals.chances.argmax()] == state.row["hands"]).all())
     assert abs(np.mean(stated) - np.mean(right)) < 0.06
+
+
+def test_the_only_hand_that_fits_is_certain(endgame):
+    deals = load_agent("search").sampler.sample(endgame(("34", "K", "KK"), 0), 8)
+    assert deals.chances.tolist() == [pytest.approx(1)]
 
 
 def test_a_hands_chance_in_a_uniform_deal_is_its_share_of_all_the_ways_to_deal(example_record):
