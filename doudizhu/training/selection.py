@@ -11,9 +11,13 @@ from doudizhu.arena.result import MatchResult
 from doudizhu.game.deal import Stream
 from doudizhu.game.seat import Seat
 from doudizhu.models.family import BidModel, CardModel, Model
-from doudizhu.models.weights import read_notes, save_weights
+from doudizhu.models.weights import load_weights, read_notes, save_weights
+from doudizhu.roster.specs import AgentSpec
 from doudizhu.support.distributed import is_leader
+from doudizhu.support.provenance import checksum
 from doudizhu.training.run.folder import Run
+
+_OPPONENT_NOTE = "opponent_checksums"
 
 
 class Best(NamedTuple):
@@ -35,23 +39,29 @@ class Selector:
         self._by_adp = self._is_bidding or run.config.select_by == "adp"
         self._by_loss = run.config.select_by == "loss"
         self._note = "selection_" + ("loss" if self._by_loss else "adp" if self._by_adp else "wp")
+        self._checksums = list(map(checksum, AgentSpec.parse(run.config.opponent).files()))
+        self._has_new_opponent = False
         # The best score is stored in the weights file, so that a kill cannot leave them mismatched.
         self.best: Best | None = None
         if run.weights.exists():
             notes = read_notes(run.weights)
             self.best = Best(notes.get("step", 0), notes.get(self._note, 0.0))
+            # An upgrade replaces the shipped weights, and another run may have trained on.
+            self._has_new_opponent = notes.get(_OPPONENT_NOTE, []) != self._checksums
 
     def consider(self, model: Model, step: int, held_out_loss: float | None) -> MatchResult:
         """Every rank plays its part of the match. The leader alone knows the loss, and chooses."""
         config = self._run.config
-        match = Match(self._sides(model), config.seed, stream=Stream.SELECTION)
-        result = play_match(match, self._deals, config.workers)
-        match_score = (result.adp() if self._by_adp else result.wp()).value
-        score = held_out_loss if self._by_loss else match_score
+        if self.best and self._has_new_opponent and not self._by_loss:
+            kept, _ = load_weights(self._run.weights, config.code)
+            self.best = Best(self.best.step, self._score(self._play(kept.to(model.device))))
+            self._has_new_opponent = False
+        result = self._play(model)
+        score = held_out_loss if self._by_loss else self._score(result)
         if is_leader() and self._is_best_yet(score):
             self.best = Best(step, score)
             notes = {"role": config.role, "step": step, self._note: score}
-            save_weights(self._run.weights, model, notes)
+            save_weights(self._run.weights, model, notes | {_OPPONENT_NOTE: self._checksums})
         return result
 
     def describe(self, result: MatchResult, step: int) -> str:
@@ -59,6 +69,14 @@ class Selector:
         figure = f"ADP {result.adp().value:+.2f}" if self._by_adp else f"WP {result.wp().value:.3f}"
         rival = "the logic module" if self._is_bidding else self._run.config.opponent
         return f"{figure} against {rival}{self._verdict(step)}"
+
+    def _play(self, model: Model) -> MatchResult:
+        config = self._run.config
+        match = Match(self._sides(model), config.seed, stream=Stream.SELECTION)
+        return play_match(match, self._deals, config.workers)
+
+    def _score(self, result: MatchResult) -> float:
+        return (result.adp() if self._by_adp else result.wp()).value
 
     def _verdict(self, step: int) -> str:
         if step == 0:

@@ -1,9 +1,10 @@
 """A run keeps the weights that did best in its checks."""
 
 import json
+import shutil
 
 from doudizhu.models.families.deeprocket import DeepRocket
-from doudizhu.models.weights import load_weights
+from doudizhu.models.weights import load_weights, read_notes, save_weights
 from doudizhu.training.learner import Learner
 
 
@@ -47,3 +48,18 @@ def test_later_weights_that_play_worse_are_not_kept(cli, tmp_path, store, monkey
     assert cli("train", f"records={store}", "batch_size=16", *options.split()).code == 0
     _, notes = load_weights(tmp_path / "run" / "weights.safetensors")
     assert (notes["step"] < 12, notes["selection_wp"] > 0.3) == (True, True)
+
+
+def test_the_kept_weights_are_judged_again_once_the_opponent_has_changed(
+    cli, tmp_path, store, settings
+):
+    rival, kept = tmp_path / "rival.safetensors", tmp_path / "run" / "weights.safetensors"
+    save_weights(rival, DeepRocket(settings().model), {})
+    options = "init=deeprocket steps=2 checks=1 check_deals=40 final_deals=2 test_games=5 out=run"
+    unchanging = f"records={store}", f"opponent={rival}", "batch_size=16", "learning_rate=1e-9"
+    assert cli("train", *unchanging, *options.split()).code == 0
+    assert read_notes(kept)["selection_wp"] > 0.8
+
+    shutil.copy(kept, rival)
+    assert cli("train", "resume=run", "steps=4").code == 0
+    assert (read_notes(kept)["step"], read_notes(kept)["selection_wp"]) == (4, 0.5)
