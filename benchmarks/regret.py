@@ -1,9 +1,12 @@
-"""Policies' regret and critics' loss on fixed positions: far quieter than a match of equal cost.
+"""Policies' regret and critics' loss on positions that a judge and a seed fix.
 
 The positions come from seeded games of the judge's policy. Its critic values every legal move in
 the true deal, and a policy's regret is the win chance that its move gives up against the best.
 Most of that is the price of not seeing the hidden cards, and the same for every policy, so read
 the difference from the judge's own. It inherits the critic's errors: confirm a gain by a match.
+The games are the judge's too, which favours its own critic.
+
+Valuing the positions takes nine tenths of the time, so name all the weights in one call.
 
     python benchmarks/regret.py runs/mine --judge selfplay
 """
@@ -14,6 +17,7 @@ from typing import NamedTuple
 import numpy as np
 
 from doudizhu.agents.network import NetworkAgent
+from doudizhu.errors import DoudizhuError
 from doudizhu.features.selfplay.options import LegalMoves
 from doudizhu.game.deal import Stream, shuffled_deals
 from doudizhu.game.packed.batch import first_states, play_to_next_choice, states_at, views_of
@@ -90,7 +94,10 @@ def main() -> None:
     parser.add_argument("--games", type=int, default=4000)
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
-    judge = load_selfplay(Weights(arguments.judge))
+    try:
+        judge, *models = map(load_selfplay, map(Weights, (arguments.judge, *arguments.weights)))
+    except DoudizhuError as error:
+        parser.error(str(error))
     positions = fixed_positions(judge, arguments.games, arguments.seed)
     judges = measures(judge, positions)
     print(
@@ -98,8 +105,8 @@ def main() -> None:
     )
     print("|---|---|---|---|---|")
     print(row(arguments.judge, judges, judges))
-    for name in arguments.weights:
-        print(row(name, measures(load_selfplay(Weights(name)), positions), judges))
+    for name, model in zip(arguments.weights, models, strict=True):
+        print(row(name, measures(model, positions), judges))
 
 
 if __name__ == "__main__":
