@@ -62,7 +62,7 @@ def main():
         seat = len(moves) % 3
         player = (landlord + seat) % 3
         position = {"seat": SEATS[seat], "hand": spell(hands[player]), "moves": ";".join(moves)}
-        move = ask("move", **position, public=public, level=LEVELS[player])["move"]
+        move = ask("move", **position, public=public, bids=bids, level=LEVELS[player])["move"]
         print(f"{SEATS[seat]:<9}{LEVELS[player]:<11}{position['hand']:<21}{move}")
         moves.append(f"{seat},{move}")
         for card in "" if move == "pass" else move:

@@ -161,7 +161,12 @@ def _position(view: View) -> str:
     rules = Rules.from_kicker_flags(view.row["kicker_flags"])
     if view.bids.count(1) > 1:  # only with a robbery do the two auctions' bids read differently
         rules = replace(rules, auction=ROB)
-    options = {"public": str(view.public), "rules": rules != STANDARD and rules, "bids": view.bids}
+    options = {
+        "public": str(view.public),
+        "rules": rules != STANDARD and rules,
+        "bids": view.bids,
+        "doubles": view.doubles,
+    }
     arguments = [view.seat.role, str(view.hand), list(map(str, view.moves))]
     keywords = [f"{name}={value!r}" for name, value in options.items() if value]
     return f"The position: View.of({', '.join([*map(repr, arguments), *keywords])})"

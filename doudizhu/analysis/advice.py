@@ -43,19 +43,19 @@ def likeliest_hands(deals: SampledDeals, seat: Seat) -> list[tuple[float, str]]:
 
 def _holding(view: View, seat: Seat, deals: SampledDeals) -> dict[str, Any]:
     hands = [str(Hand(packed)) for packed in deals.states["hands"][:, seat].tolist()]
+    named = [one for one in likeliest_hands(deals, seat) if one[0] >= LEAST_HAND_CHANCE]
+    of_named = deals.chances * np.isin(hands, [hand for _, hand in named])
 
     def chances(letter: str) -> list[float]:
         counts = np.array([hand.count(letter) for hand in hands])
         at_least = counts > np.arange(COUNT_ROWS)[:, None]
-        return [round(chance, 3) for chance in (at_least @ deals.weights).tolist()]
+        # The weights are flatter than the chances, and must not contradict a hand that is named.
+        bounded = np.clip(at_least @ deals.weights, at_least @ of_named, 1 - ~at_least @ of_named)
+        return [round(chance, 3) for chance in bounded.tolist()]
 
     return {
         "seat": seat.role,
         "cards_left": view.cards_left[seat],
         "ranks": {letter: chances(letter) for letter in DOUDIZHU_ORDER.letters},
-        "hands": [
-            {"hand": hand, "chance": round(chance, 3)}
-            for chance, hand in likeliest_hands(deals, seat)
-            if chance >= LEAST_HAND_CHANCE
-        ],
+        "hands": [{"hand": hand, "chance": round(chance, 3)} for chance, hand in named],
     }

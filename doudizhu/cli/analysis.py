@@ -1,12 +1,15 @@
 """The `advise`, `review` and `solve` commands."""
 
 import json
+import re
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from doudizhu.cli.output import AsJson
+from doudizhu.errors import DoudizhuError, excerpt
 from doudizhu.support.files import refuse_to_overwrite, user_path, write_bytes
 
 app = typer.Typer()
@@ -21,6 +24,9 @@ def advise(
     hand: Annotated[str, typer.Option(help="What you hold now, like 339TJ2.")],
     moves: Annotated[str, typer.Option(help='So far, like "0,33;1,55". 0 is the landlord.')] = "",
     public: Annotated[str, typer.Option(help="The three public cards, if known.")] = "",
+    bids: Annotated[str, typer.Option(help="The whole auction, like 1,0,3. 0 is a pass.")] = "",
+    auction: Annotated[str, typer.Option(help="Of those bids: points or rob.")] = "points",
+    doubles: Annotated[str, typer.Option(help="Of landlord, down and up, like 0,1,0.")] = "",
     rules: Preset = "standard",
     agent: Searcher = "search",
     as_json: AsJson = False,
@@ -32,12 +38,27 @@ def advise(
     from doudizhu.game.view import View
     from doudizhu.terminal import reports
 
-    view = View.of(seat, hand, moves, public=public, rules=Rules.preset(rules))
+    view = View.of(
+        seat,
+        hand,
+        moves,
+        public=public,
+        rules=replace(Rules.preset(rules), auction=auction),
+        bids=_digits("--bids", bids, highest=3),
+        doubles=list(map(bool, _digits("--doubles", doubles, highest=1))),
+    )
     result = advice.advise(view, load_analyst(agent))
     if as_json:
         print(json.dumps(result))
     else:
         reports.print_advice(view, result)
+
+
+def _digits(option: str, text: str, highest: int) -> list[int]:
+    digits = re.sub(r"[\s,;，、]", "", text)
+    if not re.fullmatch(f"[0-{highest}]*", digits):
+        raise DoudizhuError(f"{option} takes numbers from 0 to {highest}, not {excerpt(text)}")
+    return list(map(int, digits))
 
 
 @app.command()

@@ -14,9 +14,9 @@ from doudizhu.game.move import Move
 from doudizhu.game.packed import engine
 from doudizhu.game.recorded_deal import check_landlord
 from doudizhu.game.rules import STANDARD, Rules
-from doudizhu.game.scoring import pack_doubles, seat_scores, with_doubles
+from doudizhu.game.scoring import seat_scores, with_doubles
 from doudizhu.game.seat import Seat
-from doudizhu.game.view import View, write_bids
+from doudizhu.game.view import View, write_bids, write_doubles
 from doudizhu.support.jit import Row
 
 
@@ -52,14 +52,11 @@ class State:
         doubles: Sequence[bool] = (),
     ) -> None:
         check_landlord(deal)
-        if len(doubles) not in (0, engine.NUM_SEATS):
-            raise IllegalMoveError(Message("one_for_each_player", field="doubles"))
         moves, bids, rows = tuple(moves), tuple(bids), np.zeros(1, engine.STATE)
         cards = np.array([move.cards.packed for move in moves], np.int64)
         turns = engine.replay(rows[0], deal.to_row(), rules.kicker_flags, cards)
         write_bids(rows[0]["visible"], bids, rules)
-        if doubles := tuple(doubles):
-            rows[0]["visible"]["doubles"] = pack_doubles(doubles)
+        write_doubles(rows[0]["visible"], doubles := tuple(doubles))
         rows.flags.writeable = False
         vars(self).update(deal=deal, moves=moves, rules=rules, bids=bids, doubles=doubles)
         vars(self).update(row=rows[0])

@@ -15,7 +15,7 @@ from doudizhu.game.packed import engine
 from doudizhu.game.packed.actions import NO_ACTION, PASS, Category
 from doudizhu.game.packed.combinations import MAX_MOVES, MOVE, legal_moves
 from doudizhu.game.rules import STANDARD, Rules
-from doudizhu.game.scoring import unpack_doubles
+from doudizhu.game.scoring import pack_doubles, unpack_doubles
 from doudizhu.game.seat import Seat, player_at
 from doudizhu.support.jit import Ints, Row, Rows
 
@@ -35,6 +35,7 @@ class View:
         public: Hand | Written = "",
         rules: Rules = STANDARD,
         bids: Sequence[int] = (),
+        doubles: Sequence[bool] = (),
     ) -> "View":
         """The view of `seat`, which now holds `hand`. Cards may be in any notation.
 
@@ -46,7 +47,9 @@ class View:
         """
         from doudizhu.game.position import typed_view  # which imports this module
 
-        return typed_view(seat, hand, moves, public, rules, tuple(bids))
+        view = typed_view(seat, hand, moves, public, rules, tuple(bids))
+        write_doubles(view.row, doubles)
+        return view
 
     @property
     def seat(self) -> Seat:
@@ -155,6 +158,14 @@ def write_bids(view: Row, bids: tuple[int, ...], rules: Rules) -> None:
         view["landlord"], view["bid_count"] = landlord_after(rules, bids), len(bids)
         padded = (*bids, *[0] * (engine.MAX_BIDS - len(bids)))
         view["bids"], view["later_bids"] = padded[: engine.NUM_SEATS], padded[engine.NUM_SEATS :]
+
+
+def write_doubles(view: Row, doubles: Sequence[bool]) -> None:
+    """Raises IllegalMoveError unless there is one for each seat, or none."""
+    if len(doubles) == engine.NUM_SEATS:
+        view["doubles"] = pack_doubles(tuple(doubles))
+    elif len(doubles):
+        raise IllegalMoveError(Message("one_for_each_player", field="doubles"))
 
 
 def _what_beats(move: Move) -> Message:

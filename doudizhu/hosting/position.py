@@ -1,8 +1,11 @@
 """The body of a request about a position."""
 
-from pydantic import BaseModel, Field
+from dataclasses import replace
 
-from doudizhu.game.rules import PRESETS, Rules
+from pydantic import BaseModel, Field, StrictBool, StrictInt
+
+from doudizhu.game.packed.engine import MAX_BIDS
+from doudizhu.game.rules import POINTS, PRESETS, Rules
 from doudizhu.game.view import View
 
 
@@ -18,8 +21,23 @@ class Position(BaseModel):
     )
     public: str = Field("", description="The landlord's three public cards, if known.")
     rules: str | None = Field(None, description=f"A preset: {', '.join(PRESETS)}.")
+    bids: list[StrictInt] = Field(
+        [], max_length=MAX_BIDS, description="The whole auction, in the order spoken. 0 is a pass."
+    )
+    auction: str = Field(POINTS, description="Of those bids: `points` (叫分) or `rob` (抢地主).")
+    doubles: list[StrictBool] = Field(
+        [], description="Whether the landlord, down and up doubled, in a game with doubling."
+    )
 
     def view(self, usual_rules: Rules) -> View:
         """Raises DoudizhuError, with the reason, if no game fits."""
         rules = usual_rules if self.rules is None else Rules.preset(self.rules)
-        return View.of(self.seat, self.hand, self.moves, public=self.public, rules=rules)
+        return View.of(
+            self.seat,
+            self.hand,
+            self.moves,
+            public=self.public,
+            rules=replace(rules, auction=self.auction),
+            bids=self.bids,
+            doubles=self.doubles,
+        )

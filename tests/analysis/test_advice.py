@@ -43,6 +43,23 @@ def test_a_whole_hand_is_named_only_with_a_large_chance(example_record, monkeypa
     monkeypatch.setattr(analyst.sampler, "sample_each", reweighted)
     for holding in advise(example_record.state(1).view(), analyst)["holdings"]:
         assert [hand["chance"] for hand in holding["hands"]] == shown
+        for named in holding["hands"]:  # which the chances by rank must allow for
+            for rank, at_least in holding["ranks"].items():
+                count = named["hand"].count(rank)
+                assert all(chance >= weight for chance in at_least[:count])
+                assert all(chance <= 1 - weight for chance in at_least[count:])
+
+
+@pytest.mark.parametrize("bids", ["0,1,1,0", "0 1 1 0", "0110", "0，1，1，0"])
+def test_advice_is_for_the_auction_that_was_typed(cli, monkeypatch, bids):
+    def echo(view, _):
+        return [view.bids, view.player, view.doubles]
+
+    monkeypatch.setattr("doudizhu.analysis.advice.advise", echo)
+    options = "advise --seat down --hand 335567899TTJJKAA2 --moves 0,44 --auction rob --json"
+    outcome = cli(*options.split(), "--bids", bids, "--doubles", "0,1,0")
+    assert json.loads(outcome.out) == [[0, 1, 1, 0], 0, [False, True, False]]
+    assert "--doubles takes numbers from 0 to 1" in cli(*options.split(), "--doubles", "0,2,0").err
 
 
 @pytest.mark.parametrize(

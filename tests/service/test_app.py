@@ -34,6 +34,33 @@ def test_concurrent_requests_each_get_the_move_that_the_library_makes(client, le
         assert list(answers) == expected
 
 
+def test_the_bids_and_doubles_of_a_move_request_reach_the_agent(connect, position):
+    class Watcher(Agent):
+        def act(self, view, rng=None):
+            seen.append((view.bids, view.player, view.doubles))
+            return view.legal_moves()[0]
+
+    seen = []
+    client = connect(Watcher())
+    robbed = {"bids": [0, 1, 1, 0], "auction": "rob", "doubles": [False, True, False]}
+    for auction in ({"bids": [1, 3]}, robbed):
+        assert client.post("/v1/move", json=position | auction).status_code == 200
+    assert seen[-2:] == [((1, 3), 2, ()), ((0, 1, 1, 0), 0, (False, True, False))]
+
+
+@pytest.mark.parametrize(
+    ("change", "code"),
+    [
+        ({"bids": [1]}, "auction_not_over"),
+        ({"bids": [True, 3]}, "body_bad_value"),
+        ({"bids": [3], "auction": "dutch"}, "unknown_auction"),
+        ({"doubles": [True]}, "one_for_each_player"),
+    ],
+)
+def test_a_move_after_an_impossible_auction_is_refused(client, position, change, code):
+    assert refusal_of(client.post("/v1/move", json=position | change)) == (400, code)
+
+
 def test_search_takes_a_win_in_one_move(client):
     moves = "0,3456789TJQKA;0,34567"
     body = {"seat": "landlord", "hand": "222", "moves": moves, "level": "search"}
