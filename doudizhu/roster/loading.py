@@ -39,7 +39,7 @@ if TYPE_CHECKING:
     from doudizhu.models.families.selfplay import SelfPlayModel
     from doudizhu.models.family import Model
 
-DEFAULT_SEARCH_EFFORT = 56
+DEFAULT_SEARCH_EFFORT = 64
 MAX_SEARCH_EFFORT = 10_000
 
 

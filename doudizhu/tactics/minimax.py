@@ -29,6 +29,8 @@ _FRAME = np.dtype(
         ("count", np.int64),
     ]
 )
+# A search meets the same few hands again and again, so their fewest plays are remembered.
+_SPLIT, _SPLITS_KEPT = np.dtype([("hand", np.int64), ("plays", np.float64)]), 4093
 
 
 @kernel
@@ -65,12 +67,12 @@ def solve_position(
     `table` is a zeroed array of dtype POSITION, which later calls under the same rules may share.
     """
     frames, branches = np.empty(MAX_TURNS, _FRAME), np.empty(MAX_BRANCHES, BRANCH)
-    every_play = np.ones(NUM_ACTIONS)
+    every_play, splits = np.ones(NUM_ACTIONS), np.zeros(_SPLITS_KEPT, _SPLIT)
     frames[0].position = positions[0]
     depth = 0
     while effort > 0:
         effort -= 1
-        outcome = _enter(frames[depth], flags, banned, table, every_play, branches)
+        outcome = _enter(frames[depth], flags, banned, table, splits, every_play, branches)
         while outcome != UNDECIDED:
             if depth == 0:
                 return outcome, effort
@@ -87,7 +89,7 @@ def solve_position(
 
 @kernel
 def _enter(
-    frame: Row, flags: int, banned: int, table: Rows, every_play: Rows, branches: Rows
+    frame: Row, flags: int, banned: int, table: Rows, splits: Rows, every_play: Rows, branches: Rows
 ) -> int:
     """The outcome if it is immediate or known; else UNDECIDED, with the moves listed and rated."""
     position = frame.position
@@ -101,8 +103,11 @@ def _enter(
             return _win_for(position)
     for index in range(frame.count):
         move = frame.moves[index]
-        plays = split_cost(hand - move.cards, every_play, branches) if frame.count > 1 else 0.0
-        frame.costs[index] = plays + _ordering_cost(position, move)
+        rest = hand - move.cards
+        split = splits[rest % _SPLITS_KEPT]
+        if split.hand != rest:
+            split.hand, split.plays = rest, split_cost(rest, every_play, branches)
+        frame.costs[index] = split.plays + _ordering_cost(position, move)
     return UNDECIDED
 
 
