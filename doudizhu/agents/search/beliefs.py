@@ -21,9 +21,9 @@ _SAMPLES_PER_DEAL, _EXTRA_SAMPLES = 2, 16
 # belief network and the policy read the same moves, so what the policy's likelihood adds is partly
 # taken back from the network's. Both exponents are fitted to moves' values in the true deals.
 _POLICY_EXPONENT, _BELIEF_EXPONENT = 0.6, -0.3
-# The chance of one hand takes the likelihood in full. A share of it is a uniform deal's, since a
-# noisy player may have played like the policy by luck. Both are fitted to how often it is true.
-_BELIEF_EXPONENT_OF_ONE, _UNIFORM_SHARE = -0.36, 0.08
+# The chance of one hand heeds the likelihood more. A share of it is a uniform deal's, since a noisy
+# player may have played like the policy by luck. All three are fitted to how often it is true.
+_POLICY_EXPONENT_OF_ONE, _BELIEF_EXPONENT_OF_ONE, _UNIFORM_SHARE = 0.8, -0.42, 0.045
 _TEMPERING = 0.85 ** np.arange(20)
 _LEAST_SAMPLE_SIZE = 0.2  # as a share of the samples
 
@@ -75,7 +75,7 @@ class DealSampler:
 
 def _chances(uniform: Floats, log_ratio: Floats, likelihood: Floats, copies: Ints) -> Floats:
     """From the chance of drawing each hand: counting its `copies` would flatter the luckiest."""
-    log_weights = likelihood + _BELIEF_EXPONENT_OF_ONE * log_ratio
+    log_weights = _POLICY_EXPONENT_OF_ONE * likelihood + _BELIEF_EXPONENT_OF_ONE * log_ratio
     weights = np.exp(log_weights - log_weights.max())
     inferred = uniform * np.exp(log_ratio) * weights / np.average(weights, weights=copies)
     inferred /= max(float(inferred.sum()), 1)
