@@ -19,9 +19,9 @@ from doudizhu.tactics.solver import solve
 _ALTERNATIVES = 3
 # The networks err too, so even a loss that is clear of the sampling noise must be this large.
 _LEAST_LOSS = {"blunder": 0.2, "mistake": 0.05}
-# Most moves are plainly sound. So each is screened in a fifth of the deals, and only those that
-# lose this much there get the full effort.
-_SCREENING, _SUSPECT = 5, 0.03
+# Most moves are plainly sound. So each is screened in a seventh of the deals, and only those
+# that lose this much there get the full effort.
+_SCREENING, _SUSPECT = 7, 0.03
 _TURNS_AT_ONCE = 6  # they share the networks' calls
 _HINDSIGHT_EFFORT = 200_000
 _HINDSIGHT_TRIES = 3
