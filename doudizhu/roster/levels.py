@@ -21,11 +21,11 @@ HANDICAPS = {
 FULL_POLICY, FULL_SEARCH = "level7", "level8"
 LEVELS = (*HANDICAPS, FULL_POLICY, FULL_SEARCH)
 
-_LEVEL_RATINGS = dict(zip(LEVELS, (-145, -95, -50, -1, 43, 78, 127, 160), strict=True))
+_LEVEL_RATINGS = dict(zip(LEVELS, (-122, -78, -39, -1, 34, 68, 114, 151), strict=True))
 RATINGS = _LEVEL_RATINGS | {
-    "greedy": -325,
-    "rules": 44,
-    "deeprocket": 116,
+    "greedy": -409,
+    "rules": 25,
+    "deeprocket": 96,
     "selfplay": _LEVEL_RATINGS[FULL_POLICY],
     "search": _LEVEL_RATINGS[FULL_SEARCH],
 }
