@@ -28,7 +28,7 @@ class WithoutBids(Agent):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--agent", default="selfplay")
-    parser.add_argument("--deals", type=int, default=20_000)
+    parser.add_argument("--deals", type=int, default=60_000)
     options = parser.parse_args()
     agent, bidders = load_agent(options.agent), (load_bidder("bidnet"),) * 2
 
