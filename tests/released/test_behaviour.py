@@ -14,7 +14,8 @@ MATCHES = {
     "agent=rules opponent=greedy": "1dbebd1ba17f4f0e",
     "agent=random opponent=rules rules=douzero": "f13703fc29cf1f7f",
     "agent=rules opponent=random auction=true": "6b0834ab6ed9b2d6",
-    "agent=greedy+rules+random opponent=rules rules=botzone auction=true": "f6f9cd0c862fd993",
+    # A team would bid by `bidnet`, whose weights change between releases.
+    "agent=greedy+rules+random opponent=rules rules=botzone bidder=logic": "55c18bd7d7bb6a59",
 }
 RUNS = [
     "v1_run",

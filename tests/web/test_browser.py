@@ -233,14 +233,16 @@ def test_no_link_ends_a_game_unasked(page, url, sit, example_deal):
 
 
 def test_a_lost_connection_is_reported_in_either_language_and_mends(page, sit):
+    is_lost = False  # routed from the start, so that no request can slip past a new route
+    page.route("**/api/**", lambda route: route.abort() if is_lost else route.continue_())
     sit("landlord")
-    page.route("**/api/**", lambda route: route.abort())
+    is_lost = True
     page.keyboard.press("3")
     page.keyboard.press("Enter")
     expect(page.locator("#notice")).to_contain_text("The server does not answer")
     page.click("#language")
     expect(page.locator("#notice")).to_contain_text("连不上服务器")
-    page.unroute("**/api/**")
+    is_lost = False
     expect(page.locator("#notice")).to_have_text("轮到你先出")
     page.get_by_role("button", name="出牌").click()
     expect(page.locator(HAND)).to_have_count(19)

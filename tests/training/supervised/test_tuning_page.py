@@ -29,4 +29,5 @@ def test_from_a_platforms_table_to_a_game_against_the_tuned_model(cli, root, fix
     assert new[0] == old[0] == "53"  # the choices of p01 and p03, of 107
     assert report["step"] or new == old
     assert "runs/mine less deeprocket" in compared
-    assert ("against runs/mine" in played, "You lose" in played) == (True, True)
+    assert "against runs/mine" in played
+    assert re.search("You (win|lose)", played)  # a partner may win without help
