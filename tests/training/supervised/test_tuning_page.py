@@ -8,7 +8,7 @@ import shutil
 SMALL = {
     "train": ["steps=10", "batch_size=32", "checks=1", "check_deals=2", "final_deals=2"],
     "evaluate": ["deals=4"],
-    "play": ["--role", "down", "--seed", "0"],
+    "play": ["--role", "down", "--seed", "2"],
 }
 
 
@@ -29,5 +29,4 @@ def test_from_a_platforms_table_to_a_game_against_the_tuned_model(cli, root, fix
     assert new[0] == old[0] == "53"  # the choices of p01 and p03, of 107
     assert report["step"] or new == old
     assert "runs/mine less deeprocket" in compared
-    assert "against runs/mine" in played
-    assert re.search("You (win|lose)", played)  # a partner may win without help
+    assert ("against runs/mine" in played, "You lose" in played) == (True, True)
