@@ -39,6 +39,10 @@ def process_group() -> Iterator[None]:
         return
     import torch.distributed as dist
 
+    # Imported later, as the optimisers do, it would keep the group as a default argument. gloo's
+    # threads would then outlive Python, and one that frees a tensor so late aborts the process.
+    import torch.distributed.nn  # noqa: F401
+
     if not dist.is_initialized():  # --multirun comes here once for each job
         dist.init_process_group("gloo", timeout=_CPU_TIMEOUT)
         atexit.register(dist.destroy_process_group)

@@ -32,6 +32,20 @@ for command in sys.argv[1:]:
         main()
 """
 
+# Runs a script. Exit handlers run in reverse, so this one comes after the script's own.
+NAMING_THREADS = """
+import atexit, runpy, sys
+from pathlib import Path
+
+@atexit.register
+def name_threads():
+    names = [file.read_text() for file in Path("/proc/self/task").glob("*/comm")]
+    sys.stderr.write(f"gloo threads at exit: {sum('gloo' in name for name in names)}\\n")
+
+del sys.argv[0]
+runpy.run_path(sys.argv[0], run_name="__main__")
+"""
+
 TWO_HEADS = """
 from torch import nn
 
@@ -127,3 +141,13 @@ def test_two_ranks_do_what_one_does_and_resume_after_a_kill(cli, tmp_path, jobs,
     )
     longer = torchrun(tmp_path, root / "train.py", "resume=one/selfplay", "steps=5")
     assert (longer.returncode, longer.stderr.count("Resuming at step 3.")) == (0, 1), longer.stderr
+
+
+def test_gloos_threads_end_before_python_does(tmp_path, jobs):
+    """One that is left can abort a finished run, by freeing a tensor while Python exits."""
+    (tmp_path / "threads.py").write_text(NAMING_THREADS)
+    (tmp_path / "commands.py").write_text(COMMANDS)
+    methods = ("supervised", "bidding", "selfplay")
+    pair = torchrun(tmp_path, "threads.py", "commands.py", *(f"{jobs[m]} out={m}" for m in methods))
+    assert all((tmp_path / method / "match" / "result.json").exists() for method in methods)
+    assert (pair.returncode, pair.stderr.count("gloo threads at exit: 0")) == (0, 2), pair.stderr
