@@ -49,6 +49,17 @@ def test_advice_is_for_the_latest_position_and_outlives_a_reload(page, url):
     expect(page.locator("#advice .problem")).to_contain_text("6 张")
 
 
+def test_advice_takes_the_auction_and_the_example_clears_it(page, url):
+    page.goto(f"{url}#advice")
+    page.click("#example")
+    page.get_by_label("Bids, if known").fill("1, maybe")
+    page.keyboard.press("Enter")
+    expect(page.locator("#advice form .problem")).to_contain_text("is not a bid")
+    page.click("#example")
+    page.get_by_role("button", name="Advise me").click()
+    expect(page.locator("#advice .moves")).to_be_visible()
+
+
 def test_a_new_review_replaces_a_running_one_and_names_the_game(page, url, quick_games):
     won, lost = (format_json(replace(game, agents=(MARKUP,) * 3)) for game in quick_games)
     release = hold_first_request(page, "review")

@@ -1,6 +1,8 @@
 import json
 from dataclasses import replace
 
+import pytest
+
 from doudizhu.records.formats.jsonl import format_json
 from doudizhu.table.history import History
 
@@ -32,6 +34,30 @@ def test_a_position_in_chinese_is_refused_with_names_for_its_cards(client):
         "the down peasant's 10 does not beat big joker",
         "地主下家的 10 管不上 大王",
     ]
+
+
+@pytest.mark.parametrize(
+    ("auction", "expected"),
+    [
+        ({"bids_text": " ", "doubles_text": ""}, [[], []]),
+        ({"bids": [1, 3]}, [[1, 3], []]),
+        ({"bids_text": "1，不叫，3分"}, [[1, 0, 3], []]),
+        (
+            {"bids_text": "Pass, call, rob, pass", "doubles_text": "no yes no"},
+            [[0, 1, 1, 0], [False, True, False]],
+        ),
+        (
+            {"bids_text": "100", "auction": "rob", "doubles": [True, False, False]},
+            [[1, 0, 0], [True, False, False]],
+        ),
+    ],
+)
+def test_advice_is_for_the_auction_as_typed(client, monkeypatch, cooperation, auction, expected):
+    monkeypatch.setattr(
+        "doudizhu.web.routes.analysis.advise", lambda view, _: {"seen": [view.bids, view.doubles]}
+    )
+    position = {"seat": "down", "hand": "339TJ2", "moves": cooperation, **auction}
+    assert client.post("/api/advise", json=position).json() == {"seen": expected}
 
 
 def test_advice_ignores_unknown_keys_as_released(client):

@@ -3,6 +3,7 @@
 import json
 from collections.abc import AsyncIterator
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from fastapi import APIRouter
@@ -18,10 +19,28 @@ from doudizhu.records.faults import Fault
 from doudizhu.records.formats.jsonl import format_json
 from doudizhu.records.reader import parse_records
 from doudizhu.records.record import Record
+from doudizhu.records.typed.auction import read_bids, read_doubles
 from doudizhu.table.levels import Levels
 from doudizhu.web.review_page import your_role
 from doudizhu.web.visitors import OwnHistory
 from doudizhu.web.workers import WorkerPool
+
+
+class TypedPosition(Position):
+    """The page sends the auction as it was typed, in place of `bids` and `doubles`."""
+
+    bids_text: str = ""
+    doubles_text: str = ""
+
+    def parsed(self) -> Position:
+        bids, rules = read_bids(self.bids_text, replace(STANDARD, auction=self.auction))
+        return self.model_copy(
+            update={
+                "bids": bids or self.bids,
+                "auction": rules.auction,
+                "doubles": read_doubles(self.doubles_text) or self.doubles,
+            }
+        )
 
 
 class Pasted(BaseModel):
@@ -39,8 +58,8 @@ def analysis_routes(levels: Levels, workers: WorkerPool) -> APIRouter:
     routes = APIRouter()
 
     @routes.post("/advise")
-    async def advice(asked: Position) -> dict[str, Any]:
-        return await workers.run(advise, asked.view(STANDARD), levels.analyst)
+    async def advice(asked: TypedPosition) -> dict[str, Any]:
+        return await workers.run(advise, asked.parsed().view(STANDARD), levels.analyst)
 
     @routes.post("/review/games")
     def games(pasted: Pasted) -> list[dict[str, Any]]:

@@ -14,6 +14,8 @@ const EXAMPLE = {
   hand: "339TJ2",
   public: "33Q",
   moves: "0,33;1,55;2,66;0,77;1,AA;1,6;2,T;0,J;1,K;0,2;2,S;2,44;0,KK;2,22;2,89TJQK;2,QQ;0,AA;0,56789;1,789TJ",
+  bids_text: "",
+  doubles_text: "",
 };
 
 const $ = (selector) => document.querySelector(`#advice ${selector}`);
