@@ -5,6 +5,7 @@ Every rank must call `all_gather`, `broadcast`, `barrier` and `maximum` in the s
 
 import atexit
 import functools
+import gc
 import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, redirect_stdout
@@ -39,13 +40,12 @@ def process_group() -> Iterator[None]:
         return
     import torch.distributed as dist
 
-    # Imported later, as the optimisers do, it would keep the group as a default argument. gloo's
-    # threads would then outlive Python, and one that frees a tensor so late aborts the process.
+    # The optimisers import this, and it keeps any group that exists by then as a default argument.
     import torch.distributed.nn  # noqa: F401
 
     if not dist.is_initialized():  # --multirun comes here once for each job
         dist.init_process_group("gloo", timeout=_CPU_TIMEOUT)
-        atexit.register(dist.destroy_process_group)
+        atexit.register(_leave_group)
     _rank, _ranks = dist.get_rank(), dist.get_world_size()
     _local_rank = int(os.environ.get("LOCAL_RANK", "0"))
     with ExitStack() as stack:
@@ -56,9 +56,20 @@ def process_group() -> Iterator[None]:
             yield
         except Exception:
             # NCCL would wait there for the ranks that are still in an exchange.
-            atexit.unregister(dist.destroy_process_group)
+            atexit.unregister(_leave_group)
             raise
     barrier()
+
+
+def _leave_group() -> None:
+    """gloo's threads end only once nothing refers to the group.
+
+    One that is left may free a tensor while Python exits, which aborts the process.
+    """
+    import torch.distributed as dist
+
+    gc.collect()  # a cycle can hold DistributedDataParallel
+    dist.destroy_process_group()
 
 
 @functools.cache

@@ -34,7 +34,7 @@ for command in sys.argv[1:]:
 
 # Runs a script. Exit handlers run in reverse, so this one comes after the script's own.
 NAMING_THREADS = """
-import atexit, runpy, sys
+import atexit, gc, runpy, sys
 from pathlib import Path
 
 @atexit.register
@@ -42,6 +42,7 @@ def name_threads():
     names = [file.read_text() for file in Path("/proc/self/task").glob("*/comm")]
     sys.stderr.write(f"gloo threads at exit: {sum('gloo' in name for name in names)}\\n")
 
+gc.disable()  # it need not happen to run
 del sys.argv[0]
 runpy.run_path(sys.argv[0], run_name="__main__")
 """
@@ -143,11 +144,8 @@ def test_two_ranks_do_what_one_does_and_resume_after_a_kill(cli, tmp_path, jobs,
     assert (longer.returncode, longer.stderr.count("Resuming at step 3.")) == (0, 1), longer.stderr
 
 
-def test_gloos_threads_end_before_python_does(tmp_path, jobs):
+def test_gloos_threads_end_before_python_does(tmp_path, jobs, root):
     """One that is left can abort a finished run, by freeing a tensor while Python exits."""
     (tmp_path / "threads.py").write_text(NAMING_THREADS)
-    (tmp_path / "commands.py").write_text(COMMANDS)
-    methods = ("supervised", "bidding", "selfplay")
-    pair = torchrun(tmp_path, "threads.py", "commands.py", *(f"{jobs[m]} out={m}" for m in methods))
-    assert all((tmp_path / method / "match" / "result.json").exists() for method in methods)
+    pair = torchrun(tmp_path, "threads.py", root / "train.py", *jobs["selfplay"].split()[1:])
     assert (pair.returncode, pair.stderr.count("gloo threads at exit: 0")) == (0, 2), pair.stderr
