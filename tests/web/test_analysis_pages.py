@@ -52,12 +52,20 @@ def test_advice_is_for_the_latest_position_and_outlives_a_reload(page, url):
 def test_advice_takes_the_auction_and_the_example_clears_it(page, url):
     page.goto(f"{url}#advice")
     page.click("#example")
-    page.get_by_label("Bids, if known").fill("1, maybe")
-    page.keyboard.press("Enter")
-    expect(page.locator("#advice form .problem")).to_contain_text("is not a bid")
-    page.click("#example")
-    page.get_by_role("button", name="Advise me").click()
+    bids, doubles = page.get_by_label("Bids"), page.get_by_label("Doubles")
+    problem = page.locator("#advice form .problem")
+    bids.fill("1, maybe")
+    bids.press("Enter")
+    expect(problem).to_contain_text("is not a bid")
+    bids.fill("call,rob,pass,pass")
+    doubles.fill("no,yes")
+    doubles.press("Enter")
+    expect(problem).to_contain_text("whether they doubled")
+    doubles.fill("no,yes,no")
+    doubles.press("Enter")
     expect(page.locator("#advice .moves")).to_be_visible()
+    page.click("#example")
+    assert bids.input_value() == doubles.input_value() == ""
 
 
 def test_a_new_review_replaces_a_running_one_and_names_the_game(page, url, quick_games):

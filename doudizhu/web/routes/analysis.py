@@ -27,7 +27,7 @@ from doudizhu.web.workers import WorkerPool
 
 
 class TypedPosition(Position):
-    """The page sends the auction as it was typed, in place of `bids` and `doubles`."""
+    """For the page alone, which sends the auction as typed in place of `bids` and `doubles`."""
 
     bids_text: str = ""
     doubles_text: str = ""

@@ -11,7 +11,7 @@ addStrings({
     "可以写 10、小王、大王、对3，也可以带花色。出牌写作“33，不要，55”或“地主：33；上家：55”。",
   ],
   bidsIfKnown: ["Bids, if known", "叫牌经过（可不填）"],
-  doublesIfAny: ["Doubles, if any", "加倍（可不填）"],
+  doublesIfAny: ["Doubles, in a game with doubling", "加倍（没有加倍环节则不填）"],
   aboutBids: [
     "Bids hint at the other hands. Write them in the order spoken, as 1,pass,3 or call,rob,pass,pass. Doubles are the landlord's, then down's and up's.",
     "叫牌能透露另两家的牌。按顺序写作“1分，不叫，3分”或“叫地主，抢地主，不抢，不抢”。加倍按地主、下家、上家的顺序，写作“不加倍，加倍，不加倍”。",
