@@ -33,12 +33,12 @@ for command in sys.argv[1:]:
 """
 
 # Runs a script. Exit handlers run in reverse, so this one comes after the script's own.
-NAMING_THREADS = """
+COUNTING_THREADS = """
 import atexit, gc, runpy, sys
 from pathlib import Path
 
 @atexit.register
-def name_threads():
+def count_threads():
     names = [file.read_text() for file in Path("/proc/self/task").glob("*/comm")]
     sys.stderr.write(f"gloo threads at exit: {sum('gloo' in name for name in names)}\\n")
 
@@ -144,8 +144,8 @@ def test_two_ranks_do_what_one_does_and_resume_after_a_kill(cli, tmp_path, jobs,
     assert (longer.returncode, longer.stderr.count("Resuming at step 3.")) == (0, 1), longer.stderr
 
 
-def test_gloos_threads_end_before_python_does(tmp_path, jobs, root):
+def test_gloos_threads_end_before_python_does(tmp_path, quick_selfplay, root):
     """One that is left can abort a finished run, by freeing a tensor while Python exits."""
-    (tmp_path / "threads.py").write_text(NAMING_THREADS)
-    pair = torchrun(tmp_path, "threads.py", root / "train.py", *jobs["selfplay"].split()[1:])
+    (tmp_path / "threads.py").write_text(COUNTING_THREADS)
+    pair = torchrun(tmp_path, "threads.py", root / "train.py", *quick_selfplay)
     assert (pair.returncode, pair.stderr.count("gloo threads at exit: 0")) == (0, 2), pair.stderr
