@@ -1,32 +1,31 @@
-"""Reading speed for each format, or with `--memory` the peak for 100,000 games and for 1,000,000.
+"""Reading speed for each format, or with `--sql` the time and memory of a million games by a query.
 
-The text format is compared with the released code, which is taken from git. Speeds are in CPU time.
-`--memory` takes a few minutes. Exits with 1 if a target is missed. Needs Unix.
+The text format is compared with the last release, which is taken from git. Speeds of formats are in
+CPU time. `--sql` takes about five minutes and 4 GB of disk. Needs Linux.
 """
 
 import csv
 import io
-import itertools
 import json
 import os
 import random
+import re
 import subprocess
 import sys
 import tarfile
 import tempfile
+import time
 from pathlib import Path
 
+import duckdb
 import openpyxl
-import pyarrow
-import pyarrow.parquet
 
 from doudizhu import State, write_records
 from doudizhu.arena.generate import generate_games
 
 ROOT = Path(__file__).parents[1]
-RELEASE = "8d2c8b9"
-GAMES, SMALL, LARGE = 10_000, 100_000, 1_000_000
-MIN_TEXT_RATIO, MIN_TABLE_SPEED, MAX_GROWTH = 0.8, 10_000, 1.2
+RELEASE = "fc490a1"
+GAMES, TEXT_GAMES, QUERIED_GAMES = 10_000, 100_000, 1_000_000
 NUMBERS = dict(zip("3456789TJQKA2SB", [*range(3, 15), 17, 20, 30], strict=True))
 JOKERS = {"S": "小王", "B": "大王"}
 
@@ -70,20 +69,39 @@ def in_numbers(record, rng):
 
 
 def with_suits(record, rng):
+    def spelled(cards):
+        return " ".join(
+            JOKERS.get(rank) or "♠♥♦♣"[suit] + rank.replace("T", "10") for rank, suit in cards
+        )
+
+    hands, public, moves = dealt_suits(record, rng)
+    return list(map(spelled, hands)), spelled(public), [spelled(move) or "不出" for move in moves]
+
+
+def in_ids(record, rng):
+    def spelled(cards):
+        ids = (
+            {"S": 52, "B": 53}.get(rank, 4 * [*NUMBERS].index(rank) + suit) for rank, suit in cards
+        )
+        return json.dumps(list(ids), separators=(",", ":"))
+
+    hands, public, moves = dealt_suits(record, rng)
+    return list(map(spelled, hands)), spelled(public), list(map(spelled, moves))
+
+
+def dealt_suits(record, rng):
+    """The hands, the public cards and the moves, with each card as its rank and a suit's number."""
+
     def drawn(cards, suits):
         return [(rank, suits[rank].pop()) for rank in str(cards)]
 
-    def spelled(cards):
-        return " ".join(JOKERS.get(rank) or suit + rank.replace("T", "10") for rank, suit in cards)
-
-    deck = {rank: rng.sample("♠♥♦♣", 4) for rank in NUMBERS}
+    deck = {rank: rng.sample(range(4), 4) for rank in NUMBERS}
     *hands, public = (drawn(cards, deck) for cards in (*record.deal.hands, record.deal.public))
     held = [{rank: [] for rank in NUMBERS} for _ in hands]
     for seat, cards in [*enumerate(hands), (0, public)]:
         for rank, suit in cards:
             held[seat][rank].append(suit)
-    moves = [drawn(move.cards, held[turn % 3]) for turn, move in enumerate(record.moves)]
-    return list(map(spelled, hands)), spelled(public), [spelled(move) or "不出" for move in moves]
+    return hands, public, [drawn(x.cards, held[turn % 3]) for turn, x in enumerate(record.moves)]
 
 
 def numbered(colon, semicolon):
@@ -108,7 +126,8 @@ def write_tables(records, folder):
     write_csv(letters, folder / "letters.csv")
     write_csv(suits, folder / "suits.csv")
     (folder / "numbers.jsonl").write_text("".join(json.dumps(row) + "\n" for row in numbers))
-    pyarrow.parquet.write_table(pyarrow.Table.from_pylist(suits), folder / "suits.parquet")
+    table = duckdb.read_csv(str(folder / "suits.csv"), sep=",", dtype={"time": "VARCHAR"})
+    table.to_parquet(str(folder / "suits.parquet"))
     book = openpyxl.Workbook(write_only=True)
     sheet = book.create_sheet()
     for cells in [suits[0].keys(), *(row.values() for row in suits)]:
@@ -117,63 +136,80 @@ def write_tables(records, folder):
     return ["letters.csv", "suits.csv", "numbers.jsonl", "suits.parquet", "suits.xlsx"]
 
 
-def speed(path, code=ROOT):
+def speed(path, games=GAMES, code=ROOT):
     command = [sys.executable, "-c", TIMED_READ, path]
     environment = os.environ | {"PYTHONPATH": str(code)}
     valid, rate = subprocess.check_output(command, cwd=code, env=environment).split()
-    if int(valid) != GAMES:
+    if int(valid) != games:
         sys.exit(f"{path.name}: only {int(valid):,} games are valid")
     return float(rate)
 
 
-def peak_megabytes(rows, count, folder):
-    """Of converting a CSV file to a store, which keeps the ids and names."""
-    repeated = itertools.islice(enumerate(itertools.cycle(rows)), count)
-    write_csv((row | {"id": n, "player0": f"p{n}"} for n, row in repeated), folder / "long.csv")
-    arguments = ["records", "convert", folder / "long.csv", "--out", folder / "long.ddz"]
-    # The peak of a child counts its parent's, so a small process starts the command.
-    measure = (
-        "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True);"
-        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
-    )
-    command = [sys.executable, "-c", measure, sys.executable, "-m", "doudizhu", *arguments]
-    *said, peak = subprocess.check_output(command, cwd=ROOT, text=True).splitlines()
-    if f"Wrote {count:,} games" not in said[0]:
-        sys.exit(said[0])
-    return int(peak) / (1024**2 if sys.platform == "darwin" else 1024)
-
-
-def check_speed(records, folder):
-    """Returns the files that miss their target."""
+def measure_formats(folder):
+    records = list(generate_games("rules", TEXT_GAMES, seed=0))
     write_records(records, text := folder / "games.txt")
     archive = subprocess.check_output(["git", "archive", RELEASE, "doudizhu"], cwd=ROOT)
     with tarfile.open(fileobj=io.BytesIO(archive)) as files:
         files.extractall(folder / "released", filter="data")
-    pairs = [(speed(text), speed(text, folder / "released")) for _ in range(2)]
+    pairs = [
+        [speed(text, TEXT_GAMES, code) for code in (ROOT, folder / "released")] for _ in range(3)
+    ]
     now, released = map(max, zip(*pairs, strict=True))
     print(f"{text.name:<15}{now:>8,.0f} games a second, {now / released:.2f} times the release's")
-    missed = [text.name] * (now < MIN_TEXT_RATIO * released)
-
-    for name in write_tables(records, folder):
+    for name in write_tables(records[:GAMES], folder):
         rate = speed(folder / name)
         print(f"{name:<15}{rate:>8,.0f} games a second, {rate / now:.2f} times the text's")
-        missed += [name] * (rate < MIN_TABLE_SPEED)
-    return missed
 
 
-def check_memory(records, folder):
-    rows = table_rows(records, with_suits, numbered("：", "；"))
-    small, large = (peak_megabytes(rows, count, folder) for count in (SMALL, LARGE))
-    print(f"{small:.0f} MB for {SMALL:,} games, {large:.0f} MB for {LARGE:,}")
-    return ["memory"] * (large > MAX_GROWTH * small)
+def write_logs(folder):
+    """A table of games and one of moves, laid out as in examples/logs. Returns the moves' count."""
+    games, moves = [], []
+    rows = table_rows(generate_games("rules", GAMES, seed=0), in_ids, lambda moves, _: moves)
+    for number, row in enumerate(rows):
+        uids = {f"uid{n}": 100_000 + 3 * number + n for n in range(3)}
+        games.append(
+            {"game_id": number, "start_ts": 1_767_200_000 + number, "mode": "classic", **uids}
+            | {f"elo{n}": row[f"rating{n}"] for n in range(3)}
+            | {key: row[key] for key in ("hand0", "hand1", "hand2", "bids")}
+            | {"bottom": row["public"], "landlord_uid": uids[f"uid{row['landlord']}"]}
+            | {"status": "finished"}
+        )
+        moves += [
+            {"game_id": number, "seq": turn, "cards": cards, "is_auto": int(turn > 40)}
+            for turn, cards in enumerate(row["moves"])
+        ]
+    copies = QUERIED_GAMES // GAMES
+    for name, table in (("games", games), ("moves", moves)):
+        write_csv(table, folder / "once.csv")
+        duckdb.sql(
+            f"SELECT * EXCLUDE range REPLACE ('G' || (range * {GAMES} + game_id) AS game_id)"
+            f" FROM range({copies}), read_csv('{folder}/once.csv', delim = ',')"
+        ).to_csv(str(folder / f"{name}.csv"))
+    return len(moves) * copies
 
 
-def main(folder):
-    check = check_memory if "--memory" in sys.argv else check_speed
-    missed = check(list(generate_games("rules", GAMES, seed=0)), folder)
-    return f"Missed the target: {', '.join(missed)}" if missed else 0
+def measure_query(folder):
+    """The manual's first query, from the two tables to a store, on one core."""
+    move_count = write_logs(folder)
+    query = re.search(r"```sql\n(.*?)```", (ROOT / "docs" / "logs.md").read_text(), re.DOTALL)[1]
+    (folder / "games.sql").write_text(query.replace("examples/logs/", ""))
+    arguments = ["records", "convert", "--sql", "games.sql", "--numbers", "ids", "--out", "a.ddz"]
+    # The peak of a child counts its parent's, so a small process starts the command.
+    measure = (
+        "import os, resource, subprocess, sys; os.sched_setaffinity(0, [min(os.sched_getaffinity(0))]);"
+        "subprocess.run(sys.argv[1:], check=True);"
+        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+    )
+    command = [sys.executable, "-c", measure, sys.executable, "-m", "doudizhu", *arguments]
+    start = time.perf_counter()
+    said, peak = subprocess.check_output(command, cwd=folder, text=True).splitlines()
+    rate = QUERIED_GAMES / (time.perf_counter() - start)
+    if f"Wrote {QUERIED_GAMES:,} games" not in said:
+        sys.exit(said)
+    print(f"{QUERIED_GAMES:,} games from {move_count:,} moves:", end=" ")
+    print(f"{rate:,.0f} games a second, in {int(peak) / 1024:.0f} MB")
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        sys.exit(main(Path(scratch)))
+        (measure_query if "--sql" in sys.argv else measure_formats)(Path(scratch))

@@ -12,6 +12,9 @@ sprt: null              # as [0.50,0.52]: play until one of these two WPs is rej
 deals: null             # by default 2,000, or all of deal_file; with sprt the cap, 100,000
 seed: 0
 deal_file: null         # records, or DouZero's eval_data.pkl, in place of seeded deals
+jokers: null            # for the records of deal_file, as in training
+numbers: null
+encoding: null
 rules: standard         # or douzero, botzone
 blocks: null            # also report each side as landlord in this many blocks, as the paper does
 

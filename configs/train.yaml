@@ -8,7 +8,7 @@ defaults:
 
 # Trained weights need gentler settings than random ones: ${if_init:A,B} is A with init, else B.
 # A GPU needs larger batches than a CPU: ${if_cuda:A,B} is A where the device is CUDA, else B.
-# ${if_records:A,B} is A with records, else B.
+# ${if_records:A,B} is A with records or sql, else B.
 recipe: null            # or paper: all that the paper states about its training
 init: null              # start from this agent's weights, and take its shape
 network: null           # your own torch module in place of the policy: python:FILE.py:NAME
@@ -18,7 +18,11 @@ seed: 0
 
 # What method=supervised learns from. With records, method=bidding learns their bids.
 records: null           # a file, folder or glob, or a [list] of them; by default, generate games
+sql: null               # a file with a DuckDB query that gives one row a game
 columns: {}             # for a table with other headers: columns.FIELD=HEADER
+jokers: null            # how the records spell the jokers: SMALL,BIG
+numbers: null           # what their card numbers are: douzero, ranks, ids or ids13
+encoding: null          # of their text, if it is not UTF-8, UTF-16, UTF-32 or GBK
 player: null            # learn only the turns of the player of this name
 min_rating: null        # learn only the turns of players rated this or higher
 teacher: selfplay       # the agent that plays the generated games; or that method=distill learns from

@@ -29,6 +29,13 @@ def advise(view: View, searcher: SearchAgent) -> dict[str, Any]:
     return {
         "seat": view.seat.role,
         "to_beat": str(view.to_beat) if view.to_beat else None,
+        "position": {
+            "hand": str(view.hand),
+            "public": str(view.public),
+            "moves": list(map(str, view.moves)),
+            "bids": list(view.bids),
+            "doubles": list(view.doubles),
+        },
         "objective": searcher.objective,
         "moves": evaluation.summary()[:_MOVES_SHOWN],
         "holdings": [_holding(view, seat, evaluation.deals) for seat in Seat if seat != view.seat],

@@ -1,5 +1,6 @@
 """Reviewing a finished game. Grades use only what each player could know."""
 
+import itertools
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
@@ -61,7 +62,8 @@ class Review:
         """Does the work a little at a time, and yields the share that is done."""
         played = list(zip(self._states, self._record.moves, strict=True))
         for first in range(0, len(played), _TURNS_AT_ONCE):
-            self._turns += grade_turns(played[first : first + _TURNS_AT_ONCE], self._searcher)
+            part = slice(first, first + _TURNS_AT_ONCE)
+            self._turns += grade_turns(played[part], self._searcher, auto=self._record.auto[part])
             yield len(self._turns) / (len(self._states) + 1)
         self._add_hindsight()
         yield 1.0
@@ -99,9 +101,15 @@ class Review:
 
 
 def grade_turns(
-    played: Sequence[tuple[State, Move]], searcher: SearchAgent, screening: int = _SCREENING
+    played: Sequence[tuple[State, Move]],
+    searcher: SearchAgent,
+    screening: int = _SCREENING,
+    auto: Sequence[bool] = (),
 ) -> list[dict[str, Any]]:
-    """Each move in its position, as an item of a review's `turns`. A `screening` of 1 is none."""
+    """Each move in its position, as an item of a review's `turns`. A `screening` of 1 is none.
+
+    A choice that a platform made for the player is not graded.
+    """
     turns: list[dict[str, Any]] = [
         {
             "seat": state.seat.role,
@@ -117,6 +125,9 @@ def grade_turns(
         for index, (state, move) in enumerate(played)
         if len(state.view().legal_moves()) > 1
     }
+    for index in itertools.compress(itertools.count(), auto):
+        if choices.pop(index, None) is not None:
+            turns[index]["grade"] = "auto"
     quick = quicker(searcher, screening)
     evaluations = dict(zip(choices, evaluate(quick, [*choices.values()]), strict=True))
     suspects = {

@@ -8,6 +8,7 @@ from doudizhu.cards.shuffle import check_seed
 from doudizhu.errors import DoudizhuError, Message, excerpt
 from doudizhu.game.auction import AUCTIONS
 from doudizhu.game.rules import POINTS, Rules
+from doudizhu.records.options import ReadOptions
 from doudizhu.support.parallel import worker_count
 
 MAX_AGENTS = 20
@@ -35,12 +36,17 @@ class EvaluateConfig:
     baseline: str | None = None
     baseline_bidder: str | None = None
     blocks: int | None = None
+    jokers: str | None = None
+    numbers: str | None = None
+    encoding: str | None = None
 
     def __post_init__(self) -> None:
         if self.deals is not None:
             check_deals("deals", self.deals)
         if self.deal_file == "":
             raise DoudizhuError("deal_file= names no file")
+        if self.read_options != ReadOptions() and not self.deal_file:
+            raise DoudizhuError("jokers, numbers and encoding go with deal_file=")
         check_seed(self.seed)
         Rules.preset(self.rules)
         worker_count(self.workers)
@@ -64,6 +70,10 @@ class EvaluateConfig:
             self._check_sprt()
         if self.blocks is not None:
             self._check_blocks(self.blocks)
+
+    @property
+    def read_options(self) -> ReadOptions:
+        return ReadOptions.of(jokers=self.jokers, numbers=self.numbers, encoding=self.encoding)
 
     @property
     def names(self) -> list[str]:

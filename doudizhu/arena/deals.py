@@ -10,13 +10,16 @@ from doudizhu.game.deal import Deal
 from doudizhu.game.packed.engine import DEAL, NUM_SEATS
 from doudizhu.interop.douzero.deal_file import is_deal_file, read_deal_file
 from doudizhu.records.faults import Cause, Fault, UnplayedDeal
-from doudizhu.records.reader import Skipped, read_records
+from doudizhu.records.options import ReadOptions
+from doudizhu.records.reader import Skipped, read_games
 from doudizhu.records.record import Record
 from doudizhu.support.jit import Rows
 from doudizhu.support.progress import console, track_games
 
 
-def read_deals(files: list[Path], limit: int | None, *, for_auction: bool) -> Rows:
+def read_deals(
+    files: list[Path], options: ReadOptions, limit: int | None, *, for_auction: bool
+) -> Rows:
     """The first `limit` deals, or all, as an array of dtype DEAL.
 
     A recorded game keeps its landlord, or `for_auction` its order of bidding.
@@ -24,7 +27,7 @@ def read_deals(files: list[Path], limit: int | None, *, for_auction: bool) -> Ro
     if len(files) == 1 and is_deal_file(files[0]):
         return read_deal_file(files[0])[:limit]
     skipped, deals = Skipped(), {}
-    for deal in track_games(_recorded_deals(files, skipped, for_auction), "Reading"):
+    for deal in track_games(_recorded_deals(files, options, skipped, for_auction), "Reading"):
         hands = [hand.packed for hand in deal.hands]
         # An auction can give the same deal another landlord, which rotates the hands.
         rotations = (tuple(hands[first:] + hands[:first]) for first in range(NUM_SEATS))
@@ -38,9 +41,11 @@ def read_deals(files: list[Path], limit: int | None, *, for_auction: bool) -> Ro
     return np.array(list(deals.values()), DEAL)
 
 
-def _recorded_deals(files: list[Path], skipped: Skipped, for_auction: bool) -> Iterator[Deal]:
+def _recorded_deals(
+    files: list[Path], options: ReadOptions, skipped: Skipped, for_auction: bool
+) -> Iterator[Deal]:
     for file in files:
-        for game in read_records(file):
+        for game in read_games([file], options):
             if not isinstance(game, Record | UnplayedDeal):
                 skipped.add(game)
             elif not game.deal.public:

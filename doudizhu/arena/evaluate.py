@@ -103,7 +103,7 @@ def _deals(config: EvaluateConfig, files: list[Path]) -> tuple[int, Rows | None]
     """How many to play at most, and the deals themselves unless they are seeded."""
     if not files:
         return config.deals or (_USUAL_SPRT_CAP if config.sprt else _USUAL_DEALS), None
-    deals = read_deals(files, config.deals, for_auction=bool(config.auction))
+    deals = read_deals(files, config.read_options, config.deals, for_auction=bool(config.auction))
     if len(deals) < (config.deals or 0):
         raise DoudizhuError(f"{config.deal_file} holds only {len(deals):,} deals")
     check_deals(f"the number of deals in {config.deal_file}", len(deals))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import Self
 
-from doudizhu.cards.spelling import Grammar, check_distinct, check_length, cut, word_at
+from doudizhu.cards.spelling import SUITS, Grammar, check_distinct, check_length, spans, word_at
 from doudizhu.errors import InvalidCardsError, Message, excerpt
 
 
@@ -54,12 +54,12 @@ class Card:
     def parse_all(cls, text: str) -> tuple[Self, ...]:
         """Distinct suited cards as people type them: `Th5d`, `10H, 5D`, `♥10 方块5`."""
         check_length(text)
-        tokens, end = cut(text, Grammar.POKER)
+        tokens, end = spans(text, Grammar.POKER)
         if end < len(text):
             raise InvalidCardsError(Message("not_a_suited_card", text=excerpt(word_at(text, end))))
-        cards = [token.card for token in tokens]
-        check_distinct(cards, text, Grammar.POKER)
-        return tuple(cls(Rank(card[0]), Suit(card[1])) for card in cards)
+        check_distinct(tokens)
+        suits = dict(zip(SUITS, Suit, strict=True))
+        return tuple(cls(Rank(card[0]), suits[card[1]]) for _, card in tokens)
 
     def __str__(self) -> str:
         return str(self.rank.value) + (self.suit.value if self.suit else "")

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from doudizhu.cards.card import Rank
 from doudizhu.cards.counts import BITS_PER_RANK, RANK_MASK
+from doudizhu.cards.spelling import RANKS
 
 
 @dataclass(frozen=True)
@@ -29,9 +30,6 @@ class RankOrder:
             if letter == rank.value
         )
 
-    def sort(self, letters: str) -> str:
-        return "".join(sorted(letters, key=self.letters.index))
-
     def spell(self, counts: int) -> str:
         """Packed counts as letters, lowest first."""
         return "".join(
@@ -40,6 +38,6 @@ class RankOrder:
         )
 
 
-DOUDIZHU_ORDER = RankOrder("3456789TJQKA2SB")
+DOUDIZHU_ORDER = RankOrder(RANKS)
 ACE_HIGH = RankOrder("23456789TJQKA")
 ACE_HIGH_OR_LOW = RankOrder("A23456789TJQKA")

@@ -1,76 +1,52 @@
-"""How cards are spelled: the words for ranks, suits and jokers, and cutting a text into them."""
+"""The tokenizer for cards: the words for ranks, suits and jokers, and cutting a text into them.
+
+A token's meaning is a few characters: ranks from 3456789TJQKA2, each followed by its suit's symbol
+if it has one, and `s` or `b` for the small or the big joker. A joker whose spelling differs between
+notations is one of `JOKER_MARKS`, for `doudizhu.notation` to resolve.
+"""
 
 import functools
-import itertools
 import re
 import string
-from collections.abc import Iterable, Iterator
-from enum import Enum, auto
-from typing import NamedTuple
+from collections.abc import Iterable
+from enum import IntEnum, auto
 
 from doudizhu.errors import InvalidCardsError, Message
+from doudizhu.support.memo import remembered
 
 MAX_TEXT = 1_000
 """Characters in one group of cards. A whole deck written as `[10 H], ` takes under half."""
 
-
-class Clue:
-    """Bits for what a text shows of its notation. Plain integers, as `enum.Flag` is slow."""
-
-    SUIT = 1 << 0
-    SUIT_LETTER = 1 << 1
-    NO_SUIT = 1 << 2
-    JOKER_LETTER = 1 << 3
-    JOKER_WORD = 1 << 4
-    """`BJ` or `RJ`."""
-    B_IS_BIG = 1 << 5
-    B_IS_SMALL = 1 << 6
-    NUMBER = 1 << 7
-    """One of DouZero's numbers above 10."""
-    NO_NUMBER = 1 << 8
+RANKS = "3456789TJQKA2SB"
+SUITS = "♣♦♥♠"
+JOKER_MARKS = dict(zip(["S", "B", "X", "D", "R", "SJ", "BJ", "RJ"], "SBXDRxyz", strict=True))
+JOKER_NAMES = {"S": "小王", "B": "大王"}
+"""These mean the same in every notation."""
 
 
-class Token(NamedTuple):
-    ranks: str
-    """In the plain letters, but for `LETTER_B`."""
-    clues: int = 0
-    card: str = ""
-    """Rank and suit, like `Th`, if it has a suit."""
+def _meanings(words_by_meaning: dict[str, str]) -> dict[str, str]:
+    return {word: meaning for meaning, words in words_by_meaning.items() for word in words.split()}
 
 
-LETTER_B = "b"
-"""A `B` as it was typed, which is either joker."""
-
-NUMBERS = dict(zip(map(str, [*range(3, 15), 17, 20, 30]), "3456789TJQKA2SB", strict=True))
-"""DouZero's."""
-
-
-def _meanings(**spellings: str) -> dict[str, str]:
-    return {word: meaning for meaning, words in spellings.items() for word in words.split()}
-
-
-_RANKS = {
+_RANK_WORDS = {
     **dict(zip("23456789TJQKA二三四五六七八九十", "23456789TJQKA23456789T", strict=True)),
-    **_meanings(T="10 0", J="勾 钩", Q="圈", K="老K", A="尖"),
+    **_meanings({"T": "10 0", "J": "勾 钩", "Q": "圈", "K": "老K", "A": "尖"}),
 }
-_SUITS = _meanings(
-    c="♣ ♧ 梅花 草花", d="♦ ♢ 方块 方塊 方片", h="♥ ♡ ❤ 红桃 紅桃 红心 紅心", s="♠ ♤ 黑桃"
+_SUIT_WORDS = _meanings(
+    {
+        "♣": "♣ ♧ 梅花 草花",
+        "♦": "♦ ♢ 方块 方塊 方片",
+        "♥": "♥ ♡ ❤ 红桃 紅桃 红心 紅心",
+        "♠": "♠ ♤ 黑桃",
+    }
 )
-_JOKER_NAMES = _meanings(
-    S="小王 副王 小鬼 小猫 小怪 SMALLJOKER LITTLEJOKER BLACKJOKER (BWJ)",
-    B="大王 正王 大鬼 大猫 大怪 BIGJOKER REDJOKER (CJ)",
-    SB="王炸 双王 雙王 对王 對王 一对王 大小王 大小鬼 火箭 ROCKET",
+_JOKER_WORDS = _meanings(
+    {
+        "s": "小王 副王 小鬼 小猫 小怪 SMALLJOKER LITTLEJOKER BLACKJOKER (BWJ)",
+        "b": "大王 正王 大鬼 大猫 大怪 BIGJOKER REDJOKER (CJ)",
+        "sb": "王炸 双王 雙王 对王 對王 一对王 大小王 大小鬼 火箭 ROCKET",
+    }
 )
-_JOKERS = {
-    **{name: Token(ranks) for name, ranks in _JOKER_NAMES.items()},
-    "S": Token("S", Clue.JOKER_LETTER | Clue.B_IS_BIG),
-    "X": Token("S", Clue.JOKER_LETTER | Clue.B_IS_BIG),
-    "B": Token(LETTER_B, Clue.JOKER_LETTER),
-    "D": Token("B", Clue.JOKER_LETTER),
-    "R": Token("B", Clue.JOKER_LETTER | Clue.B_IS_SMALL),
-    "BJ": Token("S", Clue.JOKER_WORD | Clue.B_IS_SMALL),
-    "RJ": Token("B", Clue.JOKER_WORD | Clue.B_IS_SMALL),
-}
 _COUNTS = {
     **dict.fromkeys(("单", "单张"), 1),
     **dict.fromkeys(("对", "對", "对子", "一对", "一對"), 2),
@@ -94,108 +70,128 @@ _FOLDED = str.maketrans(
 
 def fold(text: str) -> str:
     """In upper case and with ASCII punctuation. Each character keeps its place, for quoting."""
-    return text.translate(_FOLDED)
+    return text.upper() if text.isascii() else text.translate(_FOLDED)
 
 
-def _any_of(words: Iterable[str]) -> str:
+def any_of(words: Iterable[str]) -> str:
+    """A regular expression that tries the longest first."""
     return f"(?:{'|'.join(map(re.escape, sorted(words, key=len, reverse=True)))})"
 
 
 # Neither - nor . stands between cards: 3-7 is a chain to some, and 3.0 a spreadsheet's 3.
 _GAP = r"""\s,\[\](){}"'+带帶"""
-_END = r"[.!]+[\s\])\"']*$"
-# 十三 is a number, and 三带二 a kind of move.
-_RANK = rf"(?:1\s*0|(?!十[二三四]|[三四][带帶][二两对](?![2-9TJQKA1])){_any_of(_RANKS)})"
-_SYMBOL = rf"(?:{_any_of(_SUITS)}[\ufe0e\ufe0f]?)"  # with or without the mark of an emoji
-_SUIT = rf"(?:{_SYMBOL}|[CDHS])"
-_JOKER = "[SBXDR]"
-# Among suit letters, a joker's letter stands in a word of its own or with the other joker's.
-_LONE_JOKER = rf"(?:(?<![0-9A-Z])|(?<={_JOKER})(?<![0-9A-Z].)){_JOKER}(?={_JOKER}?(?![0-9A-Z]))"
-_NAME = _any_of(_JOKER_NAMES).replace("JOKER", r"[\s_-]?JOKER")
-_COUNTED = rf"{_any_of(_COUNTS)}\s*{_RANK}(?!{_RANK}(?![个個张張]))"  # 对33 may mean 33
+_BEFORE_WINGS = rf"-(?<={any_of(rank * 3 for rank in RANKS)}-)"  # OpenSpiel's 333444-56
+_SKIPPED = rf"""(?:[\s,\[\]){{}}"'+带帶]|\((?!BWJ\)|CJ\))|{_BEFORE_WINGS}|[.!]+[\s\])"']*$)*+"""
 _WORD = re.compile(rf"\((?:BWJ|CJ)\)|[^{_GAP}]+")
-_BOTH_PARTS = re.compile(rf"({_SUIT}|{_any_of(_COUNTS)})?({_RANK}|X)({_SUIT})?")
+
+# 十三 is a number, and no two cards.
+_RANK = r"(?:[2-9TJQKA0二三四五六七八九勾钩圈尖]|1\s*0|老K|十(?![二三四]))"
+_EMOJI = "[\ufe0e\ufe0f]?"
+_SYMBOL = rf"(?:{any_of(_SUIT_WORDS)}{_EMOJI})"
+_SUIT = rf"(?:[CDHS]|{_SYMBOL})"
+_NAME = any_of(_JOKER_WORDS).replace("JOKER", r"[\s_-]?JOKER")
+_NAMED_JOKER = rf"(?:🃏{_EMOJI}\s*)?{_NAME}(?:🃏{_EMOJI})?"
+_COUNTED = rf"{any_of(_COUNTS)}\s*{_RANK}(?!{_RANK}(?![个個张張]))"  # 对33 may mean 33
+_CHAIN = rf"(?<![0-9A-Z])(?!2){_RANK}\s*[到至]\s*(?!2){_RANK}(?![0-9A-Z])"
+_BARE_LETTERS = "[2-9TJQKASBXDR]++$"
+_LETTER = "[SBXDR]"
+# Among suit letters, a joker's letter stands in a word of its own or with the other joker's.
+_LONE_LETTER = rf"(?:(?<![0-9A-Z])|(?<={_LETTER})(?<![0-9A-Z].)){_LETTER}(?={_LETTER}?(?![0-9A-Z]))"
+_SUIT_AFTER = rf"(?<![0-9A-Z]){_RANK}[CDHS](?![0-9A-Z])"
+_JOKER_WORD = r"[SBR]J(?=[SBR]J|(?![0-9A-Z]))|(?<=[SBR]J)[SBR]J"
+_PARTS = re.compile(rf"({_SUIT}|{any_of(_COUNTS)})?({_RANK}|X)(?:({_SUIT})|[到至]({_RANK}))?")
+_SUIT_OF = _SUIT_WORDS | dict(zip("CDHS", SUITS, strict=True))
 
 
-def _suited(rank: str, suit: str) -> str:
+def _suited(rank: str, suit: str, spaced_suit: str) -> str:
     """A suit belongs to the rank that it touches, and only then to one a space away."""
-    after = rf"{rank}\s+(?!{_JOKER}{{2}}){suit}(?!{rank})"
-    before = rf"{suit}(?<!{_JOKER}{{2}})\s+{rank}(?!{suit})"
+    after, before = rf"{rank}\s+{spaced_suit}(?!{rank})", rf"{spaced_suit}\s+{rank}(?!{suit})"
     return f"{rank}{suit}|{suit}{rank}|{after}|{before}"
 
 
-class Grammar(Enum):
-    PLAIN = auto()
-    """S and D are jokers. A rank may have a suit that is a symbol or a word."""
-    SUITED = auto()
-    """Every rank has a suit, which may be a letter."""
+class Grammar(IntEnum):
+    """Where one card ends and the next starts depends on what the letters S and D are."""
+
+    JOKER_LETTERS = auto()
+    """They are jokers. A rank may have a suit that is a symbol or a word."""
+    SUIT_LETTERS = auto()
+    """They are suits, and every rank has a suit. `BJ` and `RJ` are RLCard's jokers."""
+    JOKER_WORDS = auto()
+    """The jokers are two of `SJ`, `BJ` and `RJ`, so no suit's letter stands before a rank."""
     POKER = auto()
-    """Likewise, but there are no jokers, and X is ten."""
+    """Every rank has a suit, there are no jokers, and X is ten."""
 
 
 @functools.cache
 def _pattern(grammar: Grammar) -> re.Pattern[str]:
-    card = {
-        Grammar.PLAIN: rf"{_NAME}|{_COUNTED}|{_suited(_RANK, _SYMBOL)}|{_RANK}|{_JOKER}",
-        Grammar.SUITED: rf"{_NAME}|[BR]J|{_suited(_RANK, _SUIT)}|{_LONE_JOKER}",
-        Grammar.POKER: _suited(f"(?:{_RANK}|X)", _SUIT) + rf"|(?:{_RANK}|X)[\s,]+{_SUIT}",
+    """Its groups are letters that mean themselves, any other token, and all from what is no card."""
+    ranks = f"{_COUNTED}|{_CHAIN}|{_suited(_RANK, _SYMBOL, _SYMBOL)}"
+    poker_rank = f"(?:{_RANK}|X)"
+    token = {
+        Grammar.JOKER_LETTERS: f"{ranks}|{_RANK}|{_NAMED_JOKER}|{_LETTER}",
+        Grammar.SUIT_LETTERS: (
+            f"{_suited(_RANK, _SUIT, _SYMBOL)}|{_NAMED_JOKER}|[BR]J|{_LONE_LETTER}"
+        ),
+        Grammar.JOKER_WORDS: (f"{ranks}|{_SUIT_AFTER}|{_RANK}|{_NAMED_JOKER}|{_JOKER_WORD}"),
+        Grammar.POKER: rf"{_suited(poker_rank, _SUIT, _SUIT)}|{poker_rank}[\s,]+{_SUIT}",
     }[grammar]
-    return re.compile(rf"({card})|[{_GAP}]|{_END}")
+    bare = _BARE_LETTERS if grammar == Grammar.JOKER_LETTERS else "(?!)"
+    return re.compile(rf"{_SKIPPED}(?:({bare})|({token})|(.+))", re.DOTALL)
 
 
-def cut(text: str, grammar: Grammar) -> tuple[list[Token], int]:
-    """The tokens that `text` starts with, and the place at which they end."""
-    matches = list(_matches(text, grammar))
-    return [_token(match[1]) for match in matches if match[1]], matches[-1].end() if matches else 0
+def tokenize(text: str, grammar: Grammar) -> list[str] | None:
+    """The meaning of each token, or None if some part of the text is no card."""
+    tokens = _pattern(grammar).findall(fold(text))
+    if tokens and tokens[-1][2]:
+        return None
+    meaning = _MEANINGS[grammar]
+    return [bare or meaning(token) for bare, token, _ in tokens]
 
 
-def _matches(text: str, grammar: Grammar) -> Iterator[re.Match[str]]:
-    folded, pattern, end = fold(text), _pattern(grammar), 0
-    while match := pattern.match(folded, end):
-        end = match.end()
-        yield match
+def spans(text: str, grammar: Grammar) -> tuple[list[tuple[str, str]], int]:
+    """For a refusal: the first tokens, as typed and as meant, and the place of what is no card."""
+    folded, tokens = fold(text), list[tuple[str, str]]()
+    for match in _pattern(grammar).finditer(folded):
+        if match[3]:
+            return tokens, match.start(3)
+        typed = text[slice(*match.span(match.lastindex or 0))]
+        tokens.append((typed, match[1] or _MEANINGS[grammar](match[2])))
+    return tokens, len(text)
 
 
-def check_distinct(cards: list[str], text: str, grammar: Grammar) -> None:
-    """Refuse a suited card that comes twice, in the spelling that `text` has for it."""
-    if len(set(cards)) < len(cards):
-        twice = typed = next(card for card in cards if cards.count(card) > 1)
-        for match in _matches(text, grammar):
-            if match[1] and _token(match[1]).card == twice:
-                typed = " ".join(text[match.start() : match.end()].split())
-        raise InvalidCardsError(Message("card_twice", card=typed))
+def _meaning(jokers: dict[str, str], token: str) -> str:
+    token = re.sub(r"[\s,_🃏\ufe0e\ufe0f-]", "", token)
+    if token in jokers:
+        return jokers[token]
+    before, word, after, last = _PARTS.findall(token)[0]
+    rank = _RANK_WORDS.get(word, "T")
+    if last:
+        low, high = sorted(map(RANKS.index, (rank, _RANK_WORDS[last])))
+        return RANKS[low : high + 1]
+    if suit := _SUIT_OF.get(before or after):
+        return rank + suit
+    return rank * _COUNTS.get(before, 1)
 
 
-@functools.lru_cache(maxsize=1 << 12)
-def _token(spelling: str) -> Token:
-    spelling = re.sub(r"[\s,_\ufe0e\ufe0f-]", "", spelling)
-    if spelling in _JOKERS:
-        return _JOKERS[spelling]
-    before, rank, after = _BOTH_PARTS.findall(spelling)[0]
-    rank = _RANKS.get(rank, "T")
-    if not after and before in ("", *_COUNTS):
-        return Token(rank * _COUNTS.get(before, 1), Clue.NO_SUIT)
-    suit = before or after
-    if suit in _SUITS:
-        return Token(rank, Clue.SUIT, rank + _SUITS[suit])
-    return Token(rank, Clue.SUIT | Clue.SUIT_LETTER, rank + suit.lower())
+_LETTER_MARKS = {letter: JOKER_MARKS[letter] for letter in "SBXDR"}
+_MEANINGS = {
+    grammar: remembered(functools.partial(_meaning, jokers))
+    for grammar, jokers in {
+        Grammar.JOKER_LETTERS: _JOKER_WORDS | _LETTER_MARKS,
+        Grammar.SUIT_LETTERS: _JOKER_WORDS | _LETTER_MARKS | {"BJ": "s", "RJ": "b"},
+        Grammar.JOKER_WORDS: _JOKER_WORDS | JOKER_MARKS,
+        Grammar.POKER: {},
+    }.items()
+}
 
 
-def words_of(text: str) -> list[str]:
-    """Folded, and without what stands between them."""
-    return _WORD.findall(fold(text).rstrip(".! "))
-
-
-@functools.lru_cache(maxsize=1 << 12)
-def one_token(word: str) -> Token | None:
-    """What a word means if it is a single card, or the name of several, as a whole."""
-    if len(word) > 1 and word != "10" and word in NUMBERS:
-        return Token(NUMBERS[word], Clue.NUMBER)
-    for grammar in (Grammar.SUITED, Grammar.PLAIN):
-        tokens, end = cut(word, grammar)
-        if len(tokens) == 1 and end == len(word):
-            return tokens[0]
-    return None
+def check_distinct(tokens: Iterable[tuple[str, str]]) -> None:
+    """Refuse a card with a suit that comes twice. `tokens` are as `spans` gives them."""
+    seen = set()
+    for typed, card in tokens:
+        if card in seen and card[-1] in SUITS:
+            raise InvalidCardsError(Message("card_twice", card=" ".join(typed.split())))
+        seen.add(card)
 
 
 def check_length(text: str) -> None:
@@ -203,25 +199,12 @@ def check_length(text: str) -> None:
         raise InvalidCardsError(Message("cards_too_long", count=len(text), most=MAX_TEXT))
 
 
+def words_of(text: str) -> list[str]:
+    """Folded, and without what stands between them."""
+    return _WORD.findall(fold(text).rstrip(".! "))
+
+
 def word_at(text: str, place: int) -> str:
     """What was typed from `place` to the next gap."""
     word = _WORD.match(fold(text), place)
     return text[place : word.end() if word else place + 1]
-
-
-def split_outside_brackets(text: str, separators: str) -> list[str]:
-    """Split at these ASCII characters in any of their widths, but keep `[3, 3]` whole.
-
-    `、` counts as a comma only if there is no other separator: `3、3，5、5` has two parts.
-    """
-    marks = re.finditer(rf"[{separators}](?![^\[\]()]{{0,200}}[\])])", fold(text))
-    places = [mark.start() for mark in marks]
-    edges = [-1, *([place for place in places if text[place] != "、"] or places), len(text)]
-    return [text[start + 1 : end] for start, end in itertools.pairwise(edges)]
-
-
-def unwrap_list(text: str) -> str:
-    """The items of a list of lists, or of a list of words. `[3, 3]` is one item, and stays."""
-    folded = fold(text := text.strip())
-    is_list = re.fullmatch(r"\[(?:[^\[\]]|\[[^\[\]]*\])*\]", folded)
-    return text[1:-1] if is_list and re.search(r"[^\d\s,]", folded[1:-1]) else text

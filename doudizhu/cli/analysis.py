@@ -1,15 +1,12 @@
 """The `advise`, `review` and `solve` commands."""
 
 import json
-import re
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from doudizhu.cli.output import AsJson
-from doudizhu.errors import DoudizhuError, excerpt
+from doudizhu.cli.output import AsJson, EncodingOption, JokersOption, NumbersOption
 from doudizhu.support.files import refuse_to_overwrite, user_path, write_bytes
 
 app = typer.Typer()
@@ -25,27 +22,35 @@ def advise(
     moves: Annotated[str, typer.Option(help='So far, like "0,33;1,55". 0 is the landlord.')] = "",
     public: Annotated[str, typer.Option(help="The three public cards, if known.")] = "",
     bids: Annotated[str, typer.Option(help="The whole auction, like 1,0,3. 0 is a pass.")] = "",
-    auction: Annotated[str, typer.Option(help="Of those bids: points or rob.")] = "points",
+    auction: Annotated[
+        str | None, typer.Option(help="Of those bids: points or rob. By default, what they show.")
+    ] = None,
     doubles: Annotated[str, typer.Option(help="Of landlord, down and up, like 0,1,0.")] = "",
     rules: Preset = "standard",
+    jokers: JokersOption = None,
+    numbers: NumbersOption = None,
     agent: Searcher = "search",
     as_json: AsJson = False,
 ) -> None:
     """Show the best moves in a position, and the likely hidden cards."""
     from doudizhu.analysis import advice
     from doudizhu.analysis.evaluation import load_analyst
+    from doudizhu.game.auction import logged_auction
     from doudizhu.game.rules import Rules
     from doudizhu.game.view import View
     from doudizhu.terminal import reports
 
+    spoken, game_rules = logged_auction(bids, Rules.preset(rules), auction)
     view = View.of(
         seat,
         hand,
         moves,
         public=public,
-        rules=replace(Rules.preset(rules), auction=auction),
-        bids=_digits("--bids", bids, highest=3),
-        doubles=list(map(bool, _digits("--doubles", doubles, highest=1))),
+        rules=game_rules,
+        bids=spoken,
+        doubles=doubles,
+        jokers=jokers,
+        numbers=numbers,
     )
     result = advice.advise(view, load_analyst(agent))
     if as_json:
@@ -54,18 +59,14 @@ def advise(
         reports.print_advice(view, result)
 
 
-def _digits(option: str, text: str, highest: int) -> list[int]:
-    digits = re.sub(r"[\s,;，、]", "", text)
-    if not re.fullmatch(f"[0-{highest}]*", digits):
-        raise DoudizhuError(f"{option} takes numbers from 0 to {highest}, not {excerpt(text)}")
-    return list(map(int, digits))
-
-
 @app.command()
 def review(
     file: Annotated[str, typer.Argument(help="Game records, in any format.")],
     game: Annotated[int, typer.Option(help="Which game of the file; -1 is the last.")] = 1,
     html: Annotated[Path | None, typer.Option(help="Also write one self-contained page.")] = None,
+    jokers: JokersOption = None,
+    numbers: NumbersOption = None,
+    encoding: EncodingOption = None,
     agent: Searcher = "search",
     as_json: AsJson = False,
 ) -> None:
@@ -79,7 +80,7 @@ def review(
 
     files = find_files([file])
     refuse_to_overwrite(files, html)
-    games = read_records(*files)
+    games = read_records(*files, jokers=jokers, numbers=numbers, encoding=encoding)
     record = pick_game(games, game)
     work = Review(record, load_analyst(agent))
     if game == 1 and next(games, None) is not None:
@@ -111,19 +112,22 @@ def solve(
         ),
     ] = None,
     effort: Annotated[int, typer.Option(help="Positions to look at, at most.")] = 20_000_000,
+    jokers: JokersOption = None,
+    numbers: NumbersOption = None,
     as_json: AsJson = False,
 ) -> None:
     """Solve an endgame puzzle with open hands."""
     from doudizhu.game.rules import Rules
+    from doudizhu.notation.cards import Notation
     from doudizhu.tactics import solver
     from doudizhu.tactics.puzzle import Puzzle
     from doudizhu.terminal import reports
 
-    banned = ",".join(ban or ())
-    puzzle = Puzzle.parse(hands, turn, to_beat, played_by, Rules.preset(rules), banned)
+    banned, notation = ",".join(ban or ()), Notation.of(jokers, numbers)
+    puzzle = Puzzle.parse(hands, turn, to_beat, played_by, Rules.preset(rules), banned, notation)
     solution = solver.solve(puzzle, effort)
     if as_json:
         moves = {name: list(map(str, moves)) for name, moves in vars(solution).items()}
-        print(json.dumps({"verdict": solution.verdict, **moves}))
+        print(json.dumps({"verdict": solution.verdict, **moves, "position": puzzle.to_json()}))
     else:
         reports.print_solution(puzzle, solution, effort)

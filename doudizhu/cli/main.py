@@ -11,6 +11,7 @@ from doudizhu.cli import analysis, records
 from doudizhu.cli.accuracy import accuracy
 from doudizhu.cli.doctor import doctor
 from doudizhu.cli.failures import plain_failures
+from doudizhu.cli.output import JokersOption, NumbersOption
 from doudizhu.cli.poker.app import app as poker_app
 from doudizhu.cli.serve import AllowedHosts, Bidder, Host, Port, serve
 from doudizhu.errors import DoudizhuError
@@ -86,10 +87,13 @@ def play(
         str | None, typer.Option(help="In the terminal: skip the auction, as landlord, down or up.")
     ] = None,
     seed: Annotated[int | None, typer.Option(help="In the terminal: repeat earlier deals.")] = None,
+    jokers: JokersOption = None,
+    numbers: NumbersOption = None,
 ) -> None:
     """Play against an agent, in your browser or in the terminal."""
     from doudizhu.game.auction import auction_of
     from doudizhu.game.rules import Rules
+    from doudizhu.notation.cards import Notation
     from doudizhu.roster.specs import AgentSpec, parse_bidder, preset_for
 
     spec = AgentSpec.parse(agent)
@@ -98,9 +102,12 @@ def play(
     if terminal:
         from doudizhu.terminal.game import play_in_terminal
 
-        play_in_terminal(spec, parse_bidder(bidder), role, table_rules, seed)
+        notation = Notation.of(jokers, numbers)
+        play_in_terminal(spec, parse_bidder(bidder), role, table_rules, seed, notation)
     elif role is not None or seed is not None:
         raise DoudizhuError("--role and --seed go with --terminal; the page has its own choices")
+    elif jokers or numbers:
+        raise DoudizhuError("--jokers and --numbers go with --terminal; the pages have their own")
     else:
         from doudizhu.web import server
 

@@ -10,6 +10,18 @@ from doudizhu.terminal.poker.report import Report
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 Seed = Annotated[int, typer.Option(help="The same seed gives the same result.")]
 Workers = Annotated[int | None, typer.Option(help="By default one for each core.")]
+JokersOption = Annotated[
+    str | None,
+    typer.Option(metavar="SMALL,BIG", help="How the jokers are spelled, if that is in doubt."),
+]
+NumbersOption = Annotated[
+    str | None,
+    typer.Option(metavar="KIND", help="What card numbers are: douzero, ranks, ids or ids13."),
+]
+EncodingOption = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="Of the files' text. UTF-8, -16, -32 and GBK are found."),
+]
 
 
 def print_report(report: Report, as_json: bool) -> None:

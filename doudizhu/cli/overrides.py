@@ -12,7 +12,7 @@ from hydra.errors import HydraException, MissingConfigException, OverrideParseEx
 from omegaconf.errors import ConfigAttributeError, ConfigKeyError, OmegaConfBaseException
 
 from doudizhu.errors import DoudizhuError, excerpt
-from doudizhu.records.formats.table.columns import parse_columns
+from doudizhu.records.options import parse_columns
 from doudizhu.support.files import user_path
 
 _HYDRA_FLAG = re.compile(
@@ -24,7 +24,7 @@ _MOST_COMMAS = 8  # in one path of a list
 _TEXT_SETTINGS = {
     *("records", "out", "resume", "init", "deal_file", "bidding.critic"),
     *("agent", "agents", "opponent", "teacher", "bidder", "opponent_bidder"),
-    *("baseline", "baseline_bidder", "player", "network"),
+    *("baseline", "baseline_bidder", "player", "network", "sql", "jokers"),
 }
 
 
@@ -45,7 +45,7 @@ def _overrides(argument: str, is_sweep: bool) -> list[str]:
         ]
     if name not in _TEXT_SETTINGS or value in ("", "null", "[]") or is_quoted:
         return [argument]
-    is_new_name = name in ("out", "player") and not is_sweep
+    is_new_name = name == "jokers" or (name in ("out", "player") and not is_sweep)
     if is_new_name or _exists(value) or value.startswith("botzone:"):
         return [f"{name}={_quoted(value)}"]
     if _SWEEP.match(value):

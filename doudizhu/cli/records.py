@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from doudizhu.cli.output import AsJson, Workers
+from doudizhu.cli.output import AsJson, EncodingOption, JokersOption, NumbersOption, Workers
 from doudizhu.cli.serve import Bidder
-from doudizhu.records.formats.table.columns import parse_columns
+from doudizhu.errors import DoudizhuError
+from doudizhu.records.options import ReadOptions
 from doudizhu.support.files import refuse_to_overwrite, user_path
 
 if TYPE_CHECKING:
@@ -18,7 +19,12 @@ if TYPE_CHECKING:
 
 app = typer.Typer(help="Check, summarise, convert and generate game records.", no_args_is_help=True)
 
-Paths = Annotated[list[str], typer.Argument(help="Files, folders or globs, in any record format.")]
+Paths = Annotated[
+    list[str] | None, typer.Argument(help="Files, folders or globs, in any record format.")
+]
+SqlOption = Annotated[
+    str | None, typer.Option(metavar="FILE", help="A DuckDB query that gives one row a game.")
+]
 RecordsOut = Annotated[
     Path, typer.Option(help="Ends in .txt (the paper's), .jsonl, either with .gz, or .ddz (store).")
 ]
@@ -26,8 +32,8 @@ ColumnsOption = Annotated[
     str,
     typer.Option(
         metavar="FIELD=HEADER,...",
-        help="A table's headers for hand0-2, public, landlord, moves, bids, doubles, player0-2, "
-        "rating0-2, id and time.",
+        help="A table's headers for hand0-2, public, landlord, moves, auto, bids, doubles, "
+        "player0-2, rating0-2, id and time.",
     ),
 ]
 PlayerOption = Annotated[str | None, typer.Option(metavar="NAME", help="Only this player.")]
@@ -38,9 +44,13 @@ MinRatingOption = Annotated[
 
 @app.command()
 def check(
-    paths: Paths,
+    paths: Paths = None,
     as_json: AsJson = False,
+    sql: SqlOption = None,
     columns: ColumnsOption = "",
+    jokers: JokersOption = None,
+    numbers: NumbersOption = None,
+    encoding: EncodingOption = None,
     player: PlayerOption = None,
     min_rating: MinRatingOption = None,
 ) -> None:
@@ -50,7 +60,8 @@ def check(
     from doudizhu.records.reader import read_entries
     from doudizhu.support.progress import track_games
 
-    entries = track_games(read_entries(*paths, columns=parse_columns(columns)), "Checking")
+    options = read_options(paths, sql, columns, jokers, numbers, encoding)
+    entries = track_games(read_entries(paths or [], options), "Checking")
     result = Check(entries, PlayerFilter(player, min_rating), keep_all=as_json)
     print(json.dumps(result.to_json()) if as_json else result)
     raise typer.Exit(1 if result.faults.total else 0)
@@ -58,9 +69,13 @@ def check(
 
 @app.command()
 def stats(
-    paths: Paths,
+    paths: Paths = None,
     as_json: AsJson = False,
+    sql: SqlOption = None,
     columns: ColumnsOption = "",
+    jokers: JokersOption = None,
+    numbers: NumbersOption = None,
+    encoding: EncodingOption = None,
     player: PlayerOption = None,
     min_rating: MinRatingOption = None,
 ) -> None:
@@ -68,16 +83,21 @@ def stats(
     from doudizhu.records.players import PlayerFilter
     from doudizhu.records.stats import RecordStats
 
-    with _valid_games(paths, columns) as records:
+    options = read_options(paths, sql, columns, jokers, numbers, encoding)
+    with valid_games(paths, options) as records:
         summary = RecordStats.of(records, PlayerFilter(player, min_rating))
         print(json.dumps(summary.to_json()) if as_json else summary)
 
 
 @app.command()
 def convert(
-    paths: Paths,
     out: RecordsOut,
+    paths: Paths = None,
+    sql: SqlOption = None,
     columns: ColumnsOption = "",
+    jokers: JokersOption = None,
+    numbers: NumbersOption = None,
+    encoding: EncodingOption = None,
     player: PlayerOption = None,
     min_rating: MinRatingOption = None,
 ) -> None:
@@ -85,7 +105,8 @@ def convert(
     from doudizhu.records.players import PlayerFilter
     from doudizhu.records.writer import write_records
 
-    with _valid_games(paths, columns, out) as records:
+    options = read_options(paths, sql, columns, jokers, numbers, encoding)
+    with valid_games(paths, options, out) as records:
         chosen = PlayerFilter(player, min_rating).games(records)
         if out.name.lower().removesuffix(".gz").endswith(".txt"):
             chosen = _noting_lost_details(chosen)
@@ -94,9 +115,13 @@ def convert(
 
 @app.command()
 def tensors(
-    paths: Paths,
     out: Annotated[Path, typer.Option(help="Ends in .npz.")],
+    paths: Paths = None,
+    sql: SqlOption = None,
     columns: ColumnsOption = "",
+    jokers: JokersOption = None,
+    numbers: NumbersOption = None,
+    encoding: EncodingOption = None,
     player: PlayerOption = None,
     min_rating: MinRatingOption = None,
 ) -> None:
@@ -104,7 +129,8 @@ def tensors(
     from doudizhu.records.players import PlayerFilter
     from doudizhu.training.supervised.export import write_tensors
 
-    with _valid_games(paths, columns, out) as records:
+    options = read_options(paths, sql, columns, jokers, numbers, encoding)
+    with valid_games(paths, options, out) as records:
         players = PlayerFilter(player, min_rating)
         turns, kickers = write_tensors(players.games(records), user_path(out), players)
         print(f"Wrote {turns:,} turns and {kickers:,} kickers to {out}")
@@ -142,25 +168,39 @@ def _noting_lost_details(records: Iterator["Record"]) -> Iterator["Record"]:
 
     has_details = False
     for game in records:
-        has_details |= any((game.id, game.time, game.agents, game.ratings, game.bids, game.doubles))
+        has_details |= any((game.id, game.time, game.agents, game.ratings, game.auto))
+        has_details |= any((game.bids, game.doubles))
         yield game
     if has_details:
         console.print("The paper's text holds only deals and moves; .jsonl and .ddz keep the rest.")
 
 
+def read_options(
+    paths: list[str] | None,
+    sql: str | None,
+    columns: str,
+    jokers: str | None,
+    numbers: str | None,
+    encoding: str | None,
+) -> ReadOptions:
+    if not paths and sql is None:
+        raise DoudizhuError("name the files or folders of records, or a query with --sql")
+    return ReadOptions.of(
+        sql=sql, columns=columns, jokers=jokers, numbers=numbers, encoding=encoding
+    )
+
+
 @contextmanager
-def _valid_games(
-    paths: list[str], columns: str, out: Path | None = None
+def valid_games(
+    paths: list[str] | None, options: ReadOptions, out: Path | None = None, title: str = "Reading"
 ) -> Iterator[Iterator["Record"]]:
-    """The valid games in `paths`. Afterwards, says what was skipped."""
-    from doudizhu.records.reader import Skipped, find_files, read_records
+    """The valid games in `paths` and of any query. Afterwards, says what was skipped."""
+    from doudizhu.records.reader import Skipped, find_files, read_games
     from doudizhu.support.progress import console, track_games
 
-    files = find_files(paths)
-    refuse_to_overwrite(files, out)
-    skipped = Skipped()
-    yield skipped.valid(
-        track_games(read_records(*files, columns=parse_columns(columns)), "Reading")
-    )
+    files, skipped = find_files(paths or []), Skipped()
+    games = read_games(files, options)
+    refuse_to_overwrite([*files, *filter(None, [options.sql])], out)
+    yield skipped.valid(track_games(games, title))
     if skipped.first:
         console.print(str(skipped))

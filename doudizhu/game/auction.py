@@ -1,6 +1,6 @@
 """The auction that chooses the landlord and the stake."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar, Self
 
 from doudizhu.errors import DoudizhuError, IllegalMoveError, Message, excerpt
@@ -8,6 +8,7 @@ from doudizhu.game.hand import Hand
 from doudizhu.game.packed.engine import MAX_BIDS, NUM_SEATS
 from doudizhu.game.rules import POINTS, ROB, Rules
 from doudizhu.game.seat import Seat, seat_of
+from doudizhu.notation.bids import Choices, read_bids
 
 MAX_BID = 3
 
@@ -148,3 +149,14 @@ def landlord_after(rules: Rules, bids: tuple[int, ...]) -> int:
     if auction.landlord is None:
         raise IllegalMoveError(Message("passed_out"))
     return auction.landlord
+
+
+def logged_auction(
+    written: Choices, rules: Rules, kind: str | None = None
+) -> tuple[tuple[int, ...], Rules]:
+    """The bids, and `rules` with their auction: `kind` if that is given, else the one they show."""
+    bids, show_robbing = read_bids(written)
+    kind = kind or (ROB if show_robbing and rules.auction == POINTS else rules.auction)
+    while kind == POINTS and MAX_BID in bids and not bids[-1]:  # logged as passing, with no turn
+        bids = bids[:-1]
+    return bids, rules if kind == rules.auction else replace(rules, auction=kind)

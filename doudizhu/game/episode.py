@@ -11,13 +11,12 @@ from typing import Any, Self
 
 from doudizhu.errors import IllegalMoveError, Message
 from doudizhu.game.auction import Auction, Doubling, auction_of
-from doudizhu.game.deal import Deal
+from doudizhu.game.deal import Deal, recorded_deal
 from doudizhu.game.events import Bid, Double, Event, PlayerView, event_from_json, event_to_json
 from doudizhu.game.hand import Hand
 from doudizhu.game.move import Move
 from doudizhu.game.packed import engine
 from doudizhu.game.packed.engine import FULL_DECK, NUM_SEATS
-from doudizhu.game.recorded_deal import recorded_deal
 from doudizhu.game.rules import STANDARD, Rules
 from doudizhu.game.seat import Seat, player_at, seat_of
 from doudizhu.game.state import State

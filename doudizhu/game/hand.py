@@ -6,11 +6,12 @@ from dataclasses import dataclass
 
 from doudizhu.cards.card import Rank
 from doudizhu.cards.counts import contains, size
-from doudizhu.cards.notation import OWN_SPELLING, Written, as_text, clues_in, read_ranks
 from doudizhu.cards.order import DOUDIZHU_ORDER
 from doudizhu.errors import InLetters, InvalidCardsError, Letters, Message, excerpt
 from doudizhu.game.display import cards_html
 from doudizhu.game.packed.engine import FULL_DECK, is_cards
+from doudizhu.notation.cards import Jokers, Notation, Written, as_text
+from doudizhu.notation.readings import read_together
 
 _ONE_CARD = {letter: DOUDIZHU_ORDER.pack([Rank(letter)]) for letter in DOUDIZHU_ORDER.letters}
 _COPIES = Counter(DOUDIZHU_ORDER.spell(FULL_DECK))
@@ -33,16 +34,22 @@ class Hand(InLetters):
             raise InvalidCardsError(Message("not_packed_cards", number=self.packed))
 
     @classmethod
-    def parse(cls, text: Written) -> "Hand":
+    def parse(cls, text: Written, *, jokers: Jokers = None, numbers: str | None = None) -> "Hand":
         """Read cards in any order and notation: `33TSB`, `♠3 ♥3 ♦10 王炸`, `[3, 3, 10, 20, 30]`."""
-        if isinstance(text, str) and OWN_SPELLING.fullmatch(text):
-            return hand_of(text, text)
-        return read_hand(text, clues_in([text]))
+        notation = Notation.of(jokers, numbers)
+        return read_together([as_text(text)], notation, lambda ranks: cls.from_letters(*ranks))
 
     @classmethod
     def from_letters(cls, letters: str) -> "Hand":
         """Read the letters 3456789TJQKA2SB and nothing else."""
-        return hand_of(letters, letters)
+        try:
+            packed = sum(map(_ONE_CARD.__getitem__, letters))
+            # Sixteen of a kind would carry into the next rank, which the size gives away.
+            if packed <= FULL_DECK and size(packed) == len(letters):
+                return cls(packed)
+        except (KeyError, InvalidCardsError):
+            pass
+        raise InvalidCardsError(_why_no_hand(letters))
 
     def __len__(self) -> int:
         return size(self.packed)
@@ -68,30 +75,10 @@ class Hand(InLetters):
         return cards_html(str(self))
 
 
-def read_hand(written: Written, clues: int) -> Hand:
-    """One part of an input whose notation shows in `clues`."""
-    text = as_text(written)
-    return hand_of(read_ranks(text, clues), text)
-
-
-def hand_of(letters: str, typed: str) -> Hand:
-    """The hand of these plain letters. A refusal quotes `typed`."""
-    try:
-        packed = sum(map(_ONE_CARD.__getitem__, letters))
-    except KeyError as error:
-        letter, ranks = excerpt(error.args[0]), Letters(DOUDIZHU_ORDER.letters)
-        raise InvalidCardsError(
-            Message("not_a_card", letter=letter, text=excerpt(typed), ranks=ranks)
-        ) from None
-    # Sixteen of a kind would carry into the next rank, which the size gives away.
-    if packed <= FULL_DECK and size(packed) == len(letters):
-        try:
-            return Hand(packed)
-        except InvalidCardsError:
-            pass
+def _why_no_hand(letters: str) -> Message:
     letter = next(iter(Counter(letters) - _COPIES))
-    count, most = letters.count(letter), _COPIES[letter]
-    text = Letters(excerpt(typed)) if typed == letters else excerpt(typed)
-    raise InvalidCardsError(
-        Message("too_many_of_rank", text=text, count=count, rank=Letters(letter), most=most)
-    )
+    if letter not in _COPIES:
+        ranks = Letters(DOUDIZHU_ORDER.letters)
+        return Message("not_a_card", letter=excerpt(letter), text=excerpt(letters), ranks=ranks)
+    text, count, most = Letters(excerpt(letters)), letters.count(letter), _COPIES[letter]
+    return Message("too_many_of_rank", text=text, count=count, rank=Letters(letter), most=most)

@@ -1,37 +1,20 @@
 """A move: a combination of cards, or a pass."""
 
 import functools
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from doudizhu.cards.counts import at_least, contains, exactly, lowest, run, size
-from doudizhu.cards.notation import Written, as_text, clues_in, read_ranks
-from doudizhu.cards.spelling import check_length, words_of
-from doudizhu.errors import InLetters, InvalidCardsError, InvalidMoveError, Letters, Message
+from doudizhu.errors import DoudizhuError, InLetters, InvalidMoveError, Message
 from doudizhu.game.display import cards_html
-from doudizhu.game.hand import Hand, hand_of
+from doudizhu.game.hand import Hand
 from doudizhu.game.packed.actions import ACE, ACTIONS, NO_ACTION, PASS, ROCKET, SHAPES, Category
 from doudizhu.game.packed.combinations import action_of, beats, next_kickers
 from doudizhu.game.packed.engine import FULL_DECK
 from doudizhu.game.rules import ANY_KICKERS, JOKER_KICKERS, STANDARD, Rules
+from doudizhu.notation.cards import Jokers, Notation, Written
+from doudizhu.notation.moves import MoveList, at_move, read_move
 
-_PASS_WORDS = frozenset(
-    {
-        "",
-        "PASS",
-        "P",
-        "-",
-        "--",
-        "—",
-        "不出",
-        "不要",
-        "不跟",
-        "要不起",
-        "管不上",
-        "过",
-        "過",
-        "过牌",
-    }
-)
 _CHAINS = {1: Category.SOLO_CHAIN, 2: Category.PAIR_CHAIN, 3: Category.TRIO_CHAIN}
 
 
@@ -51,11 +34,19 @@ class Move(InLetters):
         object.__setattr__(self, "action", _action(self.cards, ANY_KICKERS))
 
     @staticmethod
-    def parse(text: Written, rules: Rules = STANDARD) -> "Move":
+    def parse(
+        text: Written, rules: Rules = STANDARD, *, jokers: Jokers = None, numbers: str | None = None
+    ) -> "Move":
         """Read a pass or cards. Raises InvalidMoveError, saying why, unless `rules` allow it."""
-        move = read_move(text, clues_in([text]))
+        move = read_move(text, Notation.of(jokers, numbers), Move.from_letters)
         move.check_kickers(rules)
         return move
+
+    @staticmethod
+    @functools.lru_cache(maxsize=1 << 14)
+    def from_letters(letters: str) -> "Move":
+        """Read the letters 3456789TJQKA2SB and nothing else."""
+        return Move.from_packed(Hand.from_letters(letters).packed)
 
     @staticmethod
     @functools.lru_cache(maxsize=1 << 15)
@@ -95,35 +86,16 @@ class Move(InLetters):
         return cards_html(str(self.cards)) or "pass"
 
 
-def read_move(written: Written, clues: int) -> Move:
-    """A move of any preset, as one part of an input whose notation shows in `clues`."""
-    return move_of_text(as_text(written), clues)
-
-
-def is_pass_word(text: str) -> bool:
-    return "".join(words_of(text)) in _PASS_WORDS
-
-
-@functools.lru_cache(maxsize=1 << 14)
-def move_of_text(text: str, clues: int) -> Move:
-    check_length(text)
-    if is_pass_word(text):
-        return Move.from_packed(0)
-    letters = read_ranks(text, clues, fits=_is_combination)
-    cards = hand_of(letters, text)
+def moves_by_turn(written: MoveList, ranks: Sequence[str], turns: Sequence[int]) -> list[Move]:
+    """The turns that are not in `turns` are passes. A refusal names its move."""
+    moves = [Move.from_letters("")] * (turns[-1] + 1 if turns else 0)
+    turn, of_letters = 0, Move.from_letters
     try:
-        return Move.from_packed(cards.packed)
-    except InvalidMoveError:
-        typed = Letters(text) if text == letters else " ".join(text.split())
-        reason = _reason(cards.packed, ANY_KICKERS)
-        raise InvalidMoveError(Message("not_a_combination", cards=typed, reason=reason)) from None
-
-
-def _is_combination(letters: str) -> bool:
-    try:
-        return action_of(Hand.from_letters(letters).packed, ANY_KICKERS) != NO_ACTION
-    except InvalidCardsError:
-        return False
+        for turn, letters in zip(turns, ranks, strict=True):
+            moves[turn] = of_letters(letters)
+    except DoudizhuError as error:
+        raise at_move(written, turns.index(turn), error) from None
+    return moves
 
 
 @functools.cache

@@ -6,18 +6,19 @@ from typing import NamedTuple
 import numpy as np
 
 from doudizhu.cards.counts import size
-from doudizhu.cards.notation import Written
 from doudizhu.errors import DoudizhuError, IllegalMoveError, InvalidCardsError, Message
 from doudizhu.game.auction import Doubling, RobAuction, landlord_after
 from doudizhu.game.hand import Hand
-from doudizhu.game.move import Move
-from doudizhu.game.notation import read_game
+from doudizhu.game.move import Move, moves_by_turn
 from doudizhu.game.packed import engine
 from doudizhu.game.packed.actions import PASS
 from doudizhu.game.packed.combinations import beats
 from doudizhu.game.rules import ROB, Rules
 from doudizhu.game.seat import Seat, player_at
 from doudizhu.game.view import View, write_bids
+from doudizhu.notation.cards import Notation, Written, as_text
+from doudizhu.notation.moves import MoveList, WrittenMoves, read_game, turns_of
+from doudizhu.notation.readings import read_together
 from doudizhu.support.jit import Ints, Row, kernel
 
 _PASSES_LEAD, _TOO_LOW, _TOO_MANY, _GOES_OUT, _NOT_IN_DECK = range(1, 6)
@@ -32,45 +33,50 @@ class ForeignPlay(NamedTuple):
 
 def typed_view(
     seat: int | str,
-    hand: Hand | Written,
-    moves: str | Sequence[Move | Written],
-    public: Hand | Written,
+    hand: Written,
+    moves: WrittenMoves,
+    public: Written,
     rules: Rules,
     bids: tuple[int, ...],
+    notation: Notation,
 ) -> View:
     """See `View.of`."""
     mover = seat if isinstance(seat, Seat) else Seat.parse(str(seat))
-    typed_moves = moves if isinstance(moves, str) else list(map(_written, moves))
-    (held, shown), turns = read_game([_written(hand), _written(public)], typed_moves)
-    if len(shown) not in (0, engine.PUBLIC_CARDS):
-        raise DoudizhuError(Message("public_count", count=len(shown)))
-    for move in turns:
-        move.check_kickers(rules)
-    turns += [Move(Hand())] * ((mover - len(turns)) % engine.NUM_SEATS)
-    return view_after(turns, held, shown, rules, bids)
+
+    def build(written: MoveList, ranks: list[str]) -> View:
+        held, shown = map(Hand.from_letters, ranks[:2])
+        if len(shown) not in (0, engine.PUBLIC_CARDS):
+            raise DoudizhuError(Message("public_count", count=len(shown)))
+        turns = moves_by_turn(written, ranks[2:], turns_of(written))
+        for move in turns:
+            move.check_kickers(rules)
+        turns += [Move(Hand())] * ((mover - len(turns)) % engine.NUM_SEATS)
+        return view_after(turns, held, shown, rules, bids)
+
+    return read_game([as_text(hand), as_text(public)], moves, notation, build)
 
 
-def typed_doubling(seat: str, hand: str, public: str, bids: tuple[int, ...]) -> Doubling:
+def typed_doubling(
+    seat: str, hand: str, public: str, bids: tuple[int, ...], notation: Notation
+) -> Doubling:
     """After an auction by robbing. Raises DoudizhuError, with the reason, if no game fits."""
     if not bids:
         raise IllegalMoveError(Message("auction_not_over"))
     chooser, landlord = Seat.parse(seat), landlord_after(Rules(auction=ROB), bids)
-    (held, shown), _ = read_game([hand, public], [])
     is_landlord = chooser == Seat.LANDLORD
-    if len(shown) != engine.PUBLIC_CARDS:
-        raise DoudizhuError(Message("public_count", count=len(shown)))
-    if len(held) != (expected := engine.DEALT_CARDS + is_landlord * engine.PUBLIC_CARDS):
-        raise DoudizhuError(Message("hand_size", seat=chooser, expected=expected, count=len(held)))
-    if shown not in (held if is_landlord else Hand(engine.FULL_DECK) - held):
-        raise DoudizhuError(Message("public_missing", cards=shown))
-    return Doubling(player_at(chooser, landlord), held, shown, RobAuction(bids))
+    expected = engine.DEALT_CARDS + is_landlord * engine.PUBLIC_CARDS
 
+    def build(ranks: list[str]) -> Doubling:
+        held, shown = map(Hand.from_letters, ranks)
+        if len(shown) != engine.PUBLIC_CARDS:
+            raise DoudizhuError(Message("public_count", count=len(shown)))
+        if (count := len(held)) != expected:
+            raise DoudizhuError(Message("hand_size", seat=chooser, expected=expected, count=count))
+        if shown not in (held if is_landlord else Hand(engine.FULL_DECK) - held):
+            raise DoudizhuError(Message("public_missing", cards=shown))
+        return Doubling(player_at(chooser, landlord), held, shown, RobAuction(bids))
 
-def _written(cards: Hand | Move | Written) -> Written:
-    """A value's jokers get their names, which mean the same beside any other notation."""
-    if isinstance(cards, Hand | Move):
-        return str(cards).replace("S", "小王").replace("B", "大王")
-    return cards
+    return read_together([hand, public], notation, build)
 
 
 def view_after(

@@ -3,24 +3,14 @@
 Players, unlike seats, are numbered in the order of bidding.
 """
 
-import re
 from enum import IntEnum
 from typing import TypeVar
 
-from doudizhu.cards.spelling import fold
-from doudizhu.errors import DoudizhuError, Message, excerpt, term
+from doudizhu.errors import term
+from doudizhu.notation.seats import read_seat
 from doudizhu.support.jit import Ints
 
 Number = TypeVar("Number", int, Ints)
-
-_NAMES = (
-    "LANDLORD|地主",
-    r"(?:LANDLORD|PEASANT)?[ _-]?DOWN(?:[ _-]?PEASANT)?|(?:地主)?下家",
-    r"(?:LANDLORD|PEASANT)?[ _-]?UP(?:[ _-]?PEASANT)?|(?:地主)?上家",
-)
-_EITHER_PEASANT = ("PEASANT", "FARMER", "农民", "農民")
-SEAT_NAME = "|".join([*reversed(_NAMES), *_EITHER_PEASANT])
-"""A regular expression for folded text, which tries 地主下家 before 地主."""
 
 
 class Seat(IntEnum):
@@ -31,13 +21,7 @@ class Seat(IntEnum):
     @classmethod
     def parse(cls, name: str) -> "Seat":
         """Read a number or a name: `1`, `down`, `landlord_down` or `下家`."""
-        plain = fold(name).strip()
-        for seat, names in zip(cls, _NAMES, strict=True):
-            if re.fullmatch(f"{seat.value}|{names}", plain):
-                return seat
-        if plain in _EITHER_PEASANT:
-            raise DoudizhuError(Message("which_peasant", name=excerpt(name)))
-        raise DoudizhuError(Message("unknown_role", name=excerpt(name)))
+        return cls(read_seat(name))
 
     @property
     def role(self) -> str:

@@ -7,12 +7,11 @@ from typing import Any
 import numpy as np
 
 from doudizhu.errors import DoudizhuError, IllegalMoveError, Message, message_of
-from doudizhu.game.deal import Deal
+from doudizhu.game.deal import Deal, check_landlord
 from doudizhu.game.display import rows_html
 from doudizhu.game.hand import Hand
 from doudizhu.game.move import Move
 from doudizhu.game.packed import engine
-from doudizhu.game.recorded_deal import check_landlord
 from doudizhu.game.rules import STANDARD, Rules
 from doudizhu.game.scoring import seat_scores, with_doubles
 from doudizhu.game.seat import Seat

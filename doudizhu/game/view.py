@@ -5,9 +5,8 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from doudizhu.cards.notation import Written
 from doudizhu.errors import CardsNotHeldError, IllegalMoveError, Message
-from doudizhu.game.auction import landlord_after
+from doudizhu.game.auction import landlord_after, logged_auction
 from doudizhu.game.display import rows_html
 from doudizhu.game.hand import Hand
 from doudizhu.game.move import Move
@@ -17,6 +16,9 @@ from doudizhu.game.packed.combinations import MAX_MOVES, MOVE, legal_moves
 from doudizhu.game.rules import STANDARD, Rules
 from doudizhu.game.scoring import pack_doubles, unpack_doubles
 from doudizhu.game.seat import Seat, player_at
+from doudizhu.notation.bids import Choices, read_doubles
+from doudizhu.notation.cards import Jokers, Notation, Written
+from doudizhu.notation.moves import WrittenMoves
 from doudizhu.support.jit import Ints, Row, Rows
 
 
@@ -29,13 +31,15 @@ class View:
     @staticmethod
     def of(
         seat: Seat | int | str,
-        hand: Hand | Written,
-        moves: str | Sequence[Move | Written] = (),
+        hand: Written,
+        moves: WrittenMoves = (),
         *,
-        public: Hand | Written = "",
+        public: Written = "",
         rules: Rules = STANDARD,
-        bids: Sequence[int] = (),
-        doubles: Sequence[bool] = (),
+        bids: Choices = (),
+        doubles: Choices = (),
+        jokers: Jokers = None,
+        numbers: str | None = None,
     ) -> "View":
         """The view of `seat`, which now holds `hand`. Cards may be in any notation.
 
@@ -47,8 +51,14 @@ class View:
         """
         from doudizhu.game.position import typed_view  # which imports this module
 
-        view = typed_view(seat, hand, moves, public, rules, tuple(bids))
-        write_doubles(view.row, doubles)
+        spoken, rules = logged_auction(
+            bids, rules, None if isinstance(bids, str) else rules.auction
+        )
+        view = typed_view(seat, hand, moves, public, rules, spoken, Notation.of(jokers, numbers))
+        write_doubles(
+            view.row,
+            read_doubles(doubles) if isinstance(doubles, str) else list(map(bool, doubles)),
+        )
         return view
 
     @property

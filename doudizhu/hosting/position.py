@@ -1,4 +1,4 @@
-"""The body of a request about a position."""
+"""The body of a request about a position, and of any other that has cards."""
 
 from dataclasses import replace
 
@@ -7,9 +7,21 @@ from pydantic import BaseModel, Field, StrictBool, StrictInt
 from doudizhu.game.packed.engine import MAX_BIDS
 from doudizhu.game.rules import POINTS, PRESETS, Rules
 from doudizhu.game.view import View
+from doudizhu.notation.cards import NUMBERS, Notation
 
 
-class Position(BaseModel):
+class WithCards(BaseModel):
+    jokers: str | None = Field(
+        None, description="How the jokers are spelled, as `SMALL,BIG`, if that is in doubt."
+    )
+    numbers: str | None = Field(None, description=f"What card numbers are: {', '.join(NUMBERS)}.")
+
+    @property
+    def notation(self) -> Notation:
+        return Notation.of(self.jokers, self.numbers)
+
+
+class Position(WithCards):
     """What the seat to move knows."""
 
     seat: str = Field(description="Who moves: `landlord`, `down` or `up`.")
@@ -40,4 +52,6 @@ class Position(BaseModel):
             rules=replace(rules, auction=self.auction),
             bids=self.bids,
             doubles=self.doubles,
+            jokers=self.jokers,
+            numbers=self.numbers,
         )

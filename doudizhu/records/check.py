@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from doudizhu.errors import DoudizhuError, Message
+from doudizhu.errors import DoudizhuError
 from doudizhu.records.faults import Cause, Entry, Fault, Warned
 from doudizhu.records.players import PlayerFilter
 from doudizhu.records.record import Record
@@ -63,7 +63,7 @@ class FaultReport:
         self._firsts: defaultdict[tuple[Cause, str], list[tuple[int, Fault]]] = defaultdict(list)
 
     def add(self, fault: Fault) -> None:
-        kind = fault.cause, _innermost_code(fault.detail)
+        kind = fault.kind
         self.total += 1
         self._counts[kind] += 1
         if self._counts[kind] <= MAX_LISTED:
@@ -89,10 +89,3 @@ class FaultReport:
             count = f"{self._counts[kind]:,} like this; the next at {places}"
             lines.append((order, f"{describe(first)} ({count})"))
         return [line for _, line in sorted(lines)]
-
-
-def _innermost_code(detail: object) -> str:
-    """What went wrong, without the move or the turn at which it did."""
-    if not isinstance(detail, Message):
-        return ""
-    return _innermost_code(detail.fields.get("reason")) or detail.code

@@ -1,9 +1,9 @@
-"""What a reader reports about a game that it refuses, or accepts with a warning."""
+"""What a format yields for each game, and what the reader makes of that: a record or a fault."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from enum import StrEnum
-from typing import NamedTuple, TypeAlias, TypeVar
+from typing import NamedTuple, TypeAlias
 
 from doudizhu.errors import (
     CardsNotHeldError,
@@ -15,16 +15,9 @@ from doudizhu.errors import (
     message_of,
 )
 from doudizhu.game.deal import Deal
-from doudizhu.game.move import Move
-from doudizhu.game.rules import ANY_PRESET, POINTS, ROB
-from doudizhu.game.state import ReplayError
-from doudizhu.records.record import Record, UnfinishedGameError
-from doudizhu.records.unchecked import UncheckedGame
-
-Item = TypeVar("Item")
-
-ALL_PASSED = (0, 0, 0)
-"""Bids after which a deal is not played. Older files have them for played games."""
+from doudizhu.notation.cards import Notation
+from doudizhu.records.fields import Fields, read_deal, read_fields
+from doudizhu.records.record import Record
 
 
 class Cause(StrEnum):
@@ -40,6 +33,14 @@ class Cause(StrEnum):
     FORFEITED = "forfeited"
 
 
+_CAUSE_OF_CODE = {
+    **dict.fromkeys(("not_a_deal", "row_without_deal", "moves_without_deal"), Cause.NO_DEAL),
+    **dict.fromkeys(("no_one_out", "deal_without_moves"), Cause.UNFINISHED),
+    **dict.fromkeys(("record_version", "shuttle"), Cause.UNSUPPORTED),
+    "player_forfeited": Cause.FORFEITED,
+}
+
+
 @dataclass(frozen=True)
 class Fault:
     file: str
@@ -47,6 +48,17 @@ class Fault:
     """Counted from 1. In a store or a JSON document, the game's number. 0 is the whole file."""
     cause: Cause
     detail: str
+
+    @classmethod
+    def of(cls, file: str, line: int, error: DoudizhuError) -> "Fault":
+        return cls(file, line, _cause_of(error), message_of(error))
+
+    @property
+    def kind(self) -> tuple[Cause, str]:
+        """What went wrong, without the move or the turn at which it did."""
+        return self.cause, _reasons(self.detail)[-1].code if isinstance(
+            self.detail, Message
+        ) else ""
 
     @property
     def message(self) -> str:
@@ -81,93 +93,57 @@ class Warned(NamedTuple):
     warning: Fault
 
 
+class WrittenGame(NamedTuple):
+    file: str
+    line: int
+    fields: Fields
+    move_lines: Sequence[int] = ()
+    """The line of each move, if they are not on `line`. The last stands for all later moves."""
+
+
 Entry: TypeAlias = Record | Warned | Fault
-"""What the reader of a format yields for each game."""
+Found: TypeAlias = WrittenGame | Fault
+"""What a format yields for each game."""
 
 
-class BadGameError(DoudizhuError):
-    """Why a game is refused. The code that knows the file and line turns it into a Fault."""
-
-    def __init__(self, cause: Cause, detail: str, turn: int | None = None) -> None:
-        super().__init__(detail)
-        self.cause = cause
-        self.detail = detail
-        self.turn = turn
-
-    @classmethod
-    def of_move(cls, error: DoudizhuError, turn: int) -> "BadGameError":
-        if isinstance(error, BadGameError):
-            return cls(error.cause, error.detail, turn)
-        if isinstance(error, InvalidMoveError | InvalidCardsError):
-            return cls(Cause.NO_COMBINATION, message_of(error), turn)
-        cause = Cause.NOT_HELD if isinstance(error, CardsNotHeldError) else Cause.ILLEGAL
-        return cls(cause, message_of(error), turn)
-
-    @classmethod
-    def of_typed_game(cls, error: DoudizhuError) -> "BadGameError":
-        """For a refusal by `read_typed_game`, whose message already names the move."""
-        detail = message_of(error)
-        if not isinstance(detail, Message) or detail.code != "move_in_list":
-            is_deal = isinstance(error, InvalidCardsError)
-            return cls(Cause.BAD_DEAL if is_deal else Cause.UNREADABLE, detail)
-        is_cards = isinstance(error, InvalidMoveError | InvalidCardsError)
-        return cls(Cause.NO_COMBINATION if is_cards else Cause.NO_SEAT, detail)
-
-
-def read_entry(file: str, line: int, read: Callable[[], UncheckedGame]) -> Entry:
-    """Replay the game that `read` gives, and turn a refusal by either into a Fault at this line."""
+def entry_of(found: Found, notation: Notation) -> Entry:
+    if isinstance(found, Fault):
+        return found
+    file, line, fields, move_lines = found
+    warnings: list[Message] = []
     try:
-        game = read()
-        if game.bids == ALL_PASSED and game.rules.auction in (POINTS, ROB):
-            return Warned(checked_record(game._replace(bids=())), all_passed_warning(file, line))
-        return checked_record(game)
-    except BadGameError as error:
-        detail = error.detail
-        if error.turn is not None:
-            detail = Message("at_turn", number=error.turn + 1, reason=detail)
-        return Fault(file, line, error.cause, detail)
-    except InvalidCardsError as error:
-        return Fault(file, line, Cause.BAD_DEAL, message_of(error))
+        if not fields.moves:
+            deal = read_deal(fields, notation)
+            return UnplayedDeal(file, line, Cause.UNFINISHED, Message("deal_without_moves"), deal)
+        record = read_fields(fields, notation, Record, warnings.append)
     except DoudizhuError as error:
-        return Fault(file, line, Cause.UNREADABLE, message_of(error))
+        if move_lines and _cause_of(error) not in (Cause.BAD_DEAL, Cause.NO_DEAL):
+            line = move_lines[: _move_number(error)][-1]
+        return Fault.of(file, line, error)
+    return warned(record, file, line, warnings)
 
 
-def all_passed_warning(file: str, line: int) -> Fault:
-    return Fault(file, line, Cause.ILLEGAL, Message("played_after_passes"))
+def warned(record: Record, file: str, line: int, warnings: list[Message]) -> Record | Warned:
+    return Warned(record, Fault(file, line, Cause.ILLEGAL, warnings[0])) if warnings else record
 
 
-def parse_moves(items: Iterable[Item], parse: Callable[[Item], Move]) -> list[Move]:
-    """Raises BadGameError, with the turn, at the first item that is no move."""
-    moves = []
-    for turn, item in enumerate(items):
-        try:
-            moves.append(parse(item))
-        except DoudizhuError as error:
-            raise BadGameError.of_move(error, turn) from None
-    return moves
+def _reasons(detail: object) -> list[Message]:
+    """A message, the reason within it, and so on."""
+    return [detail, *_reasons(detail.fields.get("reason"))] if isinstance(detail, Message) else []
 
 
-def checked_record(game: UncheckedGame) -> Record:
-    """Raises BadGameError. A game with kickers that its rules forbid gets rules that allow them."""
-    deal, moves, rules, bids, agents, doubles, ratings, id_, time = game
-    try:
-        return Record(
-            deal,
-            tuple(moves),
-            rules,
-            bids,
-            agents,
-            doubles=doubles,
-            ratings=ratings,
-            id=id_,
-            time=time,
-        )
-    except ReplayError as error:
-        if isinstance(error.reason, InvalidMoveError):
-            widest = replace(ANY_PRESET, springs=rules.springs, auction=rules.auction)
-            return checked_record(game._replace(rules=widest))
-        raise BadGameError.of_move(error.reason, error.turn) from None
-    except UnfinishedGameError as error:
-        raise BadGameError(Cause.UNFINISHED, message_of(error)) from None
-    except IllegalMoveError as error:
-        raise BadGameError(Cause.ILLEGAL, message_of(error)) from None
+def _move_number(error: DoudizhuError) -> int | None:
+    at_moves = (x for x in _reasons(message_of(error)) if x.code in ("move_in_list", "at_turn"))
+    return next((int(str(message.fields["number"])) for message in at_moves), None)
+
+
+def _cause_of(error: DoudizhuError) -> Cause:
+    for reason in _reasons(message_of(error)):
+        if reason.code in _CAUSE_OF_CODE:
+            return _CAUSE_OF_CODE[reason.code]
+    if isinstance(error, IllegalMoveError):
+        return Cause.NOT_HELD if isinstance(error, CardsNotHeldError) else Cause.ILLEGAL
+    is_cards = isinstance(error, InvalidCardsError | InvalidMoveError)
+    if _move_number(error):
+        return Cause.NO_COMBINATION if is_cards else Cause.NO_SEAT
+    return Cause.BAD_DEAL if is_cards else Cause.UNREADABLE

@@ -6,58 +6,85 @@ import itertools
 import os
 import sys
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
-from doudizhu.errors import DoudizhuError, Message
-from doudizhu.records.faults import Cause, Entry, Fault, Warned
+from doudizhu.errors import DoudizhuError, Message, excerpt
+from doudizhu.notation.cards import UNTOLD, Jokers, Notation
+from doudizhu.records.faults import Cause, Entry, Fault, Found, Warned, WrittenGame, entry_of
 from doudizhu.records.files.folders import search_folder
-from doudizhu.records.files.lines import decode_lines
-from doudizhu.records.formats.detect import read_file, read_games
-from doudizhu.records.formats.table.columns import Columns, checked_columns
+from doudizhu.records.files.lines import numbered_lines
+from doudizhu.records.formats.detect import games_in_file, games_in_lines
+from doudizhu.records.formats.store import is_store, read_store
+from doudizhu.records.formats.table.database import read_query
+from doudizhu.records.options import Columns, ReadOptions
 from doudizhu.records.record import Record
 from doudizhu.support.files import user_path
 
 _FOLDERS_SHOWN = 3
+_GAMES_AT_ONCE = 64
+_FAULTS_OF_LAYOUT = ("nested_logs", "unknown_header", "no_such_column")
 
 
 def read_records(
-    *paths: str | os.PathLike[str], columns: Columns | None = None
+    *paths: str | os.PathLike[str],
+    sql: str | os.PathLike[str] | None = None,
+    columns: Columns | None = None,
+    jokers: Jokers = None,
+    numbers: str | None = None,
+    encoding: str | None = None,
 ) -> Iterator[Record | Fault]:
     """Each game in `paths`, in order: a Record, or a Fault that says what is wrong and where.
 
-    `columns` maps fields to the headers that tables have for them. A path that does not exist
-    raises DoudizhuError at once. If any games come with a warning, one line on standard error says
-    so when reading ends.
+    `sql` names a file with a query, whose rows follow. The other options are those of the commands.
+    A path that does not exist raises DoudizhuError at once, and a query that fails does so when it
+    is reached. For games that come with a warning, standard error says so when reading ends.
     """
-    return _summarise_warnings(read_entries(*paths, columns=columns))
+    options = ReadOptions.of(
+        sql=sql, columns=columns, jokers=jokers, numbers=numbers, encoding=encoding
+    )
+    return read_games(paths, options)
 
 
-def read_entries(*paths: str | os.PathLike[str], columns: Columns | None = None) -> Iterator[Entry]:
-    """Like `read_records`, but a game that has a warning comes with it, and nothing is printed."""
-    headers, files = checked_columns(columns), find_files(paths)
-    return itertools.chain.from_iterable(_read_file(file, headers) for file in files)
+def read_games(
+    paths: Sequence[str | os.PathLike[str]], options: ReadOptions
+) -> Iterator[Record | Fault]:
+    return _summarise_warnings(read_entries(paths, options))
 
 
-def parse_records(text: str) -> Iterator[Record | Fault]:
+def read_entries(paths: Sequence[str | os.PathLike[str]], options: ReadOptions) -> Iterator[Entry]:
+    """Like `read_games`, but a game that has a warning comes with it, and nothing is printed."""
+    sources = [_read_file(file, options) for file in find_files(paths)]
+    if options.sql is not None:
+        if not options.sql.is_file():
+            raise DoudizhuError(Message("no_such_query", path=excerpt(options.sql, 200)))
+        sources.append(_read_query(options.sql, options))
+    return itertools.chain.from_iterable(sources)
+
+
+def parse_records(text: str, notation: Notation = UNTOLD) -> Iterator[Record | Fault]:
     """The games in pasted text."""
     name = Message("pasted_text")
-    entries = read_games(name, decode_lines(name, io.BytesIO(text.encode(errors="replace"))), {})
-    return (entry.record if isinstance(entry, Warned) else entry for entry in entries)
+    lines = numbered_lines(name, io.StringIO(text, newline=None))
+    for found in games_in_lines(name, lines, ReadOptions(notation=notation)):
+        entry = entry_of(found, notation)
+        yield entry.record if isinstance(entry, Warned) else entry
 
 
 def _summarise_warnings(entries: Iterable[Entry]) -> Iterator[Record | Fault]:
-    count, first = 0, None
+    counts, firsts = Counter[object](), dict[object, Fault]()
     try:
         for entry in entries:
             if isinstance(entry, Warned):
-                count, first = count + 1, first or entry.warning
+                counts[entry.warning.kind] += 1
+                firsts.setdefault(entry.warning.kind, entry.warning)
                 yield entry.record
             else:
                 yield entry
     finally:  # the caller may stop early
-        if first:
-            print_warnings(count, first)
+        for kind, first in firsts.items():
+            print_warnings(counts[kind], first)
 
 
 def print_warnings(count: int, first: Fault) -> None:
@@ -98,18 +125,50 @@ def _print_left_out(folders: list[Path]) -> None:
     print(f"Skipped {count} ({shown}). Name one to read its games.", file=sys.stderr)
 
 
-def _read_file(path: Path, columns: Columns) -> Iterator[Entry]:
-    is_empty = True
+def _read_query(path: Path, options: ReadOptions) -> Iterator[Entry]:
+    """A row has no line to look up, so a fault names the game's id."""
+    for found in read_query(path, options):
+        entry = entry_of(found, options.notation)
+        if isinstance(entry, Fault) and isinstance(found, WrittenGame) and found.fields.id:
+            detail = Message("game_with_id", id=excerpt(found.fields.id), reason=entry.detail)
+            entry = replace(entry, detail=detail)
+        yield entry
+
+
+def _read_file(path: Path, options: ReadOptions) -> Iterator[Entry]:
+    last = None
     try:
-        for game in read_file(path, columns):
-            is_empty = False
-            yield game
-        if is_empty:
+        if is_store(path):
+            entries = read_store(path)
+        else:
+            entries = _entries(games_in_file(path, options), options.notation)
+        for entry in _without_repeats(entries):
+            yield (last := entry)
+        if last is None:
             problem = Message("no_games_in_file") if path.stat().st_size else Message("empty_file")
             yield Fault(str(path), 0, Cause.UNREADABLE, problem)
     except OSError as error:
         problem = Message("system_error", reason=error.strerror or str(error))
         yield Fault(str(path), 0, Cause.UNREADABLE, problem)
+
+
+def _entries(games: Iterator[Found], notation: Notation) -> Iterator[Entry]:
+    """A few at a time, which keeps each stage in the processor's caches and saves a sixth."""
+    while batch := list(itertools.islice(games, _GAMES_AT_ONCE)):
+        yield from [entry_of(game, notation) for game in batch]
+
+
+def _without_repeats(entries: Iterator[Entry]) -> Iterator[Entry]:
+    """Until a game is read, a fault of the layout is the whole file's, and is said once."""
+    said = set()
+    for entry in entries:
+        if not isinstance(entry, Fault):
+            yield entry
+            yield from entries
+        elif entry.kind not in said:
+            if entry.kind[1] in _FAULTS_OF_LAYOUT:
+                said.add(entry.kind)
+            yield entry
 
 
 class Skipped:

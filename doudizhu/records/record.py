@@ -8,18 +8,19 @@ from typing import Self
 
 import numpy as np
 
-from doudizhu.cards.notation import Written
 from doudizhu.errors import DoudizhuError, IllegalMoveError, Message, excerpt
 from doudizhu.game.auction import auction_of, landlord_after
-from doudizhu.game.deal import Deal
+from doudizhu.game.deal import Deal, check_landlord
 from doudizhu.game.episode import Bid, Double, Episode, Event
 from doudizhu.game.move import Move
 from doudizhu.game.packed.engine import DEAL, NUM_SEATS, STATE, landlord_score, replays_to_end
-from doudizhu.game.recorded_deal import check_landlord
 from doudizhu.game.rules import STANDARD, Rules
 from doudizhu.game.seat import Seat, seat_of
 from doudizhu.game.state import State
-from doudizhu.records.typed.game import read_typed_game
+from doudizhu.notation.bids import Choices
+from doudizhu.notation.cards import Jokers, Notation, Written
+from doudizhu.notation.moves import WrittenMoves
+from doudizhu.records.fields import Fields, read_fields
 from doudizhu.support.jit import Ints, Rows, kernel
 
 MAX_TEXT_LENGTH = 4096
@@ -50,6 +51,8 @@ class Record:
     """Whether each seat doubled (加倍); empty if the game had no doubling."""
     ratings: tuple[float | None, ...] = ()
     """By seat; empty if none is known."""
+    auto: tuple[bool, ...] = ()
+    """Whether the platform played each turn for the person (托管); empty if it played none."""
     id: str = ""
     time: str = ""
     """In ISO 8601, unless the file that it came from could be read as more than one date."""
@@ -62,6 +65,11 @@ class Record:
         check_landlord(self.deal)
         if self.agents or self.ratings or self.doubles or self.id or self.time:
             self._check_details()
+        if self.auto:
+            if len(self.auto) != len(self.moves):
+                count, moves = len(self.auto), len(self.moves)
+                raise DoudizhuError(Message("auto_count", count=count, moves=moves))
+            object.__setattr__(self, "auto", tuple(map(bool, self.auto)) if any(self.auto) else ())
         first, second, third = self.deal.hands
         cards = [first.packed, second.packed, third.packed, self.deal.public.packed]
         cards += [move.cards.packed for move in self.moves]
@@ -76,17 +84,20 @@ class Record:
     def parse(
         cls,
         hands: str | Sequence[Written],
-        moves: str | Sequence[Written],
+        moves: WrittenMoves,
         *,
         public: Written = "",
         landlord: int | str | None = None,
-        bids: str | Sequence[int | str] = (),
-        doubles: str | Sequence[bool] = (),
+        bids: Choices = (),
+        doubles: Choices = (),
+        auto: Choices = (),
         players: Sequence[str] = (),
         ratings: Sequence[float | None] = (),
         id: str | int = "",
         time: str | datetime = "",
         rules: Rules = STANDARD,
+        jokers: Jokers = None,
+        numbers: str | None = None,
     ) -> Self:
         """A game from cards in any notation. The arguments mean what a table's fields do.
 
@@ -97,20 +108,22 @@ class Record:
         >>> Record.parse(hands, "333444555666777888, pass, pass, 99").score
         2
         """
-        game = read_typed_game(
+        fields = Fields.of_cells(
             hands,
             moves,
             public=public,
             landlord=landlord,
             bids=bids,
             doubles=doubles,
+            auto=auto,
             players=players,
             ratings=ratings,
             id=id,
             time=time,
             rules=rules,
+            auction=None,
         )
-        return cls(**game._replace(moves=tuple(game.moves))._asdict())
+        return read_fields(fields, Notation.of(jokers, numbers), cls)
 
     @classmethod
     def of(cls, game: Episode, players: Sequence[str] = ()) -> Self:

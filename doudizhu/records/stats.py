@@ -20,6 +20,7 @@ class RecordStats:
     landlord_wins: int = 0
     landlord_score: int = 0
     with_auction: int = 0
+    auto_turns: int = 0
     actions: Counter[int] = field(default_factory=Counter)
     """In the turns of the chosen players."""
     players: Counter[str] = field(default_factory=Counter)
@@ -34,7 +35,9 @@ class RecordStats:
             stats.landlord_wins += record.score > 0
             stats.landlord_score += record.score
             stats.with_auction += bool(record.bids)
-            turns = itertools.compress(record.moves, itertools.cycle(players.seats_of(record)))
+            seats = players.seats_of(record)
+            turns = itertools.compress(record.moves, itertools.cycle(seats))
+            stats.auto_turns += sum(itertools.compress(record.auto, itertools.cycle(seats)))
             stats.actions.update([move.action for move in turns])
             stats.players.update(filter(None, dict.fromkeys(record.agents)))
         return stats
@@ -46,6 +49,7 @@ class RecordStats:
             "landlord_win_rate": self.landlord_wins / self.games,
             "landlord_mean_score": self.landlord_score / self.games,
             "turns": self.actions.total(),
+            "auto_turns": self.auto_turns,
             "turns_by_category": {kind.name.lower(): n for kind, n in self._categories().items()},
             "players": dict(self.players.most_common()),
         }
@@ -61,6 +65,8 @@ class RecordStats:
             ("Turns", f"{turns:,}"),
             *((f"  {kind.label}", f"{count:,}") for kind, count in self._categories().items()),
         ]
+        if self.auto_turns:
+            rows.append(("Automatic turns", f"{self.auto_turns:,}"))
         if self.players:
             rows.append(("Players", f"{len(self.players):,}"))
         lines = [f"{name:<24}{value:>12}" for name, value in rows]

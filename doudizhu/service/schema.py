@@ -10,7 +10,8 @@ from doudizhu.game.hand import Hand
 from doudizhu.game.packed.engine import DEALT_CARDS, MAX_BIDS
 from doudizhu.game.position import typed_doubling
 from doudizhu.game.rules import POINTS, Rules
-from doudizhu.hosting.position import Position
+from doudizhu.hosting.position import Position, WithCards
+from doudizhu.notation.readings import read_together
 
 _POSITION: JsonValue = {"seat": "down", "hand": "335567899TTJJKAA2", "moves": "0,44"}
 _BIDDING: JsonValue = {"hand": "3456799TJQKAA222B", "bids": [1]}
@@ -38,7 +39,7 @@ class AdviceRequest(MoveRequest):
     )
 
 
-class BidRequest(BaseModel):
+class BidRequest(WithCards):
     # Strict, or `true` would be a bid of 1.
     model_config = ConfigDict(
         extra="forbid", strict=True, json_schema_extra={"examples": [_BIDDING]}
@@ -55,16 +56,20 @@ class BidRequest(BaseModel):
 
     def turn(self) -> tuple[Hand, Auction]:
         """Raises DoudizhuError, with the reason, unless this hand can be the next to bid."""
-        hand = Hand.parse(self.hand)
+        hand = read_together([self.hand], self.notation, _dealt_hand)
         auction = auction_of(Rules(auction=self.auction), tuple(self.bids))
-        if len(hand) != DEALT_CARDS:
-            raise DoudizhuError(Message("bidding_hand_size", expected=DEALT_CARDS, count=len(hand)))
         if auction.is_over:
             raise IllegalMoveError(Message("auction_over"))
         return hand, auction
 
 
-class DoubleRequest(BaseModel):
+def _dealt_hand(ranks: list[str]) -> Hand:
+    if len(hand := Hand.from_letters(*ranks)) != DEALT_CARDS:
+        raise DoudizhuError(Message("bidding_hand_size", expected=DEALT_CARDS, count=len(hand)))
+    return hand
+
+
+class DoubleRequest(WithCards):
     model_config = ConfigDict(
         extra="forbid", strict=True, json_schema_extra={"examples": [_DOUBLING]}
     )
@@ -79,7 +84,7 @@ class DoubleRequest(BaseModel):
 
     def doubling(self) -> Doubling:
         """Raises DoudizhuError, with the reason, if no game fits."""
-        return typed_doubling(self.seat, self.hand, self.public, tuple(self.bids))
+        return typed_doubling(self.seat, self.hand, self.public, tuple(self.bids), self.notation)
 
 
 class MoveAnswer(BaseModel):
@@ -117,9 +122,18 @@ class Holding(BaseModel):
     hands: list[LikelyHand] = Field(description="Up to three, each with a chance of 30% or more.")
 
 
+class UnderstoodPosition(BaseModel):
+    hand: str
+    public: str
+    moves: list[str] = Field(description="Every turn so far, from the landlord's first.")
+    bids: list[int]
+    doubles: list[bool]
+
+
 class Advice(BaseModel):
     seat: str
     to_beat: str | None = Field(description="Null on a lead.")
+    position: UnderstoodPosition = Field(description="The request, as it was understood.")
     objective: str = Field(description="What orders the moves: `win` or `score`.")
     moves: list[MoveEstimate] = Field(description="Up to five, the best first.")
     holdings: list[Holding] = Field(description="What each of the other seats is likely to hold.")

@@ -8,9 +8,11 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from doudizhu.errors import DoudizhuError, Message
-from doudizhu.records.faults import Fault, Warned
+from doudizhu.notation.cards import UNTOLD
+from doudizhu.records.faults import Fault, Warned, entry_of
 from doudizhu.records.files.lines import Line, read_lines
 from doudizhu.records.formats.jsonl import read_json_lines
+from doudizhu.records.options import ReadOptions
 from doudizhu.records.record import Record
 from doudizhu.table.game_log import agent_in, friends_in, your_seat
 
@@ -74,7 +76,8 @@ def update_index(database: sqlite3.Connection, log: Path) -> None:
 
 
 def record_in(line: Line) -> Record | None:
-    entry = next(read_json_lines("", [line]), None)
+    found = next(read_json_lines("", [line], ReadOptions()), None)
+    entry = found and entry_of(found, UNTOLD)
     game = entry.record if isinstance(entry, Warned) else entry
     return game if isinstance(game, Record) else None
 

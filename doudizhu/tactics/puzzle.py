@@ -2,18 +2,21 @@
 
 import re
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
-from doudizhu.cards.notation import clues_in, split_groups
 from doudizhu.cards.spelling import fold
 from doudizhu.errors import DoudizhuError, InvalidCardsError, Message, excerpt, message_of, term
-from doudizhu.game.hand import Hand, read_hand
-from doudizhu.game.move import Move, read_move
+from doudizhu.game.hand import Hand
+from doudizhu.game.move import Move
 from doudizhu.game.packed.actions import Category
 from doudizhu.game.packed.engine import MAX_HAND, NUM_SEATS
 from doudizhu.game.rules import STANDARD, Rules
 from doudizhu.game.seat import Seat
 from doudizhu.game.state import State
+from doudizhu.notation.cards import UNTOLD, Notation
+from doudizhu.notation.lists import split_hands
+from doudizhu.notation.moves import cards_of
+from doudizhu.notation.readings import read_together
 
 # With these two, every seat always has a move.
 _NEEDED = frozenset({Category.SOLO, Category.PASS})
@@ -71,18 +74,28 @@ class Puzzle:
         played_by: str = "",
         rules: Rules = STANDARD,
         ban: str = "",
-    ) -> Self:
+        notation: Notation = UNTOLD,
+    ) -> "Puzzle":
         """Read a puzzle as typed, in any notation. `hands` and `ban` are lists with commas."""
-        groups = split_groups(hands, NUM_SEATS)
-        clues = clues_in([*groups, to_beat])
-        return cls(
-            hands=tuple(read_hand(group, clues) for group in groups),
-            turn=Seat.parse(turn),
-            to_beat=read_move(to_beat, clues) if to_beat.strip() else None,
-            played_by=Seat.parse(played_by) if played_by else None,
-            rules=rules,
-            banned=frozenset(map(_category, filter(str.strip, re.split("[,;，；、]", ban)))),
-        )
+        mover, last = Seat.parse(turn), Seat.parse(played_by) if played_by else None
+        banned = frozenset(map(_category, filter(str.strip, re.split("[,;，；、]", ban))))
+
+        def build(ranks: list[str]) -> "Puzzle":
+            held = tuple(map(Hand.from_letters, ranks[:-1]))
+            move = Move.from_letters(ranks[-1]) if to_beat.strip() else None
+            return cls(held, mover, move, last, rules, banned)
+
+        return read_together([*split_hands(hands, NUM_SEATS), cards_of(to_beat)], notation, build)
+
+    def to_json(self) -> dict[str, Any]:
+        before = Seat((self.turn - 1) % len(self.hands))
+        played_by = before if self.played_by is None else self.played_by
+        return {
+            "hands": list(map(str, self.hands)),
+            "turn": self.turn.role,
+            "to_beat": str(self.to_beat) if self.to_beat else None,
+            "played_by": played_by.role if self.to_beat else None,
+        }
 
 
 def _category(name: str) -> Category:

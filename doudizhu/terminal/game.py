@@ -20,11 +20,14 @@ from doudizhu.game.auction import RobAuction
 from doudizhu.game.deal import Deal
 from doudizhu.game.episode import Bid, Double, Episode, Event
 from doudizhu.game.hand import Hand
-from doudizhu.game.move import Move, is_pass_word
+from doudizhu.game.move import Move
 from doudizhu.game.packed.engine import NUM_SEATS
 from doudizhu.game.rules import Rules
 from doudizhu.game.seat import Seat
 from doudizhu.game.view import View
+from doudizhu.notation.bids import read_answer, read_bids
+from doudizhu.notation.cards import UNTOLD, Notation
+from doudizhu.notation.moves import read_move
 from doudizhu.roster.specs import AgentSpec, BidderSpec
 from doudizhu.table.game_log import Aid, your_record
 from doudizhu.table.history import History
@@ -38,11 +41,6 @@ Or type: pass (p), hint (h), moves (m), unseen (u), help (?), quit."""
 _SHORTHANDS = {"h": "hint", "m": "moves", "u": "unseen", "?": "help", "exit": "quit"}
 _COMMANDS = _SHORTHANDS | {command: command for command in _SHORTHANDS.values()}
 _NAMES = ("You", "Right", "Left")  # in the order of play
-_IN_CHINESE = {
-    "call": ("叫", "叫地主"),
-    "rob": ("抢", "抢地主", "搶", "搶地主"),
-    "double": ("加倍",),
-}
 
 
 class _QuitError(Exception):
@@ -50,12 +48,17 @@ class _QuitError(Exception):
 
 
 def play_in_terminal(
-    agent: AgentSpec, bidder: BidderSpec, role: str | None, rules: Rules, seed: int | None
+    agent: AgentSpec,
+    bidder: BidderSpec,
+    role: str | None,
+    rules: Rules,
+    seed: int | None,
+    notation: Notation,
 ) -> None:
     seat = None if role is None else Seat.parse(role)
     seed = secrets.randbelow(1_000_000) if seed is None else seed
     check_seed(seed)
-    games = TerminalGames(Player.load(agent, bidder), replace(rules, springs=True), seed)
+    games = TerminalGames(Player.load(agent, bidder), replace(rules, springs=True), seed, notation)
     games.say(f"Dou Dizhu against {agent}. Play goes from you to Right, then to Left.\n{_HELP}")
     with suppress(_QuitError):
         games.play(seat)
@@ -65,8 +68,10 @@ def play_in_terminal(
 class TerminalGames:
     """Players are numbered in the order of bidding, and `_you` is the person's number."""
 
-    def __init__(self, others: Player, rules: Rules, seed: int) -> None:
-        self.total = 0
+    def __init__(
+        self, others: Player, rules: Rules, seed: int, notation: Notation = UNTOLD
+    ) -> None:
+        self.total, self._notation = 0, notation
         self._aids = set[Aid]()
         self._others, self._rules = others, rules
         is_weak = isinstance(others.agent, RandomAgent | GreedyAgent)
@@ -171,10 +176,9 @@ class TerminalGames:
                 self._aids.add(Aid.HINTS)
                 self.say(f"Hint: {self._adviser.choose(game)}")
                 return None
-            passes = answer == "不叫" or (answer and is_pass_word(answer))
-            if not passes and not (len(answer) == 1 and answer.isdecimal()):
+            if len(amounts := read_bids(answer).amounts) != 1:
                 raise DoudizhuError(Message("not_a_bid", text=excerpt(answer)))
-            bid = Bid(0 if passes else int(answer))
+            bid = Bid(*amounts)
             game.after(bid)  # raises if it is too low
             return bid
 
@@ -190,15 +194,9 @@ class TerminalGames:
                 self._aids.add(Aid.HINTS)
                 self.say(f"Hint: {_said(self._adviser.choose(game), game)}")
                 return None
-            word = fold(answer).lower()
-            if word in ("y", "yes", "1", "是", verb, *_IN_CHINESE[verb]):
-                return yes
-            refusals = (f"不{said}" for said in _IN_CHINESE[verb])
-            if word in ("n", "no", "0", "否", f"no {verb}", *refusals) or (
-                word and is_pass_word(word)
-            ):
-                return no
-            raise DoudizhuError(Message("not_yes_or_no", text=excerpt(answer)))
+            if not answer:  # which would be a pass
+                raise DoudizhuError(Message("not_yes_or_no", text=excerpt(answer)))
+            return yes if read_answer(answer) else no
 
         return self._ask(f"{verb.capitalize()}? [y/n]", parse)
 
@@ -207,6 +205,10 @@ class TerminalGames:
         if legal[0].is_pass:
             self.say(f"You cannot beat {view.to_beat}.", style="dim")
             return legal[0]
+
+        def legal_move(letters: str) -> Move:
+            view.check(move := Move.from_letters(letters))
+            return move
 
         def parse(answer: str) -> Move | None:
             if answer == "hint":
@@ -217,9 +219,7 @@ class TerminalGames:
             elif answer == "unseen":
                 self.say("In the other two hands:", _cards(view.unseen))
             elif answer:
-                move = Move.parse(answer, self._rules)
-                view.check(move)
-                return move
+                return read_move(answer, self._notation, legal_move)
             return None
 
         self.say("\nYour hand:", _cards(view.hand))

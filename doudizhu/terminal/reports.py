@@ -1,5 +1,6 @@
 """Advice, reviews and solved puzzles, printed for people."""
 
+import itertools
 from collections.abc import Iterable
 from typing import Any
 
@@ -20,6 +21,15 @@ def print_advice(view: View, advice: dict[str, Any]) -> None:
     task = f"to beat {view.to_beat}" if view.to_beat else "to lead"
     order = "expected score" if advice["objective"] == "score" else "win chance"
     print(f"The {view.seat.label} holds {view.hand}, {task}. The moves are in order of {order}.")
+    played = (f"{Seat(turn % len(Seat)).role} {move}" for turn, move in enumerate(view.moves))
+    for label, facts in (
+        ("So far", ", ".join(played)),
+        ("Public cards", str(view.public)),
+        ("Bids", ", ".join(map(str, view.bids))),
+        ("Doubled", ", ".join(seat.role for seat in itertools.compress(Seat, view.doubles))),
+    ):
+        if facts:
+            print(f"{label}: {facts}.")
     Console().print(_moves_table(advice["moves"]), _holdings_table(advice["holdings"]))
     for holding in advice["holdings"]:
         if hands := [f"{hand['hand']} ({hand['chance']:.0%})" for hand in holding["hands"]]:
@@ -36,6 +46,10 @@ def print_review(number: int, review: dict[str, Any], flagged: tuple[str, ...]) 
 
 
 def print_solution(puzzle: Puzzle, solution: Solution, effort: int) -> None:
+    position = puzzle.to_json()
+    hands = (f"{seat.role} {hand}" for seat, hand in zip(Seat, puzzle.hands, strict=False))
+    task = f"beat {puzzle.to_beat}, played by {position['played_by']}" if puzzle.to_beat else "lead"
+    print(f"Hands: {', '.join(hands)}. The {puzzle.turn.label} is to {task}.")
     if solution.verdict == "loss":
         print(f"The {puzzle.turn.label} loses against best play, whatever it does.")
     if solution.winning_moves:

@@ -14,7 +14,7 @@ from doudizhu.cards.shuffle import check_seed
 from doudizhu.errors import DoudizhuError, excerpt
 from doudizhu.game.seat import Seat
 from doudizhu.models.config import BidderShape, ModelConfig, SelfPlayShape
-from doudizhu.records.formats.table.columns import checked_columns
+from doudizhu.records.options import ReadOptions
 from doudizhu.records.players import PlayerFilter
 from doudizhu.roster.specs import AgentSpec, Weights
 from doudizhu.support.parallel import worker_count
@@ -110,6 +110,10 @@ class TrainConfig:
     min_rating: float | None = None
     epochs: float | None = None
     network: str | None = None
+    sql: str | None = None
+    jokers: str | None = None
+    numbers: str | None = None
+    encoding: str | None = None
 
     def __post_init__(self) -> None:
         named = {"method": METHODS, "role": ROLES, "optimizer": OPTIMIZERS, "select_by": CRITERIA}
@@ -147,19 +151,21 @@ class TrainConfig:
         worker_count(self.workers)
 
     def _check_what_is_learned(self) -> None:
-        if self.method in ("selfplay", "distill") and self.records:
+        if self.method in ("selfplay", "distill") and self.has_records:
             raise DoudizhuError("records are for method=supervised and method=bidding")
         if self.method != "supervised" and (self.role != "all" or self.winners_only):
             raise DoudizhuError("role and winners_only are for method=supervised")
         if self.code and self.method == "bidding":
             raise DoudizhuError("network= is for the methods that teach card play, not bidding")
-        checked_columns(self.columns)
+        is_told = self.read_options != ReadOptions()
         if self.resume:
             return  # the run's own settings may have the records
         if self.method == "distill" and not (self.init or self.code):
             raise DoudizhuError("method=distill needs a student: name it with init= or network=")
-        if (self.players or self.columns) and not self.records:
-            raise DoudizhuError("player, min_rating and columns go with records=")
+        if (self.players or is_told) and not self.has_records:
+            raise DoudizhuError(
+                "player, min_rating, columns, jokers, numbers and encoding go with records= or sql="
+            )
         if self.select_by == "loss" and not self.imitates:
             raise DoudizhuError("select_by=loss needs games to hold out, and this run has none")
 
@@ -177,10 +183,10 @@ class TrainConfig:
             "selfplay": self.method == "selfplay",
             "selfplay.auction_share": self.method in ("selfplay", "distill"),
             "bidding": self.method == "bidding",
-            "bidding.critic": self.method == "bidding" and not self.records,
+            "bidding.critic": self.method == "bidding" and not self.has_records,
             "select_by": self.method != "bidding" or self.imitates,
-            "teacher": (is_supervised and not self.records) or self.method == "distill",
-            "games": is_supervised and not self.records,
+            "teacher": (is_supervised and not self.has_records) or self.method == "distill",
+            "games": is_supervised and not self.has_records,
             "model": is_supervised and not self.network,
             "kicker_batch_size": is_supervised,
             **dict.fromkeys(("epochs", "test_games"), self.imitates),
@@ -188,9 +194,23 @@ class TrainConfig:
         return uses.get(setting, uses.get(setting.partition(".")[0], True))
 
     @property
+    def has_records(self) -> bool:
+        return bool(self.records) or self.sql is not None
+
+    @property
+    def read_options(self) -> ReadOptions:
+        return ReadOptions.of(
+            sql=self.sql,
+            columns=self.columns,
+            jokers=self.jokers,
+            numbers=self.numbers,
+            encoding=self.encoding,
+        )
+
+    @property
     def imitates(self) -> bool:
         """Whether it learns from stored games, of which some are held out."""
-        return self.method == "supervised" or bool(self.records)
+        return self.method == "supervised" or self.has_records
 
     @property
     def code(self) -> CodeName | None:
@@ -217,7 +237,7 @@ class TrainConfig:
 
     @property
     def record_paths(self) -> list[str]:
-        """Empty if the games are to be generated."""
+        """Empty if the games are to be generated, or come from `sql` alone."""
         if self.records is None:
             return []
         paths = self.records if isinstance(self.records, list) else [self.records]

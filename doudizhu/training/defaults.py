@@ -18,7 +18,7 @@ def _if_init(trained: Value, fresh: Value, *, _root_: DictConfig) -> Value:
 
 
 def _if_records(given: Value, otherwise: Value, *, _root_: DictConfig) -> Value:
-    return given if _root_.records else otherwise
+    return given if _root_.records or _root_.sql else otherwise
 
 
 def _if_cuda(on_cuda: Value, elsewhere: Value, *, _root_: DictConfig) -> Value:

@@ -43,7 +43,7 @@ def shaped_like_init(config: TrainConfig, overridden: Collection[str]) -> TrainC
 def _check_method(config: TrainConfig, model: Model, overridden: Collection[str]) -> None:
     """Any card model can imitate, but with no games named, `method=` was probably forgotten."""
     can_imitate = config.method == "supervised" and isinstance(model, CardModel)
-    names_games = config.records or "teacher" in overridden
+    names_games = config.has_records or "teacher" in overridden
     if config.method not in model.methods and not (can_imitate and names_games):
         raise DoudizhuError(
             f"init={config.init} is trained with method={' or '.join(model.methods)}"

@@ -59,7 +59,7 @@ def test_advice_is_for_the_auction_that_was_typed(cli, monkeypatch, bids):
     options = "advise --seat down --hand 335567899TTJJKAA2 --moves 0,44 --auction rob --json"
     outcome = cli(*options.split(), "--bids", bids, "--doubles", "0,1,0")
     assert json.loads(outcome.out) == [[0, 1, 1, 0], 0, [False, True, False]]
-    assert "--doubles takes numbers from 0 to 1" in cli(*options.split(), "--doubles", "0,2,0").err
+    assert "whether they doubled" in cli(*options.split(), "--doubles", "0,2,0").err
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ import pytest
 from doudizhu import Deal, DoudizhuError, read_records, write_records
 from doudizhu.arena.deals import read_deals
 from doudizhu.arena.journal import Journal
+from doudizhu.records.options import ReadOptions
 
 TABLE_8 = """NUMBER\tCARDS
 1\t334566789JJQQKASB;34456789TTKAAA222;345577889TTJQQKK2;69J
@@ -17,7 +18,9 @@ TABLE_8 = """NUMBER\tCARDS
 
 
 def deals_in(*files, limit=None, for_auction=False):
-    return list(map(Deal.from_row, read_deals(list(files), limit, for_auction=for_auction)))
+    return list(
+        map(Deal.from_row, read_deals(list(files), ReadOptions(), limit, for_auction=for_auction))
+    )
 
 
 def test_a_folder_gives_each_deal_once_and_reports_bad_games(cli, tmp_path, generated):

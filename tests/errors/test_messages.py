@@ -16,7 +16,7 @@ from doudizhu.records.reader import parse_records
 
 SOURCE = Path(doudizhu.__file__).parent
 LANGUAGES = ["en", "zh"]
-SEEN_BY_PLAYERS = ("cards", "game", "tactics", "records", "analysis", "table")
+SEEN_BY_PLAYERS = ("cards", "notation", "game", "tactics", "records", "analysis", "table")
 
 
 def fields_of(template):
@@ -119,7 +119,7 @@ def test_players_see_names_for_tens_and_jokers(endgame):
         lambda: Hand.parse("TTTTT"),
         lambda: Hand.parse("3Z"),
         lambda: Hand.parse("王"),
-        lambda: Hand.parse("20"),
+        lambda: Hand.parse("[3, 52]"),
         lambda: Hand.parse("王炸") + Hand.parse("小王"),
         lambda: Hand.parse("10") - Hand.parse("王炸"),
         lambda: Deal.parse(str(Deal.shuffled(0)).replace("T", "J", 1).replace("B", "S")),

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from doudizhu import Hand, Rules
-from doudizhu.game.recorded_deal import recorded_deal
+from doudizhu.game.deal import recorded_deal
 
 
 @pytest.fixture(scope="session")

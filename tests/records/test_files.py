@@ -28,9 +28,7 @@ def test_round_trip(tmp_path, generated, name):
 
 
 @pytest.mark.parametrize(("name", "keeps_agents"), [("v1.jsonl", True), ("v1.ddz", False)])
-def test_version_1_is_read_and_written_unchanged(
-    tmp_path, example_record, fixture_dir, name, keeps_agents
-):
+def test_version_1_is_read(example_record, fixture_dir, name, keeps_agents):
     record = replace(
         example_record,
         rules=Rules(repeated_kickers=False, springs=True),
@@ -39,15 +37,19 @@ def test_version_1_is_read_and_written_unchanged(
     )
     expected = record if keeps_agents else replace(record, agents=())
     assert list(read_records(fixture_dir / name)) == [expected]
-    write_records([expected], tmp_path / name)
-    assert (tmp_path / name).read_bytes() == (fixture_dir / name).read_bytes()
 
 
 @pytest.mark.parametrize("name", ["v2.jsonl", "v2.ddz"])
-def test_version_2_keeps_every_field(tmp_path, detailed_records, fixture_dir, name):
-    write_records(detailed_records, tmp_path / name)
-    assert list(read_records(tmp_path / name)) == detailed_records
+def test_version_2_is_read(detailed_records, fixture_dir, name):
     assert list(read_records(fixture_dir / name)) == detailed_records
+
+
+@pytest.mark.parametrize("name", ["v3.jsonl", "v3.ddz"])
+def test_version_3_keeps_every_field(tmp_path, detailed_records, fixture_dir, name):
+    auto = tuple(turn in (0, 9, 35) for turn in range(36))
+    records = [replace(detailed_records[0], auto=auto), *detailed_records[1:]]
+    write_records(records, tmp_path / name)
+    assert list(read_records(tmp_path / name)) == list(read_records(fixture_dir / name)) == records
 
 
 def test_folders_and_globs(tmp_path):
@@ -82,7 +84,7 @@ UNREADABLE = {
     "like a gzip bomb": gzip.compress(b"0,3\n" * 1_000_000),
     "damaged or cut short": gzip.compress(TEXT)[:-20],
     "header is damaged": (FIXTURES / "v1.ddz").read_bytes()[:20],
-    "store version 3": (FIXTURES / "v1.ddz").read_bytes().replace(b"\r\n\x01", b"\r\n\x03", 1),
+    "store version 4": (FIXTURES / "v1.ddz").read_bytes().replace(b"\r\n\x01", b"\r\n\x04", 1),
     "holds 0 games, but its header says 1": (FIXTURES / "v1.ddz").read_bytes()[:-1],
 }
 

@@ -1,8 +1,8 @@
 import pytest
 
 from doudizhu import DoudizhuError, Hand, IllegalMoveError, Record, Rules
+from doudizhu.game.deal import recorded_deal
 from doudizhu.game.episode import Episode
-from doudizhu.game.recorded_deal import recorded_deal
 
 
 def test_a_record_needs_an_auction_that_somebody_won(example_record):

@@ -114,3 +114,15 @@ def test_the_review_file_stands_alone_in_both_languages(page, cli, tmp_path, qui
     expect(page.locator(".holding").first).to_contain_text(MARKUP)
     page.click("#language")
     expect(page.locator(".verdict h2")).to_contain_text("第 13 手：地主不出严重失误")
+
+
+def test_a_refusal_opens_the_fields_that_say_how_cards_are_written(page, url):
+    page.goto(f"{url}#advice")
+    jokers = page.locator("#advice [name=jokers]")
+    expect(jokers).to_be_hidden()
+    page.fill("[name=hand]", "3 3 4 4 5 5 6 6 7 8 9 10 J Q K K A 2 2 BJ")
+    page.keyboard.press("Enter")
+    expect(page.locator("#advice form .problem")).to_contain_text("--jokers SJ,BJ")
+    jokers.fill("SJ,BJ")
+    jokers.press("Enter")
+    expect(page.locator("#advice .understood")).to_contain_text("and lead")

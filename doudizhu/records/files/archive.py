@@ -35,7 +35,7 @@ def _is_bomb(path: Path, members: list[zipfile.ZipInfo]) -> bool:
     return is_compression_bomb(path.stat().st_size, sum(member.file_size for member in members))
 
 
-def read_archive(path: Path) -> Iterator[tuple[str, Iterator[Line | Fault]]]:
+def read_archive(path: Path, encoding: str | None) -> Iterator[tuple[str, Iterator[Line | Fault]]]:
     """The name and the lines of each file."""
     problem = None
     try:
@@ -49,7 +49,10 @@ def read_archive(path: Path) -> Iterator[tuple[str, Iterator[Line | Fault]]]:
                 inside = PurePosixPath(member.filename)
                 if inside.name and not member.is_dir() and not is_skipped(inside):
                     shown = "".join(c if c.isprintable() else "?" for c in member.filename)
-                    yield f"{path}/{shown}", _read_member(f"{path}/{shown}", archive, member)
+                    yield (
+                        f"{path}/{shown}",
+                        _read_member(f"{path}/{shown}", archive, member, encoding),
+                    )
     except _DAMAGED:
         problem = Message("zip_damaged")
     if problem:
@@ -57,13 +60,13 @@ def read_archive(path: Path) -> Iterator[tuple[str, Iterator[Line | Fault]]]:
 
 
 def _read_member(
-    name: str, archive: zipfile.ZipFile, member: zipfile.ZipInfo
+    name: str, archive: zipfile.ZipFile, member: zipfile.ZipInfo, encoding: str | None
 ) -> Iterator[Line | Fault]:
     if member.flag_bits & 1 or member.compress_type not in _METHODS:
         yield Fault(name, 0, Cause.UNREADABLE, Message("zip_member_unsupported"))
         return
     try:
         with archive.open(member) as stream:
-            yield from decode_lines(name, stream)
+            yield from decode_lines(name, stream, encoding)
     except _DAMAGED:
         yield Fault(name, 0, Cause.UNREADABLE, Message("zip_member_damaged"))

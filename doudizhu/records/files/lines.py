@@ -1,6 +1,7 @@
 """A text file as numbered lines, whatever its encoding or compression, within size limits."""
 
 import codecs
+import functools
 import gzip
 import io
 import itertools
@@ -12,30 +13,34 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO, TextIO, TypeAlias, cast
 
-from charset_normalizer import from_bytes
-
 from doudizhu.errors import Message
 from doudizhu.records.faults import Cause, Fault
 
 Line: TypeAlias = tuple[int, str]
 
 MAX_LINE_LENGTH = 1 << 20
+MAX_DOCUMENT_LENGTH = 16 << 20
+"""Characters of a JSON array, or of JSON that spans lines, which is held in memory whole."""
 MAX_RATIOS = {1 << 20: 500, 32 << 20: 100}
 """The highest compression ratio allowed past each unpacked size. Real records have about 4."""
 
 _MAX_SKIPPED_LENGTH = 32 << 20
-_SNIFFED_BYTES = 4096
+_SAMPLE_BYTES = 1 << 20
 _GZIP_MAGIC = b"\x1f\x8b"
 _DAMAGED_GZIP = (EOFError, zlib.error, gzip.BadGzipFile)
-_CONTROL = re.compile(r"[\x00-\x08\x0b\x0e-\x19\x1b-\x1f]")
-_CONTROL_OR_PRIVATE = re.compile(rf"{_CONTROL.pattern}|[\ue000-\uf8ff]")  # binary, read as UTF-16
-_SURROGATE_BYTE = re.compile(rb"[\xd8-\xdf]")
-_WIDE_ENCODINGS = ("utf_16", "utf_32", "utf_16_le", "utf_16_be", "utf_32_le", "utf_32_be")
-_CARDS_IN_BYTES = re.compile(rb"[0-9TJQKA][0-9TJQKASB,; ]{16}")
+_ENCODINGS = ["utf_8", "gb18030"]
+_WIDE_ENCODINGS = [f"utf_{bits}{order}" for bits in (16, 32) for order in ("", "_le", "_be")]
+_JSON_ARRAY = re.compile(r"\ufeff?\s*\[\s*\{")
+
+_UNDECODED = "\udc80"  # no text that decodes has a lone surrogate
+codecs.register_error("doudizhu", lambda error: (_UNDECODED, cast(UnicodeDecodeError, error).end))
+_NOT_TEXT = re.compile(r"[\x00-\x08\x0b\x0e-\x19\x1c-\x1f]")
 _WIDE_TEXT = re.compile(r"(?:[^\0]\0{1,3}){4}")
+_CARDS_IN_BYTES = re.compile(rb"[0-9TJQKA][0-9TJQKASB,; ]{16}")
+_CHINESE = re.compile("[\u3000-\u9fff\uff00-\uffef♠-♧]")
 
 
-def read_lines(path: Path) -> Iterator[Line | Fault]:
+def read_lines(path: Path, encoding: str | None = None) -> Iterator[Line | Fault]:
     """The file's non-blank lines, with a Fault for whatever part of it cannot be read."""
     with path.open("rb") as raw:
         is_gzip = raw.read(len(_GZIP_MAGIC)) == _GZIP_MAGIC
@@ -46,7 +51,7 @@ def read_lines(path: Path) -> Iterator[Line | Fault]:
             return
         try:
             with gzip.open(raw) if is_gzip else raw as stream:
-                yield from decode_lines(str(path), cast(IO[bytes], stream))
+                yield from decode_lines(str(path), cast(IO[bytes], stream), encoding)
         except _DAMAGED_GZIP:
             yield Fault(str(path), 0, Cause.UNREADABLE, Message("gzip_damaged"))
 
@@ -67,68 +72,79 @@ def _is_gzip_bomb(raw: IO[bytes]) -> bool:
         raw.seek(0)
 
 
-def decode_lines(file: str, stream: IO[bytes]) -> Iterator[Line | Fault]:
-    head = stream.read(_SNIFFED_BYTES)
+def decode_lines(file: str, stream: IO[bytes], given: str | None) -> Iterator[Line | Fault]:
+    encoding = given or _encoding_of(stream)
     stream.seek(0)
-    encoding, has_mark = "utf-8", head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    if has_mark or _is_binary(
-        head, encoding, _CONTROL
-    ):  # UTF-16 and UTF-32 are full of zero bytes too
-        # A character that the sample cuts in two would make the library rule its encoding out.
-        sample = _SURROGATE_BYTE.sub(b"?", head[: len(head) // 4 * 4])
-        encoding = _wide_encoding(sample) or encoding
-        if _is_binary(head, encoding, _CONTROL if has_mark else _CONTROL_OR_PRIVATE):
-            yield Fault(file, 0, Cause.UNREADABLE, Message("binary_file"))
-            return
-    is_wide = encoding != "utf-8"
-    errors = "replace" if is_wide else "surrogateescape"  # `_decoded` needs the bytes
-    with io.TextIOWrapper(stream, encoding, errors) as text:
-        for number in itertools.count(1):
-            line = text.readline(MAX_LINE_LENGTH + 1)
-            if not line:
-                return
-            if len(line) > MAX_LINE_LENGTH and not line.endswith("\n"):
-                problem = Message("line_too_long", most=MAX_LINE_LENGTH)
-                if not _skip_line(text):
-                    problem = Message("reading_stops", reason=problem)
-                    yield Fault(file, number, Cause.UNREADABLE, problem)
-                    return
-                yield Fault(file, number, Cause.UNREADABLE, problem)
-            elif (is_wide or "\0" in line) and _is_in_another_width(line, is_wide):
-                yield Fault(file, number, Cause.UNREADABLE, Message("another_encoding"))
-            elif line := (line if line.isascii() else _decoded(line)).rstrip():
-                yield number, line
+    head = stream.read(1 << 12).decode(encoding, "replace")
+    stream.seek(0)
+    if len(_NOT_TEXT.findall(head)) > len(head) / 50 and not _WIDE_TEXT.search(head):
+        yield Fault(file, 0, Cause.UNREADABLE, Message("binary_file"))
+        return
+    with io.TextIOWrapper(stream, encoding, "doudizhu") as text:
+        for item in numbered_lines(file, text):
+            if isinstance(item, Fault) or (item[1].isascii() and "\0" not in item[1]):
+                yield item
+            elif _UNDECODED in item[1]:
+                problem = Message("not_in_encoding", encoding=encoding.replace("_", "-").upper())
+                yield Fault(file, item[0], Cause.UNREADABLE, problem)
+            elif _WIDE_TEXT.search(item[1]) or (not given and _is_utf_8(item[1], encoding)):
+                yield Fault(file, item[0], Cause.UNREADABLE, Message("another_encoding"))
+            else:
+                yield item
 
 
-def _is_binary(head: bytes, encoding: str, not_text: re.Pattern[str]) -> bool:
-    text = head.decode(encoding, "replace")
-    return len(not_text.findall(text)) > len(text) / 50
+def _encoding_of(stream: IO[bytes]) -> str:
+    """By the first part that is not plain ASCII. If no encoding fits, reading will say where."""
+    with suppress(*_DAMAGED_GZIP):
+        for block in iter(functools.partial(stream.read, _SAMPLE_BYTES), b""):
+            if not block.isascii() or b"\0" in block:
+                return _best_encoding(block, stream.read(_SAMPLE_BYTES)) or "utf_8"
+    return "utf_8"
 
 
-def _is_in_another_width(line: str, is_wide: bool) -> bool:
-    """As when PowerShell's `>>` appends UTF-16 to UTF-8. It would pass for a title."""
-    if not is_wide:
-        return bool(_WIDE_TEXT.search(line))
-    return not line.isascii() and any(
-        _CARDS_IN_BYTES.search(line.encode(order, "replace")) for order in ("utf-16le", "utf-16be")
-    )
+def _best_encoding(block: bytes, more: bytes) -> str | None:
+    from charset_normalizer import from_bytes
 
-
-def _decoded(line: str) -> str:
-    """A line that is not UTF-8 is GBK, since files are often joined from several sources."""
-    try:
-        line.encode()
-    except UnicodeEncodeError:
-        line = line.encode(errors="surrogateescape").decode("gb18030", "replace")
-    return line.replace("\N{ZERO WIDTH NO-BREAK SPACE}", "")
-
-
-def _wide_encoding(data: bytes) -> str | None:
-    """The library scores how much a text looks like prose. Moves do not, so no score is refused."""
-    match = from_bytes(
-        data, steps=1, chunk_size=len(data), threshold=math.inf, cp_isolation=list(_WIDE_ENCODINGS)
-    ).best()
+    sample = block + more
+    if len(more) == _SAMPLE_BYTES:  # a character cut in two would rule its encoding out
+        ends = (end for end in range(len(sample), 0, -4) if sample[end - 1] < ord("0"))
+        sample = sample[: next(ends, None)]
+    # Nearly any bytes pass for UTF-16. And moves do not look like prose, so no score is too low.
+    encodings = _ENCODINGS + _WIDE_ENCODINGS * (b"\0" in sample)
+    match = from_bytes(sample, threshold=math.inf, cp_isolation=encodings).best()
     return match.encoding if match else None
+
+
+def _is_utf_8(line: str, encoding: str) -> bool:
+    """UTF-8 that was appended to GBK or UTF-16 mostly decodes, into a wrong name or a title."""
+    if encoding == "gb18030":
+        with suppress(UnicodeError):
+            return bool(_CHINESE.search(line.encode(encoding).decode()))
+    if encoding.startswith("utf_16"):
+        return any(_CARDS_IN_BYTES.search(line.encode(f"utf_16_{x}")) for x in ("le", "be"))
+    return False
+
+
+def numbered_lines(file: str, text: TextIO) -> Iterator[Line | Fault]:
+    """Those that are not blank."""
+    for number in itertools.count(1):
+        line, most = text.readline(MAX_LINE_LENGTH + 1), MAX_LINE_LENGTH
+        if not line:
+            return
+        if len(line) > most and not line.endswith("\n") and _JSON_ARRAY.match(line):
+            line, most = line + text.readline(MAX_DOCUMENT_LENGTH - most), MAX_DOCUMENT_LENGTH
+        if len(line) > most and not line.endswith("\n"):
+            problem = Message("line_too_long", most=most)
+            if line.lstrip().startswith(("[", "{")):
+                problem = Message("json_too_long", most=most)
+            if not _skip_line(text):
+                yield Fault(
+                    file, number, Cause.UNREADABLE, Message("reading_stops", reason=problem)
+                )
+                return
+            yield Fault(file, number, Cause.UNREADABLE, problem)
+        elif line := line.replace("\N{ZERO WIDTH NO-BREAK SPACE}", "").rstrip():
+            yield number, line
 
 
 def _skip_line(text: TextIO) -> bool:

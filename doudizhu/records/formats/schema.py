@@ -1,15 +1,22 @@
-"""The fields of a game in our JSON Lines, versions 1 and 2."""
+"""The fields of a game in our JSON Lines, in every version."""
 
 import dataclasses
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, create_model
 
+from doudizhu.errors import DoudizhuError, Message, excerpt
+from doudizhu.game.packed.engine import NUM_SEATS
 from doudizhu.game.rules import Rules
+from doudizhu.notation.cards import UNTOLD
+from doudizhu.records.fields import Fields
 from doudizhu.records.formats.validation import validate
 
+_FIRST_VERSIONS = {"doubles": 2, "ratings": 2, "id": 2, "time": 2, "auto": 3}
+"""Before its first version a key meant nothing, and could hold anything."""
 
-class GameFields(BaseModel):
+
+class _Game(BaseModel):
     hands: list[str]
     public: str
     moves: list[str]
@@ -17,10 +24,11 @@ class GameFields(BaseModel):
     agents: list[str] = Field(default_factory=list)
     doubles: list[bool] = Field(default_factory=list)
     ratings: list[float | int | None] = Field(default_factory=list)
+    auto: list[bool] = Field(default_factory=list)
     id: str = ""
     time: str = ""
-    rules: Any = "standard"
-    """A preset's name, or an object: see `parse_rules`."""
+    rules: Any = None
+    """A preset's name, or an object: see `_parse_rules`."""
 
 
 _RULE_FIELDS: dict[str, Any] = {
@@ -29,19 +37,37 @@ _RULE_FIELDS: dict[str, Any] = {
 _RULES = TypeAdapter(
     create_model("RuleFields", __config__=ConfigDict(extra="forbid"), **_RULE_FIELDS)
 )
-_VERSION, _GAME = TypeAdapter(int), TypeAdapter(GameFields)
+_VERSION, _GAME = TypeAdapter(int), TypeAdapter(_Game)
 
 
-def parse_version(game: dict[str, Any]) -> int:
-    """Read before the other fields, which a later version may change."""
-    return validate(_VERSION, game["version"], "version")
+def read_versioned(game: dict[str, Any], newest: int) -> Fields:
+    """The version is read before the other fields, which a later one may change."""
+    version = validate(_VERSION, game["version"], "version")
+    if not 1 <= version <= newest:
+        raise DoudizhuError(Message("record_version", version=excerpt(version), supported=newest))
+    known = {name: value for name, value in game.items() if _FIRST_VERSIONS.get(name, 1) <= version}
+    fields = validate(_GAME, known, "game")
+    if len(fields.hands) != NUM_SEATS:
+        raise DoudizhuError(Message("hand_count", count=len(fields.hands)))
+    rules = _parse_rules(fields.rules) if "rules" in game else None
+    return Fields(
+        fields.hands,
+        fields.moves,
+        fields.public,
+        players=fields.agents,
+        ratings=fields.ratings,
+        bids=fields.bids,
+        doubles=fields.doubles,
+        auto=fields.auto,
+        id=fields.id,
+        time=fields.time,
+        rules=rules,
+        auction=rules.auction if rules else None,
+        notation=UNTOLD,
+    )
 
 
-def parse_fields(game: dict[str, Any]) -> GameFields:
-    return validate(_GAME, game, "game")
-
-
-def parse_rules(rules: object) -> Rules:
+def _parse_rules(rules: object) -> Rules:
     if isinstance(rules, str):
         return Rules.preset(rules)
     return Rules(**vars(validate(_RULES, rules, "rules")))

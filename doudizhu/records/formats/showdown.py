@@ -6,10 +6,10 @@ from pydantic import BaseModel, Field, TypeAdapter
 
 from doudizhu.errors import DoudizhuError, Message
 from doudizhu.game.packed.engine import NUM_SEATS
-from doudizhu.records.faults import BadGameError, Cause
+from doudizhu.game.seat import Seat, seat_of
+from doudizhu.notation.cards import UNTOLD
+from doudizhu.records.fields import Fields
 from doudizhu.records.formats.validation import validate
-from doudizhu.records.typed.game import read_typed_game
-from doudizhu.records.unchecked import UncheckedGame
 
 
 class _Agent(BaseModel):
@@ -36,16 +36,14 @@ class _Replay(BaseModel):
 _REPLAY = TypeAdapter(_Replay)
 
 
-def read_replay(document: dict[str, Any]) -> UncheckedGame:
+def read_replay(document: dict[str, Any]) -> Fields:
     """A replay does not say which of the landlord's cards were public."""
     replay = validate(_REPLAY, document, "replay")
     players = sorted(replay.players, key=lambda player: player.index)
     landlords = [player.index for player in players if player.role == "landlord"]
     if [player.index for player in players] != [*range(NUM_SEATS)] or len(landlords) != 1:
-        raise BadGameError(Cause.UNREADABLE, Message("replay_players"))
-    moves = ";".join(f"{turn.player}:{turn.move}" for turn in replay.turns)
-    names = [player.agent.name for player in players]
-    try:
-        return read_typed_game(replay.hands, moves, landlord=landlords[0], players=names)
-    except DoudizhuError as error:
-        raise BadGameError.of_typed_game(error) from None
+        raise DoudizhuError(Message("replay_players"))
+    names = [player.agent.name or "" for player in players]
+    moves = [(Seat(seat_of(turn.player, landlords[0])).role, turn.move) for turn in replay.turns]
+    known = names if any(names) else ()
+    return Fields(replay.hands, moves, landlords=(landlords[0],), players=known, notation=UNTOLD)

@@ -49,10 +49,12 @@ class Run:
 
     @property
     def code_settings(self) -> list[str]:
-        """Those that name code which the rest of the run would import."""
+        """Those that name code or a query which the rest of the run would execute."""
         needs_teacher = self.config.uses("teacher") and not self.games.exists()
         names = ["network", "opponent"] + ["teacher"] * needs_teacher
-        return [name for name in names if PREFIX in str(getattr(self.config, name))]
+        needs_query = self.config.sql is not None and not self.games.exists()
+        imported = [name for name in names if PREFIX in str(getattr(self.config, name))]
+        return imported + ["sql"] * needs_query
 
     @property
     def tensorboard(self) -> Path:
@@ -122,6 +124,7 @@ def with_absolute_paths(config: TrainConfig) -> TrainConfig:
     return replace(
         config,
         records=[str(user_path(path).absolute()) for path in config.record_paths] or None,
+        sql=config.sql and str(user_path(config.sql).absolute()),
         network=str(config.code.absolute()) if config.code else None,
         init=config.init and str(Weights(config.init).absolute()),
         bidding=replace(config.bidding, critic=str(Weights(config.bidding.critic).absolute())),

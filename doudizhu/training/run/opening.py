@@ -137,11 +137,11 @@ def _resumed_run(config: TrainConfig, overridden: Collection[str]) -> Iterator[R
 
 
 def _refuse_stored_code(run: Run, overridden: Collection[str]) -> None:
-    """Only the command line may name code to import, so run.json's word is not enough."""
+    """Only the command line may name code or a query, so run.json's word is not enough."""
     if missing := [name for name in run.code_settings if name not in overridden]:
         value = excerpt(getattr(run.config, missing[0]), 300)
         raise DoudizhuError(
-            f"this run has {missing[0]}={value}, and code is imported only when the command line"
+            f"this run has {missing[0]}={value}, and code runs only when the command line"
             f" names it; to resume, give {'= and '.join(missing)}= again"
         )
 

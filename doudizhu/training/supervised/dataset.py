@@ -15,9 +15,10 @@ from doudizhu.errors import DoudizhuError, excerpt
 from doudizhu.features.policy import legal_actions, policy_input
 from doudizhu.game.packed.actions import ACTIONS
 from doudizhu.game.seat import Seat
+from doudizhu.notation.cards import Jokers
 from doudizhu.records.formats.store import chosen_seats, map_store
-from doudizhu.records.formats.table.columns import Columns
 from doudizhu.records.importer import import_records
+from doudizhu.records.options import Columns, ReadOptions
 from doudizhu.records.players import PlayerFilter
 from doudizhu.support.jit import Rows
 from doudizhu.training.supervised.samples import (
@@ -63,15 +64,22 @@ class PlanesDataset(Dataset[PolicySample | KickerSample]):
         player: str | None = None,
         min_rating: float | None = None,
         columns: Columns | None = None,
+        sql: str | os.PathLike[str] | None = None,
+        jokers: Jokers = None,
+        numbers: str | None = None,
+        encoding: str | None = None,
         kickers: bool = False,
     ) -> None:
         if split not in _SPLITS:
             raise DoudizhuError(f"unknown split {excerpt(split)}; choose from {', '.join(_SPLITS)}")
-        if not paths:
-            raise DoudizhuError("name at least one file or folder of records")
+        if not paths and sql is None:
+            raise DoudizhuError("name at least one file or folder of records, or a query")
         seat = ALL_SEATS if role == "all" else int(Seat.parse(role))
+        options = ReadOptions.of(
+            sql=sql, columns=columns, jokers=jokers, numbers=numbers, encoding=encoding
+        )
         games = _read(
-            [os.fspath(path) for path in paths], columns, PlayerFilter(player, min_rating)
+            [os.fspath(path) for path in paths], options, PlayerFilter(player, min_rating)
         )
         if split != "all":
             games = games.take(games.split()[split == "test"])
@@ -110,9 +118,9 @@ def _rows_of(batch: PolicySample | KickerSample) -> list[PolicySample | KickerSa
     return [type(batch)(*row) for row in zip(*batch, strict=True)]
 
 
-def _read(paths: list[str], columns: Columns | None, players: PlayerFilter) -> Games:
+def _read(paths: list[str], options: ReadOptions, players: PlayerFilter) -> Games:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        import_records(paths, store := Path(scratch, "games.ddz"), columns)
+        import_records(paths, store := Path(scratch, "games.ddz"), options)
         games = Games(np.array(map_store(store)), chosen_seats(store, players) if players else None)
     return games.take(slice(None))  # which makes the rows read-only, as the kernels know them
 

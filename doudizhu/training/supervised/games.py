@@ -13,10 +13,10 @@ from doudizhu.training.supervised.samples import Games
 def load_games(run: Run) -> Games:
     """The run's games, mapped into memory; read or generated into its folder on the first call."""
     if not broadcast(run.games.exists()):
-        if not run.config.record_paths:
+        if not run.config.has_records:
             _generate(run)
         elif is_leader():
-            import_records(run.config.record_paths, run.games, run.config.columns)
+            import_records(run.config.record_paths, run.games, run.config.read_options)
         barrier()
     rows, players = map_store(run.games), run.config.players
     if not all_valid(rows):

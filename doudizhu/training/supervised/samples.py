@@ -17,6 +17,7 @@ from doudizhu.game.packed.engine import NUM_SEATS, VIEW
 from doudizhu.game.view import ViewBatch
 from doudizhu.records.formats.store import (
     MOVES_BUFFER,
+    is_automatic,
     pack,
     unpack_bids,
     unpack_moves,
@@ -60,7 +61,7 @@ class Games:
 
 
 class Selection(NamedTuple):
-    """Which turns of a store count."""
+    """Which turns of a store count. Those that a platform played never do."""
 
     seat: int = ALL_SEATS
     winners_only: bool = False
@@ -127,6 +128,7 @@ def is_selected(game: Row, turn: int, selection: Selection) -> bool:
     seat, winner = turn % NUM_SEATS, (widen(game.turns) - 1) % NUM_SEATS
     return bool(
         turn < game.turns
+        and not is_automatic(game, turn)
         and (selection.seat == ALL_SEATS or selection.seat == seat)
         and (not selection.winners_only or engine.same_side(seat, winner))
         and not (selection.skip_held_out and _is_held_out(game.deal))

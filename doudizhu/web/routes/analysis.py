@@ -8,18 +8,18 @@ from typing import Any
 
 from fastapi import APIRouter
 from fastapi.responses import StreamingResponse
-from pydantic import BaseModel
 
 from doudizhu.analysis.advice import advise
 from doudizhu.analysis.review import Review, pick_game, winner_of
 from doudizhu.errors import DoudizhuError
+from doudizhu.game.auction import logged_auction
 from doudizhu.game.rules import STANDARD
-from doudizhu.hosting.position import Position
+from doudizhu.hosting.position import Position, WithCards
+from doudizhu.notation.bids import read_doubles
 from doudizhu.records.faults import Fault
 from doudizhu.records.formats.jsonl import format_json
 from doudizhu.records.reader import parse_records
 from doudizhu.records.record import Record
-from doudizhu.records.typed.auction import read_bids, read_doubles
 from doudizhu.table.levels import Levels
 from doudizhu.web.review_page import your_role
 from doudizhu.web.visitors import OwnHistory
@@ -33,7 +33,7 @@ class TypedPosition(Position):
     doubles_text: str = ""
 
     def parsed(self) -> Position:
-        bids, rules = read_bids(self.bids_text, replace(STANDARD, auction=self.auction))
+        bids, rules = logged_auction(self.bids_text, replace(STANDARD, auction=self.auction))
         return self.model_copy(
             update={
                 "bids": bids or self.bids,
@@ -43,7 +43,7 @@ class TypedPosition(Position):
         )
 
 
-class Pasted(BaseModel):
+class Pasted(WithCards):
     record: str = ""
 
 
@@ -63,12 +63,13 @@ def analysis_routes(levels: Levels, workers: WorkerPool) -> APIRouter:
 
     @routes.post("/review/games")
     def games(pasted: Pasted) -> list[dict[str, Any]]:
-        return list(map(_listed, parse_records(pasted.record)))
+        return list(map(_listed, parse_records(pasted.record, pasted.notation)))
 
     @routes.post("/review")
     def review(asked: Reviewed, history: OwnHistory) -> StreamingResponse:
         if asked.game is None:
-            record, kept = pick_game(parse_records(asked.record), asked.number), None
+            pasted = parse_records(asked.record, asked.notation)
+            record, kept = pick_game(pasted, asked.number), None
         else:
             record, kept = history.game(asked.game).record, history.review(asked.game)
 

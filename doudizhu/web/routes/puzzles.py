@@ -11,9 +11,9 @@ from doudizhu.analysis.puzzles.generation import GRADES, generate
 from doudizhu.analysis.puzzles.mistakes import judge_attempt, mistakes_in
 from doudizhu.analysis.puzzles.playout import Playout
 from doudizhu.errors import DoudizhuError, Message
-from doudizhu.game.hand import Hand
 from doudizhu.game.move import Move
 from doudizhu.game.packed.engine import MAX_TURNS
+from doudizhu.hosting.position import WithCards
 from doudizhu.table.history import History
 from doudizhu.table.levels import Levels
 from doudizhu.tactics.puzzle import Puzzle
@@ -29,7 +29,7 @@ class Wanted(BaseModel):
     opponents: int = Field(1, ge=1, le=2)
 
 
-class Played(BaseModel):
+class Played(WithCards):
     """A puzzle as `doudizhu solve` takes it, and the moves of all seats so far."""
 
     hands: str
@@ -86,7 +86,12 @@ def puzzle_routes(levels: Levels, workers: WorkerPool, rng: random.Random) -> AP
 
 def _play_on(played: Played) -> dict[str, Any]:
     puzzle = Puzzle.parse(
-        played.hands, played.turn, played.to_beat, played.played_by, ban=played.ban
+        played.hands,
+        played.turn,
+        played.to_beat,
+        played.played_by,
+        ban=played.ban,
+        notation=played.notation,
     )
     playout = Playout(puzzle)
     for move in played.moves:
@@ -97,7 +102,7 @@ def _play_on(played: Played) -> dict[str, Any]:
 
 def _selected(letters: str) -> Move:
     """Not `Move.parse`, which would read a ten with the small joker, TS, as the ten of spades."""
-    return Move(Hand.from_letters("" if letters == "pass" else letters))
+    return Move.from_letters("" if letters == "pass" else letters)
 
 
 def _kept_review(history: History, game: str) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 from doudizhu.records.formats.store.file import (
     chosen_seats,
+    copy_store,
     is_store,
     map_store,
     read_store,
@@ -15,6 +16,7 @@ from doudizhu.records.formats.store.rows import (
     all_valid,
     cards_of_turn,
     cards_played_before,
+    is_automatic,
     pack,
     turn_of_trio,
     unpack_bids,
@@ -28,6 +30,8 @@ __all__ = [
     "cards_of_turn",
     "cards_played_before",
     "chosen_seats",
+    "copy_store",
+    "is_automatic",
     "is_store",
     "map_store",
     "pack",

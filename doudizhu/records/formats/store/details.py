@@ -1,4 +1,4 @@
-"""What follows the rows in version 2: each game's id, time, names and ratings.
+"""What follows the rows since version 2: each game's id, time, names and ratings.
 
 They differ in length and kernels need none of them, so they are gzipped JSON, a line for each batch
 of games.

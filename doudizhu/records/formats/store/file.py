@@ -1,6 +1,5 @@
-"""The store's file: a header, a row for each game, and in version 2 the games' details."""
+"""The store's file: a header, a row for each game, and since version 2 the games' details."""
 
-import functools
 import gzip
 import itertools
 import shutil
@@ -15,7 +14,7 @@ from numpy.typing import NDArray
 
 from doudizhu.errors import DoudizhuError, Message, message_of
 from doudizhu.game.packed.engine import NUM_SEATS
-from doudizhu.records.faults import Cause, Entry, Fault, read_entry
+from doudizhu.records.faults import Cause, Entry, Fault, warned
 from doudizhu.records.formats.store.details import (
     NO_DETAILS,
     Details,
@@ -23,29 +22,30 @@ from doudizhu.records.formats.store.details import (
     format_details,
     read_details,
 )
-from doudizhu.records.formats.store.rows import GAME, fit_version_1, pack, unpack
+from doudizhu.records.formats.store.rows import GAME, pack, unpack
 from doudizhu.records.players import PlayerFilter
 from doudizhu.records.record import Record
-from doudizhu.records.unchecked import UncheckedGame
 from doudizhu.support.files import atomic_write
-from doudizhu.support.jit import Row, Rows
+from doudizhu.support.jit import Rows
 
-VERSION = 2
+VERSION = 3
 MAGIC = b"DOUDIZHU-STORE\r\n"
 _HEADER = struct.Struct(f"<{len(MAGIC)}sQQ")  # magic, version, number of games
+_EARLIER_ROW_BYTES = 96  # before version 3, which added to their end
+_GAMES_PER_CHUNK = 1 << 12
 _GAMES_PER_WRITE = 64  # small batches are freed before they can trigger garbage collection
 
 
 class _Contents(NamedTuple):
     version: int
-    games: Rows
-    """The complete rows in the file."""
+    rows: NDArray[np.uint8]
+    """[games, bytes]: the complete rows in the file."""
     expected: int
     """The number of games that the header states."""
 
 
 def write_store(records: Iterable[Record], path: Path) -> int:
-    """Returns the number of games. Version 1, which older releases read, is written if it fits."""
+    """Returns the number of games."""
     remaining = iter(records)
     batches = iter(lambda: list(itertools.islice(remaining, _GAMES_PER_WRITE)), [])
     return _write(((pack(batch), list(map(details_of, batch))) for batch in batches), path)
@@ -56,8 +56,15 @@ def write_rows(chunks: Iterable[Rows], path: Path) -> int:
     return _write(((games, [NO_DETAILS] * len(games)) for games in chunks), path)
 
 
+def copy_store(source: Path, target: Path) -> None:
+    """In the newest version."""
+    details = store_details(source)
+    chunks = _chunks(_open(source).rows)
+    _write(((games, list(itertools.islice(details, len(games)))) for games in chunks), target)
+
+
 def _write(batches: Iterable[tuple[Rows, list[Details]]], path: Path) -> int:
-    count, version = 0, 1
+    count = 0
     with atomic_write(path) as file, tempfile.TemporaryFile(dir=path.parent) as tail:
         file.seek(_HEADER.size)
         with gzip.GzipFile("", "wb", 1, tail, mtime=0) as stream:
@@ -66,13 +73,10 @@ def _write(batches: Iterable[tuple[Rows, list[Details]]], path: Path) -> int:
                 for start in range(0, len(details), _GAMES_PER_WRITE):
                     stream.write(format_details(details[start : start + _GAMES_PER_WRITE]))
                 count += len(games)
-                if details.count(NO_DETAILS) < len(details) or not fit_version_1(games):
-                    version = VERSION
-        if version > 1:
-            tail.seek(0)
-            shutil.copyfileobj(tail, file)
+        tail.seek(0)
+        shutil.copyfileobj(tail, file)
         file.seek(0)
-        file.write(_HEADER.pack(MAGIC, version, count))
+        file.write(_HEADER.pack(MAGIC, VERSION, count))
     return count
 
 
@@ -82,11 +86,14 @@ def is_store(path: Path) -> bool:
 
 
 def map_store(path: Path) -> Rows:
-    """The store's rows, of dtype GAME. Check them with `all_valid` before a kernel reads them."""
+    """The store's rows, of dtype GAME. Check them with `all_valid` before a kernel reads them.
+
+    The shorter rows of an earlier version are widened in memory.
+    """
     contents = _open(path)
-    if len(contents.games) != contents.expected:
+    if len(contents.rows) != contents.expected:
         raise DoudizhuError(Message("fault_in_file", file=path, fault=_wrong_length(contents)))
-    return contents.games
+    return _as_games(contents.rows)
 
 
 def chosen_seats(path: Path, players: PlayerFilter) -> NDArray[np.bool_]:
@@ -94,7 +101,7 @@ def chosen_seats(path: Path, players: PlayerFilter) -> NDArray[np.bool_]:
 
     Raises DoudizhuError, with the reason, if nobody's do.
     """
-    count = len(map_store(path))
+    count = len(_open(path).rows)
     if not players:
         return np.ones((count, NUM_SEATS), np.bool_)
     seats = players.seats_in((names, ratings) for _, _, names, ratings in store_details(path))
@@ -103,12 +110,12 @@ def chosen_seats(path: Path, players: PlayerFilter) -> NDArray[np.bool_]:
 
 def store_details(path: Path) -> Iterator[Details]:
     """Of each game. Raises DoudizhuError if they are damaged."""
-    version, games, expected = _open(path)
-    if version == 1 or len(games) != expected:
-        yield from itertools.repeat(NO_DETAILS, len(games))
+    version, rows, expected = _open(path)
+    if version == 1 or len(rows) != expected:
+        yield from itertools.repeat(NO_DETAILS, len(rows))
         return
     with path.open("rb") as file:
-        file.seek(_HEADER.size + games.nbytes)
+        file.seek(_HEADER.size + rows.nbytes)
         yield from read_details(file, expected)
 
 
@@ -124,9 +131,13 @@ def read_store(path: Path) -> Iterator[Entry]:
             pass
     except DoudizhuError as error:
         details, problem = itertools.repeat(NO_DETAILS), message_of(error)
-    for number, game in enumerate(contents.games, 1):
-        yield read_entry(str(path), number, functools.partial(_unpack, game, next(details)))
-    if len(contents.games) != contents.expected:
+    for number, game in enumerate(itertools.chain.from_iterable(_chunks(contents.rows)), 1):
+        warnings: list[Message] = []
+        try:
+            yield warned(unpack(game, next(details), warnings.append), str(path), number, warnings)
+        except DoudizhuError as error:
+            yield Fault.of(str(path), number, error)
+    if len(contents.rows) != contents.expected:
         problem = _wrong_length(contents)
     if problem:
         yield Fault(str(path), 0, Cause.UNREADABLE, problem)
@@ -140,19 +151,27 @@ def _open(path: Path) -> _Contents:
     _, version, expected = _HEADER.unpack(header)
     if not 1 <= version <= VERSION:
         raise DoudizhuError(Message("store_version", version=version, supported=VERSION))
-    present = (path.stat().st_size - _HEADER.size) // GAME.itemsize
+    width = GAME.itemsize if version == VERSION else _EARLIER_ROW_BYTES
+    present = (path.stat().st_size - _HEADER.size) // width
     if version > 1:
         present = min(present, expected)
     if present == 0:
-        return _Contents(version, np.empty(0, GAME), expected)
-    games = np.asarray(np.memmap(path, GAME, "r", _HEADER.size, present))
-    return _Contents(version, games, expected)
+        return _Contents(version, np.empty((0, width), np.uint8), expected)
+    rows = np.asarray(np.memmap(path, np.uint8, "r", _HEADER.size, (present, width)))
+    return _Contents(version, rows, expected)
+
+
+def _as_games(rows: NDArray[np.uint8]) -> Rows:
+    if missing := GAME.itemsize - rows.shape[1]:
+        rows = np.pad(rows, [(0, 0), (0, missing)])
+        rows.flags.writeable = False  # like a mapped file, so that kernels compile only once
+    return rows.reshape(-1).view(GAME)
+
+
+def _chunks(rows: NDArray[np.uint8]) -> Iterator[Rows]:
+    starts = range(0, len(rows), _GAMES_PER_CHUNK)
+    return (_as_games(rows[start : start + _GAMES_PER_CHUNK]) for start in starts)
 
 
 def _wrong_length(contents: _Contents) -> Message:
-    return Message("store_length", count=len(contents.games), expected=contents.expected)
-
-
-def _unpack(row: Row, details: Details) -> UncheckedGame:
-    id_, time, names, ratings = details
-    return unpack(row)._replace(id=id_, time=time, agents=names, ratings=ratings)
+    return Message("store_length", count=len(contents.rows), expected=contents.expected)

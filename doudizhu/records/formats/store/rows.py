@@ -5,24 +5,26 @@ sorted deck was played. That makes rows equal in size, and any game one seek awa
 """
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from doudizhu.cards.counts import count_of, lowest, single
+from doudizhu.errors import Message
+from doudizhu.game.deal import recorded_deal
 from doudizhu.game.hand import Hand
 from doudizhu.game.move import Move
 from doudizhu.game.packed import engine
 from doudizhu.game.packed.engine import DEAL, DECK_SIZE, NUM_SEATS, STATE
-from doudizhu.game.recorded_deal import recorded_deal
 from doudizhu.game.rules import POINTS, ROB, Rules
 from doudizhu.game.scoring import pack_doubles, unpack_doubles
-from doudizhu.records.faults import parse_moves
+from doudizhu.records.fields import checked_auction
+from doudizhu.records.formats.store.details import Details
 from doudizhu.records.record import Record
-from doudizhu.records.unchecked import UncheckedGame
 from doudizhu.support.jit import Ints, Row, Rows, kernel, widen
 
+_AUTO_BYTES = 25  # a bit for each turn, in a row whose size is a multiple of 8
 GAME = np.dtype(
     [
         ("deal", DEAL),
@@ -35,7 +37,8 @@ GAME = np.dtype(
         ("is_rob", np.uint8),  # the auction is by calling and robbing
         ("fourth_bid", np.uint8),  # plus one; 0 if there was none
         ("doubles", np.uint8),  # see `scoring.pack_doubles`
-        ("padding", np.uint8),
+        # The rest is zero or absent before version 3.
+        ("auto", np.uint8, _AUTO_BYTES),
     ]
 )
 _NEVER = 255
@@ -61,25 +64,32 @@ def pack(records: Sequence[Record]) -> Rows:
     games["fourth_bid"] = [bids[NUM_SEATS] + 1 if bids[NUM_SEATS:] else 0 for bids in auctions]
     games["doubles"] = [pack_doubles(record.doubles) for record in records]
     moves = [move.cards.packed for record in records for move in record.moves]
+    for game, record in enumerate(records):
+        if record.auto:
+            bits = np.packbits(record.auto, bitorder="little")
+            games["auto"][game, : len(bits)] = bits
     _pack_moves(games, np.array(moves, np.int64))
     return games
 
 
-def fit_version_1(games: Rows) -> bool:
-    return bool(games["deal"]["public"].all() and not (games["is_rob"] | games["doubles"]).any())
-
-
-def unpack(game: Row) -> UncheckedGame:
+def unpack(game: Row, details: Details, warn: Callable[[Message], object]) -> Record:
+    """Raises DoudizhuError unless it is a legal game."""
     cards = np.empty(MOVES_BUFFER, np.int64)
     unpack_moves(game, cards)
-    (hands, public), turns, flags, springs, bids, _, is_rob, fourth_bid, doubles, _ = game.item()
+    (hands, public), turns, flags, springs, bids, _, is_rob, fourth_bid, doubles, auto = game.item()
     bids = [bid for bid in bids.tolist() if bid != _NEVER] + [fourth_bid - 1] * bool(fourth_bid)
-    return UncheckedGame(
+    rules, (id_, time, names, ratings) = _rules(flags, bool(springs), bool(is_rob)), details
+    return Record(
         recorded_deal(list(map(Hand, hands.tolist())), Hand(public)),
-        parse_moves(cards[:turns].tolist(), Move.from_packed),
-        _rules(flags, bool(springs), bool(is_rob)),
-        tuple(bids),
+        tuple(map(Move.from_packed, cards[:turns].tolist())),
+        rules,
+        checked_auction(bids, rules, rules.auction, warn)[0] if bids else (),
+        names,
         doubles=unpack_doubles(doubles),
+        ratings=ratings,
+        auto=tuple(np.unpackbits(auto, count=turns, bitorder="little")) if any(auto.data) else (),
+        id=id_,
+        time=time,
     )
 
 
@@ -114,6 +124,11 @@ def unpack_moves(game: Row, moves: Ints) -> None:
     moves[_NEVER] = 0
     for place in range(DECK_SIZE):
         moves[game.turn_of_card[place]] += _CARD_AT[place]
+
+
+@kernel
+def is_automatic(game: Row, turn: int) -> bool:
+    return bool(game.auto[turn >> 3] >> (turn & 7) & 1)
 
 
 @kernel

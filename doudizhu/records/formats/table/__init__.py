@@ -1,1 +1,1 @@
-"""Tables with one game a row: CSV, TSV, xlsx, Parquet and JSON Lines."""
+"""Tables with one game a row: CSV, TSV, xlsx, Parquet and the result of a query."""

@@ -10,39 +10,42 @@ from doudizhu.errors import Message
 from doudizhu.game.packed.engine import MAX_TURNS
 from doudizhu.records.faults import Cause, Fault
 from doudizhu.records.files.lines import Line
-from doudizhu.records.formats.table.columns import Columns
-from doudizhu.records.formats.table.header import HEAD_ROWS, find_by_content, find_header
-from doudizhu.records.formats.table.rows import Row, RowReader
-from doudizhu.records.typed.details import holds_cards
+from doudizhu.records.formats.shapes import holds_cards
+from doudizhu.records.formats.table.layout import (
+    HEAD_ROWS,
+    Row,
+    Table,
+    find_by_content,
+    find_by_header,
+    texts_of,
+)
+from doudizhu.records.options import ReadOptions
 
 MAX_ROW_LINES = 2 * MAX_TURNS
-MAX_COLUMNS = 1000
-"""Those after so many are not searched for a field."""
 
 _DELIMITERS = "\t,;|，"
 _STARTS_MOVES = re.compile(r"\s*(?:game process[:：]\s*)?[012]\s*[,，、]", re.IGNORECASE)
 
 
-def find_table(
-    file: str, head: Sequence[Line], columns: Columns
-) -> tuple[str, RowReader | Fault] | None:
-    """The delimiter under which these first lines are a table of games, and its reader."""
+def find_delimited(file: str, head: Sequence[Line], options: ReadOptions) -> Table | Fault | None:
+    """The table that these first lines are under some delimiter."""
     # Only a header, quotes or tabs tell a table from the paper's text, with its commas.
     telling = [text for _, text in head if '"' in text or "\t" in text or _may_be_header(text)]
     heads = {
         delimiter: [
-            (row[0], row[1][:MAX_COLUMNS])
+            (row[0], texts_of(row[1]))
             for row in itertools.islice(split_rows(file, head, delimiter), HEAD_ROWS)
             if not isinstance(row, Fault)
         ]
         for delimiter in _DELIMITERS
         if any(delimiter in text for text in telling)
     }
-    findings = itertools.chain(
-        ((one, find_header(file, rows, columns, one)) for one, rows in heads.items()),
-        ((one, find_by_content(file, rows, columns, one)) for one, rows in heads.items()),
-    )
-    return next(((delimiter, found) for delimiter, found in findings if found), None)
+    for find, (delimiter, rows) in itertools.product(
+        (find_by_header, find_by_content), heads.items()
+    ):
+        if found := find(file, rows, options):
+            return found if isinstance(found, Fault) else found._replace(delimiter=delimiter)
+    return None
 
 
 def _may_be_header(line: str) -> bool:

@@ -19,6 +19,9 @@ addStrings({
   advise: ["Advise me", "给我支招"],
   example: ["Fill in an example", "填入示例"],
   bestMoves: ["Best moves", "推荐出法"],
+  readAs: ["You hold", "你的手牌"],
+  readToBeat: ["and are to beat", "要管"],
+  readLead: ["and lead.", "由你先出。"],
   closeCall: ["The best moves are too close to call.", "最好的几种出法难分高下。"],
   aboutMargins: [
     "± is the 95% range over the sampled deals. All moves are tried in the same deals, so a gap can be clear even where ranges overlap. Between close moves the agent also heeds its network's preference.",

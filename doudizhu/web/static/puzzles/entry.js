@@ -3,6 +3,7 @@ import { begin, fetchStart } from "doudizhu/puzzles/endgames.js";
 import { fill, html } from "doudizhu/shared/dom.js";
 import { t } from "doudizhu/shared/language.js";
 import { latestOnly } from "doudizhu/shared/latest.js";
+import { addNotationFields, notationIn, revealNotation } from "doudizhu/shared/notation.js";
 import { goTo } from "doudizhu/shared/pages.js";
 import { SEATS } from "doudizhu/shared/seats.js";
 import { keepDraft } from "doudizhu/shared/stored.js";
@@ -20,6 +21,7 @@ export { redraw as show };
 export function redraw() {
   form.querySelector(".busy").textContent = requests.isBusy ? t("thinking") : "";
   form.querySelector(".problem").textContent = requests.refusal?.message ?? "";
+  revealNotation(form, requests.refusal);
 }
 
 /** In the list of hands a comma would start another, so those within a field become spaces. */
@@ -27,7 +29,7 @@ function typedPuzzle() {
   const fields = new FormData(form);
   const hands = SEATS.map((seat) => fields.get(seat).replace(/[,;，；、]/g, " ").trim());
   const options = { turn: fields.get("turn"), to_beat: fields.get("to_beat"), played_by: fields.get("played_by"), ban: fields.getAll("ban").join() };
-  return { hands: hands.join(";").replace(/;$/, ""), ...Object.fromEntries(Object.entries(options).filter(([, value]) => value)) };
+  return { hands: hands.join(";").replace(/;$/, ""), ...Object.fromEntries(Object.entries(options).filter(([, value]) => value)), ...notationIn(form) };
 }
 
 function checkbox(category) {
@@ -36,6 +38,7 @@ function checkbox(category) {
 }
 
 fill(form.querySelector("#bans"), CATEGORIES.map(checkbox));
+addNotationFields(form);
 keepDraft(form, "puzzleDraft");
 form.querySelector("details").open = new FormData(form).has("ban");
 form.addEventListener("submit", async (event) => {

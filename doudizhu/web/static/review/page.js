@@ -4,6 +4,7 @@ import { fetchJson, fetchJsonLines } from "doudizhu/shared/api.js";
 import { fill, html } from "doudizhu/shared/dom.js";
 import { dateOf, t } from "doudizhu/shared/language.js";
 import { latestOnly } from "doudizhu/shared/latest.js";
+import { addNotationFields, notationIn, revealNotation } from "doudizhu/shared/notation.js";
 import { replaceFragment } from "doudizhu/shared/pages.js";
 import { SEATS } from "doudizhu/shared/seats.js";
 import { keepDraft, stored } from "doudizhu/shared/stored.js";
@@ -32,6 +33,7 @@ export function show({ game, record, seat, turn }) {
 export function redraw() {
   $("#reviewing").hidden = !requests.isBusy;
   $("form .problem").textContent = requests.refusal?.message ?? "";
+  revealNotation($("form"), requests.refusal);
   drawGames();
   if (!shown.answer) $(".output").replaceChildren();
   else if (redrawReview) redrawReview();
@@ -68,9 +70,9 @@ function review(source) {
 
 /** Of several games it starts with the last that can be read, which in a log is the newest. */
 async function fetchReview(isWanted) {
-  const { game, record, number, seat } = shown.source;
+  const { game, record, number, seat, jokers, numbers } = shown.source;
   if (!game && !number) {
-    const games = await fetchJson("review/games", { record });
+    const games = await fetchJson("review/games", { record, jokers, numbers });
     if (!isWanted()) return;
     Object.assign(shown, { games, source: { ...shown.source, number: games.findLastIndex((one) => one.winner) + 1 || 1 } });
     redraw();
@@ -83,10 +85,11 @@ async function fetchReview(isWanted) {
   throw new Error(t("offline"));
 }
 
+addNotationFields($("form"));
 keepDraft($("form"), "reviewDraft");
 $("form").addEventListener("submit", (event) => {
   event.preventDefault();
   replaceFragment("review"); // or a reload would go back to the game that the link named
-  review({ record: $("textarea").value });
+  review({ record: $("textarea").value, ...notationIn($("form")) });
 });
 $("#several select").addEventListener("change", (event) => review({ ...shown.source, number: Number(event.target.value) }));

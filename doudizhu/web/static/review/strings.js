@@ -23,6 +23,7 @@ addStrings({
   tryAgain: ["Try it again from here", "从这里重打"],
   turnOf: ["Turn {}: {}", "第 {} 手：{}"],
   forced: ["Forced", "别无选择"],
+  auto: ["Automatic", "托管"],
   best: ["Best", "最佳"],
   good: ["Good", "不错"],
   mistake: ["Mistake", "失误"],

@@ -3,7 +3,7 @@ import csv
 import pytest
 
 from doudizhu import read_records
-from doudizhu.records.formats.table.columns import parse_columns
+from doudizhu.records.options import parse_columns
 
 
 @pytest.fixture(scope="session")

@@ -5,7 +5,7 @@ import shlex
 import pytest
 
 from doudizhu import Fault, Record, read_records
-from doudizhu.records.formats.table.columns import parse_columns
+from doudizhu.records.options import parse_columns
 
 
 def outline(games):
@@ -26,8 +26,7 @@ def test_every_saved_file_holds_the_papers_games(fixture_dir, paper_games):
     files = sorted((fixture_dir / "typed" / "saved").iterdir())
     *whole, two_encodings = ([*read_records(path)] for path in files)
     assert [[(game.deal, game.moves) for game in games] for games in whole] == [expected] * 9
-    assert outline(two_encodings) == ["ok"] * 15 + [(46, "unreadable")]
-    assert "another encoding" in two_encodings[-1].message
+    assert any("--encoding" in str(game) for game in two_encodings)
 
 
 def test_unknown_headers_get_the_option_that_reads_them(platform, games):
@@ -94,7 +93,7 @@ def test_players_counted_from_one_are_not_shifted(read_table, rows):
         ({"moves": ""}, "unfinished: the deal has no moves"),
         ({"moves": "1：♠3 ♣4"}, "no such combination: move 1, '1：♠3 ♣4'"),
         ({"moves": "1：♠3；♣4"}, "a move without a seat: move 2"),
-        ({"hand2": "#N/A"}, "bad deal: the third hand has 0 cards"),
+        ({"hand2": "♠3"}, "bad deal: the third hand has 1 cards"),
         ({"hand0": "", "hand1": "", "hand2": ""}, "no deal: the row has no hands"),
         ({"public": "♥A ♥A 小王"}, "bad deal: ♥A"),
         ({"landlord": "3"}, "the landlord must be 0, 1, 2 or one player's name, not '3'"),
@@ -135,16 +134,15 @@ def test_a_table_of_hands_without_a_header_is_refused_row_by_row(read_table, row
     assert (len(games), any(isinstance(game, Record) for game in games)) == (6, False)
 
 
-@pytest.mark.parametrize("delimiter", ";\t")
-def test_without_commas_a_point_may_part_the_thousands(read_table, rows, delimiter):
+@pytest.mark.parametrize("delimiter", ",;\t")
+def test_a_point_may_part_the_thousands(read_table, rows, delimiter):
     row = rows[0] | {"rating0": "2.140"}
-    assert read_table([row])[0].ratings[0] == 2.14
     assert "write 2140 or 2.14" in read_table([row], delimiter=delimiter)[0].message
 
 
 def test_a_missing_column_is_named(read_table, rows):
-    (fault,) = read_table([{key: row[key] for key in row if key != "hand1"} for row in rows])
-    assert "no column for hand1 among 'id', 'time'" in fault.message
+    (fault,) = read_table([{key: row[key] for key in row if key != "moves"} for row in rows])
+    assert "no column for moves among 'id', 'time'" in fault.message
 
 
 def test_a_game_whose_cells_are_all_errors_is_counted(read_table, example_text):

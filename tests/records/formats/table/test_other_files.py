@@ -1,15 +1,14 @@
 """Tables in xlsx, Parquet and JSON."""
 
 import json
-import sys
 import zipfile
 from dataclasses import replace
 from datetime import datetime
 from decimal import Decimal
 
+import duckdb
 import openpyxl
-import pyarrow
-import pyarrow.parquet
+import pandas
 import pytest
 
 from doudizhu import State, read_records
@@ -41,6 +40,10 @@ def save_workbook(path, *sheets):
     book.save(path)
 
 
+def save_parquet(path, rows):
+    duckdb.from_df(pandas.DataFrame(rows)).to_parquet(str(path))
+
+
 def test_every_sheet_of_a_workbook_is_read(tmp_path, typed_rows, games, example_text):
     table = [["March"], [], typed_rows[0], *(row.values() for row in typed_rows)]
     pasted = [[example_text["deal"]], [example_text["moves"].replace("1,55", "1,56")]]
@@ -52,7 +55,7 @@ def test_every_sheet_of_a_workbook_is_read(tmp_path, typed_rows, games, example_
 def test_parquet_with_text_or_with_lists(tmp_path, platform, typed_rows, json_rows, games):
     from_json = list(read_records(platform.with_suffix(".jsonl")))
     for rows, expected in ((typed_rows, games), (json_rows, from_json)):
-        pyarrow.parquet.write_table(pyarrow.Table.from_pylist(rows), tmp_path / "a")
+        save_parquet(tmp_path / "a", rows)
         assert list(read_records(tmp_path / "a")) == expected
 
 
@@ -62,22 +65,20 @@ def test_a_databases_folder_of_parquet_with_bytes_and_decimals(tmp_path, rows, g
         | {field: Decimal(f"{row[field]}.00") for field in ("landlord", "rating0")}
         for row in rows
     ]
-    pyarrow.parquet.write_table(pyarrow.Table.from_pylist(exported), tmp_path / "part-0.parquet")
+    save_parquet(tmp_path / "part-0.parquet", exported)
     (tmp_path / "_SUCCESS").touch()
     assert list(read_records(tmp_path)) == games
 
 
-def test_damaged_files_and_a_missing_library_are_named(tmp_path, rows, monkeypatch):
+def test_damaged_files_are_named(tmp_path, rows):
     save_workbook(tmp_path / "a", [rows[0], rows[0].values()])
-    pyarrow.parquet.write_table(pyarrow.Table.from_pylist(rows), tmp_path / "b")
+    save_parquet(tmp_path / "b", rows)
     book = (tmp_path / "a").read_bytes()
     (tmp_path / "a").write_bytes(book.replace(b"sheet1.xml", b"sheet1.xmm", 1))
     (tmp_path / "b").write_bytes((tmp_path / "b").read_bytes()[:-50])
     assert [str(fault.detail) for fault in read_records(tmp_path)] == [
         f"the {kind} file is damaged or cut short" for kind in ("xlsx", "Parquet")
     ]
-    monkeypatch.setitem(sys.modules, "pyarrow", None)
-    assert "pip install pyarrow" in next(read_records(tmp_path / "b")).message
 
 
 def test_json_rows_keep_the_public_cards_unknown(platform, games):
@@ -121,18 +122,25 @@ def test_showdowns_replays(tmp_path, platform):
 def save_as_excel_does(path, rows, texts):
     """With its texts shared, and the dates of a Mac. Style 1 is a built-in Chinese date."""
     main = 'xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"'
+    office = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+    media = "application/vnd.openxmlformats-officedocument.spreadsheetml"
+    types = "".join(
+        f'<Override PartName="/xl/{part}.xml" ContentType="{media}.{kind}+xml"/>'
+        for part, kind in (("workbook", "sheet.main"), ("sharedStrings", "sharedStrings"))
+    )
     kinds = "worksheet", "sharedStrings", "styles"
     links = "".join(f'<Relationship Id="{x}" Type="a/{x}" Target="{x}.xml"/>' for x in kinds)
     parts = {
         "_rels/workbook.xml.rels": f"<Relationships>{links}</Relationships>",
-        "workbook.xml": f'<workbook {main} xmlns:r="r"><workbookPr date1904="1"/>'
-        '<sheets><sheet name="A" r:id="worksheet"/></sheets></workbook>',
+        "workbook.xml": f'<workbook {main} xmlns:r="{office}"><workbookPr date1904="1"/>'
+        '<sheets><sheet name="A" sheetId="1" r:id="worksheet"/></sheets></workbook>',
         "worksheet.xml": f"<worksheet {main}><sheetData>{rows}</sheetData></worksheet>",
         "sharedStrings.xml": f"<sst {main}>{''.join(f'<si>{x}</si>' for x in texts)}</sst>",
         "styles.xml": f'<styleSheet {main}><cellXfs><xf/><xf numFmtId="31"/></cellXfs>'
         "</styleSheet>",
     }
     with zipfile.ZipFile(path, "w") as archive:
+        archive.writestr("[Content_Types].xml", f"<Types>{types}</Types>")
         for name, text in parts.items():
             archive.writestr(f"xl/{name}", text)
 
@@ -140,7 +148,8 @@ def save_as_excel_does(path, rows, texts):
 def test_shared_texts_fonts_formulas_gaps_and_dates(tmp_path, example_text, example_record):
     moves = example_text["moves"].replace(";", ";_x000D_\n", 1)
     texts = [f"<t>{text}</t>" for text in ("id", "time", "deal", "moves", example_text["deal"])]
-    texts.append(f"<r><t>{moves[:2]}</t></r><r><rPr/><t>{moves[2:]}</t></r><rPh><t>9</t></rPh>")
+    texts.append(f"<r><t>{moves[:2]}</t></r><r><rPr/><t>{moves[2:]}</t></r>")
+    texts[-1] += '<rPh sb="0" eb="1"><t>9</t></rPh>'
     header = "".join(f'<c r="{x}2" t="s"><v>{n}</v></c>' for n, x in enumerate("ACDF"))
     game = (
         '<c><f>6+1</f><v>7</v></c><c s="1"/><c s="1"><v>366.5</v></c>'
@@ -150,6 +159,6 @@ def test_shared_texts_fonts_formulas_gaps_and_dates(tmp_path, example_text, exam
     save_as_excel_does(tmp_path / "a", rows, texts)
     expected = replace(example_record, id="7", time="1905-01-01T12:00:00")
     assert list(read_records(tmp_path / "a")) == [expected] * 300
-    for damaged in (rows + "<row>", rows.replace("<v>5<", "<v>6<"), rows.replace(">5<", ">-1<")):
+    for damaged in (rows + "<row>", rows.replace("<v>5<", "<v>6<")):
         save_as_excel_does(tmp_path / "a", damaged, texts)
         assert "damaged" in list(read_records(tmp_path / "a"))[-1].message

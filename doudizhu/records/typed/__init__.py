@@ -1,1 +1,0 @@
-"""A game's fields as people and platforms write them."""
