@@ -196,7 +196,8 @@ def measure_query(folder):
     arguments = ["records", "convert", "--sql", "games.sql", "--numbers", "ids", "--out", "a.ddz"]
     # The peak of a child counts its parent's, so a small process starts the command.
     measure = (
-        "import os, resource, subprocess, sys; os.sched_setaffinity(0, [min(os.sched_getaffinity(0))]);"
+        "import os, resource, subprocess, sys;"
+        "os.sched_setaffinity(0, [min(os.sched_getaffinity(0))]);"
         "subprocess.run(sys.argv[1:], check=True);"
         "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
     )

@@ -28,7 +28,7 @@ def test_examples_in_the_manual(page, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "page", sorted([*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")]), ids=lambda page: page.name
+    "page", sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]), ids=lambda page: page.name
 )
 def test_links_in_the_manual_lead_somewhere(page):
     for file, anchor in re.findall(r"\]\(([^):#]*)#?([^):]*)\)", page.read_text(encoding="utf-8")):

@@ -124,7 +124,7 @@ class Grammar(IntEnum):
 
 @functools.cache
 def _pattern(grammar: Grammar) -> re.Pattern[str]:
-    """Its groups are letters that mean themselves, any other token, and all from what is no card."""
+    """Its groups are letters that mean themselves, another token, and all from what is no card."""
     ranks = f"{_COUNTED}|{_CHAIN}|{_suited(_RANK, _SYMBOL, _SYMBOL)}"
     poker_rank = f"(?:{_RANK}|X)"
     token = {
