@@ -79,10 +79,10 @@ def any_of(words: Iterable[str]) -> str:
 
 
 # Neither - nor . stands between cards: 3-7 is a chain to some, and 3.0 a spreadsheet's 3.
-_GAP = r"""\s,\[\](){}"'+带帶"""
+GAP = r"""\s,\[\](){}"'+带帶"""
 _BEFORE_WINGS = rf"-(?<={any_of(rank * 3 for rank in RANKS)}-)"  # OpenSpiel's 333444-56
 _SKIPPED = rf"""(?:[\s,\[\]){{}}"'+带帶]|\((?!BWJ\)|CJ\))|{_BEFORE_WINGS}|[.!]+[\s\])"']*$)*+"""
-_WORD = re.compile(rf"\((?:BWJ|CJ)\)|[^{_GAP}]+")
+_WORD = re.compile(rf"\((?:BWJ|CJ)\)|[^{GAP}]+")
 
 # 十三 is a number, and no two cards.
 _RANK = r"(?:[2-9TJQKA0二三四五六七八九勾钩圈尖]|1\s*0|老K|十(?![二三四]))"
@@ -90,7 +90,7 @@ _EMOJI = "[\ufe0e\ufe0f]?"
 _SYMBOL = rf"(?:{any_of(_SUIT_WORDS)}{_EMOJI})"
 _SUIT = rf"(?:[CDHS]|{_SYMBOL})"
 _NAME = any_of(_JOKER_WORDS).replace("JOKER", r"[\s_-]?JOKER")
-_NAMED_JOKER = rf"(?:🃏{_EMOJI}\s*)?{_NAME}(?:🃏{_EMOJI})?"
+NAMED_JOKER = rf"(?:🃏{_EMOJI}\s*)?{_NAME}(?:🃏{_EMOJI})?"
 _COUNTED = rf"{any_of(_COUNTS)}\s*{_RANK}(?!{_RANK}(?![个個张張]))"  # 对33 may mean 33
 _CHAIN = rf"(?<![0-9A-Z])(?!2){_RANK}\s*[到至]\s*(?!2){_RANK}(?![0-9A-Z])"
 _BARE_LETTERS = "[2-9TJQKASBXDR]++$"
@@ -128,20 +128,20 @@ def _pattern(grammar: Grammar) -> re.Pattern[str]:
     ranks = f"{_COUNTED}|{_CHAIN}|{_suited(_RANK, _SYMBOL, _SYMBOL)}"
     poker_rank = f"(?:{_RANK}|X)"
     token = {
-        Grammar.JOKER_LETTERS: f"{ranks}|{_RANK}|{_NAMED_JOKER}|{_LETTER}",
+        Grammar.JOKER_LETTERS: f"{ranks}|{_RANK}|{NAMED_JOKER}|{_LETTER}",
         Grammar.SUIT_LETTERS: (
-            f"{_suited(_RANK, _SUIT, _SYMBOL)}|{_NAMED_JOKER}|[BR]J|{_LONE_LETTER}"
+            f"{_suited(_RANK, _SUIT, _SYMBOL)}|{NAMED_JOKER}|[BR]J|{_LONE_LETTER}"
         ),
-        Grammar.JOKER_WORDS: (f"{ranks}|{_SUIT_AFTER}|{_RANK}|{_NAMED_JOKER}|{_JOKER_WORD}"),
+        Grammar.JOKER_WORDS: (f"{ranks}|{_SUIT_AFTER}|{_RANK}|{NAMED_JOKER}|{_JOKER_WORD}"),
         Grammar.POKER: rf"{_suited(poker_rank, _SUIT, _SUIT)}|{poker_rank}[\s,]+{_SUIT}",
     }[grammar]
     bare = _BARE_LETTERS if grammar == Grammar.JOKER_LETTERS else "(?!)"
     return re.compile(rf"{_SKIPPED}(?:({bare})|({token})|(.+))", re.DOTALL)
 
 
-def tokenize(text: str, grammar: Grammar) -> list[str] | None:
+def tokenize(folded: str, grammar: Grammar) -> list[str] | None:
     """The meaning of each token, or None if some part of the text is no card."""
-    tokens = _pattern(grammar).findall(fold(text))
+    tokens = _pattern(grammar).findall(folded)
     if tokens and tokens[-1][2]:
         return None
     meaning = _MEANINGS[grammar]

@@ -3,12 +3,15 @@
 import functools
 import re
 from collections.abc import Callable, Sequence
+from decimal import Decimal
 from typing import Any, NamedTuple, Self, TypeAlias
 
 from doudizhu.cards.spelling import (
+    GAP,
     JOKER_MARKS,
     JOKER_NAMES,
     MAX_TEXT,
+    NAMED_JOKER,
     RANKS,
     SUITS,
     Grammar,
@@ -48,9 +51,10 @@ _WITHOUT_SUITS = str.maketrans("", "", SUITS)
 _UNRESOLVED = re.compile(f"[{''.join(JOKER_MARKS.values())}]")
 _SOME_JOKER = re.compile("王|鬼|JOKER|🃏")
 _DOUZERO = any_of(NUMBERS["douzero"])
-_GAP = r"""[\s,，、\[\]()"']"""
-_NUMBER_LIST = re.compile(rf"\s*\[[\d\s,]*\]\s*|{_GAP}*{_DOUZERO}(?:{_GAP}+{_DOUZERO})+{_GAP}*")
-_ONLY_NUMBERS = re.compile(rf"{_GAP}*\d(?:{_GAP}|[\d.])*")
+_NUMBER_LIST = re.compile(
+    rf"\s*[\[({{][\d\s,]*[\])}}]\s*|[{GAP}]*{_DOUZERO}(?:[{GAP}]+{_DOUZERO})+[{GAP}]*"
+)
+_ONLY_NUMBERS = re.compile(rf"[{GAP}]*\d[{GAP}\d.]*")
 
 _GROUP_SIZES = {
     **dict.fromkeys(("顺子", "順子", "单顺", "單順", "翅膀"), 1),
@@ -59,9 +63,10 @@ _GROUP_SIZES = {
     **dict.fromkeys(("炸弹", "炸彈"), 4),
 }
 """For the name of a category, how many cards of a rank its main group has."""
-# In 三个三带二 the second 三 is a rank.
+_WITHOUT_KICKERS = {"连对", "連對", "双顺", "雙順", "炸弹", "炸彈"}
+# In 三个三带二 and 三三三带二, the 三 before 带 is a rank.
 _CATEGORY = re.compile(
-    rf"(?:{any_of(_GROUP_SIZES)}|(?<![个個张張])[三四][带帶](?:[一二两兩][对對]?|[对對](?=\W)))[:：]?"
+    rf"({any_of(_GROUP_SIZES)}|(?<![个個张張三四])[三四][带帶](?:[一二两兩][对對]?|[对對](?=\W))):?"
 )
 
 
@@ -112,18 +117,18 @@ def as_text(written: object) -> str:
     if isinstance(written, InLetters):  # in words that no notation reads otherwise
         letters = str(written).removeprefix("pass")
         return " ".join(JOKER_NAMES.get(rank) or f"单{rank}" for rank in letters)
-    if isinstance(written, Sequence) or hasattr(written, "ndim"):
-        return repr(_plain(written))
     return "" if written is None else str(_plain(written))
 
 
 def _plain(value: object) -> object:
-    """NumPy's arrays and numbers as Python's, and 3.0 as 3."""
+    """NumPy's arrays and numbers as Python's, bytes as text, and 3.0 as 3."""
     if hasattr(value, "tolist"):
         value = value.tolist()
-    if isinstance(value, list | tuple):
+    if isinstance(value, list | tuple | range):
         return [item if type(item) in (int, str) else _plain(item) for item in value]
-    return int(value) if isinstance(value, float) and value.is_integer() else value
+    if isinstance(value, bytes):
+        return value.decode(errors="replace")
+    return int(value) if isinstance(value, float | Decimal) and float(value).is_integer() else value
 
 
 class Scanners(NamedTuple):
@@ -147,10 +152,11 @@ def _scan(notation: Notation, grammar: Grammar | None, text: str) -> str | None:
         return None
     if grammar is None:
         return _numbered(notation, text)
-    if notation.numbers and _ONLY_NUMBERS.fullmatch(text):
+    cards = fold(_with_jokers_named(notation, grammar, text) if notation.jokers else text)
+    if notation.numbers and _ONLY_NUMBERS.fullmatch(cards):
         return None
-    cards = _with_jokers_named(notation, grammar, text) if notation.jokers else text
-    cards, group_size = (cards, 0) if cards.isascii() else _without_category(cards)
+    if categories := [] if cards.isascii() else _CATEGORY.findall(cards):
+        cards = _CATEGORY.sub(" ", cards)
     if (tokens := tokenize(cards, grammar)) is None:
         return None
     ranks = "".join(tokens)
@@ -161,9 +167,9 @@ def _scan(notation: Notation, grammar: Grammar | None, text: str) -> str | None:
         ranks = ranks.translate(_WITHOUT_SUITS)
     if notation.jokers and _UNRESOLVED.search(ranks):
         return None
-    if _NUMBER_LIST.fullmatch(text) and len(ranks) != len(words_of(text)):
+    if _NUMBER_LIST.fullmatch(cards) and len(ranks) != len(words_of(cards)):
         return None  # there, 20 is one card
-    return _in_groups_of(group_size, ranks) if group_size else ranks
+    return _of_category(categories, ranks) if categories else ranks
 
 
 def _numbered(notation: Notation, text: str) -> str | None:
@@ -184,40 +190,27 @@ def _ranks_by_number(kind: str | None) -> dict[str, str]:
 
 def _with_jokers_named(notation: Notation, grammar: Grammar | None, text: str) -> str:
     """The user's spellings of the jokers give way to names that every grammar knows."""
-    for pattern, name in _joker_patterns(notation.jokers, grammar):
-        text = pattern.sub(name, text)
-    return text
+    pattern = _joker_pattern(notation.jokers, grammar)
+    return pattern.sub(lambda x: f" {JOKER_NAMES[x.lastgroup]} " if x.lastgroup else x[0], text)
 
 
 @functools.lru_cache(maxsize=1 << 4)
-def _joker_patterns(
-    jokers: tuple[str, ...], grammar: Grammar | None
-) -> list[tuple[re.Pattern[str], str]]:
-    """The longer spelling comes first. Case counts only if it alone tells the two apart."""
-    flags = re.IGNORECASE if len(set(map(fold, jokers))) > 1 else re.NOFLAG
-    named = sorted(zip(jokers, JOKER_NAMES.values(), strict=False), key=lambda pair: -len(pair[0]))
-    patterns = []
-    for spelling, name in named:
-        is_suit = grammar == Grammar.SUIT_LETTERS and fold(spelling) in "CDHS"
-        pattern = re.escape(spelling)
-        if is_suit or spelling.isdecimal():
+def _joker_pattern(jokers: tuple[str, ...], grammar: Grammar | None) -> re.Pattern[str]:
+    """Names come first, then the longer spelling. Case counts only if it tells the two apart."""
+    patterns = [f"(?i:{NAMED_JOKER})"]
+    for spelling, rank in sorted(zip(jokers, "SB", strict=False), key=lambda x: -len(x[0])):
+        pattern = f"(?P<{rank}>{re.escape(spelling)})"
+        if spelling.isdecimal() or (grammar == Grammar.SUIT_LETTERS and fold(spelling) in "CDHS"):
             pattern = f"(?<![0-9TJQKA]){pattern}(?![0-9TJQKA])"
-        patterns.append((re.compile(f"(?:{pattern})(?!王)", flags), f" {name} "))
-    return patterns
+        patterns.append(pattern)
+    return re.compile("|".join(patterns), re.IGNORECASE * (len(set(map(fold, jokers))) > 1))
 
 
-def _without_category(text: str) -> tuple[str, int]:
-    """The cards of a move like 炸弹4444, and the size of its category's groups, or 0."""
-    if not (names := _CATEGORY.findall(text)):
-        return text, 0
-    sizes = (_GROUP_SIZES.get(name.rstrip(":："), 3 + name.startswith("四")) for name in names)
-    return _CATEGORY.sub(" ", text), max(sizes)
-
-
-def _in_groups_of(size: int, ranks: str) -> str | None:
-    """炸弹4 and 连对345 name each rank once."""
+def _of_category(names: list[str], ranks: str) -> str | None:
+    """炸弹4 and 连对345 name each rank once. Where there may be kickers, all cards are written."""
+    size = max(_GROUP_SIZES.get(name, 3 + name.startswith("四")) for name in names)
     most = max(map(ranks.count, ranks), default=0)
-    if most == 1:
+    if most == 1 and _WITHOUT_KICKERS.issuperset(names):
         return ranks * size
     return ranks if most >= size else None
 
@@ -252,7 +245,8 @@ def _why_no_numbers(text: str, words: list[str], notation: Notation) -> Message:
 
 def _why_no_cards(typed: str, notation: Notation) -> Message:
     """Blames the place that the better of two grammars cannot get past."""
-    text, group_size = _without_category(_with_jokers_named(notation, Grammar.JOKER_LETTERS, typed))
+    named = _with_jokers_named(notation, Grammar.JOKER_LETTERS, typed)
+    text, has_category = _CATEGORY.subn(" ", named.replace("：", ":"))
     plain, suited = spans(text, Grammar.JOKER_LETTERS), spans(text, Grammar.SUIT_LETTERS)
     (tokens, place), quoted = max(plain, suited, key=lambda cut: cut[1]), excerpt(typed.strip())
     if place == len(text):
@@ -260,7 +254,7 @@ def _why_no_cards(typed: str, notation: Notation) -> Message:
         if notation.jokers and (other := _UNRESOLVED.findall("".join(x for _, x in tokens))):
             told = excerpt(",".join(notation.jokers))
             return Message("other_joker", joker=excerpt(other[0]), text=quoted, jokers=told)
-        if group_size:
+        if has_category:
             return Message("not_its_category", text=quoted)
         return _why_no_numbers(typed, words_of(typed), notation)
     joker = _SOME_JOKER.search(fold(text), max(place - 1, 0), place + len("JOKER"))

@@ -30,9 +30,12 @@ def split_at(text: str, separators: str) -> list[str]:
 
 def list_items(text: str) -> list[str] | None:
     """The items of a text like `[[3, 3], "pass"]`, without their quotes. None if it is no list."""
-    if not text.startswith(("[", "【")) or not _LIST.fullmatch(fold(text)):
+    if not text.startswith(("[", "【", "{")):
         return None
-    inner = text[1:-1].strip().removesuffix(",")
+    text = text.replace("{", "[").replace("}", "]")  # as PostgreSQL writes arrays
+    if not _LIST.fullmatch(fold(text)):
+        return None
+    inner = re.sub(r"'\s+'", "','", text[1:-1]).strip().removesuffix(",")  # NumPy writes no commas
     return [item.strip("'\"") for item in split_at(inner, ",")] if inner else []
 
 

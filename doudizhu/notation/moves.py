@@ -41,7 +41,7 @@ _NAME = (
 _FIRST_SPEAKER = re.compile(
     rf"(?P<player>[^:,\s][^:,]*?)(?<!\s)\s*:|{_NAME}|(?P<number>\d+)\s*(?:,|\s(?=\S))"
 )
-_NEXT_SPEAKER = re.compile(rf"{_NAME}|(?<=[\s,.])(?P<number>\d+)\s*:")
+_NEXT_SPEAKER = re.compile(rf"{_NAME}|(?<=[\s,.])(?P<player>[^\s:,.]{{1,40}})\s*:")
 _IN_PAPER_STYLE = re.compile(
     r"""(([012])\s*,\s*([^,\s][^,]*?)(?<!\s))(?:[\s,]+(?=[012]\s*,)|[\s,"']*$)"""
     r"|(([012])\s*,)\s*(?=$|[012]\s*,)"
@@ -53,23 +53,21 @@ _PAIR = re.compile(
 )
 
 
-class WrittenMove(NamedTuple):
-    who: str
-    """The player or the seat, or "" if it names none."""
-    cards: str
-    """Empty for a pass."""
-    typed: str
+_Move: TypeAlias = tuple[str, str, str]
+"""One row of a `MoveList`."""
 
 
 class MoveList(NamedTuple):
-    """The fields of each `WrittenMove`, as columns."""
+    """Each field has an item for each move that was written."""
 
-    who: tuple[str, ...] = ()
-    cards: tuple[str, ...] = ()
-    typed: tuple[str, ...] = ()
+    who: Sequence[str] = ()
+    """The player or the seat, or "" if the move names none."""
+    cards: Sequence[str] = ()
+    """Empty for a pass."""
+    typed: Sequence[str] = ()
 
     @classmethod
-    def of(cls, moves: Iterable[WrittenMove]) -> Self:
+    def of(cls, moves: Iterable[_Move]) -> Self:
         return cls(*zip(*moves, strict=True))
 
     def spelled(self) -> str:
@@ -113,9 +111,10 @@ def read_move(written: Written, notation: Notation, build: Callable[[str], Value
     return read_together([cards], notation, lambda ranks: build(*ranks))
 
 
+@remembered
 def cards_of(move: str) -> str:
     """Empty for a pass."""
-    return _unseated(move).cards
+    return "" if is_pass(move) else move.strip()
 
 
 def at_move(moves: MoveList, index: int, error: DoudizhuError) -> DoudizhuError:
@@ -217,6 +216,8 @@ def _lists_in_text(text: str, notation: Notation, players: Sequence[str]) -> lis
     if (items := list_items(text)) is not None:
         is_one_move = is_list_of_numbers(text) and len(items) > 1
         return [_unseated_list([text])] * is_one_move + _lists_of_items(items, notation, players)
+    if "(" in text and (pairs := _pairs([*filter(None, split_at(text, ",;\n"))], players)):
+        return [pairs]
     if "-" in text:
         text = SCORE.sub("", text).replace("->", ";")
     seated = _seated_list(_BETWEEN_MOVES_OR_LINES.split(text), players)
@@ -228,8 +229,8 @@ def _lists_in_text(text: str, notation: Notation, players: Sequence[str]) -> lis
 def _lists_of_items(items: list[str], notation: Notation, players: Sequence[str]) -> list[MoveList]:
     """Each item is one move, whatever spaces or commas it has."""
     if pairs := _pairs(items, players):
-        may_be_cards = pairs.who == pairs.cards or notation.numbers
-        return [pairs, _unseated_list(items)] if may_be_cards else [pairs]
+        may_be_cards = notation.numbers or not _has_sure_pair(pairs, players)
+        return [_unseated_list(items), pairs] if may_be_cards else [pairs]
     seated = _seated_list(items, players) if items and not items[0].startswith("[") else None
     if seated and _is_surely_seated(seated, notation):
         return [seated]
@@ -237,24 +238,30 @@ def _lists_of_items(items: list[str], notation: Notation, players: Sequence[str]
 
 
 def _pairs(items: list[str], players: Sequence[str]) -> MoveList | None:
-    """Moves like RLCard's `(0, '33')`. In `[2, 2]`, both are cards."""
-    moves = []
-    for item in items:
-        if len(item) > MAX_TEXT or not (pair := _PAIR.fullmatch(item)):
-            return None
-        if item[0] == "[" and pair["cards"].isdecimal():
-            return None
-        moves.append(WrittenMove(pair["who"], cards_of(pair["cards"].strip("'\"")), item))
-    return MoveList.of(moves) if moves and _is_speaker(moves[0].who, players) else None
+    """None unless some item is a pair of a player and cards, like RLCard's `(0, '33')`."""
+    speakers = {pair[0] for pair in filter(None, map(_pair, items))}
+    if not any(_is_speaker(who, players) for who in speakers):
+        return None
+    return MoveList.of(_pair(item) or ("", cards_of(item), item) for item in items)
 
 
-def _unseated_list(items: list[str]) -> MoveList:
-    return MoveList.of(map(_unseated, items))
+def _has_sure_pair(moves: MoveList, players: Sequence[str]) -> bool:
+    """`['2', '2']` may be two twos."""
+    pairs = zip(moves.who, moves.cards, strict=True)
+    return any(who != cards and _is_speaker(who, players) for who, cards in pairs)
 
 
 @remembered
-def _unseated(text: str) -> WrittenMove:
-    return WrittenMove("", "" if is_pass(text) else text.strip(), text.strip())
+def _pair(item: str) -> _Move | None:
+    """In `[2, 2]`, both are cards."""
+    pair = _PAIR.fullmatch(item) if len(item) <= MAX_TEXT else None
+    if not pair or (item[0] == "[" and pair["cards"].isdecimal()):
+        return None
+    return pair["who"], cards_of(pair["cards"].strip("'\"")), item
+
+
+def _unseated_list(items: list[str]) -> MoveList:
+    return MoveList(("",) * len(items), tuple(map(cards_of, items)), items)
 
 
 def _seated_list(items: list[str], players: Sequence[str]) -> MoveList | None:
@@ -275,10 +282,10 @@ def _is_surely_seated(moves: MoveList, notation: Notation) -> bool:
 
 
 @remembered
-def _seated(item: str) -> tuple[WrittenMove, ...]:
+def _seated(item: str) -> tuple[_Move, ...]:
     """The moves between two semicolons: usually one, but a seat also starts a new one."""
     if len(item) > MAX_TEXT:
-        return (_unseated(item),)
+        return (("", cards_of(item), item),)
     item = item.strip().lstrip(",，\"' ")
     folded = fold(item)
     if not folded.strip(",.\"' \x1a"):
@@ -288,11 +295,11 @@ def _seated(item: str) -> tuple[WrittenMove, ...]:
     if moves := _in_paper_style(item, folded):
         return moves
     if not (first := _FIRST_SPEAKER.match(folded)):
-        return (_unseated(item),)
+        return (("", cards_of(item), item),)
     speakers = [first, *_NEXT_SPEAKER.finditer(folded, first.end())]
     ends = [speaker.start() for speaker in speakers[1:]] + [len(item)]
     return tuple(
-        WrittenMove(
+        (
             item[slice(*speaker.span(speaker.lastgroup or 0))],
             cards_of(item[speaker.end() : end].strip(" ,，、")),
             item[speaker.start() : end].rstrip(" ,，、"),
@@ -301,14 +308,14 @@ def _seated(item: str) -> tuple[WrittenMove, ...]:
     )
 
 
-def _in_paper_style(item: str, folded: str) -> tuple[WrittenMove, ...]:
+def _in_paper_style(item: str, folded: str) -> tuple[_Move, ...]:
     """`0,33 1,55`, with spaces or commas for semicolons. Empty if it is anything else."""
     moves, end = [], 0
     while match := _IN_PAPER_STYLE.match(folded, end):
         cards, typed = item[slice(*match.span(3))], item[slice(*match.span(1 if match[1] else 4))]
-        moves.append(WrittenMove(match[2] or match[5], cards_of(cards), typed))
+        moves.append((match[2] or match[5], cards_of(cards), typed))
         end = match.end()
-    is_whole = end == len(item) and not any(_NEXT_SPEAKER.search(fold(x.cards)) for x in moves)
+    is_whole = end == len(item) and not any(_NEXT_SPEAKER.search(fold(x[1])) for x in moves)
     return tuple(moves) if is_whole else ()
 
 

@@ -35,7 +35,8 @@ _WORD_PAIRS = ("BJ", "RJ"), ("SJ", "BJ")
 """Any of these may be meant."""
 _MIXED_LETTERS = {"S": "S", "X": "S", "B": "B", "D": "B", "R": "B"}
 _MAY_BE_JOKER_WORD = re.compile("[JjＪｊ](?<=[SBRsbrＳＢＲｓｂｒ].)")  # noqa: RUF001
-_NO_MARKS = b"3456789TJQKA2sb;"
+_MAY_BE_SUIT_LETTER = re.compile("[CDHSＣＤＨＳ]", re.IGNORECASE)  # noqa: RUF001
+_NO_MARKS = b"3456789TJQKA2;"
 _IS_TEXT = functools.partial(operator.is_not, None)
 
 
@@ -92,10 +93,13 @@ def furthest(errors: Iterable[DoudizhuError]) -> DoudizhuError:
 def _readings(texts: Sequence[str], notation: Notation) -> Iterator[_Readings]:
     """The different readings, in groups of equal evidence, the best first."""
     ways = scanners(notation)
-    options = {ways.joker_letters: "", ways.suit_letters: "--jokers BJ,RJ"}
-    if _MAY_BE_JOKER_WORD.search(" ".join(texts)):
+    options, everything = {ways.joker_letters: ""}, " ".join(texts)
+    has_joker_word = _MAY_BE_JOKER_WORD.search(everything)
+    if has_joker_word or _MAY_BE_SUIT_LETTER.search(everything):
+        options[ways.suit_letters] = "--jokers BJ,RJ"
+    if has_joker_word:
         options[ways.joker_words] = ""
-    options[ways.numbers] = "--numbers douzero"
+    options[ways.numbers] = f"--numbers {notation.numbers or 'douzero'}"
 
     groups: list[_Readings] = [{}, {}, {}]
     for scan, option in options.items():
@@ -131,7 +135,8 @@ def _joker_readings(marks: frozenset[int]) -> list[tuple[int, bytes, str]]:
     letters, words = spellings & _MIXED_LETTERS.keys(), spellings - _MIXED_LETTERS.keys()
     letter_pair = next((pair for pair in _LETTER_PAIRS if letters <= set(pair)), None)
     evidence = _BOTH_JOKER_WORDS if len(words) > 1 else _ONE_NOTATION
-    if letter_pair is None or (letters and words):
+    has_names = not marks.isdisjoint(b"sb")
+    if letter_pair is None or (letters and (words or has_names)):
         evidence = _MIXED_NOTATIONS
     pairs = [pair for pair in _WORD_PAIRS if words <= set(pair)] if words else [letter_pair or "SB"]
     readings = []
@@ -154,7 +159,7 @@ def _refuse_rivals(texts: Sequence[str], readings: _Readings) -> None:
         if len(options) > 1 and text.strip() != next(iter(options)):
             named = [Message("reading", cards=in_words(x), option=y) for x, y in options.items()]
             raise InvalidCardsError(
-                Message("ambiguous_cards", text=excerpt(text.strip()), readings=either(named))
+                Message("ambiguous_cards", text=excerpt(text.strip(), 80), readings=either(named))
             )
 
 

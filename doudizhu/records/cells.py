@@ -15,9 +15,11 @@ _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(?:(?:,\d{3})+(?:\.\d*)?|(?:\.\d{3})+(?
 _SPREADSHEET_ERROR = re.compile(r"#[A-Z/0]+[!?]")
 
 _LONGEST_TIME = 64
+_NUMBERS_IN_A_DATE = 3
 _YEAR = re.compile(r"(?<![\d.:+])\d{4}(?!\d)|(?<=\d\.\d\.)\d{4}|(?<=\.\d\d\.)\d{4}")
 _CHINESE_DATE = str.maketrans("年月日", "-- ")
-_NAME_BEFORE_OFFSET = re.compile(r"(?:GMT|UTC)(?=[+-])")  # dateutil would reverse the sign
+_NAME_BEFORE_OFFSET = re.compile(r"(?:GMT|UTC)\s*(?=[+-])", re.I)  # dateutil would reverse the sign
+_CLOCK = re.compile(r"\d\d?:\d\d(?::\d\d(?:\.\d+)?)?\s*(?:[AP]M)?\s*(?:[+-]\d\d?:?\d*)?", re.I)
 _DEFAULTS = datetime(2000, 1, 1), datetime(2004, 3, 2, 1)
 
 
@@ -96,6 +98,8 @@ def _iso_time(text: str) -> str | None:
     from dateutil import parser  # which plain text has no use for
 
     text = _NAME_BEFORE_OFFSET.sub("", text.translate(_CHINESE_DATE))
+    if len(re.findall(r"\d+", _CLOCK.sub(" ", text, 1))) > _NUMBERS_IN_A_DATE:
+        return None  # dateutil would take the 15 in 20-15-00 for a time zone
     day_first = not text[:4].isdecimal()
     try:
         one = parser.parse(text, default=_DEFAULTS[0], tzinfos=_zone)

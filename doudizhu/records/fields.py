@@ -236,13 +236,21 @@ class _GameBuilder(Generic[Game]):
             except DoudizhuError as error:
                 errors.append(error)
         refusal = furthest(errors)
+        if (fitting := self._fitting_hand(hands, public, written, ranks)) is None:
+            raise refusal
+        hint = Message("hands_out_of_order", reason=message_of(refusal), number=fitting + 1)
+        raise type(refusal)(hint)
+
+    def _fitting_hand(
+        self, hands: list[Hand], public: Hand, written: MoveList, ranks: list[str]
+    ) -> int | None:
+        """For a refusal's hint: the hand that fits the landlord's moves."""
         for holder in _PLAYERS if public else ():
             with suppress(DoudizhuError):
-                landlord = self.fields.landlords[0]
-                self._game(_seated_deal(hands, public, holder), landlord, written, ranks)
-                hint = Message("hands_out_of_order", reason=message_of(refusal), number=holder + 1)
-                refusal = type(refusal)(hint)
-        raise refusal
+                deal = _seated_deal(hands, public, holder)
+                self._game(deal, self.fields.landlords[0], written, ranks)
+                return holder
+        return None
 
     def _seatings(self, hands: list[Hand]) -> list[tuple[int, int]]:
         """The landlord's number, and the place of its hand. A `deal` may start with that."""
@@ -285,9 +293,9 @@ class _GameBuilder(Generic[Game]):
 def _by_turn(auto: Choices, turns: Sequence[int], count: int) -> tuple[bool, ...]:
     """A pass that is left out counts as the player's own."""
     flags = read_answers(auto)
-    if len(flags) != len(turns):
+    if len(flags) != len(turns) and flags not in ((), (False,)):
         raise DoudizhuError(Message("auto_count", count=len(flags), moves=len(turns)))
-    automatic = {turn for turn, flag in zip(turns, flags, strict=True) if flag}
+    automatic = {turn for turn, flag in zip(turns, flags, strict=False) if flag}
     return tuple(turn in automatic for turn in range(count)) if automatic else ()
 
 

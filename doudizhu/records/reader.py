@@ -3,6 +3,7 @@
 import glob
 import io
 import itertools
+import operator
 import os
 import sys
 from collections import Counter
@@ -127,8 +128,7 @@ def _print_left_out(folders: list[Path]) -> None:
 
 def _read_query(path: Path, options: ReadOptions) -> Iterator[Entry]:
     """A row has no line to look up, so a fault names the game's id."""
-    for found in read_query(path, options):
-        entry = entry_of(found, options.notation)
+    for found, entry in _with_entries(read_query(path, options), options.notation):
         if isinstance(entry, Fault) and isinstance(found, WrittenGame) and found.fields.id:
             detail = Message("game_with_id", id=excerpt(found.fields.id), reason=entry.detail)
             entry = replace(entry, detail=detail)
@@ -141,7 +141,8 @@ def _read_file(path: Path, options: ReadOptions) -> Iterator[Entry]:
         if is_store(path):
             entries = read_store(path)
         else:
-            entries = _entries(games_in_file(path, options), options.notation)
+            pairs = _with_entries(games_in_file(path, options), options.notation)
+            entries = map(operator.itemgetter(1), pairs)
         for entry in _without_repeats(entries):
             yield (last := entry)
         if last is None:
@@ -152,10 +153,10 @@ def _read_file(path: Path, options: ReadOptions) -> Iterator[Entry]:
         yield Fault(str(path), 0, Cause.UNREADABLE, problem)
 
 
-def _entries(games: Iterator[Found], notation: Notation) -> Iterator[Entry]:
+def _with_entries(games: Iterator[Found], notation: Notation) -> Iterator[tuple[Found, Entry]]:
     """A few at a time, which keeps each stage in the processor's caches and saves a sixth."""
     while batch := list(itertools.islice(games, _GAMES_AT_ONCE)):
-        yield from [entry_of(game, notation) for game in batch]
+        yield from [(game, entry_of(game, notation)) for game in batch]
 
 
 def _without_repeats(entries: Iterator[Entry]) -> Iterator[Entry]:

@@ -1,5 +1,6 @@
 import csv
 import random
+from decimal import Decimal
 
 import numpy as np
 import pytest
@@ -45,6 +46,11 @@ def test_the_typed_hands(root):
         ("10 20", "TS"),
         ("[2, 2]", "22"),
         ("SJ BJ", "SB"),
+        ("2S 大王", "2B"),
+        ("三三三带二", "3332"),
+        ("{3,20}", "3S"),
+        ("【3，20】", "3S"),
+        ([b"3", Decimal("4.0")], "34"),
         ("3 SJ BJ", "3SB"),
         ("3H JS SJ BJ", "3JSB"),
         ("0JSX", "TJSB"),
@@ -80,6 +86,8 @@ def test_other_spellings(text, cards):
         ("3 joker", {"jokers": "joker,JOKER"}, "3S"),
         ("3 JOKER", {"jokers": "joker,JOKER"}, "3B"),
         ("3Z 小王", {"jokers": "y，z"}, "3SB"),
+        ("{8,40}", {"numbers": "ids"}, "5K"),
+        ("rocket", {"jokers": "B,R"}, "SB"),
         ("王", {"jokers": "王,皇"}, "S"),
     ],
 )
@@ -151,6 +159,8 @@ def test_a_hand_in_any_notation_is_read_right_or_refused_as_ambiguous(notation, 
         ("[22, 33]", "is not in DouZero's numbers"),
         ("44到66", "'到' in '44到66' is not a card"),
         ("炸弹", "not of the category that it names"),
+        ("飞机345带678", "not of the category that it names"),
+        ("三带一 3带4", "not of the category that it names"),
         ("炸弹334", "not of the category that it names"),
         ("3-7", "'-' in '3-7' is not a card"),
         ("３ｚ", "'ｚ' in '３ｚ' is not a card"),  # noqa: RUF001

@@ -83,6 +83,10 @@ def test_the_whole_input_decides_what_a_spelling_means(texts, expected):
         ("33,55,pass", "33 55 pass"),
         ("[(0, '33'), (2, '55')]", "33 pass 55"),
         ('["0,33", "2,55"]', "33 pass 55"),
+        ("(0, '33')\n(2, '55')", "33 pass 55"),
+        ([(0, "T"), "pass", "pass", (0, "J")], "T pass pass J"),
+        ("['33' 'pass'\n '55']", "33 pass 55"),
+        ("{{3,3},{},{17,17}}", "33 pass 22"),
         ("[33, pass, 55]", "33 pass 55"),
         ("33 55 不要", "33 55 pass"),
         ("33、55、过。", "33 55 pass"),
@@ -108,6 +112,7 @@ def test_lists_of_moves(text, expected):
 
 def test_numbers_and_names_are_players_but_roles_are_seats():
     assert read_moves("2:3;Ann:4;上家:5;0:6", 2, ["Ann", "Bo", "Cy"]) == "3 4 5 pass 6"
+    assert read_moves("Ann:33, Cy:55", 0, ["Ann", "Bo", "Cy"]) == "33 pass 55"
 
 
 @pytest.mark.parametrize(

@@ -59,6 +59,7 @@ def test_advice_shows_the_position_as_it_was_understood(cli):
     [
         ("[(0, 'T')]", "T"),
         ([(0, "T")], "T"),
+        ("(0, 'T')", "T"),
         ("[(0, '56789')]", "56789"),
         ('[["landlord", [4, 4]]]', "44"),
         ("[(0, 4)]", "4"),

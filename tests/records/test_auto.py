@@ -39,6 +39,7 @@ def test_a_flag_belongs_to_a_written_move(example_text):
         game = Record.parse(deal, moves, auto=auto)
         assert np.flatnonzero(game.auto).tolist() == [7]
     assert Record.parse(deal, moves, auto=[False] * 21).auto == ()
+    assert Record.parse(deal, moves, auto="否").auto == ()
     with pytest.raises(DoudizhuError, match="'auto' has 20 values for 21 moves"):
         Record.parse(deal, moves, auto=flags[1:])
 

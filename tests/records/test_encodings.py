@@ -36,10 +36,21 @@ def test_the_usual_encodings_are_found(read, table, encoding, packed):
     assert read(packed(table("小强", "张三", "Ann").encode(encoding))) == ["小强", "张三", "Ann"]
 
 
-@pytest.mark.parametrize("name", ["José", "Иван", "😀", "小强", "\ue000" * 30])
+@pytest.mark.parametrize(
+    "name", ["José", "No°1", "阵疲", "♠♥", "Иван", "😀", "小强", "\ue000" * 30]
+)
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
 def test_a_single_name_is_enough(read, table, name, encoding):
-    assert read(table(name).encode(encoding)) == [name]
+    assert read(table(*[name] * 50).encode(encoding)) == [name] * 50
+
+
+@pytest.mark.parametrize("name", ["小强", "小雪", "谢谢", "卢伟"])
+def test_a_single_name_in_gbk_that_is_valid_utf_8_too(read, table, name):
+    assert read(table(*[name] * 50).encode("gbk")) == [name] * 50
+
+
+def test_utf_16_that_is_cut_short_keeps_its_whole_games(read, table):
+    assert read(table("小强", "张三").encode("utf-16")[:-9]) == ["小强", 3]
 
 
 def test_gbk_lines_that_are_valid_utf_8_too(cli, fixture_dir):

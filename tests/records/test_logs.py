@@ -132,6 +132,7 @@ def test_names_follow_the_landlord_when_a_deal_starts_with_its_hand(read):
         ROW | {"moves": [" ".join(cards) for cards in TURNS]},
         ROW | {"moves": SEATED + "#nice"},
         ROW | {"hand2": None},
+        ROW | {"hand0": "{" + ",".join(HANDS[0]) + "}"},
         ROW | {"hand0": ""},
         {key: value for key, value in ROW.items() if key != "hand2"},
         {"deal": f"{HANDS[0]};{HANDS[1]};678", "moves": SEATED},

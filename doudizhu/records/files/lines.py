@@ -37,6 +37,8 @@ codecs.register_error("doudizhu", lambda error: (_UNDECODED, cast(UnicodeDecodeE
 _NOT_TEXT = re.compile(r"[\x00-\x08\x0b\x0e-\x19\x1c-\x1f]")
 _WIDE_TEXT = re.compile(r"(?:[^\0]\0{1,3}){4}")
 _CARDS_IN_BYTES = re.compile(rb"[0-9TJQKA][0-9TJQKASB,; ]{16}")
+_SIGN_OF_UTF_8 = re.compile(rb"[\x80-\xa0\xe0-\xff]|[A-Za-z][\x80-\xff]|[\x80-\xff][A-Za-z]")
+_PRIVATE_USE = re.compile("[\ue000-\uf8ff]")
 _CHINESE = re.compile("[\u3000-\u9fff\uff00-\uffef♠-♧]")
 
 
@@ -87,7 +89,7 @@ def decode_lines(file: str, stream: IO[bytes], given: str | None) -> Iterator[Li
             elif _UNDECODED in item[1]:
                 problem = Message("not_in_encoding", encoding=encoding.replace("_", "-").upper())
                 yield Fault(file, item[0], Cause.UNREADABLE, problem)
-            elif _WIDE_TEXT.search(item[1]) or (not given and _is_utf_8(item[1], encoding)):
+            elif _WIDE_TEXT.search(item[1]) or (not given and _is_foreign(item[1], encoding)):
                 yield Fault(file, item[0], Cause.UNREADABLE, Message("another_encoding"))
             else:
                 yield item
@@ -109,17 +111,28 @@ def _best_encoding(block: bytes, more: bytes) -> str | None:
     if len(more) == _SAMPLE_BYTES:  # a character cut in two would rule its encoding out
         ends = (end for end in range(len(sample), 0, -4) if sample[end - 1] < ord("0"))
         sample = sample[: next(ends, None)]
-    # Nearly any bytes pass for UTF-16. And moves do not look like prose, so no score is too low.
-    encodings = _ENCODINGS + _WIDE_ENCODINGS * (b"\0" in sample)
+    if b"\0" in sample:  # nearly any bytes would pass for UTF-16
+        sample, encodings = sample[: len(sample) // 4 * 4], _ENCODINGS + _WIDE_ENCODINGS
+    else:  # the library judges by prose, and a few names among cards are too little for it
+        encodings = ["utf_8"] if _is_surely_utf_8(sample) else ["gb18030"]
     match = from_bytes(sample, threshold=math.inf, cp_isolation=encodings).best()
     return match.encoding if match else None
 
 
-def _is_utf_8(line: str, encoding: str) -> bool:
-    """UTF-8 that was appended to GBK or UTF-16 mostly decodes, into a wrong name or a title."""
+def _is_surely_utf_8(sample: bytes) -> bool:
+    """小雪 in GBK is valid UTF-8 too, but has none of the signs of a real word in that."""
+    with suppress(UnicodeError):
+        return bool(sample.decode() and _SIGN_OF_UTF_8.search(sample))
+    return False
+
+
+def _is_foreign(line: str, encoding: str) -> bool:
+    """UTF-8 or Big5 mostly decodes as GBK or UTF-16 too, into a wrong name or a title."""
     if encoding == "gb18030":
         with suppress(UnicodeError):
-            return bool(_CHINESE.search(line.encode(encoding).decode()))
+            return bool(
+                _PRIVATE_USE.search(line) or _CHINESE.search(line.encode(encoding).decode())
+            )
     if encoding.startswith("utf_16"):
         return any(_CARDS_IN_BYTES.search(line.encode(f"utf_16_{x}")) for x in ("le", "be"))
     return False

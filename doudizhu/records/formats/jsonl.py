@@ -15,6 +15,7 @@ from doudizhu.game.rules import PRESETS
 from doudizhu.records.faults import Cause, Fault, Found, WrittenGame
 from doudizhu.records.fields import Fields
 from doudizhu.records.files.lines import MAX_DOCUMENT_LENGTH, Line
+from doudizhu.records.formats.shapes import is_nested
 from doudizhu.records.formats.table.layout import (
     HEAD_ROWS,
     Table,
@@ -118,7 +119,7 @@ def _values_in_document(file: str, lines: Iterable[Line | Fault]) -> Iterator[_V
 def _read_values(file: str, values: Iterator[_Value], options: ReadOptions) -> Iterator[Found]:
     first, objects = list(itertools.islice(values, HEAD_ROWS)), _ObjectReader(options)
     rows = [item[1] for item in first if not isinstance(item, Fault) and isinstance(item[1], dict)]
-    keys = list(rows[0]) if rows and not _is_nested(rows[0]) else []
+    keys = list(rows[0]) if rows and not any(map(is_nested, rows[0].values())) else []
     if has_a_row_for_each_move(keys, [texts_of(list(map(x.get, keys))) for x in rows], options):
         yield Fault(file, 0, Cause.UNSUPPORTED, Message("row_for_each_move"))
         return
@@ -157,7 +158,7 @@ class _ObjectReader:
             from doudizhu.records.formats.showdown import read_replay
 
             return read_replay(game)
-        if is_ours and ("hands" in game or not _is_nested(game)):
+        if is_ours and ("hands" in game or not any(map(is_nested, game.values()))):
             from doudizhu.records.formats.schema import read_versioned
 
             return read_versioned(game, VERSION)
@@ -177,15 +178,10 @@ class _ObjectReader:
     def _why_no_game(self, game: dict[str, Any]) -> Message:
         keys, columns = list(game), self._options.columns
         guess = guess_layout(texts_of(list(game.values())), self._options.notation)
-        if _is_nested(game) and not is_complete(guess):
+        if any(map(is_nested, game.values())) and not is_complete(guess):
             return Message("nested_logs")
         if not guess:
             return Message("json_not_a_game")
         return misnamed_column(keys, columns) or unknown_header(
             keys, guess, layout_of(keys, columns)
         )
-
-
-def _is_nested(game: dict[str, Any]) -> bool:
-    values = (value[0] if isinstance(value, list) and value else value for value in game.values())
-    return any(isinstance(value, dict) for value in values)

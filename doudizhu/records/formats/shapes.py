@@ -10,6 +10,7 @@ from doudizhu.notation.cards import Notation
 from doudizhu.notation.moves import MoveList, move_lists, read_move
 
 _RANK = re.compile(r"[1-9]|[TJQKA](?![a-z])")
+_OBJECT = re.compile(r"""\[?\s*\{\s*["']?\w+["']?\s*[:=]""")
 _NO_RANKS = re.compile(r"\d+[-/:.]\d+(?:[-/:.]\d+)+|[A-Z]*[EFGILMNOUVWY][A-Z]*")  # dates, words
 
 
@@ -41,3 +42,9 @@ def is_move(cards: str, notation: Notation) -> bool:
     with suppress(DoudizhuError):
         return bool(read_move(cards, notation, Move.from_letters))
     return False
+
+
+def is_nested(value: object) -> bool:
+    """Whether it is an object or a list of them, also as a text."""
+    first = value[0] if isinstance(value, list) and value else value
+    return isinstance(first, dict) or (isinstance(first, str) and bool(_OBJECT.match(first)))

@@ -116,6 +116,13 @@ FORMS = {
     "a title with times": f"2026-03-11 12:34:56 to 2026-03-12 12:34:56, 123 games\n{ONE_LINE}",
     "a comment that touches a move": f"{DEAL};{MOVES}#nice\n",
     "hands parted by spaces": f"{DEAL.replace(';', ' ')} {MOVES}\n",
+    "a joker apart from its hand": ONE_LINE.replace("2B;", "2 大王;").replace("2S;", "2 S;"),
+    "hands parted by bars": f"{DEAL.replace(';', ' | ')}\n{MOVES}\n",
+    "hands parted by enumeration commas": f"{DEAL.replace(';', '、')}\n{MOVES}\n",
+    "spaced hands parted by commas": f"{' '.join(DEAL).replace(' ;', ',')}\n{MOVES}\n",
+    "a colon after the deal": f"{DEAL}: {MOVES}\n",
+    "full stops between moves": f"{DEAL}\n{MOVES.replace(';', '。')}\n",
+    "a page break": f"{DEAL}\n" + WRAPPED.replace("\n", "\n-----\nPage 2\n", 1) + "\n",
     "crlf": LABELLED.replace("\n", "\r\n"),
     "cr": LABELLED.replace("\n", "\r"),
 }

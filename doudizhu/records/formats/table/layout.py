@@ -36,7 +36,6 @@ _OTHER_HEADERS = {
     "moves": ("gameprocess", "出牌"),
     "public": ("threelandlordcards", "底牌"),
     "landlord": ("地主",),
-    "auto": ("托管",),
 }
 _PEASANTS = ("down", "landlorddown", "下家", "地主下家"), ("up", "landlordup", "上家", "地主上家")
 _ONE_MOVE_HEADERS = {"moves", "move", "cards", "action", "play", "出牌"}

@@ -13,7 +13,7 @@ from doudizhu.game.rules import Rules
 from doudizhu.records.cells import has_no_value, text_of
 from doudizhu.records.faults import Fault, Found, WrittenGame
 from doudizhu.records.fields import Fields, written_in
-from doudizhu.records.formats.shapes import holds_cards
+from doudizhu.records.formats.shapes import holds_cards, is_nested
 from doudizhu.records.formats.table.layout import (
     HEAD_ROWS,
     Cells,
@@ -46,6 +46,13 @@ class RowReader:
     def has_cards(self, cells: Cells) -> bool:
         return any(holds_cards(str(cells[place])) for place in self._cards if place < len(cells))
 
+    def is_commented_out(self, cells: Cells) -> bool:
+        """A mark before cards makes a comment. Before anything else, it may start an id."""
+        first = cells[0] if cells else None
+        if not isinstance(first, str) or not first.startswith(("#", "//")):
+            return False
+        return holds_cards(first) and (0 in self._cards or not self.has_cards(cells))
+
     def game(self, file: str, line: int, cells: Cells) -> Found:
         try:
             return WrittenGame(file, line, self.fields(cells))
@@ -64,7 +71,7 @@ class RowReader:
             self._last_deal = written_in(deal)
         if not any(self._last_deal):
             raise DoudizhuError(Message("row_without_deal"))
-        if _is_nested(moves) or _is_nested(self._last_deal):
+        if is_nested(moves) or is_nested(self._last_deal):
             raise DoudizhuError(Message("nested_logs"))
         if self._delimiter in (",", "|"):  # where the decimal mark is a point
             ratings = list(map(_without_thousands_comma, ratings))
@@ -119,7 +126,7 @@ def read_rows(
             yield row
             continue
         line, cells = row
-        if _is_comment(cells):
+        if reader.is_commented_out(cells):
             continue
         if not reader.has_cards(cells):
             texts = texts_of(cells)
@@ -134,21 +141,10 @@ def read_rows(
         yield reader.game(file, line, cells)
 
 
-def _is_comment(cells: Cells) -> bool:
-    """A first cell like `# 2` may be an id."""
-    first = cells[0] if cells else None
-    return isinstance(first, str) and first.startswith(("#", "//")) and holds_cards(first)
-
-
 def _is_remark(row: Texts) -> bool:
     """Whether a row without cards is blank, a title or a comment."""
     texts = [text for text in row if text.strip("-:=\x1a ")]
     return len(texts) <= 1 or texts[0].startswith(("# ", "//"))
-
-
-def _is_nested(cell: object) -> bool:
-    first = cell[0] if isinstance(cell, list) and cell else cell
-    return isinstance(first, dict) or (isinstance(first, str) and first.startswith(("[{", "{")))
 
 
 def _without_thousands_comma(cell: object) -> object:

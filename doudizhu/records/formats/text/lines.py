@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple, TypeAlias
 
 from doudizhu.cards.spelling import words_of
-from doudizhu.game.packed.engine import NUM_SEATS, PUBLIC_CARDS
+from doudizhu.game.packed.engine import MAX_HAND, NUM_SEATS, PUBLIC_CARDS
 from doudizhu.notation.cards import Notation
 from doudizhu.notation.moves import MAX_TEXT, is_pass
 from doudizhu.notation.seats import SEAT_NAME, find_seat
@@ -19,9 +19,9 @@ PUBLIC = NUM_SEATS
 
 _FEWEST_IN_HAND = 14  # leaves room for a few missing cards
 _RANKS_IN_NO_TITLE = 40
-_BETWEEN = ",; \t"
+_BETWEEN = ",;|、 \t"
 
-_NARROW = str.maketrans("；，：＃。（）", ";,:#.()")  # noqa: RUF001
+_NARROW = str.maketrans("；，：＃。（）", ";,:#;()")  # noqa: RUF001
 _COMMENT = re.compile(r"#|//")
 _HASHED_ID = re.compile(r"[^#]{0,40}#(?:\w{0,4}\d{1,12}|N/A)[\s,;:]+")
 _LETTER = "[0-9TJQKASBXDRtjqkasbxdr]"
@@ -40,13 +40,17 @@ _LABEL = re.compile(
 # Hands without gaps of their own may be parted by commas or spaces.
 _WHOLE_DEAL = re.compile(
     rf"({_HAND}\w*+)[{_BETWEEN}]+" * NUM_SEATS
-    + rf"({_LETTER}{{{PUBLIC_CARDS}}})(?:[{_BETWEEN}]+|$)"
+    + rf"({_LETTER}{{{PUBLIC_CARDS}}})(?:[:{_BETWEEN}]+|$)"
 )
-_END_OF_HAND = re.compile(rf"[|{_BETWEEN}](?:(?<![ ,])|(?<={_HAND}.)|(?={_MOVES_LABEL}))")
+_END_OF_PART = re.compile(r"[;|\t]")
+_END_OF_HAND = re.compile(
+    rf"[{_BETWEEN}](?:(?<![ ,、])|(?<={_HAND}.)|(?<=[^,] [^,],)|(?<= 10,)|(?={_MOVES_LABEL}))"
+)
 _END_OF_PUBLIC = re.compile(rf"[;|\t]|(?<![^ ,])(?=0\s*[,:、]|(?i:{SEAT_NAME}))|(?={_MOVES_LABEL})")
 _BEFORE_DEAL = re.compile(rf".{{1,60}}?[{_BETWEEN}](?={_HAND}\w*[{_BETWEEN}]+{_HAND})")
 _STARTS_WITH_SEAT = re.compile(rf"\s*{_SEAT}")
 _ONE_SEATED_MOVE = re.compile(r"[012]\s*[,、][^,、]*$")
+_WORD = re.compile(r"[^\W\dTJQKAtjqka]{2}")
 _SEATED_MOVE = re.compile(rf"(?<![^;\s])[012]\s*,\s*{_LETTER}")
 
 
@@ -79,7 +83,7 @@ def split_line(number: int, text: str, notation: Notation) -> tuple[list[Part], 
             if parts or (moves and moves.opens_game):
                 return parts, moves
         text = _COMMENT.split(text, 1)[0]
-    text = text.rstrip(". \t\x1a").lstrip(_BETWEEN)
+    text = text.rstrip(".; \t\x1a").lstrip(_BETWEEN)
     if item := _ITEM_NUMBER.match(text):
         text = text[item.end() :]
     parts, rest, is_labelled = _deal_at_start(text, notation)
@@ -95,6 +99,8 @@ def split_line(number: int, text: str, notation: Notation) -> tuple[list[Part], 
     opens_game = not is_garbled and (
         _is_game_without_seats(rest, notation) or holds_cards(text, _RANKS_IN_NO_TITLE)
     )
+    if not opens_game and not is_garbled and _is_title(rest, notation):
+        return parts, None
     return parts, Moves(number, rest, opens_game, opens_game or is_garbled)
 
 
@@ -127,7 +133,10 @@ def _first_part(
     text: str, label: _Label, earlier: int, notation: Notation
 ) -> tuple[Part, str] | None:
     """The part of a deal that follows `earlier` others in its line, and what follows it."""
-    cards, after = _split_at(_END_OF_HAND, text)
+    cards, after = _split_at(_END_OF_PART, text)
+    most = MAX_HAND - bool(earlier and label.seat is None)  # or it took in the public cards
+    if not _FEWEST_IN_HAND <= (notation.card_count(cards) or 0) <= most:
+        cards, after = _split_at(_END_OF_HAND, text)
     if _is_hand(cards, label, notation) or (label.kind == "deal" and label.has_colon):
         return (label.seat, cards), after
     if label.kind == "seat" or not (earlier or label.kind == "public"):
@@ -161,6 +170,13 @@ def _starts_with_move(text: str, notation: Notation) -> bool:
         return False
     moves = moves_in(text, notation)
     return any(moves.who[:1]) and any(map(notation.card_count, moves.cards))
+
+
+def _is_title(text: str, notation: Notation) -> bool:
+    """Such as a page's number. A move with a typo is none, since no move may be overlooked."""
+    if _STARTS_WITH_SEAT.match(text) or is_pass(text) or notation.card_count(text):
+        return False
+    return bool(_WORD.search(text)) or not re.search(_LETTER, text)
 
 
 def _is_game_without_seats(text: str, notation: Notation) -> bool:

@@ -71,6 +71,12 @@ def test_untidy_tables_give_the_same_games(read_table, rows, games, edit):
     assert read_table(rows, edit) == games
 
 
+def test_a_long_id_after_a_hash_is_no_comment(read_table, rows):
+    ids = [f"#189345671234567891{number}" for number in range(6)]
+    games = read_table([row | {"id": id_} for row, id_ in zip(rows, ids, strict=True)])
+    assert [game.id for game in games] == ids
+
+
 def test_the_landlord_may_be_a_name_or_be_left_to_the_moves(read_table, rows, games):
     for landlord in (lambda row: row[f"player{row['landlord']}"], lambda row: ""):
         assert read_table([row | {"landlord": landlord(row)} for row in rows]) == games
