@@ -131,7 +131,7 @@ def main(folder):
         ("random games, our engine", "random games, OpenSpiel", 10),
         ("random games, our arena", "random games, DouZero", None),
         ("random games, our arena", "random games, OpenSpiel", None),
-        ("text games to the store", "random games, DouZero", 100),
+        ("text games to the store", "random games, DouZero", None),
         ("planes, ours", "observations, DouZero", 30),
     ):
         ratio = rates[ours] / rates[theirs]

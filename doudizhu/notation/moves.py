@@ -30,8 +30,7 @@ _PASS_WORDS = {
     *("不出", "不要", "不跟", "要不起", "管不上", "过", "過", "过牌"),
 }
 _COMMENT = re.compile(r"(?:[#＃]|//).*")  # noqa: RUF001
-_BETWEEN_MOVES = re.compile(r"[;；﹔|\N{FULLWIDTH VERTICAL LINE}/→]|->")
-_BETWEEN_MOVES_OR_LINES = re.compile(r"[;；﹔|\N{FULLWIDTH VERTICAL LINE}/→\r\n\t]")
+_LIKE_SEMICOLONS = ("->", *"；﹔|\N{FULLWIDTH VERTICAL LINE}/→")
 _LINE_BREAK = re.compile(r"[\r\n\t]+")
 _JOINED = re.compile(r"\s*([带帶+])\s*")
 
@@ -68,7 +67,7 @@ class MoveList(NamedTuple):
 
     @classmethod
     def of(cls, moves: Iterable[_Move]) -> Self:
-        return cls(*zip(*moves, strict=True))
+        return cls(*zip(*moves, strict=False))
 
     def spelled(self) -> str:
         moves = zip(self.who, self.cards, strict=True)
@@ -219,8 +218,11 @@ def _lists_in_text(text: str, notation: Notation, players: Sequence[str]) -> lis
     if "(" in text and (pairs := _pairs([*filter(None, split_at(text, ",;\n"))], players)):
         return [pairs]
     if "-" in text:
-        text = SCORE.sub("", text).replace("->", ";")
-    seated = _seated_list(_BETWEEN_MOVES_OR_LINES.split(text), players)
+        text = SCORE.sub("", text)
+    for mark in _LIKE_SEMICOLONS:
+        text = text.replace(mark, ";")
+    items = (text if text.isprintable() else _LINE_BREAK.sub(";", text)).split(";")
+    seated = _seated_list(items, players)
     if seated and _is_surely_seated(seated, notation):
         return [seated]
     return [*filter(None, [seated]), *map(_unseated_list, _items_in_text(text))]
@@ -321,9 +323,9 @@ def _in_paper_style(item: str, folded: str) -> tuple[_Move, ...]:
 
 def _items_in_text(text: str) -> list[list[str]]:
     """Moves without seats are parted by the strongest kind of separator that the text has."""
-    text = text.strip().rstrip(";；,，、。.")
-    if _BETWEEN_MOVES.search(text):
-        return [_BETWEEN_MOVES.split(re.sub(r"[;；]?(?<!\s)\s*[\r\n]\s*", ";", text))]
+    text = text.strip().rstrip(";,，、。.")
+    if ";" in text:
+        return [re.sub(r";?(?<!\s)\s*[\r\n]\s*", ";", text).split(";")]
     lines = [line.strip().rstrip(",，、") for line in _LINE_BREAK.split(text) if line.strip()]
     items = [item for line in lines for item in split_at(line, ",")]
     if len(items) != 1:

@@ -103,7 +103,8 @@ def _readings(texts: Sequence[str], notation: Notation) -> Iterator[_Readings]:
 
     groups: list[_Readings] = [{}, {}, {}]
     for scan, option in options.items():
-        _add_readings(groups, texts, scan, option)
+        if scan(texts[-1]) is not None:
+            _add_readings(groups, texts, scan, option)
     yield from filter(None, groups[:_MIXED_NOTATIONS])
     mixed = groups[_MIXED_NOTATIONS]
     for scan, option in options.items():
