@@ -74,8 +74,7 @@ def _checked_columns(columns: Columns) -> dict[str, str]:
 
 def _checked_encoding(name: str) -> str:
     try:
-        "".encode(name)  # which refuses codecs like zlib and rot13 too
-        codecs.decode(b"\0\0\0\0", name, "replace")
+        bytes(4).decode(name, "backslashreplace")  # which refuses codecs like zlib and idna too
     except (LookupError, ValueError):
         raise DoudizhuError(Message("unknown_encoding", name=excerpt(name))) from None
     return codecs.lookup(name).name

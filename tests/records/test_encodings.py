@@ -78,14 +78,17 @@ def test_any_other_encoding_is_named(read, table, encoding, name):
     assert read(table("Ann", name).encode(encoding), encoding=encoding) == ["Ann", name]
 
 
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-32", "utf-32-le"])
+def test_a_named_encoding_needs_no_byte_order_mark(read, table, encoding):
+    assert read(table("小强").encode(encoding), encoding=encoding[:6]) == ["小强"]
+
+
 def test_bytes_that_do_not_decode_are_reported_with_their_line(cli, read, table):
     content = table("小强", "@", "张三").encode().replace(b"@", b"\xff")
     assert read(content) == ["小强", 3, "张三"]
     assert "a:3: unreadable: these bytes are not UTF-8" in cli("records", "check", "a").out
-    assert read(table("小强", "@").encode("gbk").replace(b"@", b"\xff"), encoding="gbk") == [
-        "小强",
-        3,
-    ]
+    content = table("小强", "@", "张三").encode("gbk").replace(b"@", b"\xff")
+    assert read(content) == ["小强", 3, "张三"]
 
 
 @pytest.mark.parametrize("encodings", [("utf-8", "gbk"), ("gbk", "utf-8")])
@@ -104,7 +107,7 @@ def test_utf_16_beside_utf_8_is_never_overlooked(read, example_record, encodings
     assert any(isinstance(entry, int) for entry in entries)
 
 
-@pytest.mark.parametrize("name", ["klingon", "zlib", "rot13", "idna", "a\0"])
+@pytest.mark.parametrize("name", ["klingon", "zlib", "rot13", "idna", "punycode", "a\0"])
 def test_an_unknown_encoding_is_refused_at_once(fixture_dir, name):
     with pytest.raises(DoudizhuError, match="unknown encoding"):
         read_records(fixture_dir / "v1.jsonl", encoding=name)

@@ -28,8 +28,9 @@ _MAX_SKIPPED_LENGTH = 32 << 20
 _SAMPLE_BYTES = 1 << 20
 _GZIP_MAGIC = b"\x1f\x8b"
 _DAMAGED_GZIP = (EOFError, zlib.error, gzip.BadGzipFile)
-_ENCODINGS = ["utf_8", "gb18030"]
-_WIDE_ENCODINGS = [f"utf_{bits}{order}" for bits in (16, 32) for order in ("", "_le", "_be")]
+_ENCODINGS = ["utf_8", *(f"utf_{bits}{end}" for bits in (16, 32) for end in ("", "_le", "_be"))]
+_SURROGATE_BYTE = re.compile(rb"[\xd8-\xdf]")
+_BYTE_ORDER_MARKS = codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE
 _JSON_ARRAY = re.compile(r"\ufeff?\s*\[\s*\{")
 
 _UNDECODED = "\udc80"  # no text that decodes has a lone surrogate
@@ -75,11 +76,17 @@ def _is_gzip_bomb(raw: IO[bytes]) -> bool:
 
 
 def decode_lines(file: str, stream: IO[bytes], given: str | None) -> Iterator[Line | Fault]:
+    start = stream.read(1 << 12)
+    stream.seek(0)
     encoding = given or _encoding_of(stream)
     stream.seek(0)
-    head = stream.read(1 << 12).decode(encoding, "replace")
-    stream.seek(0)
-    if len(_NOT_TEXT.findall(head)) > len(head) / 50 and not _WIDE_TEXT.search(head):
+    if given in ("utf-16", "utf-32") and not start.lstrip(b"\0").startswith(_BYTE_ORDER_MARKS):
+        encoding += "-le"  # as Windows writes it; Python's codec would insist on a mark
+    head = start.decode(encoding, "replace")
+    strange = len(_NOT_TEXT.findall(head))
+    if encoding.endswith(("_le", "_be")):  # without a mark, binary passes for these
+        strange += len(_PRIVATE_USE.findall(head))
+    if strange > len(head) / 50 and not _WIDE_TEXT.search(head):
         yield Fault(file, 0, Cause.UNREADABLE, Message("binary_file"))
         return
     with io.TextIOWrapper(stream, encoding, "doudizhu") as text:
@@ -100,29 +107,29 @@ def _encoding_of(stream: IO[bytes]) -> str:
     with suppress(*_DAMAGED_GZIP):
         for block in iter(functools.partial(stream.read, _SAMPLE_BYTES), b""):
             if not block.isascii() or b"\0" in block:
-                return _best_encoding(block, stream.read(_SAMPLE_BYTES)) or "utf_8"
+                return _best_encoding(block + stream.read(_SAMPLE_BYTES)) or "utf_8"
     return "utf_8"
 
 
-def _best_encoding(block: bytes, more: bytes) -> str | None:
+def _best_encoding(sample: bytes) -> str | None:
+    """The library rules an encoding out for one damaged or cut character, so it is given none."""
     from charset_normalizer import from_bytes
 
-    sample = block + more
-    if len(more) == _SAMPLE_BYTES:  # a character cut in two would rule its encoding out
-        ends = (end for end in range(len(sample), 0, -4) if sample[end - 1] < ord("0"))
-        sample = sample[: next(ends, None)]
-    if b"\0" in sample:  # nearly any bytes would pass for UTF-16
-        sample, encodings = sample[: len(sample) // 4 * 4], _ENCODINGS + _WIDE_ENCODINGS
-    else:  # the library judges by prose, and a few names among cards are too little for it
-        encodings = ["utf_8"] if _is_surely_utf_8(sample) else ["gb18030"]
+    if b"\0" in sample:  # nearly any other bytes would pass for UTF-16
+        sample, encodings = _SURROGATE_BYTE.sub(b"?", sample[: len(sample) // 4 * 4]), _ENCODINGS
+    else:
+        lines = sample.split(b"\n")
+        sample = b"\n".join(x for x in lines if _decodes(x, "utf_8") or _decodes(x, "gb18030"))
+        # The library judges by prose, and cannot tell 小雪 in GBK from the UTF-8 that it also is.
+        is_utf_8 = _decodes(sample, "utf_8") and (sample.isascii() or _SIGN_OF_UTF_8.search(sample))
+        encodings = ["utf_8" if is_utf_8 else "gb18030"]
     match = from_bytes(sample, threshold=math.inf, cp_isolation=encodings).best()
     return match.encoding if match else None
 
 
-def _is_surely_utf_8(sample: bytes) -> bool:
-    """小雪 in GBK is valid UTF-8 too, but has none of the signs of a real word in that."""
+def _decodes(text: bytes, encoding: str) -> bool:
     with suppress(UnicodeError):
-        return bool(sample.decode() and _SIGN_OF_UTF_8.search(sample))
+        return bool(text.decode(encoding))
     return False
 
 
