@@ -62,10 +62,6 @@ def read_query(path: Path, options: ReadOptions) -> Iterator[Found]:
     except duckdb.Error as error:
         reason = Message("system_error", reason=str(error).strip())
         raise DoudizhuError(Message("query_failed", file=path, reason=reason)) from None
-    except RuntimeError as error:  # which is how DuckDB passes on Ctrl-C
-        if isinstance(error.__cause__, KeyboardInterrupt):
-            raise error.__cause__ from None
-        raise
 
 
 def _checked_query(database: "DuckDBPyConnection", path: Path) -> str:
@@ -161,7 +157,12 @@ def _connection() -> Iterator["DuckDBPyConnection"]:
         database.execute("SET enable_progress_bar = false")  # it would print among the results
         database.execute(f"SET allowed_configs = {_SETTINGS_OF_A_QUERY}")
         database.execute("SET lock_configuration = true")
-        yield database
+        try:
+            yield database
+        except RuntimeError as error:
+            if str(error) == "Query interrupted":  # which is how DuckDB passes on Ctrl-C
+                raise KeyboardInterrupt from None
+            raise
 
 
 def _result(database: "DuckDBPyConnection") -> tuple[list[str], Iterator[Cells]]:

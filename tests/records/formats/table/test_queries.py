@@ -2,6 +2,8 @@
 
 import json
 import re
+import signal
+import threading
 
 import pytest
 
@@ -159,3 +161,11 @@ def test_a_query_that_needs_more_memory_runs_again(tmp_path, capsys, monkeypatch
     query = f"{one_game}, len(list(range)) AS id FROM range(5000000)"
     assert [game.id for game in read_records(sql=saved(query, tmp_path))] == ["5000000"]
     assert "runs again without that limit" in capsys.readouterr().err
+
+
+def test_ctrl_c_stops_a_query(tmp_path, one_game):
+    list(read_records(sql=saved(one_game, tmp_path)))  # so that no import takes the signal
+    endless = read_records(sql=saved("SELECT sum(hash(range)) FROM range(100000000000)", tmp_path))
+    threading.Timer(0.5, signal.raise_signal, [signal.SIGINT]).start()
+    with pytest.raises(KeyboardInterrupt):
+        next(endless)
