@@ -45,8 +45,8 @@ def _overrides(argument: str, is_sweep: bool) -> list[str]:
         ]
     if name not in _TEXT_SETTINGS or value in ("", "null", "[]") or is_quoted:
         return [argument]
-    is_new_name = name == "jokers" or (name in ("out", "player") and not is_sweep)
-    if is_new_name or _exists(value) or value.startswith("botzone:"):
+    is_one_text = name == "jokers" or (name in ("out", "player") and not is_sweep)
+    if is_one_text or _exists(value) or value.startswith("botzone:"):
         return [f"{name}={_quoted(value)}"]
     if _SWEEP.match(value):
         return [argument]

@@ -89,10 +89,10 @@ class Move(InLetters):
 def moves_by_turn(written: MoveList, ranks: Sequence[str], turns: Sequence[int]) -> list[Move]:
     """The turns that are not in `turns` are passes. A refusal names its move."""
     moves = [Move.from_letters("")] * (turns[-1] + 1 if turns else 0)
-    turn, of_letters = 0, Move.from_letters
+    turn = 0
     try:
         for turn, letters in zip(turns, ranks, strict=True):
-            moves[turn] = of_letters(letters)
+            moves[turn] = Move.from_letters(letters)
     except DoudizhuError as error:
         raise at_move(written, turns.index(turn), error) from None
     return moves

@@ -3,6 +3,7 @@
 import functools
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple, TypeAlias
 
 from doudizhu.cards.spelling import fold
@@ -73,13 +74,12 @@ def read_doubles(written: Choices) -> tuple[bool, ...]:
     """By player, as in `1,0,0` or `加倍 不加倍 不加倍`; or with their numbers, in any order."""
     text = as_text(written)[:_MAX_TEXT]
     speakers = [speaker.rstrip(": ") for speaker in _SPEAKER.findall(fold(text))]
-    try:
+    with suppress(DoudizhuError):
         answers = read_answers(text)
-    except DoudizhuError:
-        answers = (False,)
-    if len(answers) not in (0, SEAT_COUNT) or sorted(speakers) not in ([], ["0", "1", "2"]):
-        raise DoudizhuError(Message("not_doubles", text=excerpt(text)))
-    return tuple(answer for _, answer in sorted(zip(speakers or "012", answers, strict=False)))
+        if len(answers) in (0, SEAT_COUNT) and sorted(speakers) in ([], ["0", "1", "2"]):
+            by_player = sorted(zip(speakers or "012", answers, strict=False))
+            return tuple(answer for _, answer in by_player)
+    raise DoudizhuError(Message("not_doubles", text=excerpt(text)))
 
 
 def read_answers(written: Choices) -> tuple[bool, ...]:

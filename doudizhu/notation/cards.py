@@ -2,7 +2,7 @@
 
 import functools
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
 from typing import Any, NamedTuple, Self, TypeAlias
 
@@ -24,7 +24,15 @@ from doudizhu.cards.spelling import (
     word_at,
     words_of,
 )
-from doudizhu.errors import DoudizhuError, InLetters, InvalidCardsError, Letters, Message, excerpt
+from doudizhu.errors import (
+    DoudizhuError,
+    InLetters,
+    InvalidCardsError,
+    Letters,
+    Message,
+    excerpt,
+    message_of,
+)
 from doudizhu.support.memo import remembered
 
 Written: TypeAlias = str | Sequence[int | str] | InLetters
@@ -89,10 +97,8 @@ class Notation(NamedTuple):
 
     def card_count(self, text: str) -> int | None:
         """How many cards the text has in its first reading, or None if it has no reading."""
-        for scan in scanners(self):
-            if (ranks := scan(text)) is not None:
-                return len(ranks)
-        return None
+        ranks = first_scan(scanners(self), text)
+        return None if ranks is None else len(ranks)
 
 
 UNTOLD = Notation()
@@ -145,6 +151,11 @@ def scanners(notation: Notation) -> Scanners:
     """They remember their texts, since the same moves recur."""
     grammars = Grammar.JOKER_LETTERS, Grammar.SUIT_LETTERS, Grammar.JOKER_WORDS, None
     return Scanners(*(remembered(functools.partial(_scan, notation, one)) for one in grammars))
+
+
+def first_scan(ways: Iterable[Scanner], text: str) -> str | None:
+    """By the first of these scanners that can read the text."""
+    return next((ranks for scan in ways if (ranks := scan(text)) is not None), None)
 
 
 def _scan(notation: Notation, grammar: Grammar | None, text: str) -> str | None:
@@ -215,7 +226,7 @@ def _of_category(names: list[str], ranks: str) -> str | None:
     return ranks if most >= size else None
 
 
-def why_unreadable(text: str, notation: Notation) -> Message:
+def why_unreadable(text: str, notation: Notation) -> str:
     """For a text that no scanner reads, in the words that were typed."""
     try:
         check_length(text)
@@ -224,7 +235,7 @@ def why_unreadable(text: str, notation: Notation) -> Message:
             return _why_no_numbers(text, words, notation)
         return _why_no_cards(text, notation)
     except InvalidCardsError as error:
-        return error.args[0]  # type: ignore[no-any-return]
+        return message_of(error)
 
 
 def _why_no_numbers(text: str, words: list[str], notation: Notation) -> Message:

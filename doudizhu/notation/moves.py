@@ -25,6 +25,7 @@ MAX_MOVES = 200
 SCORE = re.compile(r"\[[^\[\]]{0,40}-\d[^\[\]]{0,40}\]\W*$")
 """Some writers end the moves with one, like `[12 -6 -6]`."""
 
+_LONGEST_PASS = 200  # with the spaces and brackets around it
 _PASS_WORDS = {
     *("", "PASS", "P", "-", "--", "—", "-1", "NONE", "NULL"),
     *("不出", "不要", "不跟", "要不起", "管不上", "过", "過", "过牌"),
@@ -181,7 +182,7 @@ def _why_no_speaker(who: str, players: Sequence[str]) -> DoudizhuError:
 
 
 def is_pass(text: str) -> bool:
-    return len(text) <= MAX_MOVES and "".join(words_of(text)) in _PASS_WORDS
+    return len(text) <= _LONGEST_PASS and "".join(words_of(text)) in _PASS_WORDS
 
 
 def move_lists(

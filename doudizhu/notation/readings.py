@@ -22,6 +22,7 @@ from doudizhu.notation.cards import (
     Notation,
     Scanner,
     either,
+    first_scan,
     in_words,
     scanners,
     why_unreadable,
@@ -108,7 +109,7 @@ def _readings(texts: Sequence[str], notation: Notation) -> Iterator[_Readings]:
     yield from filter(None, groups[:_MIXED_NOTATIONS])
     mixed = groups[_MIXED_NOTATIONS]
     for scan, option in options.items():
-        _add_readings([mixed] * 3, texts, functools.partial(_by_any, [scan, *options]), option)
+        _add_readings([mixed] * 3, texts, functools.partial(first_scan, [scan, *options]), option)
     yield mixed
 
 
@@ -123,10 +124,6 @@ def _add_readings(
     marked = ";".join(reversed(scanned)).encode()
     for evidence, jokers, pair in _joker_readings(frozenset(marked.translate(None, _NO_MARKS))):
         groups[evidence].setdefault(marked.translate(jokers).decode(), option or pair)
-
-
-def _by_any(ways: Iterable[Scanner], text: str) -> str | None:
-    return next((ranks for scan in ways if (ranks := scan(text)) is not None), None)
 
 
 @functools.cache

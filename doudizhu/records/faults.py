@@ -34,9 +34,9 @@ class Cause(StrEnum):
 
 
 _CAUSE_OF_CODE = {
-    **dict.fromkeys(("not_a_deal", "row_without_deal", "moves_without_deal"), Cause.NO_DEAL),
-    **dict.fromkeys(("no_one_out", "deal_without_moves"), Cause.UNFINISHED),
+    **dict.fromkeys(("not_a_deal", "row_without_deal"), Cause.NO_DEAL),
     **dict.fromkeys(("record_version", "shuttle"), Cause.UNSUPPORTED),
+    "no_one_out": Cause.UNFINISHED,
     "player_forfeited": Cause.FORFEITED,
 }
 
@@ -56,9 +56,8 @@ class Fault:
     @property
     def kind(self) -> tuple[Cause, str]:
         """What went wrong, without the move or the turn at which it did."""
-        return self.cause, _reasons(self.detail)[-1].code if isinstance(
-            self.detail, Message
-        ) else ""
+        reasons = _reasons(self.detail)
+        return self.cause, reasons[-1].code if reasons else ""
 
     @property
     def message(self) -> str:

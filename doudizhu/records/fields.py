@@ -17,7 +17,7 @@ from doudizhu.errors import (
     message_of,
 )
 from doudizhu.game.auction import auction_of, landlord_after, logged_auction
-from doudizhu.game.deal import Deal, hands_and_public, recorded_deal
+from doudizhu.game.deal import Deal, check_landlord, hands_and_public, recorded_deal
 from doudizhu.game.hand import Hand
 from doudizhu.game.move import moves_by_turn
 from doudizhu.game.packed.engine import MAX_HAND, NUM_SEATS
@@ -262,8 +262,7 @@ class _GameBuilder(Generic[Game]):
 
     def _game(self, deal: Deal, landlord: int, written: MoveList, ranks: list[str]) -> Game:
         fields, rules = self.fields, self.rules
-        if not deal.public.packed and len(deal.hands[0]) != MAX_HAND:
-            raise InvalidCardsError(Message("landlord_without_public"))
+        check_landlord(deal)
         turns = turns_of(written, landlord, fields.players)
         moves = moves_by_turn(written, ranks, turns)
         while moves and moves[-1].is_pass:  # some writers let the others pass after the last card

@@ -47,7 +47,7 @@ class ReadOptions:
         """From the options as they were given. Raises DoudizhuError for a wrong one."""
         return cls(
             None if sql is None else user_path(sql),
-            _checked_columns(parse_columns(columns) if isinstance(columns, str) else columns or {}),
+            parse_columns(columns) if isinstance(columns, str) else _checked_columns(columns or {}),
             Notation.of(jokers, numbers),
             _checked_encoding(encoding) if encoding else None,
         )
