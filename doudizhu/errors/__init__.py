@@ -4,6 +4,8 @@ Whatever a player can be refused, at a table or through a route, is raised with 
 that only the command line shows, such as those of training, carry a plain English sentence.
 """
 
+import re
+
 from doudizhu.errors.messages import InLetters, Letters, Message, term, translate
 
 __all__ = [
@@ -17,9 +19,12 @@ __all__ = [
     "Message",
     "excerpt",
     "message_of",
+    "printable",
     "term",
     "translate",
 ]
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 class DoudizhuError(ValueError):
@@ -51,3 +56,8 @@ def excerpt(value: object, limit: int = 40) -> str:
     """A user's value, quoted for a message: short, on one line, control characters escaped."""
     text = str(value)
     return repr(text if len(text) <= limit else text[:limit] + "...")
+
+
+def printable(value: object) -> str:
+    """With control characters spelled out. A terminal would obey those in a file's name."""
+    return _CONTROL.sub(lambda control: repr(control[0])[1:-1], str(value))

@@ -4,17 +4,23 @@ import itertools
 import os
 import re
 import secrets
+import shutil
+import socket
 import time
+import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import BinaryIO
 
+import psutil
 from filelock import FileLock, Timeout
 
 from doudizhu.errors import DoudizhuError
 
-_PARTIAL_NAME = re.compile(r"\..+\.[0-9a-f]{8}\.partial")
+_PARTIAL_NAME = re.compile(r"\..+\.(?:(?P<host>\d+)-(?P<process>\d{1,9})-)?[0-9a-f]{8}\.partial")
+_HOST = str(zlib.crc32(socket.gethostname().encode()))
+_ABANDONED_AFTER_SECONDS = 24 * 60 * 60
 _LOCK = ".lock"
 _RETRY_SECONDS = (0.01, 0.03, 0.1, 0.3, 0.5, 1.0, 1.0, 2.0)
 
@@ -24,15 +30,23 @@ def user_path(text: str | os.PathLike[str]) -> Path:
     return Path(os.path.expanduser(text))  # noqa: PTH111
 
 
+def link_target(path: Path) -> Path:
+    """For a file that the user has named. A link in a run's folder may be a stranger's."""
+    return Path(os.path.realpath(path)) if path.is_symlink() else path
+
+
 @contextmanager
 def atomic_write(path: Path) -> Iterator[BinaryIO]:
-    """Open a file that replaces `path` only if the block finishes."""
-    if path.is_dir():
-        raise DoudizhuError(f"cannot write {path}: it is a folder")
+    """Open a file that replaces `path`, and takes its mode, only if the block finishes."""
+    _refuse_all_but_a_file(path)
     path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.{secrets.token_hex(4)}.partial")
+    _remove_abandoned_files(path.parent)
+    writer = f"{_HOST}-{os.getpid()}-{secrets.token_hex(4)}"
+    partial = path.with_name(f".{path.name[:50]}.{writer}.partial")
     try:
         with partial.open("xb") as file:
+            with suppress(OSError):  # a new file has no mode yet, and some disks keep none
+                shutil.copymode(path, partial)
             yield file
             file.flush()
             os.fsync(file.fileno())
@@ -50,9 +64,13 @@ def write_bytes(path: Path, content: bytes) -> None:
         file.write(content)
 
 
-def refuse_to_overwrite(inputs: Iterable[Path], out: Path | None) -> None:
-    if out and user_path(out).exists() and any(map(user_path(out).samefile, inputs)):
+def refuse_to_overwrite(out: Path, inputs: Iterable[Path] = (), *, force: bool) -> None:
+    path = user_path(out)
+    _refuse_all_but_a_file(path)
+    if path.exists() and any(one.exists() and path.samefile(one) for one in inputs):
         raise DoudizhuError(f"{out} is one of the inputs; write to another file")
+    if path.exists() and not force:
+        raise DoudizhuError(f"{out} already exists; choose another name, or add --force")
 
 
 def remove_partial_files(folder: Path, subfolders: Iterable[str] = ()) -> None:
@@ -105,6 +123,23 @@ def locked(folder: Path) -> Iterator[None]:
         raise DoudizhuError(f"another process is at work in {folder}") from None
     with lock:
         yield
+
+
+def _refuse_all_but_a_file(path: Path) -> None:
+    if path.exists() and not path.is_file():
+        kind = "a folder" if path.is_dir() else "a device or a pipe"
+        raise DoudizhuError(f"cannot write {path}: it is {kind}")
+
+
+def _remove_abandoned_files(folder: Path) -> None:
+    """Those of writers that were killed. Of another machine's writer, only the age can tell."""
+    for path in folder.glob(".*.partial"):
+        if name := _PARTIAL_NAME.fullmatch(path.name):
+            with suppress(OSError):
+                is_new = time.time() - path.stat().st_mtime < _ABANDONED_AFTER_SECONDS
+                is_ours = name["host"] == _HOST
+                if not (psutil.pid_exists(int(name["process"])) if is_ours else is_new):
+                    path.unlink()
 
 
 def _replace(partial: Path, path: Path) -> None:

@@ -11,15 +11,18 @@ import logging
 import os
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
-from typing import Any, TypeAlias, TypeVar, cast
+from typing import Any, Self, TypeAlias, TypeVar, cast
 
 import numba
 import numpy as np
 import platformdirs
-from numba.core import event
+from numba.core import caching
 from numba.cpython.unsafe import numbers
 from numpy.typing import NDArray
+
+from doudizhu.errors import printable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -60,13 +63,8 @@ def _compiled(function: Function, fastmath: set[str]) -> Function:
     compiled.get_call_template = lambda args, keywords: resolve(
         tuple(map(numba.types.unliteral, args)), keywords
     )
-    if folder := _cache_folder(function.__module__):
-        # numba reads this setting only here, so other users of numba keep their own cache.
-        previous, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
-        try:
-            compiled.enable_caching()
-        finally:
-            numba.config.CACHE_DIR = previous
+    if function.__module__.startswith("doudizhu."):
+        compiled._cache = _Cache(function)
     return cast(Function, compiled)
 
 
@@ -84,35 +82,52 @@ def source_digest(root: Path, package: str) -> str:
 
 
 @functools.cache
-def _cache_folder(module: str) -> Path | None:
-    """Where the kernels of `module` are cached, or None if they must be compiled in every run."""
-    if not module.startswith("doudizhu."):
-        return None
-    package = module.split(".")[1]
+def _cache_folder(package: str) -> Path:
     cache = Path(os.environ.get("DOUDIZHU_CACHE") or platformdirs.user_cache_dir("doudizhu"))
-    folder = cache / "kernels" / f"{package}-{source_digest(_ROOT, package)}"
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError:
+    return cache / "kernels" / f"{package}-{source_digest(_ROOT, package)}"
+
+
+class _Locator(caching.UserProvidedCacheLocator):  # type: ignore[misc]
+    """Unlike numba's own, it takes a folder that cannot be written to."""
+
+    @classmethod
+    def from_function(cls, function: Callable[..., Any], file: str) -> Self:
+        locator, module = cls(function, file), function.__module__
+        locator._cache_path = str(_cache_folder(module.split(".")[1]) / module)
+        return locator
+
+    def get_source_stamp(self) -> None:
+        """The folder's name holds it."""
+
+
+class _Cache(caching.FunctionCache):  # type: ignore[misc]
+    """A cache only saves time, so no fault of it stops a command. A damaged file fails any way."""
+
+    class _impl_class(caching.CompileResultCacheImpl):  # type: ignore[misc]  # noqa: N801
+        _locator_classes = (_Locator,)
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        try:
+            if kept := super().load_overload(signature, context):
+                return kept
+        except Exception:
+            # All of them, or a new index could point at another signature's old code.
+            with suppress(OSError):
+                for path in Path(self.cache_path).glob(f"{self._impl.filename_base}.*"):
+                    path.unlink()
+        _say_once("Compiling game kernels for this machine. That takes a moment.")
         return None
-    return folder if os.access(folder, os.W_OK) else None
 
-
-class _CompileNotice(event.Listener):  # type: ignore[misc]
-    """Explains the pause, the first time in a process that one of our kernels misses the cache."""
-
-    shown = False
-
-    def on_start(self, compilation: Any) -> None:
-        module = compilation.data["dispatcher"].py_func.__module__ or ""
-        if not self.shown and module.startswith("doudizhu."):
-            self.shown = True
-            logging.getLogger("doudizhu").warning(
-                "Compiling game kernels for this machine. That takes a moment, and they are kept."
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        try:
+            super().save_overload(signature, compiled)
+        except Exception:
+            _say_once(
+                f"The kernels cannot be kept in {printable(Path(self.cache_path).parents[2])}, so"
+                " the next run compiles them again. DOUDIZHU_CACHE names another folder."
             )
 
-    def on_end(self, compilation: Any) -> None:
-        pass
 
-
-event.register("numba:compile", _CompileNotice())
+@functools.cache
+def _say_once(notice: str) -> None:
+    logging.getLogger("doudizhu").warning(notice)

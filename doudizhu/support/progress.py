@@ -5,15 +5,34 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
-from rich.console import Console
+from rich.console import Console, ConsoleOptions, RenderableType
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
+from rich.segment import Segment
+
+from doudizhu.errors import printable
 
 Item = TypeVar("Item")
 
 _SECONDS_BETWEEN_LINES = 10
 _ITEMS_BETWEEN_UPDATES = 500
 
-console = Console(stderr=True, markup=False, emoji=False, highlight=False, soft_wrap=True)
+
+class PlainConsole(Console):
+    """Users' text stays text: it is neither markup nor a command to the terminal."""
+
+    def __init__(self, *, stderr: bool = False, soft_wrap: bool = False) -> None:
+        super().__init__(
+            stderr=stderr, soft_wrap=soft_wrap, markup=False, emoji=False, highlight=False
+        )
+
+    def render(
+        self, renderable: RenderableType, options: ConsoleOptions | None = None
+    ) -> Iterator[Segment]:
+        for segment in super().render(renderable, options):
+            yield segment if segment.control else segment._replace(text=printable(segment.text))
+
+
+console = PlainConsole(stderr=True, soft_wrap=True)
 
 
 @contextmanager

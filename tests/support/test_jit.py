@@ -6,6 +6,18 @@ import pytest
 
 from doudizhu.support.jit import source_digest
 
+FULL_DISK = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))"
+# File modes would not stop root.
+READ_ONLY = """
+import os, sys
+def refuse_writes(event, arguments):
+    writes = event == "os.mkdir" or (event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR))
+    if writes and str(arguments[0]).startswith(os.environ["DOUDIZHU_CACHE"]):
+        raise PermissionError(30, "Read-only file system")
+sys.addaudithook(refuse_writes)
+os.access = lambda *_, **__: False
+"""
+
 
 @pytest.mark.parametrize(
     ("edited", "is_used"),
@@ -33,12 +45,25 @@ def test_the_kernel_cache_follows_edits_to_whatever_is_imported(tmp_path, edited
     assert (source_digest(tmp_path, "top") != before) == is_used
 
 
-@pytest.mark.parametrize(("cache", "notices"), [("new", [1, 0]), ("file/unusable", [1, 1])])
-def test_compilation_is_announced_whenever_it_happens(tmp_path, cache, notices):
+def compilations(cache, prelude=""):
+    """In two runs of a program that needs a kernel."""
+    program = f"{prelude}\nfrom doudizhu import Hand; assert len(Hand.parse('33')) == 2"
+    command, environment = [sys.executable, "-c", program], os.environ | {"DOUDIZHU_CACHE": cache}
+    runs = [subprocess.run(command, env=environment, check=True, capture_output=True) for _ in "ab"]
+    return [run.stderr.count(b"Compiling") for run in runs]
+
+
+def test_a_cache_that_cannot_be_written_stops_nothing(tmp_path):
     (tmp_path / "file").touch()
-    command = [sys.executable, "-c", "from doudizhu import Hand; len(Hand.parse('33'))"]
-    environment = os.environ | {"DOUDIZHU_CACHE": str(tmp_path / cache)}
-    runs = [
-        subprocess.run(command, env=environment, check=True, capture_output=True) for _ in notices
-    ]
-    assert [run.stderr.count(b"Compiling") for run in runs] == notices
+    assert compilations(tmp_path / "file" / "unusable") == [1, 1]
+    pytest.importorskip("resource")
+    assert compilations(tmp_path / "full", FULL_DISK) == [1, 1]
+
+
+def test_a_cache_is_mended_if_damaged_and_used_if_read_only(tmp_path):
+    assert compilations(tmp_path) == [1, 0]
+    assert compilations(tmp_path, READ_ONLY) == [0, 0]
+    for pattern in ("*.nbi", "*.nbc"):
+        for path in tmp_path.rglob(pattern):
+            path.write_bytes(b"")
+        assert compilations(tmp_path) == [1, 0]

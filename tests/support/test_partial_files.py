@@ -1,9 +1,20 @@
+import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
 from doudizhu.errors import DoudizhuError
 from doudizhu.support import files
+
+WRITE_AND_WAIT = """
+import pathlib, sys
+from doudizhu.support.files import atomic_write
+with atomic_write(pathlib.Path(sys.argv[1])):
+    print("writing", flush=True)
+    input()
+"""
 
 
 @pytest.fixture
@@ -48,3 +59,18 @@ def test_only_our_partial_files_go_and_only_from_the_named_folders(tmp_path):
     with files.locked(tmp_path / "run"), files.locked(tmp_path / "run" / "busy"):
         files.remove_partial_files(tmp_path / "run", ["match", "busy", "link", "absent"])
     assert [name for name in (*gone, *kept) if (tmp_path / name).exists()] == kept
+
+
+def test_the_next_write_removes_what_a_killed_writer_left_and_spares_a_live_one(tmp_path):
+    command = [sys.executable, "-c", WRITE_AND_WAIT, tmp_path / "big"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as writer:
+        writer.stdout.readline()
+        files.write_bytes(tmp_path / "other", b"")
+        assert len(list(tmp_path.glob(".big.*.partial"))) == 1
+        writer.kill()
+    foreign = [tmp_path / f".{age}.1-1-0123abcd.partial" for age in ("new", "old")]
+    for path in foreign:
+        path.touch()
+    os.utime(foreign[1], (0, 0))
+    files.write_bytes(tmp_path / "other", b"")
+    assert set(tmp_path.iterdir()) == {tmp_path / "other", foreign[0]}
