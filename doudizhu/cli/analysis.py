@@ -6,8 +6,8 @@ from typing import Annotated
 
 import typer
 
-from doudizhu.cli.output import AsJson, EncodingOption, JokersOption, NumbersOption
-from doudizhu.support.files import refuse_to_overwrite, user_path, write_bytes
+from doudizhu.cli.output import AsJson, EncodingOption, Force, JokersOption, NumbersOption
+from doudizhu.support.files import link_target, refuse_to_overwrite, user_path, write_bytes
 
 app = typer.Typer()
 
@@ -64,6 +64,7 @@ def review(
     file: Annotated[str, typer.Argument(help="Game records, in any format.")],
     game: Annotated[int, typer.Option(help="Which game of the file; -1 is the last.")] = 1,
     html: Annotated[Path | None, typer.Option(help="Also write one self-contained page.")] = None,
+    force: Force = False,
     jokers: JokersOption = None,
     numbers: NumbersOption = None,
     encoding: EncodingOption = None,
@@ -79,7 +80,8 @@ def review(
     from doudizhu.web.review_page import review_page
 
     files = find_files([file])
-    refuse_to_overwrite(files, html)
+    if html:
+        refuse_to_overwrite(html, files, force=force)
     games = read_records(*files, jokers=jokers, numbers=numbers, encoding=encoding)
     record = pick_game(games, game)
     work = Review(record, load_analyst(agent))
@@ -90,7 +92,7 @@ def review(
             update(share, "")
     result = work.summary()
     if html:
-        write_bytes(user_path(html), review_page(record, result).encode())
+        write_bytes(link_target(user_path(html)), review_page(record, result).encode())
         console.print(f"Wrote {html}")
     if as_json:
         print(json.dumps(result))

@@ -7,7 +7,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from doudizhu.errors import DoudizhuError
+from doudizhu.errors import DoudizhuError, printable
 from doudizhu.models.memory import FREE_SOME, is_out_of_memory
 
 _INTERRUPTED = 130
@@ -23,10 +23,10 @@ def plain_failures() -> Iterator[None]:
         with _sigterm_as_interrupt():
             yield
     except DoudizhuError as error:
-        sys.exit(f"Error: {error}")
+        sys.exit(f"Error: {printable(error)}")
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
-        sys.exit(f"Error: {place}{error.strerror or error}")
+        sys.exit(printable(f"Error: {place}{error.strerror or error}"))
     except RuntimeError as error:
         if not is_out_of_memory(error):
             raise

@@ -8,6 +8,7 @@ import typer
 from doudizhu.terminal.poker.report import Report
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+Force = Annotated[bool, typer.Option("--force", help="Replace the output file if it exists.")]
 Seed = Annotated[int, typer.Option(help="The same seed gives the same result.")]
 Workers = Annotated[int | None, typer.Option(help="By default one for each core.")]
 JokersOption = Annotated[

@@ -1,16 +1,16 @@
 """The `doudizhu records` commands."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from doudizhu.cli.output import AsJson, EncodingOption, JokersOption, NumbersOption, Workers
+from doudizhu.cli.output import AsJson, EncodingOption, Force, JokersOption, NumbersOption, Workers
 from doudizhu.cli.serve import Bidder
-from doudizhu.errors import DoudizhuError
+from doudizhu.errors import DoudizhuError, printable
 from doudizhu.records.options import ReadOptions
 from doudizhu.support.files import refuse_to_overwrite, user_path
 
@@ -61,7 +61,7 @@ def check(
     from doudizhu.support.progress import track_games
 
     options = read_options(paths, sql, columns, jokers, numbers, encoding)
-    entries = track_games(read_entries(paths or [], options), "Checking")
+    entries = track_games(read_entries(paths or [], options, with_copies=True), "Checking")
     result = Check(entries, PlayerFilter(player, min_rating), keep_all=as_json)
     print(json.dumps(result.to_json()) if as_json else result)
     raise typer.Exit(1 if result.faults.total else 0)
@@ -100,17 +100,14 @@ def convert(
     encoding: EncodingOption = None,
     player: PlayerOption = None,
     min_rating: MinRatingOption = None,
+    force: Force = False,
 ) -> None:
     """Write the valid games to one file."""
     from doudizhu.records.players import PlayerFilter
-    from doudizhu.records.writer import write_records
 
     options = read_options(paths, sql, columns, jokers, numbers, encoding)
-    with valid_games(paths, options, out) as records:
-        chosen = PlayerFilter(player, min_rating).games(records)
-        if out.name.lower().removesuffix(".gz").endswith(".txt"):
-            chosen = _noting_lost_details(chosen)
-        print(f"Wrote {write_records(chosen, out):,} games to {out}")
+    with valid_games(paths, options, out, force=force) as records:
+        _write_games(PlayerFilter(player, min_rating).games(records), out)
 
 
 @app.command()
@@ -124,16 +121,17 @@ def tensors(
     encoding: EncodingOption = None,
     player: PlayerOption = None,
     min_rating: MinRatingOption = None,
+    force: Force = False,
 ) -> None:
     """Write every turn as the networks' planes, in NumPy arrays."""
     from doudizhu.records.players import PlayerFilter
     from doudizhu.training.supervised.export import write_tensors
 
     options = read_options(paths, sql, columns, jokers, numbers, encoding)
-    with valid_games(paths, options, out) as records:
+    with valid_games(paths, options, out, force=force) as records:
         players = PlayerFilter(player, min_rating)
         turns, kickers = write_tensors(players.games(records), user_path(out), players)
-        print(f"Wrote {turns:,} turns and {kickers:,} kickers to {out}")
+        print(f"Wrote {turns:,} turns and {kickers:,} kickers to {printable(out)}")
 
 
 @app.command()
@@ -148,22 +146,31 @@ def generate(
     bidder: Bidder = "auto",
     workers: Workers = None,
     device: Annotated[str, typer.Option(help="Where networks run.")] = "auto",
+    force: Force = False,
 ) -> None:
     """Have an agent play against itself, and write the games."""
     from doudizhu.arena.generate import generate_games
-    from doudizhu.records.writer import write_records
     from doudizhu.support.distributed import is_leader, process_group
 
+    refuse_to_overwrite(out, force=force)
     with process_group():
         auction = "points" if auction is None and bidder != "auto" else auction
         records = generate_games(
             agent, games, seed, auction=auction, bidder=bidder, workers=workers, device=device
         )
         if is_leader():
-            print(f"Wrote {write_records(records, out):,} games to {out}")
+            _write_games(records, out)
 
 
-def _noting_lost_details(records: Iterator["Record"]) -> Iterator["Record"]:
+def _write_games(records: Iterable["Record"], out: Path) -> None:
+    from doudizhu.records.copies import is_text_name
+    from doudizhu.records.writer import write_records
+
+    count = write_records(_noting_lost_details(records) if is_text_name(out) else records, out)
+    print(f"Wrote {count:,} games to {printable(out)}")
+
+
+def _noting_lost_details(records: Iterable["Record"]) -> Iterator["Record"]:
     from doudizhu.support.progress import console
 
     has_details = False
@@ -192,7 +199,12 @@ def read_options(
 
 @contextmanager
 def valid_games(
-    paths: list[str] | None, options: ReadOptions, out: Path | None = None, title: str = "Reading"
+    paths: list[str] | None,
+    options: ReadOptions,
+    out: Path | None = None,
+    *,
+    force: bool = False,
+    title: str = "Reading",
 ) -> Iterator[Iterator["Record"]]:
     """The valid games in `paths` and of any query. Afterwards, says what was skipped."""
     from doudizhu.records.reader import Skipped, find_files, read_games
@@ -200,7 +212,8 @@ def valid_games(
 
     files, skipped = find_files(paths or []), Skipped()
     games = read_games(files, options)
-    refuse_to_overwrite([*files, *filter(None, [options.sql])], out)
+    if out:
+        refuse_to_overwrite(out, [*files, *filter(None, [options.sql])], force=force)
     yield skipped.valid(track_games(games, title))
     if skipped.first:
         console.print(str(skipped))

@@ -13,6 +13,7 @@ from doudizhu.errors import (
     InvalidMoveError,
     Message,
     message_of,
+    printable,
 )
 from doudizhu.game.deal import Deal
 from doudizhu.notation.cards import Notation
@@ -65,7 +66,7 @@ class Fault:
 
     @property
     def place(self) -> str:
-        return f"{self.file}:{self.line}" if self.line else str(self.file)
+        return printable(f"{self.file}:{self.line}" if self.line else self.file)
 
     @property
     def message_with_place(self) -> Message:
@@ -75,7 +76,7 @@ class Fault:
         return Message("fault_in_file", file=self.file, fault=fault)
 
     def __str__(self) -> str:
-        return str(self.message_with_place)
+        return printable(self.message_with_place)
 
 
 @dataclass(frozen=True)

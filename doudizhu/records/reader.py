@@ -11,8 +11,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from doudizhu.errors import DoudizhuError, Message, excerpt
+from doudizhu.errors import DoudizhuError, Message, excerpt, printable
 from doudizhu.notation.cards import UNTOLD, Jokers, Notation
+from doudizhu.records.copies import without_copies
 from doudizhu.records.faults import Cause, Entry, Fault, Found, Warned, WrittenGame, entry_of
 from doudizhu.records.files.folders import search_folder
 from doudizhu.records.files.lines import numbered_lines
@@ -38,7 +39,9 @@ def read_records(
 ) -> Iterator[Record | Fault]:
     """Each game in `paths`, in order: a Record, or a Fault that says what is wrong and where.
 
-    `sql` names a file with a query, whose rows follow. The other options are those of the commands.
+    A game that several files hold comes once. `sql` names a file with a query, whose rows
+    follow. The other options are those of the commands.
+
     A path that does not exist raises DoudizhuError at once, and a query that fails does so when it
     is reached. For games that come with a warning, standard error says so when reading ends.
     """
@@ -54,14 +57,22 @@ def read_games(
     return _summarise_warnings(read_entries(paths, options))
 
 
-def read_entries(paths: Sequence[str | os.PathLike[str]], options: ReadOptions) -> Iterator[Entry]:
-    """Like `read_games`, but a game that has a warning comes with it, and nothing is printed."""
-    sources = [_read_file(file, options) for file in find_files(paths)]
+def read_entries(
+    paths: Sequence[str | os.PathLike[str]], options: ReadOptions, *, with_copies: bool = False
+) -> Iterator[Entry]:
+    """Like `read_games`, but a game that has a warning comes with it."""
+    files = find_files(paths)
     if options.sql is not None:
         if not options.sql.is_file():
             raise DoudizhuError(Message("no_such_query", path=excerpt(options.sql, 200)))
-        sources.append(_read_query(options.sql, options))
-    return itertools.chain.from_iterable(sources)
+        files.append(options.sql)
+
+    def read(file: Path) -> Iterator[Entry]:
+        return (_read_query if file is options.sql else _read_file)(file, options)
+
+    if len(files) == 1:
+        return read(files[0])
+    return without_copies(files, read, only_count=with_copies)
 
 
 def parse_records(text: str, notation: Notation = UNTOLD) -> Iterator[Record | Fault]:
@@ -90,7 +101,7 @@ def _summarise_warnings(entries: Iterable[Entry]) -> Iterator[Record | Fault]:
 
 def print_warnings(count: int, first: Fault) -> None:
     games = "1 game, at" if count == 1 else f"{count:,} games, the first at"
-    print(f"Warning for {games} {first.place}: {first.detail}", file=sys.stderr)
+    print(printable(f"Warning for {games} {first.place}: {first.detail}"), file=sys.stderr)
 
 
 def find_files(paths: Iterable[str | os.PathLike[str]]) -> list[Path]:
@@ -123,7 +134,7 @@ def _print_left_out(folders: list[Path]) -> None:
     shown = ", ".join(map(str, folders[:_FOLDERS_SHOWN])) + ", ..." * (
         len(folders) > _FOLDERS_SHOWN
     )
-    print(f"Skipped {count} ({shown}). Name one to read its games.", file=sys.stderr)
+    print(f"Skipped {count} ({printable(shown)}). Name one to read its games.", file=sys.stderr)
 
 
 def _read_query(path: Path, options: ReadOptions) -> Iterator[Entry]:

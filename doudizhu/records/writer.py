@@ -11,7 +11,7 @@ from doudizhu.records.formats.jsonl import format_json
 from doudizhu.records.formats.store import write_store
 from doudizhu.records.formats.text.games import format_text
 from doudizhu.records.record import Record
-from doudizhu.support.files import atomic_write, user_path
+from doudizhu.support.files import atomic_write, link_target, user_path
 
 _FORMATTERS = {".txt": format_text, ".jsonl": format_json}
 
@@ -24,13 +24,13 @@ def write_records(records: Iterable[Record], path: str | os.PathLike[str]) -> in
     path = user_path(path)
     name = path.name.lower()
     if name.endswith(".ddz"):
-        return write_store(records, path)
+        return write_store(records, link_target(path))
     formatter = _FORMATTERS.get(Path(name.removesuffix(".gz")).suffix)
     if formatter is None:
         raise DoudizhuError(Message("unknown_extension", path=path))
     count = 0
     with (
-        atomic_write(path) as file,
+        atomic_write(link_target(path)) as file,
         gzip.GzipFile("", "wb", 6, file, mtime=0)
         if name.endswith(".gz")
         else nullcontext(file) as out,

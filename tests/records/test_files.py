@@ -12,6 +12,7 @@ import pytest
 from doudizhu import DoudizhuError, Rules, read_records, write_records
 from doudizhu.records.faults import Cause
 from doudizhu.records.files.lines import MAX_LINE_LENGTH
+from doudizhu.records.formats.text.games import format_text
 from doudizhu.records.reader import find_files
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
@@ -52,10 +53,11 @@ def test_version_3_keeps_every_field(tmp_path, detailed_records, fixture_dir, na
     assert list(read_records(tmp_path / name)) == list(read_records(fixture_dir / name)) == records
 
 
-def test_folders_and_globs(tmp_path):
-    for name in ("a.txt", "deep/b.txt", "c.log", "README.md", ".git/d.txt", "e[1].csv"):
+def test_folders_and_globs(tmp_path, generated):
+    names = "a.txt", "deep/b.txt", "c.log", "README.md", ".git/d.txt", "e[1].csv"
+    for name, game in zip(names, generated, strict=False):
         (tmp_path / name).parent.mkdir(exist_ok=True)
-        (tmp_path / name).write_bytes(TEXT)
+        (tmp_path / name).write_text(format_text(game))
     assert len(list(read_records(tmp_path))) == 4
     assert len(list(read_records(tmp_path / "**" / "*.txt"))) == 2
     assert len(list(read_records(tmp_path / "e[1].csv", tmp_path / "*.log"))) == 2

@@ -77,10 +77,10 @@ def test_calls_as_booleans(logs):
 
 def test_an_auction_that_is_not_ours_costs_only_the_bids(cli, logs, capsys):
     paths = logs / "bids_one_round.jsonl", logs / "openspiel_bids.csv"
-    for game in (games := list(read_records(*paths))):
+    for game in (games := [game for path in paths for game in read_records(path)]):
         assert_is_the_game(game)
     assert [game.bids for game in games] == [()] * 3
-    assert capsys.readouterr().err.startswith("Warning for 3 games")
+    assert capsys.readouterr().err.count("Warning for") == 2
     outcome = cli("records", "check", *paths)
     assert (outcome.code, outcome.out.splitlines()[-1]) == (0, "3 valid (3 with a warning), 0 not")
 

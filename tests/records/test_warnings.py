@@ -29,8 +29,8 @@ def path(request, fixture_dir):
 def test_the_games_are_read_without_an_auction_and_with_one_line_of_warning(
     path, capsys, stored_games
 ):
-    assert list(read_records(path, path)) == stored_games * 2
-    assert capsys.readouterr().err == f"Warning for 4 games, the first at {path}:2: {WARNING}\n"
+    assert list(read_records(path)) == stored_games
+    assert capsys.readouterr().err == f"Warning for 2 games, the first at {path}:2: {WARNING}\n"
 
 
 def test_a_caller_that_stops_early_is_warned_of_the_games_so_far(path, capsys, without_bids):

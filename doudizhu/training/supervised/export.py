@@ -12,7 +12,7 @@ from doudizhu.features.policy import PLANES_VERSION, legal_actions, policy_input
 from doudizhu.records.formats.store import chosen_seats, map_store, write_store
 from doudizhu.records.players import EVERYONE, PlayerFilter
 from doudizhu.records.record import Record
-from doudizhu.support.files import atomic_write
+from doudizhu.support.files import atomic_write, link_target
 from doudizhu.support.jit import Rows
 from doudizhu.support.progress import progress_bar
 from doudizhu.training.supervised.samples import Decisions, Games, Selection, all_decisions
@@ -37,7 +37,7 @@ def write_tensors(
     if path.suffix.lower() != ".npz":
         raise DoudizhuError(f"{path}: the name must end in .npz")
     with (
-        atomic_write(path) as file,
+        atomic_write(link_target(path)) as file,
         tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch,
         zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
     ):

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from doudizhu.errors import DoudizhuError, Message
+from doudizhu.errors import DoudizhuError, Message, printable
 from doudizhu.records.faults import Cause, Fault, Found
 from doudizhu.records.files.lines import is_compression_bomb, read_lines
 from doudizhu.records.formats.table.layout import (
@@ -115,7 +115,8 @@ def _table_of_query(
     if problem:
         raise DoudizhuError(Message("query_failed", file=path, reason=problem))
     if unused := [name for place, name in enumerate(header) if place not in layout.values()]:
-        print(f"{path}: no field is named {listed(unused)}, so that is not read.", file=sys.stderr)
+        note = f"{path}: no field is named {listed(unused)}, so that is not read."
+        print(printable(note), file=sys.stderr)
     return Table(layout)
 
 
