@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+import statistics
 from collections import Counter
 
 RANKS = "3456789TJQKA2SB"
@@ -93,3 +94,12 @@ def leads(hand):
     counts = Counter(hand)
     choices = [[rank * n for n in range(counts[rank] + 1)] for rank in RANKS if counts[rank]]
     return set(map("".join, itertools.product(*choices))) & standard_moves().keys()
+
+
+def padded_interval(values, least, most):
+    """The normal interval, once z²/2 values have been added at each of two extremes."""
+    values, weights = [*values, least, most], [1] * len(values) + [1.96**2 / 2] * 2
+    mean = statistics.fmean(values, weights)
+    variance = statistics.fmean([(value - mean) ** 2 for value in values], weights)
+    margin = 1.96 * (variance / (sum(weights) - 1)) ** 0.5
+    return mean - margin, mean + margin

@@ -1,9 +1,11 @@
 """What every player implements."""
 
 import functools
+import inspect
 import os
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from types import SimpleNamespace
 from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
@@ -17,6 +19,40 @@ from doudizhu.game.packed.engine import is_over
 from doudizhu.game.view import View, ViewBatch
 from doudizhu.support.jit import Ints
 
+_ONE_BY_ONE = moves_one_by_one, bids_one_by_one, doubles_one_by_one
+
+
+def writes_batch(player: type, name: str) -> bool:
+    """Whether `act_batch` or its like speaks for the class: no subclass has overridden `act`."""
+    return f"{name}_batch" in _own_methods(_writer(player, name))
+
+
+def _writer(player: type, name: str) -> type:
+    """The nearest class that writes the method `name` or its batched form."""
+    pair = {name, f"{name}_batch"}
+    return next((base for base in player.__mro__ if pair & _own_methods(base)), object)
+
+
+def _own_methods(player: type) -> set[str]:
+    methods = vars(player).items()
+    return {name for name, method in methods if all(method is not one for one in _ONE_BY_ONE)}
+
+
+def _complete(player: type, default: Callable[..., Any], one_by_one: Callable[..., Any]) -> None:
+    """Give a class that writes one of `act` and `act_batch`, or their like, the other."""
+    name, batch_name = default.__name__, f"{default.__name__}_batch"
+    written = vars(_writer(player, name))
+    if batch_name not in written:
+        setattr(player, batch_name, one_by_one)
+    elif name not in written and inspect.unwrap(getattr(player, name)) is default:
+        # With this very batch method, or `super().act` in a subclass would come back to it.
+        @functools.wraps(default)
+        def single(self: object, *arguments: Any, **options: Any) -> Any:
+            batch = written[batch_name].__get__(self, type(self))
+            return default(SimpleNamespace(**{batch_name: batch}), *arguments, **options)
+
+        setattr(player, name, single)
+
 
 class Agent(Protocol):
     """Chooses moves from views. Subclass it and write `act` or `act_batch`; the other follows.
@@ -29,8 +65,7 @@ class Agent(Protocol):
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
-        if cls.act is not Agent.act and cls.act_batch is Agent.act_batch:
-            cls.act_batch = moves_one_by_one  # type: ignore[method-assign, assignment]
+        _complete(cls, Agent.act, moves_one_by_one)
 
     @abstractmethod
     def act_batch(self, views: ViewBatch, rng: np.random.Generator) -> Ints:
@@ -53,9 +88,8 @@ class Bidder(Protocol):
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
-        if cls.bid is not Bidder.bid and cls.bid_batch is Bidder.bid_batch:
-            cls.bid_batch = bids_one_by_one  # type: ignore[method-assign, assignment]
-        if hasattr(cls, "double") and not hasattr(cls, "double_batch"):  # so it is a RobBidder
+        _complete(cls, Bidder.bid, bids_one_by_one)
+        if hasattr(cls, "double") and not writes_batch(cls, "double"):  # so it is a RobBidder
             cls.double_batch = doubles_one_by_one  # type: ignore[attr-defined]
 
     @abstractmethod
@@ -75,8 +109,7 @@ class RobBidder(Bidder, Protocol):
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
-        if cls.double is not RobBidder.double and cls.double_batch is RobBidder.double_batch:
-            cls.double_batch = doubles_one_by_one  # type: ignore[method-assign, assignment]
+        _complete(cls, RobBidder.double, doubles_one_by_one)
 
     @abstractmethod
     def double_batch(self, doublings: Sequence[Doubling]) -> list[bool]:

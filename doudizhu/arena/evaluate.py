@@ -17,7 +17,7 @@ from doudizhu.arena.match import Match, Played
 from doudizhu.arena.report.match import MATCH_FILES, report_match
 from doudizhu.arena.report.round_robin import ROUND_ROBIN_FILES, report_round_robin
 from doudizhu.arena.sprt import UNDECIDED, Sprt
-from doudizhu.errors import DoudizhuError
+from doudizhu.errors import DoudizhuError, printable
 from doudizhu.records.reader import find_files
 from doudizhu.support.distributed import is_leader
 from doudizhu.support.files import (
@@ -45,7 +45,7 @@ def evaluate(config: EvaluateConfig) -> None:
                 cause = "The games so far are kept" if isinstance(error, OSError) else "Interrupted"
                 console.print(f"{cause}. To carry on, repeat the command with out={folder}")
             raise
-    print(f"The result and its files are in {folder}")
+    print(f"The result and its files are in {printable(folder)}")
 
 
 @contextmanager
@@ -70,7 +70,7 @@ def play_and_report(config: EvaluateConfig, folder: Path) -> None:
     config = replace(config, rules=lineup.rules)
     setup = _setup(config) | {"deals": deals}
     digest = None if given_deals is None else hashlib.sha256(given_deals.tobytes()).hexdigest()
-    journal = Journal(folder, setup, lineup.files(), digest)
+    journal = Journal(folder, setup, lineup, digest)
     # Before playing, since a run that is still training may replace its weights meanwhile.
     provenance = _provenance(lineup, deal_files)
 

@@ -7,8 +7,18 @@ from doudizhu.agents.bots.logic_bidder import LogicBidder
 from doudizhu.arena.config import EvaluateConfig
 from doudizhu.arena.match import Side
 from doudizhu.roster.loading import agent_of, bidder_of
-from doudizhu.roster.specs import AgentSpec, AutoBidder, Source, Weights, parse_bidder, preset_for
+from doudizhu.roster.specs import (
+    AgentSpec,
+    AutoBidder,
+    Botzone,
+    Python,
+    Source,
+    Weights,
+    parse_bidder,
+    preset_for,
+)
 from doudizhu.support.provenance import checksum
+from doudizhu.user_code.names import imported_files
 
 
 class Lineup:
@@ -18,6 +28,8 @@ class Lineup:
         self._config = config
         self._agents = list(map(AgentSpec.parse, config.names))
         self._bidders = list(map(parse_bidder, config.bidders))
+        self._sources = [source for agent in self._agents for source in agent.sources]
+        self._sources += self._bidders
         self.rules = preset_for(self._agents, config.rules)
         self.sides = list(map(self._side, range(len(self._agents))))
 
@@ -32,6 +44,18 @@ class Lineup:
         """Every file of weights or code that the names may stand for, in the journal's order."""
         agents = [path for agent in self._agents for path in agent.files()]
         return agents + [path for bidder in self._bidders for path in bidder.files()]
+
+    @property
+    def has_outsiders(self) -> bool:
+        """Whether code or a program plays, which may depend on files that we know nothing of."""
+        return any(isinstance(source, Python | Botzone) for source in self._sources)
+
+    def modules(self) -> dict[str, Path]:
+        """What the `python:` names have imported so far, besides `files`."""
+        names = [source.code for source in self._sources if isinstance(source, Python)]
+        named = {name.file.resolve() for name in names if name.file}
+        imported = imported_files(names) if names else {}
+        return {module: path for module, path in imported.items() if path not in named}
 
     def checksums(self) -> dict[str, str]:
         """Of the weights and code in use, by the name of their agent or bidder."""

@@ -6,24 +6,25 @@ from collections.abc import Mapping
 import numpy as np
 
 from doudizhu.arena.result import Estimate, MatchResult
+from doudizhu.support.jit import Ints
 from doudizhu.support.sampling import Floats
 
 _ELO_PER_LOGIT = 400 / math.log(10)
-_DRAWS = 2000
+_DRAWS = _MOST_BLOCKS = 2000
+_IMAGINED_DEALS = 0.25
+_LEAST_SHARE = 1e-6
 _NEWTON_STEPS = 30
 
 
 def ratings(results: Mapping[tuple[int, int], MatchResult]) -> list[Estimate]:
     """For agents 0, 1, ..., from the result of each pair on the same deals.
 
-    The intervals come from refitting to WPs drawn from their joint sampling distribution.
+    The intervals come from refitting to the deals under random weights: a Bayesian bootstrap.
     """
-    wins = np.array([(result.points > 0).mean(axis=1) for result in results.values()])
-    deals = wins.shape[1]
-    covariance = np.atleast_2d(np.cov(wins)) / deals
-    draws = np.random.default_rng(0).multivariate_normal(wins.mean(axis=1), covariance, _DRAWS)
+    wins = np.array([(result.points > 0).sum(axis=1) for result in results.values()])
     # Half a game for either side keeps an agent that never lost at a finite rating.
-    shares = (np.vstack([wins.mean(axis=1), draws]).clip(0, 1) * 2 * deals + 0.5) / (2 * deals + 1)
+    measured = (wins.sum(axis=1) + 0.5) / (2 * wins.shape[1] + 1)
+    shares = np.vstack([measured, _drawn_shares(wins)])
 
     signs = np.zeros((len(results), max(map(max, results)) + 1))
     for row, pair in zip(signs, results, strict=True):
@@ -31,6 +32,19 @@ def ratings(results: Mapping[tuple[int, int], MatchResult]) -> list[Estimate]:
     fitted = _ELO_PER_LOGIT * _fit(shares, signs)
     low, high = np.quantile(fitted[1:], [0.025, 0.975], axis=0)
     return [Estimate(*map(float, values)) for values in zip(fitted[0], low, high, strict=True)]
+
+
+def _drawn_shares(wins: Ints) -> Floats:
+    """[draws, pairs], from [pairs, deals]. All pairs share a deal's weight, as they do its luck."""
+    rng, deals = np.random.default_rng(0), wins.shape[1]
+    starts = np.linspace(0, deals, min(deals, _MOST_BLOCKS), endpoint=False).astype(np.int64)
+    weights = rng.exponential(size=(_DRAWS, len(starts)))
+    # An imagined win and loss for each pair, which a small or lopsided match may not have shown.
+    won, lost = rng.gamma(_IMAGINED_DEALS, size=(2, _DRAWS, len(wins)))
+    won += weights @ np.add.reduceat(wins, starts, axis=1).T / 2
+    lost += weights @ np.add.reduceat(2 - wins, starts, axis=1).T / 2
+    shares: Floats = (won / (won + lost)).clip(_LEAST_SHARE, 1 - _LEAST_SHARE)
+    return shares
 
 
 def _fit(shares: Floats, signs: Floats) -> Floats:

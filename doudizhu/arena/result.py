@@ -10,11 +10,12 @@ from numpy.typing import ArrayLike, NDArray
 from doudizhu.errors import DoudizhuError, excerpt
 from doudizhu.game.packed.engine import NUM_SEATS
 from doudizhu.support.jit import Ints, Rows
-from doudizhu.support.sampling import Z_95, Floats
+from doudizhu.support.sampling import Z_95, Floats, interval_of_mean
 
 MATCH_STAKE = 3
 """The stake of the paper's match score."""
 ROLES = "landlord", "peasants"
+_ONE_BOMB = 4
 
 
 class Estimate(NamedTuple):
@@ -24,29 +25,46 @@ class Estimate(NamedTuple):
     low: float
     high: float
 
+    def within(self, least: float, most: float) -> Self:
+        return self._replace(low=max(self.low, least), high=min(self.high, most))
+
 
 class _Mean(NamedTuple):
     """The mean of a game, and each deal's share of its error, by the delta method."""
 
     value: float
     residuals: Floats
+    deals: int
+    """Those that had a game."""
 
     @classmethod
     def of(cls, totals: ArrayLike, counts: ArrayLike) -> Self:
         """From each deal's total and number of games; NaN if there were none."""
         totals, counts = np.broadcast_arrays(np.asarray(totals, np.float64), counts)
         if not counts.any():
-            return cls(math.nan, np.full(len(totals), math.nan))
+            return cls(math.nan, np.full(len(totals), math.nan), 0)
         value = float(totals.sum() / counts.sum())
-        return cls(value, (totals - value * counts) / counts.mean())
+        return cls(value, (totals - value * counts) / counts.mean(), int(np.count_nonzero(counts)))
 
     def less(self, other: "_Mean") -> "_Mean":
         """On the same deals, so the luck that the two share cancels."""
-        return _Mean(self.value - other.value, self.residuals - other.residuals)
+        deals = min(self.deals, other.deals)
+        return _Mean(self.value - other.value, self.residuals - other.residuals, deals)
 
-    def estimate(self, least: float = -math.inf, most: float = math.inf) -> Estimate:
-        margin = Z_95 * float(self.residuals.std(ddof=1)) / len(self.residuals) ** 0.5
-        return Estimate(self.value, max(self.value - margin, least), min(self.value + margin, most))
+    def between(self, least: float, most: float, z: float = Z_95) -> Estimate:
+        """With imagined deals at those two values."""
+        bounds = interval_of_mean(self.value, self._squares, self.deals, (least, most), z)
+        return Estimate(self.value, *bounds)
+
+    def of_points(self, *, has_auction: bool, z: float = Z_95) -> Estimate:
+        """An imagined deal is a usual one with a bomb more, and after an auction a stake more."""
+        usual = (self.value**2 + self._squares / max(self.deals, 1)) ** 0.5
+        swing = max((4 if has_auction else 2) * usual, _ONE_BOMB)
+        return self.between(-swing, swing, z)
+
+    @property
+    def _squares(self) -> float:
+        return float(np.square(self.residuals * self.deals / len(self.residuals)).sum())
 
 
 class Block(NamedTuple):
@@ -69,10 +87,12 @@ class MatchResult:
     """[deals, 2]: what it won as landlord and as peasants. With an auction: [deals, 3], by seat."""
     as_landlord: NDArray[np.bool_]
     """Shaped like `points`."""
+    is_sequential: bool = False
+    """Whether its results decided when it stopped. Its intervals then hold at any length."""
 
     @classmethod
-    def of(cls, outcomes: Rows) -> Self:
-        return cls(outcomes["points"], outcomes["as_landlord"])
+    def of(cls, outcomes: Rows, *, is_sequential: bool = False) -> Self:
+        return cls(outcomes["points"], outcomes["as_landlord"], is_sequential)
 
     @property
     def deals(self) -> int:
@@ -84,11 +104,11 @@ class MatchResult:
 
     def wp(self, role: str | None = None) -> Estimate:
         """The share of games won."""
-        return self._wins(role).estimate(0.0, 1.0)
+        return self._wins(role).between(0.0, 1.0, self._z).within(0.0, 1.0)
 
     def adp(self, role: str | None = None) -> Estimate:
         """The average points of a game."""
-        return self._points(role).estimate()
+        return self._points(role).of_points(has_auction=self.has_auction, z=self._z)
 
     def match_score(self) -> tuple[int, int]:
         """The paper's score: the landlord total at stake 3 of the agent, and of the opponent."""
@@ -99,7 +119,7 @@ class MatchResult:
 
     def match_lead(self) -> Estimate:
         """The agent's match score less the opponent's."""
-        return _Mean.of(MATCH_STAKE * self.deals * self.points.sum(axis=1), 1).estimate()
+        return Estimate(*(MATCH_STAKE * self.points.size * figure for figure in self.adp()))
 
     def blocks(self, count: int) -> list[Block]:
         """The deals in `count` nearly equal blocks, or one by one if there are fewer."""
@@ -118,6 +138,13 @@ class MatchResult:
         ours, theirs = self.match_score()
         lead = {"lead": ours - theirs, "lead_ci": self.match_lead()[1:]}
         return summary | {"match_score": {"agent": ours, "opponent": theirs, **lead}}
+
+    @property
+    def _z(self) -> float:
+        """For a sequential test, Robbins's normal mixture, which is narrowest near 800 deals."""
+        growth = 1 + self.deals / 100
+        boundary = math.sqrt(growth / (growth - 1) * math.log(growth / 0.05**2))
+        return boundary if self.is_sequential else Z_95
 
     def _wins(self, role: str | None) -> _Mean:
         played = self._games(role) & (self.points != 0)
@@ -145,10 +172,13 @@ class Difference:
     baseline: MatchResult
 
     def wp(self, role: str | None = None) -> Estimate:
-        return self.agent._wins(role).less(self.baseline._wins(role)).estimate(-1.0, 1.0)
+        one_game = 1.0 if role else 0.5
+        gain = self.agent._wins(role).less(self.baseline._wins(role))
+        return gain.between(-one_game, one_game).within(-1.0, 1.0)
 
     def adp(self, role: str | None = None) -> Estimate:
-        return self.agent._points(role).less(self.baseline._points(role)).estimate()
+        gain = self.agent._points(role).less(self.baseline._points(role))
+        return gain.of_points(has_auction=self.agent.has_auction)
 
     def summary(self) -> dict[str, Any]:
         """The figures of `result.json`."""

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from doudizhu.support.sampling import Z_95
+from doudizhu.support.sampling import Z_95, interval_of_mean
 
 Interval = tuple[float, float]
 
@@ -17,9 +17,11 @@ def rate_interval(count: int, trials: int) -> Interval:
 
 
 def mean_interval(values: ArrayLike, counts: ArrayLike) -> Interval:
-    """The normal interval for a mean, clipped to the range of `values`. `counts` are weights."""
+    """`values` are all the possible outcomes, and `counts` how often each came."""
     outcomes, weights = np.asarray(values, np.float64), np.asarray(counts, np.float64)
-    mean, trials = np.average(outcomes, weights=weights), weights.sum()
-    variance = np.average((outcomes - mean) ** 2, weights=weights)
-    margin = Z_95 * (variance / (trials - 1)) ** 0.5 if trials > 1 else np.inf
-    return float(max(mean - margin, outcomes.min())), float(min(mean + margin, outcomes.max()))
+    mean, least, most = map(
+        float, (np.average(outcomes, weights=weights), min(outcomes), max(outcomes))
+    )
+    squares = float((outcomes - mean) ** 2 @ weights)
+    low, high = interval_of_mean(mean, squares, int(weights.sum()), (least, most))
+    return max(low, least), min(high, most)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from doudizhu.agents.auction import rob_bidder
 from doudizhu.agents.bots.logic_bidder import LogicBidder
 from doudizhu.agents.protocol import Agent, Bidder, RobBidder, Team
-from doudizhu.errors import DoudizhuError, excerpt
+from doudizhu.errors import DoudizhuError, excerpt, printable
 from doudizhu.game.seat import Seat
 from doudizhu.interop.douzero.agents import DouZeroAgent
 from doudizhu.roster.levels import FULL_POLICY, FULL_SEARCH, HANDICAPS
@@ -167,7 +167,7 @@ def _network_agent(
     others = [seat.role for seat in seats if seat.role != role]
     if others and role in [seat.role for seat in Seat]:
         logging.getLogger("doudizhu").warning(
-            f"Warning: {weights} was trained with role={role}, but is seated as"
+            f"Warning: {printable(weights)} was trained with role={role}, but is seated as"
             f" {' and '.join(others)}. A+B+C names one agent for each of landlord, down and up."
         )
     return NetworkAgent(model)

@@ -13,7 +13,7 @@ from doudizhu.agents.answers import (
     moves_at_once,
     moves_one_by_one,
 )
-from doudizhu.agents.protocol import Agent, Bidder, RobBidder
+from doudizhu.agents.protocol import Agent, Bidder, RobBidder, writes_batch
 from doudizhu.errors import DoudizhuError
 from doudizhu.game.auction import Auction, Doubling
 from doudizhu.game.hand import Hand
@@ -59,8 +59,7 @@ class _UserAgent(Agent):
         self.deals_per_batch = getattr(player, "deals_per_batch", Agent.deals_per_batch)
         if type(self.deals_per_batch) is not int or self.deals_per_batch < 1:
             raise DoudizhuError(f"the deals_per_batch of {name} must be an int from 1 up")
-        has_own = getattr(type(player), "act_batch", moves_one_by_one) is not moves_one_by_one
-        self._moves = moves_at_once if has_own else moves_one_by_one
+        self._moves = moves_at_once if writes_batch(type(player), "act") else moves_one_by_one
 
     def act_batch(self, views: ViewBatch, rng: np.random.Generator) -> Ints:
         with reported(f"{self._name} failed to move"):
@@ -72,15 +71,14 @@ class _UserBidder(Bidder):
         self._name, self._player = name, player
 
     def bid_batch(self, hands: Sequence[Hand], auctions: Sequence[Auction]) -> list[int]:
-        has_own = getattr(type(self._player), "bid_batch", bids_one_by_one) is not bids_one_by_one
+        ask = bids_at_once if writes_batch(type(self._player), "bid") else bids_one_by_one
         with reported(f"{self._name} failed to bid"):
-            return (bids_at_once if has_own else bids_one_by_one)(self._player, hands, auctions)
+            return ask(self._player, hands, auctions)
 
 
 class _UserRobBidder(_UserBidder, RobBidder):
     def double_batch(self, doublings: Sequence[Doubling]) -> list[bool]:
-        own = getattr(type(self._player), "double_batch", doubles_one_by_one)
-        ask = doubles_one_by_one if own is doubles_one_by_one else doubles_at_once
+        ask = doubles_at_once if writes_batch(type(self._player), "double") else doubles_one_by_one
         with reported(f"{self._name} failed to double"):
             return ask(self._player, doublings)
 

@@ -8,8 +8,11 @@ import importlib.util
 import inspect
 import os
 import re
+import site
 import sys
+import sysconfig
 import zlib
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from types import ModuleType
@@ -21,6 +24,7 @@ from doudizhu.user_code.failures import reported
 
 PREFIX = "python:"
 _NAME = re.compile(rf"{PREFIX}(\w+(?:\.\w+)*|.+?\.py):(\w+)")
+_INSTALLED = *site.getsitepackages(), site.getusersitepackages(), sysconfig.get_path("stdlib")
 
 
 @dataclass(frozen=True)
@@ -68,6 +72,21 @@ class CodeName:
             ) from None
         with reported(f"{self} failed to start"):
             return maker()
+
+
+def imported_files(names: Iterable[CodeName]) -> dict[str, Path]:
+    """By module, what these names may have run so far: all but the installed libraries' files."""
+    packages = {name.module.partition(".")[0] for name in names if not name.file}
+    files = {}
+    for name, module in sys.modules.copy().items():
+        # Not getattr, which would wake a module that loads lazily.
+        file, package = inspect.getattr_static(module, "__file__", None), name.partition(".")[0]
+        is_ours = package in ("doudizhu", "__main__", "__mp_main__")
+        if isinstance(file, str) and not is_ours:
+            is_users = package in packages or not file.startswith(_INSTALLED)
+            if is_users and Path(file).is_file():
+                files[name] = Path(file).absolute()
+    return files
 
 
 def _unreadable(text: str) -> DoudizhuError:

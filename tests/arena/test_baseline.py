@@ -10,6 +10,7 @@ from doudizhu import DoudizhuError, MatchResult, duplicate_match, load_agent, re
 from doudizhu.arena.config import EvaluateConfig
 from doudizhu.arena.match import Match
 from doudizhu.arena.result import Difference
+from tests.reference import padded_interval  # noqa: TID251
 
 AGENT, BASELINE = "rules+greedy+rules", "rules+rules+greedy"
 
@@ -23,7 +24,8 @@ def test_the_difference_is_the_mean_of_each_deals_difference(cli, tmp_path):
     )
     for name, games in (("wp", 1 * (ours > 0) - (theirs > 0)), ("adp", ours - theirs)):
         deals = pd.Series(games.mean(axis=1))
-        expected = [deals.mean() + sign * 1.96 * deals.sem() for sign in (0, -1, 1)]
+        swing = 0.5 if name == "wp" else max(2 * (deals**2).mean() ** 0.5, 4)
+        expected = [deals.mean(), *padded_interval(deals, -swing, swing)]
         found = [result["difference"][name], *result["difference"][f"{name}_ci"]]
         assert found == pytest.approx(expected, abs=1e-5)
     assert (result["adp"], result["baseline_result"]["adp"]) == (ours.mean(), theirs.mean())
@@ -32,7 +34,7 @@ def test_the_difference_is_the_mean_of_each_deals_difference(cli, tmp_path):
 
 @pytest.mark.parametrize("auction", [False, True])
 def test_its_intervals_cover_the_truth_95_times_in_100(auction):
-    """Comparisons of 300 deals, drawn from a long one whose figures are then the truth."""
+    """Comparisons of 1,000 deals, drawn from a long one whose figures are then the truth."""
     rng, shape = np.random.default_rng(0), (20_000, 3 if auction else 2)
     luck, stakes = rng.normal(size=shape) + rng.normal(size=(20_000, 1)), rng.geometric(0.6, shape)
     whole = []
@@ -43,7 +45,7 @@ def test_its_intervals_cover_the_truth_95_times_in_100(auction):
     ours, theirs = (match.points for match in whole)
     wp = (ours[ours != 0] > 0).mean() - (theirs[theirs != 0] > 0).mean()
     adp, covered = ours.mean() - theirs.mean(), []
-    for deals in rng.integers(20_000, size=(2000, 300)):
+    for deals in rng.integers(20_000, size=(2000, 1000)):
         part = Difference(*(MatchResult(r.points[deals], r.as_landlord[deals]) for r in whole))
         covered.append(
             [e.low <= true <= e.high for e, true in ((part.wp(), wp), (part.adp(), adp))]

@@ -7,7 +7,8 @@ from doudizhu import Agent, IllegalMoveError, Rules, duplicate_match, load_agent
 def test_an_agent_draws_with_itself_on_every_deal():
     agent = load_agent("rules")
     result = duplicate_match(agent, agent, deals=50)
-    assert (result.wp(), result.adp()) == ((0.5, 0.5, 0.5), (0, 0, 0))
+    assert not result.points.sum(axis=1).any()
+    assert (result.wp().value, result.adp().value) == (0.5, 0)
 
 
 @pytest.mark.parametrize("name", ["random", "deeprocket"])

@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 from doudizhu import duplicate_match, load_agent, read_records
+from tests.reference import padded_interval  # noqa: TID251
 
 
 def test_the_files_of_a_match_agree(cli, tmp_path, generated):
@@ -22,7 +23,8 @@ def test_the_files_of_a_match_agree(cli, tmp_path, generated):
 
     by_deal = games.groupby("deal")
     for name, values in (("wp", by_deal.agent_won.mean()), ("adp", by_deal.agent_points.mean())):
-        interval = [values.mean() + sign * 1.96 * values.sem() for sign in (-1, 1)]
+        swing = 2 * (values**2).mean() ** 0.5
+        interval = padded_interval(values, *((0, 1) if name == "wp" else (-swing, swing)))
         assert [result[name], *result[f"{name}_ci"]] == pytest.approx(
             [values.mean(), *interval], abs=1e-4
         )

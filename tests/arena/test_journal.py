@@ -1,6 +1,7 @@
 """Carrying an evaluation on after an interruption."""
 
 import shutil
+import sys
 
 import pytest
 
@@ -8,6 +9,17 @@ from doudizhu import read_records
 from doudizhu.arena.journal import Journal
 from doudizhu.arena.match import Match
 from doudizhu.models.weights import save_weights
+
+IMPORTING_AGENT = """
+import early
+class Mine:
+    def __init__(self):
+        with open("choice.txt") as file:
+            self.choice = int(file.read().split()[-1])
+    def act(self, view):
+        import late
+        return view.legal_moves()[self.choice]
+"""
 
 
 @pytest.mark.parametrize("players", ["agent=random", "agents=[random,greedy,rules]"])
@@ -84,3 +96,40 @@ def test_a_version_1_journal_is_carried_on(cli, tmp_path, fixture_dir):
     outcome = cli("evaluate", "agent=rules", "opponent=greedy", "deals=3", "out=m")
     assert (outcome.code, "Carrying on" in outcome.err) == (0, True)
     assert len(list(read_records(tmp_path / "m" / "games.jsonl"))) == 6
+
+
+@pytest.mark.parametrize(
+    ("agent", "edited"),
+    [
+        ("python:mine.py:Mine", "early.py"),
+        ("python:mine.py:Mine", "late.py"),
+        ("python:mine.py:Mine", "choice.txt"),
+        ("python:mine:Mine", "mine.py"),
+    ],
+)
+def test_an_evaluation_is_not_carried_on_after_an_edit_of_what_the_agent_uses(
+    cli, tmp_path, write_code, agent, edited
+):
+    def evaluate():
+        try:
+            return cli("evaluate", f"agent={agent}", "deals=20", "out=m")
+        finally:  # as in a new process
+            for name in [*sys.modules]:
+                if name.startswith(("mine", "early", "late")):
+                    del sys.modules[name]
+
+    def interrupt(*arguments):
+        raise KeyboardInterrupt
+
+    write_code(IMPORTING_AGENT)
+    for name in ("early.py", "late.py", "choice.txt"):
+        write_code("0", name)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Journal, "remove", interrupt)
+        evaluate()
+    before = (path := tmp_path / edited).read_text()
+    path.write_text(f"{before}\n-1")
+    refusal = "played otherwise" if edited == "choice.txt" else f"other code in {path}"
+    assert refusal in evaluate().err
+    path.write_text(before)
+    assert evaluate().code == 0

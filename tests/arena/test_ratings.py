@@ -26,3 +26,8 @@ def test_an_agent_that_never_loses_has_a_finite_rating(swapped_sides):
         rating.value for rating in ratings(dict.fromkeys([(0, 1), (0, 2), (1, 2)], always))
     )
     assert 3000 > first > second > third > -3000
+
+
+def test_a_few_games_won_give_no_certain_rating(swapped_sides):
+    first, _ = ratings({(0, 1): swapped_sides(np.full((8, 2), 2))})
+    assert first.low < 200 < 400 < first.high  # against WPs of 0.91 and 0.99

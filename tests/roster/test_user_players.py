@@ -116,7 +116,7 @@ def test_a_bidder_that_can_double_is_asked_to_rob(cli):
     assert cli(*command, "--agent", "python:mine.py:Robs").code == 0
     games = {(game.bids, game.doubles) for game in doudizhu.read_records("g.jsonl")}
     assert games == {((1, 1, 1, 1), (True, False, False))}
-    error = cli(*command, "--bidder", "python:mine.py:DoublesInWords").err
+    error = cli(*command, "--force", "--bidder", "python:mine.py:DoublesInWords").err
     assert "whether to double is a bool\nThe position: Doubling(0, Hand.parse(" in error
 
 

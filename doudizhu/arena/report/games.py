@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from doudizhu.arena.match import Played
+from doudizhu.errors import printable
 from doudizhu.support.files import atomic_write
 
 
@@ -15,9 +16,8 @@ def list_forfeits(played: Played, names: Sequence[str]) -> list[dict[str, object
     for side, name in enumerate(names):
         if own := [forfeit for forfeit in played.forfeits if forfeit.side == side]:
             first = f"deal {own[0].deal}: {own[0].reason}"
-            print(
-                f"{name} forfeited {len(own):,} of {played.outcomes.size:,} games; first in {first}"
-            )
+            games = f"{len(own):,} of {played.outcomes.size:,} games"
+            print(printable(f"{name} forfeited {games}; first in {first}"))
     return [
         {"deal": deal, "game": game, "agent": names[side], "reason": reason}
         for deal, game, side, reason in played.forfeits

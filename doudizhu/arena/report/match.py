@@ -5,8 +5,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from rich.console import Console
-
 from doudizhu.arena.config import EvaluateConfig
 from doudizhu.arena.match import Played
 from doudizhu.arena.report import plots, tables
@@ -15,6 +13,7 @@ from doudizhu.arena.result import Difference, MatchResult
 from doudizhu.arena.sprt import Sprt
 from doudizhu.game.rules import ROB
 from doudizhu.support.files import atomic_write
+from doudizhu.support.progress import PlainConsole
 
 _GAMES, _BASELINE_GAMES = "games", "baseline_games"
 _SCORE, _BLOCKS, _SPRT, _DIFFERENCE = "score.png", "blocks.png", "sprt.png", "difference.png"
@@ -36,24 +35,25 @@ def report_match(
 
     `played` is the agent's match, then any baseline's. `records` has their games in that order.
     """
-    result, title = MatchResult.of(played[0].outcomes), _title(config, 0, dealt)
+    result = MatchResult.of(played[0].outcomes, is_sequential=test is not None)
+    title = _title(config, 0, dealt)
     _write_games(played[0], records, folder / _GAMES)
-    plots.write_score_plot(result, title, folder / _SCORE, is_sequential=test is not None)
-    Console().print(tables.match_table(result, title))
+    plots.write_score_plot(result, title, folder / _SCORE)
+    PlainConsole().print(tables.match_table(result, title))
     figures = result.summary() | {"forfeits": list_forfeits(played[0], config.names)}
     if config.blocks:
         blocks = result.blocks(config.blocks)
         plots.write_blocks_plot(blocks, config.names, title, folder / _BLOCKS)
-        Console().print(tables.blocks_table(blocks))
+        PlainConsole().print(tables.blocks_table(blocks))
         figures["blocks"] = [block.summary() for block in blocks]
     if test:
         plots.write_sprt_plot(test, title, folder / _SPRT)
-        Console().print(tables.verdict(test))
+        PlainConsole().print(tables.verdict(test))
         figures["sprt"] = test.summary()
     if config.baseline:
         baseline = MatchResult.of(played[1].outcomes)
         _write_games(played[1], records, folder / _BASELINE_GAMES)
-        Console().print("", tables.match_table(baseline, _title(config, 2, dealt)))
+        PlainConsole().print("", tables.match_table(baseline, _title(config, 2, dealt)))
         forfeits = list_forfeits(played[1], [config.baseline, config.opponent])
         figures["baseline_result"] = baseline.summary() | {"forfeits": forfeits}
 
@@ -61,7 +61,7 @@ def report_match(
         ours, theirs = (_label(config, side) for side in (0, 2))
         title = f"{ours} less {theirs}, against {config.opponent}: paired by deal"
         plots.write_difference_plot(difference, title, folder / _DIFFERENCE)
-        Console().print("", tables.difference_table(difference, title))
+        PlainConsole().print("", tables.difference_table(difference, title))
         figures["difference"] = difference.summary()
     return figures
 

@@ -17,9 +17,13 @@ from doudizhu.support.sampling import Z_95
 _PLOTTED_POINTS = 2000
 
 
-def write_score_plot(result: MatchResult, title: str, path: Path, *, is_sequential: bool) -> None:
+def write_score_plot(result: MatchResult, title: str, path: Path) -> None:
     """The running lead in match score, over the band that equal agents would stay in."""
-    band = "luck alone (95%, had the length been fixed)" if is_sequential else "luck alone (95%)"
+    band = (
+        "luck alone (95%, had the length been fixed)"
+        if result.is_sequential
+        else "luck alone (95%)"
+    )
     _write_lead_plot(result.points, result.has_auction, "opponent", band, title, path)
 
 

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 from rich import box
-from rich.console import Console, Group
+from rich.console import Group
 from rich.table import Column, Table
 from rich.text import Text
 
@@ -19,6 +19,7 @@ from doudizhu.arena.report.games import list_forfeits
 from doudizhu.arena.report.plots import plot_text, save_plot
 from doudizhu.arena.result import Estimate, MatchResult
 from doudizhu.support.files import atomic_write
+from doudizhu.support.progress import PlainConsole
 
 _CROSS_TABLE, _HEAT_MAP = "cross_table.csv", "heat_map.png"
 ROUND_ROBIN_FILES = _CROSS_TABLE, _HEAT_MAP
@@ -33,7 +34,7 @@ def report_round_robin(
     table = CrossTable(names, results, ratings(results))
     table.write_csv(folder / _CROSS_TABLE)
     table.write_heat_map(f"WP of the row against the column: {dealt}", folder / _HEAT_MAP)
-    console = Console()
+    console = PlainConsole()
     console.print(table.for_terminal(f"Round robin: {dealt}", console.width))
     matches = [
         {"agent": names[one], "opponent": names[other], **results[one, other].summary()}

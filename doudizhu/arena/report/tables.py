@@ -49,8 +49,8 @@ def verdict(test: Sprt) -> Group:
         Text(f"SPRT: {test.verdict}, after {test.deals:,} deals", style="bold"),
         Text(f"{meaning[test.verdict]}."),
         Text(f"LLR {test.llr:+.2f}; it stops at ±{LLR_BOUND:.2f}, for errors of {ERROR_RATE:.0%}."),
-        Text("The match's length depended on its results, so the figures above are biased and"),
-        Text("their intervals are not true 95% ones. To measure WP, play without sprt."),
+        Text("The match's length depended on its results, so the figures above are biased."),
+        Text("Their intervals are widened to allow for that."),
     )
 
 
