@@ -9,6 +9,7 @@ defaults:
 # Trained weights need gentler settings than random ones: ${if_init:A,B} is A with init, else B.
 # A GPU needs larger batches than a CPU: ${if_cuda:A,B} is A where the device is CUDA, else B.
 # ${if_records:A,B} is A with records or sql, else B.
+# The paper's large network needs its own: ${if_paper:A,B} is A where that is trained, else B.
 recipe: null            # or paper: all that the paper states about its training
 init: null              # start from this agent's weights, and take its shape
 network: null           # your own torch module in place of the policy: python:FILE.py:NAME
@@ -42,7 +43,7 @@ selfplay:
     move_depth: 1
     critic_depth: 2
     fast_width: 96      # the fast policy's
-  tables: ${if_cuda:16_384,512}  # environments: games played at once
+  tables: ${if_paper:${if_cuda:1024,128},${if_cuda:16_384,512}}  # environments: games played at once
   horizon: 16           # a rollout is this many decisions in each,
   steps_per_round: 3    # followed by this many steps of learning
   gae_lambda: 0.7
@@ -60,7 +61,10 @@ bidding:
     depth: 2
     robs: ${if_records:false,true}  # it also learns to call, rob and double
 
-# Optimisation. The model's or the method's file sets optimizer, batch_size and learning_rate.
+# Optimisation. A method's file may have its own optimizer, batch_size and learning_rate.
+optimizer: ${if_paper:adamw,muon}
+batch_size: ${if_paper:${if_cuda:2048,256},${if_cuda:4096,512}}
+learning_rate: ${if_init:${if_paper:0.00002,0.0002},${if_paper:${if_cuda:0.0006,0.0003},${if_cuda:0.007,0.005}}}
 minutes: 3              # preparing data, the checks and the closing match come on top
 steps: null             # stop by steps instead, which repeats exactly
 epochs: null            # stop sooner, after so many passes over the games; the method's file sets it
@@ -70,12 +74,13 @@ weight_decay: 0.02
 # Measuring. Sizes left null are 1,000, 2,000 and 5,000; or tiny, for a large model on a CPU.
 opponent: rules
 checks: 5               # how often to measure the model and keep it if it is the best yet
-select_by: wp           # or adp, of a match; or loss, on the held-out games
+select_by: ${if_init:${if_records:loss,wp},wp}  # wp or adp, of a match; loss, on held-out games
 check_deals: null       # deals in each check's match
 final_deals: null       # deals in the closing match
 test_games: null        # held-out games for the closing accuracy; a check takes a tenth
 
-# The machine. The model's file sets checkpoint_seconds.
+# The machine
+checkpoint_seconds: ${if_paper:120,10}
 device: auto            # or cpu, cuda, cuda:N, mps
 mixed_precision: true   # where the device has a native 16-bit type
 compile: false          # torch.compile

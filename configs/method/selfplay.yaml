@@ -2,6 +2,5 @@
 # Learn from games against itself.
 method: selfplay
 
-optimizer: muon
-batch_size: ${if_cuda:32_768,1024}
-learning_rate: ${if_init:${if_cuda:0.0006,0.0002},0.004}
+batch_size: ${if_paper:${if_cuda:2048,256},${if_cuda:32_768,1024}}
+learning_rate: ${if_paper:0.00002,${if_init:${if_cuda:0.0006,0.0002},0.004}}

@@ -7,8 +7,3 @@ model:
   kicker_width: 48
   kicker_depth: 2
   context: true         # also give the policy the role, cards left, bombs and public cards
-
-optimizer: muon
-batch_size: ${if_cuda:4096,512}
-learning_rate: ${if_init:0.0002,${if_cuda:0.007,0.005}}
-checkpoint_seconds: 10

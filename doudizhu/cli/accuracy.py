@@ -23,6 +23,10 @@ def accuracy(
     agent: Annotated[
         str, typer.Option(help="Who is measured: a bundled agent, a run's folder or weights.")
     ] = "selfplay",
+    unseen_by: Annotated[
+        str | None,
+        typer.Option(metavar="RUN", help="Also leave out the deals that this run learned from."),
+    ] = None,
     sql: SqlOption = None,
     columns: ColumnsOption = "",
     jokers: JokersOption = None,
@@ -39,16 +43,26 @@ def accuracy(
     from doudizhu.records.players import PlayerFilter
     from doudizhu.roster.loading import agent_of
     from doudizhu.roster.specs import AgentSpec
+    from doudizhu.support.progress import console
     from doudizhu.training.supervised.accuracy import report
     from doudizhu.training.supervised.accuracy.measure import accuracy_on_records
+    from doudizhu.training.supervised.accuracy.unseen import Unseen
 
     options = read_options(paths, sql, columns, jokers, numbers, encoding)
     spec, players = AgentSpec.parse(agent), PlayerFilter(player, min_rating)
+    unseen = Unseen([spec, AgentSpec.parse(unseen_by)] if unseen_by else [spec])
     with valid_games(paths, options, title="Measuring") as records:
         games = _under_botzone_rules(records) if spec.runs_a_program else records
+        games = unseen.games(players.games(games))
         measured = accuracy_on_records(agent_of(spec, device), games, players, seed, workers)
+    if unseen.left_out:
+        console.print(f"Left out {unseen.left_out:,} game(s) of deals that the run learned from.")
     if as_json:
-        print(json.dumps({"agent": str(spec), **report.summary(measured)}))
+        print(
+            json.dumps(
+                {"agent": str(spec), "learned_games": unseen.left_out, **report.summary(measured)}
+            )
+        )
     else:
         report.print_accuracy(str(spec), measured)
 

@@ -62,6 +62,12 @@ def read_notes(path: Path) -> dict[str, Any]:
     return notes
 
 
+def read_architecture(path: Path) -> object:
+    """None for a family that has only one."""
+    config = _read(path)[1].get("config")
+    return config.get("architecture") if isinstance(config, dict) else None
+
+
 def _read(path: Path) -> tuple[dict[str, torch.Tensor], dict[str, Any]]:
     kinds = [family.kind for family in FAMILIES]
     tensors, fields = load_tensors(path, kinds, "a run's weights.safetensors")

@@ -16,6 +16,7 @@ from doudizhu.roster.specs import AgentSpec
 from doudizhu.support.distributed import is_leader
 from doudizhu.support.provenance import checksum
 from doudizhu.training.run.folder import Run
+from doudizhu.user_code.names import PREFIX
 
 _OPPONENT_NOTE = "opponent_checksums"
 
@@ -23,7 +24,7 @@ _OPPONENT_NOTE = "opponent_checksums"
 class Best(NamedTuple):
     step: int
     score: float | None
-    """None for a loss, if no game is held out."""
+    """None where nothing tells which weights are best."""
 
 
 class Selector:
@@ -31,13 +32,15 @@ class Selector:
 
     `select_by` names the figure that decides. A bidder's match is judged by ADP against the logic
     module, since a bid sets the stake; the opponent then plays the cards of both sides.
+
+    Matches that are `too_short` decide nothing: the loss does, or without one the latest are kept.
     """
 
-    def __init__(self, run: Run, opponent: Agent, deals: int) -> None:
+    def __init__(self, run: Run, opponent: Agent, deals: int, *, too_short: bool) -> None:
         self._run, self._opponent, self._deals = run, opponent, deals
         self._is_bidding = run.config.method == "bidding"
         self._by_adp = self._is_bidding or run.config.select_by == "adp"
-        self._by_loss = run.config.select_by == "loss"
+        self._by_loss = run.config.select_by == "loss" or too_short
         self._note = "selection_" + ("loss" if self._by_loss else "adp" if self._by_adp else "wp")
         self._checksums = list(map(checksum, AgentSpec.parse(run.config.opponent).files()))
         self._has_new_opponent = False
@@ -45,9 +48,10 @@ class Selector:
         self.best: Best | None = None
         if run.weights.exists():
             notes = read_notes(run.weights)
-            self.best = Best(notes.get("step", 0), notes.get(self._note, 0.0))
+            self.best = Best(notes.get("step", 0), notes.get(self._note))
             # An upgrade replaces the shipped weights, and another run may have trained on.
             self._has_new_opponent = notes.get(_OPPONENT_NOTE, []) != self._checksums
+            self._has_new_opponent |= PREFIX in run.config.opponent  # it may import anything
 
     def consider(self, model: Model, step: int, held_out_loss: float | None) -> MatchResult:
         """Every rank plays its part of the match. The leader alone knows the loss, and chooses."""

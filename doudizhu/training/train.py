@@ -50,10 +50,12 @@ class _TestSizes(NamedTuple):
     check_deals: int
     final_deals: int
     test_games: int
+    too_short: bool = False
+    """Whether a check's match says nothing of which weights are better."""
 
 
 _USUAL_SIZES = _TestSizes(check_deals=1000, final_deals=2000, test_games=5000)
-_TINY_SIZES = _TestSizes(check_deals=2, final_deals=10, test_games=10)
+_TINY_SIZES = _TestSizes(check_deals=2, final_deals=10, test_games=20, too_short=True)
 
 
 def train(config: TrainConfig, overridden: Collection[str] = ()) -> Path:
@@ -120,7 +122,8 @@ def _train_part(run: Run, part: Run, device: torch.device, opponent: AgentSpec) 
         )
     if not broadcast(is_over and part.is_reported_at(learner.steps)):
         with naming_what_to_lower(run):
-            optimise(part, method, learner, Selector(part, rival, sizes.check_deals))
+            selector = Selector(part, rival, sizes.check_deals, too_short=sizes.too_short)
+            optimise(part, method, learner, selector)
     if is_leader():
         _write_report(part, method, learner.steps)
     barrier()
@@ -132,7 +135,15 @@ def _test_sizes(config: TrainConfig, size: int, device: torch.device) -> _TestSi
     if size > _LARGE_MODEL and device.type == "cpu":
         console.print("This model needs a GPU. Here its steps are slow, and its matches kept tiny.")
         sizes = _TINY_SIZES
-    return _TestSizes(*(getattr(config, name) or usual for name, usual in sizes._asdict().items()))
+        if not config.check_deals and config.select_by != "loss":
+            kept = "the weights of least held-out loss" if config.imitates else "its latest weights"
+            console.print(f"So it keeps {kept}, unless you give check_deals.")
+    return _TestSizes(
+        config.check_deals or sizes.check_deals,
+        config.final_deals or sizes.final_deals,
+        config.test_games or sizes.test_games,
+        sizes.too_short and not config.check_deals,
+    )
 
 
 def _method(run: Run, config: TrainConfig, model: Model, sizes: _TestSizes) -> Method[Any]:
@@ -164,11 +175,11 @@ def _write_report(run: Run, method: Method[Any], last_step: int) -> None:
     best, notes = load_weights(Weights(str(run.folder.absolute())).path(), run.config.code)
     step = notes.get("step", 0)
     console.print(
-        f"Measuring the weights of step {step:,}, which did best."
+        f"Measuring the kept weights, of step {step:,}."
         if step
         else "No check beat the starting weights, so those are kept. Measuring them."
     )
-    if not step and run.config.imitates and run.config.select_by != "loss":
+    if not step and run.config.imitates and "selection_loss" not in notes:
         console.print("To keep the weights that play most like the games, use select_by=loss.")
     figures = method.report(best.to(method.model.device))
     report = {"version": 1, **notes, "last_step": last_step, **figures}

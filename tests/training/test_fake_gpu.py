@@ -1,18 +1,22 @@
 """Each method's steps on the meta device, which holds no data and stands in for a GPU."""
 
+import functools
 import itertools
 import sys
 from collections import Counter
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import ClassVar
 
 import pytest
 import torch
+import torchgen
+import yaml
 from torch.utils._python_dispatch import TorchDispatchMode
 from torch.utils._pytree import tree_leaves
 
-from doudizhu import load_agent
+from doudizhu import duplicate_match, load_agent, load_bidder
 from doudizhu.models.evaluator import Evaluator
 from doudizhu.models.families.bidding import BidNetwork
 from doudizhu.models.families.deeprocket import DeepRocket
@@ -44,11 +48,36 @@ RUNS = {
 }
 
 
+@functools.cache
+def torchs_operators():
+    table = Path(torchgen.__file__).parent / "packaged/ATen/native/native_functions.yaml"
+    entries = yaml.load(table.read_text("utf-8"), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+    return {entry["func"].partition("(")[0]: entry for entry in entries}
+
+
+def has_mps_kernel(name):
+    """An operator with no kernels of its own is made of others, on any device."""
+    if name == "float64":
+        return False
+    entry = torchs_operators()[name]
+    backends = {one.strip() for key in entry.get("dispatch", ()) for one in key.split(",")}
+    if "MPS" in backends or any(
+        one.startswith("Composite") and "Nested" not in one for one in backends
+    ):
+        return True
+    if "structured_delegate" in entry:
+        return has_mps_kernel(entry["structured_delegate"])
+    return not backends
+
+
 class FakeGpu(TorchDispatchMode):
     """Counts operations and waits, and refuses a CPU tensor that was not sent to the device.
 
     An operation whose shape depends on data would wait too, and the meta device refuses those.
     """
+
+    seen: ClassVar = set()
+    """The operators that ran on the device, and float64 if one met that."""
 
     def __init__(self):
         super().__init__()
@@ -61,6 +90,10 @@ class FakeGpu(TorchDispatchMode):
         ]
         if not any(tensor.is_meta for tensor in tensors):
             return operation(*arguments, **options)
+        if operation.namespace == "aten":
+            self.seen.add(operation.__name__.removesuffix(".default"))
+        if any(one.is_meta and one.dtype == torch.float64 for one in tensors):
+            self.seen.add("float64")
         self.operations += not operation.is_view
         assert all(tensor.is_meta or tensor.ndim == 0 for tensor in tensors), operation
         if operation == aten._local_scalar_dense.default:
@@ -135,6 +168,35 @@ def test_a_step_keeps_to_the_device_and_never_waits_for_it(start, run, scales_lo
     assert all(metric.is_meta for metric in metrics.values())
     weights = list(learner.networks.parameters())
     assert all(weight.grad is not None for weight in weights)  # or several ranks would hang
+
+
+@pytest.fixture
+def operators_without_mps():
+    FakeGpu.seen.clear()
+    return lambda: FakeGpu.seen and sorted(itertools.filterfalse(has_mps_kernel, FakeGpu.seen))
+
+
+@pytest.mark.parametrize("run", RUNS)
+def test_every_operator_of_a_method_runs_on_apples_gpu(start, operators_without_mps, run):
+    method, learner = start(run)
+    with FakeGpu():
+        learner.step(partial(method.loss, learner.evaluator, next(method.batches(learner))))
+    assert operators_without_mps() == []
+
+
+@pytest.mark.parametrize("name", ["selfplay", "deeprocket", "level3", "search:4", f"search:4:{V1}"])
+def test_so_does_every_operator_of_play_and_search(operators_without_mps, monkeypatch, name):
+    monkeypatch.setattr("doudizhu.models.device.pick_device", lambda _: torch.device("meta"))
+    monkeypatch.setattr("doudizhu.agents.search.agent.count_candidates", lambda *_: 3)
+    bidders = load_bidder("bidnet"), load_bidder("always")
+    duplicate_match(load_agent(name), load_agent("rules"), deals=2, bidders=bidders, workers=1)
+    assert operators_without_mps() == []
+
+
+def test_an_operator_without_a_kernel_is_noticed(operators_without_mps):
+    with FakeGpu():
+        torch.ones(3, device="meta").take(torch.zeros(1, dtype=torch.int64, device="meta")).exp()
+    assert operators_without_mps() == ["take"]
 
 
 def test_the_fake_notices_a_wait_and_a_tensor_on_the_wrong_device():

@@ -45,7 +45,10 @@ def test_later_weights_that_play_worse_are_not_kept(cli, tmp_path, store, monkey
     step, untrained = Learner.step, DeepRocket(settings().model)
     monkeypatch.setattr(Learner, "step", forget_after_first_check)
     options = "init=deeprocket steps=12 checks=2 check_deals=50 final_deals=2 test_games=5 out=run"
-    assert cli("train", f"records={store}", "batch_size=16", *options.split()).code == 0
+    assert (
+        cli("train", f"records={store}", "batch_size=16", "select_by=wp", *options.split()).code
+        == 0
+    )
     _, notes = load_weights(tmp_path / "run" / "weights.safetensors")
     assert (notes["step"] < 12, notes["selection_wp"] > 0.3) == (True, True)
 
@@ -57,9 +60,24 @@ def test_the_kept_weights_are_judged_again_once_the_opponent_has_changed(
     save_weights(rival, DeepRocket(settings().model), {})
     options = "init=deeprocket steps=2 checks=1 check_deals=40 final_deals=2 test_games=5 out=run"
     unchanging = f"records={store}", f"opponent={rival}", "batch_size=16", "learning_rate=1e-9"
-    assert cli("train", *unchanging, *options.split()).code == 0
+    assert cli("train", *unchanging, "select_by=wp", *options.split()).code == 0
     assert read_notes(kept)["selection_wp"] > 0.8
 
     shutil.copy(kept, rival)
     assert cli("train", "resume=run", "steps=4").code == 0
     assert (read_notes(kept)["step"], read_notes(kept)["selection_wp"]) == (4, 0.5)
+
+
+def test_matches_that_were_cut_to_two_deals_choose_nothing(
+    cli, tmp_path, store, quick_run, monkeypatch, curves
+):
+    monkeypatch.setattr("doudizhu.training.train._LARGE_MODEL", 0)
+    options = [one for one in quick_run if not one.startswith(("check_deals", "test_games"))]
+    assert cli("train", f"records={store}", *options, "out=a").code == 0
+    losses = {event.step: event.value for event in curves(tmp_path / "a")["held_out_loss"]}
+    notes = read_notes(tmp_path / "a" / "weights.safetensors")
+    assert (notes["step"], "selection_wp" in notes) == (min(losses, key=losses.get), False)
+
+    unlearning = "method=distill", "init=deeprocket", "learning_rate=0.5", "batch_size=8"
+    assert cli("train", *unlearning, "steps=2", "checks=1", "out=b").code == 0
+    assert read_notes(tmp_path / "b" / "weights.safetensors")["step"] == 2

@@ -6,7 +6,6 @@ from collections.abc import Generator
 from functools import partial
 
 import numpy as np
-from rich.console import Console
 
 from doudizhu.agents.network import NetworkAgent
 from doudizhu.errors import DoudizhuError
@@ -16,6 +15,7 @@ from doudizhu.models.evaluator import Evaluator
 from doudizhu.models.family import CardModel, Model
 from doudizhu.support.jit import Ints
 from doudizhu.support.parallel import map_ahead, worker_count
+from doudizhu.support.progress import PlainConsole
 from doudizhu.training.config import TrainConfig
 from doudizhu.training.learner import Learner
 from doudizhu.training.method import HELD_OUT_LOSS, Batch, Method
@@ -27,6 +27,7 @@ from doudizhu.training.supervised.samples import ALL_SEATS, Games, Selection, al
 
 _PREFETCH_THREADS = 4
 _TEST_GAMES_PER_CHECK_GAME = 10
+_LEAST_CHECK_GAMES = 20
 _GAMES_COUNTED = 500  # to estimate the size of an epoch
 
 
@@ -39,7 +40,8 @@ class Imitation(Method[Batch]):
         self._game_count = len(learned) + len(held_out)
         self.source = f"{'the chosen turns of ' * bool(config.players)}{self._game_count:,} games"
         self.epoch_size = self._count_choices(games, learned)
-        checked = held_out[: max(test_games // _TEST_GAMES_PER_CHECK_GAME, 1)]
+        least = 1 if config.test_games else _LEAST_CHECK_GAMES
+        checked = held_out[: max(test_games // _TEST_GAMES_PER_CHECK_GAME, least)]
         self._tested, self._checked = games.take(held_out[:test_games]), games.take(checked)
 
     @abstractmethod
@@ -69,7 +71,7 @@ class Imitation(Method[Batch]):
         return scalars | {HELD_OUT_LOSS: loss}, phrases
 
     def report(self, best: Model) -> dict[str, object]:
-        accuracy, out = self._accuracy(best, self._tested), Console(highlight=False)
+        accuracy, out = self._accuracy(best, self._tested), PlainConsole()
         out.print(f"\nAccuracy on {len(self._tested):,} held-out games", style="bold")
         out.print(held_out_table(accuracy))
         return {

@@ -52,6 +52,11 @@ class Games:
         seats = None if self.seats is None else self.seats[indices]
         return type(self)(_read_only(self.rows[indices]), seats)
 
+    def deal_fingerprints(self) -> Ints:
+        fingerprints = np.empty(len(self), np.int64)
+        _write_fingerprints(self.rows, fingerprints)
+        return fingerprints
+
     def split(self) -> tuple[Ints, Ints]:
         """Of the games with a seat that counts: those to learn from, and the held-out tenth."""
         is_held_out = np.empty(len(self), np.bool_)
@@ -111,10 +116,20 @@ def _read_only(rows: Rows) -> Rows:
 
 
 @kernel
+def _fingerprint(deal: Row) -> int:
+    """Of the hands alone, so all games of a deal have the same, whoever is landlord."""
+    return draw(deal.hands[0], 0) ^ draw(deal.hands[1], 0) ^ draw(deal.hands[2], 0)
+
+
+@kernel
+def _write_fingerprints(games: Rows, fingerprints: Ints) -> None:
+    for game in range(len(games)):
+        fingerprints[game] = _fingerprint(games[game].deal)
+
+
+@kernel
 def _is_held_out(deal: Row) -> bool:
-    """Decided by the hands alone, so all games of a deal fall on one side, whoever is landlord."""
-    fingerprint = draw(deal.hands[0], 0) ^ draw(deal.hands[1], 0) ^ draw(deal.hands[2], 0)
-    return draw_below(fingerprint, 0, HELD_OUT_ONE_IN) == 0
+    return draw_below(_fingerprint(deal), 0, HELD_OUT_ONE_IN) == 0
 
 
 @kernel

@@ -8,6 +8,8 @@ import torch
 
 from doudizhu import load_agent, write_records
 from doudizhu.arena.generate import generate_games
+from doudizhu.models.families.deeprocket import DeepRocket
+from doudizhu.models.weights import save_weights
 from doudizhu.training.supervised.accuracy.measure import accuracy_on_records
 
 FEW_TESTS = "checks=2", "check_deals=2", "final_deals=2", "test_games=200", "device=cpu"
@@ -32,7 +34,7 @@ def report(folder):
 def test_any_family_imitates_a_player_and_is_kept_by_held_out_loss(
     cli, tmp_path, two_styles, generated, curves
 ):
-    options = "init=selfplay", "player=greedy", "select_by=loss", "steps=40", "batch_size=64"
+    options = "init=selfplay", "player=greedy", "steps=40", "batch_size=64"
     gains = "optimizer=adamw", "learning_rate=0.003"
     outcome = cli("train", f"records={two_styles}", *options, *gains, *FEW_TESTS, "out=r")
     assert "the chosen turns of 150 games" in outcome.err
@@ -55,7 +57,8 @@ def test_any_family_imitates_a_player_and_is_kept_by_held_out_loss(
 
 def test_the_given_weights_are_kept_unless_a_check_beats_them(cli, tmp_path, two_styles):
     options = "init=deeprocket", "learning_rate=1", "steps=6", "batch_size=8", "min_rating=1000"
-    outcome = cli("train", f"records={two_styles}", *options, *FEW_TESTS, "check_deals=20", "out=r")
+    checks = "select_by=wp", "check_deals=20"
+    outcome = cli("train", f"records={two_styles}", *options, *FEW_TESTS, *checks, "out=r")
     assert ("(the start, to beat)" in outcome.err, "best yet" in outcome.err) == (True, False)
     assert ("select_by=loss" in outcome.err, report(tmp_path / "r")["games"]) == (True, 150)
     before, after = (load_agent(name).model.state_dict() for name in ("deeprocket", "r"))
@@ -87,3 +90,41 @@ def test_an_unknown_player_is_refused_and_leaves_no_run(cli, tmp_path, two_style
     outcome = cli("train", f"records={two_styles}", "player=nobody", *FEW_TESTS, "out=r")
     assert (outcome.code, "'nobody'" in outcome.err, "greedy" in outcome.err) == (1, True, True)
     assert not (tmp_path / "r").exists()
+
+
+def test_accuracy_leaves_out_the_deals_that_a_run_and_its_start_learned(
+    cli, tmp_path, generated, fixture_dir
+):
+    def measure(*options, games="all.ddz"):
+        found = json.loads(cli("accuracy", games, "--json", *options).out)
+        return found["games"], found["learned_games"]
+
+    parts = {"a": generated[:40], "b": generated[40:80], "all": generated[:100]}
+    for name, games in parts.items():
+        write_records(games, tmp_path / f"{name}.ddz")
+    for name, start in (("a", fixture_dir / "v1.safetensors"), ("b", "a")):
+        options = f"init={start}", f"records={name}.ddz", "steps=1", "batch_size=4", f"out={name}"
+        assert cli("train", *options, *FEW_TESTS).code == 0
+    a, b = (40 - report(tmp_path / name)["held_out_games_tested"] for name in "ab")
+    assert measure("--agent", "a") == measure("--agent", "a/weights.safetensors") == (100 - a, a)
+    assert measure("--agent", "b") == (100 - a - b, a + b)
+    assert measure("--agent", "rules") == (100, 0)
+    assert measure("--agent", "rules", "--unseen-by", "a") == (100 - a, a)
+    assert f"Left out {a} game(s)" in cli("accuracy", "a.ddz", "--agent", "a").err
+    (tmp_path / "a" / "games.ddz").unlink()
+    assert measure("--agent", "a", games="a.ddz") == (40 - a, a)
+
+
+@pytest.mark.parametrize("device", ["cpu", "cuda"])
+@pytest.mark.parametrize("method", ["supervised", "selfplay", "distill"])
+def test_defaults_follow_the_weights_of_init(settings, tmp_path, tiny_config, method, device):
+    def defaults(*overrides):
+        config = settings(f"device={device}", *overrides)
+        return config.optimizer, config.batch_size, config.checkpoint_seconds, config.learning_rate
+
+    save_weights(tmp_path / "w", DeepRocket(replace(tiny_config, architecture="paper")), {})
+    *followed, rate = defaults(f"method={method}", f"init={tmp_path / 'w'}")
+    *papers, fresh_rate = defaults("model=paper")
+    *compacts, compact_rate = defaults(f"method={method}", "init=deeprocket")
+    assert followed == papers != compacts
+    assert rate < min(fresh_rate, compact_rate) / 3

@@ -26,7 +26,8 @@ def test_from_a_platforms_table_to_a_game_against_the_tuned_model(cli, root, fix
     report = json.loads((tmp_path / "runs" / "mine" / "report.json").read_text())
     assert (report["games"], report["held_out_games_tested"], report["last_step"]) == (6, 2, 10)
     old, new = (re.search(r"Top 1 +(\d+) +([\d.]+)%", one).groups() for one in (before, after))
-    assert new[0] == old[0] == "53"  # the choices of p01 and p03, of 107
+    assert new[0] == old[0]
+    assert "of 2 games" in before
     assert report["step"] or new == old
     assert "runs/mine less deeprocket" in compared
     assert ("against runs/mine" in played, "You lose" in played) == (True, True)

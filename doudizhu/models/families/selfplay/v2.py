@@ -107,7 +107,7 @@ class SelfPlayV2(SelfPlayModel):
         situations = situation(positions, histories)
         with torch.no_grad():  # it learns from the true hands alone
             hazards = self.threats(situations, threats)
-        by_slot = hazards.take(owners[:, None, None] * hazards[0].numel() + cells)
+        by_slot = hazards.flatten()[owners[:, None, None] * hazards[0].numel() + cells]
         opponents, partner = by_slot[..., 0] + by_slot[..., 1], by_slot[..., 2]
         before_the_last_play = opponents[:, 1:_RISKIEST].sum(dim=1, keepdim=True)
         beaten = _chances(torch.cat([opponents, partner, before_the_last_play], dim=1))

@@ -3,9 +3,9 @@
 from typing import Any
 
 from rich import box
-from rich.console import Console
 from rich.table import Column, Table
 
+from doudizhu.support.progress import PlainConsole
 from doudizhu.training.supervised.accuracy.tally import ALL, GROUPINGS, Accuracy
 
 _TITLES = {"top1": "Top 1", "top3": "Top 3", "action": "Action", "kickers": "Kickers"}
@@ -37,7 +37,7 @@ def summary(accuracy: Accuracy) -> dict[str, Any]:
 
 
 def print_accuracy(agent: str, accuracy: Accuracy) -> None:
-    out = Console(highlight=False, markup=False, emoji=False)
+    out = PlainConsole()
     out.print(f"{agent} beside the recorded moves of {accuracy.games:,} games", style="bold")
     overall = _table("", "Decisions", "Agreement", "95% interval")
     for measure, title in _TITLES.items():
