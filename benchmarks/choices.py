@@ -24,7 +24,7 @@ TASKS = (
     ("selfplay", "selfplay", 40, 1.5),
     ("search", "search", 3, 1.0),
     ("search:8", "search", 3, 0.25),
-    ("review", "review", 1, 1 / 3),
+    ("review", "review", 1, 2 / 3),
 )
 
 

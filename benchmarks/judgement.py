@@ -28,7 +28,7 @@ MAX_ERROR = 0.05
 HAND_BANDS = [0, 0.05, 0.1, 0.15, 0.2, 0.3, 0.5, 0.8, 1]
 MAX_HAND_ERROR = 0.1
 FIRST_TURNS = 6
-LEAST_FLAGS_KEPT = 0.8
+LEAST_FLAGS_KEPT = 0.95
 SAMPLED_SHARE = 1 / 30  # so that few positions share a game
 
 

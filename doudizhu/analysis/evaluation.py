@@ -72,6 +72,11 @@ class MoveEvaluation:
         """The win chance that it gives up against the best move."""
         return self._gap(move, WIN)
 
+    def may_beat(self, move: Move, by: float) -> list[Move]:
+        """The moves that, for all that their margins say, may gain this much win chance on it."""
+        gaps = {one: (values - self._values[move])[:, WIN] for one, values in self._values.items()}
+        return [one for one in self.moves if sum(self._mean(gaps[one], _DIGITS[WIN])) >= by]
+
     def is_close(self, move: Move) -> bool:
         """Whether it is too close to the best move to call."""
         gap = self._gap(move, self._aim)

@@ -20,9 +20,9 @@ from doudizhu.tactics.solver import solve
 _ALTERNATIVES = 3
 # The networks err too, so even a loss that is clear of the sampling noise must be this large.
 _LEAST_LOSS = {"blunder": 0.2, "mistake": 0.05}
-# Most moves are plainly sound. So each is screened in a seventh of the deals, and only those
-# that lose this much there get the full effort.
-_SCREENING, _SUSPECT = 7, 0.03
+# Most moves are plainly sound. So each is screened in a quarter of the deals, and gets the full
+# effort only if its margins leave room for a mistake.
+_SCREENING = 4
 _TURNS_AT_ONCE = 6  # they share the networks' calls
 _HINDSIGHT_EFFORT = 200_000
 _HINDSIGHT_TRIES = 3
@@ -131,9 +131,10 @@ def grade_turns(
     quick = quicker(searcher, screening)
     evaluations = dict(zip(choices, evaluate(quick, [*choices.values()]), strict=True))
     suspects = {
-        index: _rivals(choices[index], played[index][1], evaluation)
+        index: _with_rivals(choices[index], [played[index][1], *rivals])
         for index, evaluation in evaluations.items()
-        if quick.effort < searcher.effort and evaluation.loss(played[index][1]).value >= _SUSPECT
+        if quick.effort < searcher.effort
+        and (rivals := evaluation.may_beat(played[index][1], _LEAST_LOSS["mistake"]))
     }
     evaluations |= zip(suspects, evaluate(searcher, [*suspects.values()]), strict=True)
     for index, evaluation in evaluations.items():
@@ -149,10 +150,9 @@ def grade_move(move: Move, evaluation: MoveEvaluation) -> str:
     return next(grades, "good") if loss.value > loss.margin else "good"
 
 
-def _rivals(candidates: Candidates, move: Move, screened: MoveEvaluation) -> Candidates:
-    """`move`, those that did better, and the policy's likeliest, which the agent may yet choose."""
-    better = [one.cards.packed for one in screened.moves[: screened.moves.index(move)]]
-    kept = [move.cards.packed, *better, candidates.cards[0]]
+def _with_rivals(candidates: Candidates, moves: list[Move]) -> Candidates:
+    """`moves`, and the policy's likeliest, which the agent may yet choose."""
+    kept = [candidates.cards[0], *(move.cards.packed for move in moves)]
     return candidates.take(np.flatnonzero(np.isin(candidates.cards, kept)))
 
 
