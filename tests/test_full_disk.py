@@ -1,6 +1,7 @@
 """A limit on file size makes writes fail part of the way through, as a full disk does."""
 
 from contextlib import contextmanager
+from dataclasses import replace
 
 import pytest
 
@@ -29,7 +30,7 @@ def test_records_keep_the_last_good_file(cli, tmp_path, name):
     cli("records", "generate", "--games", 5, "--out", name)
     before = files_in(tmp_path)
     with room_for(10_000):
-        outcome = cli("records", "generate", "--games", 500, "--out", name)
+        outcome = cli("records", "generate", "--games", 500, "--out", name, "--force")
     assert (outcome.code, name in outcome.err, files_in(tmp_path)) == (1, True, before)
 
 
@@ -58,3 +59,13 @@ def test_the_history_gets_no_half_game(history, example_record):
     with room_for(len(before) + 50), pytest.raises(OSError, match="too large"):
         History().add(example_record)
     assert history.read_bytes() == before
+
+
+def test_the_history_is_listed_and_exported_without_any_room(history, example_record):
+    yours = replace(example_record, agents=("you", "rules", "rules"))
+    History().keep_review(History().add(yours), {"turns": []})
+    History().add(replace(yours, id="not yet indexed"))
+    with room_for(0):
+        assert [game.is_reviewed for game in History().games()] == [False, True]
+        assert History().export() == history.read_text()
+    assert not History().database.files_set_aside()

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from pydantic import BaseModel, Field, StrictBool, StrictInt
+from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictInt
 
 from doudizhu.game.packed.engine import MAX_BIDS
 from doudizhu.game.rules import POINTS, PRESETS, Rules
@@ -11,6 +11,8 @@ from doudizhu.notation.cards import NUMBERS, Notation
 
 
 class WithCards(BaseModel):
+    model_config = ConfigDict(extra="forbid")  # or a typo would get the answer for another game
+
     jokers: str | None = Field(
         None, description="How the jokers are spelled, as `SMALL,BIG`, if that is in doubt."
     )

@@ -28,7 +28,7 @@ Level = Annotated[
 
 
 class MoveRequest(Position):
-    model_config = ConfigDict(extra="forbid", json_schema_extra={"examples": [_POSITION]})
+    model_config = ConfigDict(json_schema_extra={"examples": [_POSITION]})
 
     level: Level = None
 
@@ -41,9 +41,7 @@ class AdviceRequest(MoveRequest):
 
 class BidRequest(WithCards):
     # Strict, or `true` would be a bid of 1.
-    model_config = ConfigDict(
-        extra="forbid", strict=True, json_schema_extra={"examples": [_BIDDING]}
-    )
+    model_config = ConfigDict(strict=True, json_schema_extra={"examples": [_BIDDING]})
 
     hand: str = Field(description="The bidder's 17 cards.")
     bids: list[int] = Field(
@@ -70,9 +68,7 @@ def _dealt_hand(ranks: list[str]) -> Hand:
 
 
 class DoubleRequest(WithCards):
-    model_config = ConfigDict(
-        extra="forbid", strict=True, json_schema_extra={"examples": [_DOUBLING]}
-    )
+    model_config = ConfigDict(strict=True, json_schema_extra={"examples": [_DOUBLING]})
 
     seat: str = Field(description="Who chooses: `landlord`, `down` or `up`.")
     hand: str = Field(description="What that seat holds: 17 cards, or the landlord's 20.")

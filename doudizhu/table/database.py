@@ -1,20 +1,23 @@
 """`history.sqlite`: an index of `games.jsonl`, and the reviews and challenges of its games."""
 
 import hashlib
+import secrets
 import sqlite3
+import threading
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from typing import TypeAlias, TypeVar
 
 from doudizhu.errors import DoudizhuError, Message
 from doudizhu.notation.cards import UNTOLD
-from doudizhu.records.faults import Fault, Warned, entry_of
-from doudizhu.records.files.lines import Line, read_lines
+from doudizhu.records.faults import Warned, entry_of
+from doudizhu.records.files.lines import Line
 from doudizhu.records.formats.jsonl import read_json_lines
 from doudizhu.records.options import ReadOptions
 from doudizhu.records.record import Record
-from doudizhu.table.game_log import agent_in, friends_in, your_seat
+from doudizhu.table.game_log import Aid, agent_in, friends_in, log_lines, your_seat
 
 VERSION = 1
 
@@ -34,23 +37,93 @@ CREATE TABLE IF NOT EXISTS duplicates (
 PRAGMA user_version = {VERSION};
 COMMIT;
 """
+# What follows from no log. A row of the wrong types is damaged.
+_KEPT = {
+    "reviews": "typeof(choices) = 'integer' AND typeof(loss) = 'real'",
+    "duplicates": "typeof(deals) = 'integer' AND typeof(rival) = 'integer'",
+}
+_DAMAGE = sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR
+_SET_ASIDE = "history-damaged-{}.sqlite"
+_rebuilding = threading.Lock()
+
+Result = TypeVar("Result")
+Work: TypeAlias = Callable[[sqlite3.Connection], Result]
 
 
-@contextmanager
-def transaction(path: Path) -> Iterator[sqlite3.Connection]:
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with closing(sqlite3.connect(path, timeout=30)) as database, database:
+class Database:
+    """A damaged file is set aside, and a new one gets the log and all that can be saved of it."""
+
+    def __init__(self, log: Path) -> None:
+        self._log, self.path = log, log.with_name("history.sqlite")
+
+    def read(self, work: Work[Result]) -> Result:
+        """Where the file cannot be brought up to date, as on a full disk, on a copy in memory."""
+        with self._refusing():
+            with suppress(sqlite3.Error, OSError):
+                return self._mending(work)
+            return self._transact(":memory:", work, self.path)
+
+    def write(self, work: Work[object]) -> None:
+        with self._refusing():
+            self._mending(work)
+
+    def take_over(self, other: "Database") -> None:
+        """Its reviews and challenges."""
+        self.write(lambda database: _copy_kept_rows(other.path, database))
+
+    def files_set_aside(self) -> list[str]:
+        return sorted(path.name for path in self.path.parent.glob(_SET_ASIDE.format("*")))
+
+    @contextmanager
+    def _refusing(self) -> Iterator[None]:
+        try:
+            yield
+        except (sqlite3.Error, OSError) as error:
+            reason = error.strerror if isinstance(error, OSError) else error
+            failure = Message("history_failed", file=self.path.name, reason=reason)
+            raise DoudizhuError(failure) from None
+
+    def _mending(self, work: Work[Result]) -> Result:
+        with _suppress_damage():
+            return self._transact(self.path, work)
+        with _rebuilding:
+            with _suppress_damage():  # another thread may have rebuilt it meanwhile
+                return self._transact(self.path, work)
+            aside = self.path.rename(self.path.with_name(_SET_ASIDE.format(secrets.token_hex(4))))
+            return self._transact(self.path, work, aside)
+
+    def _transact(self, place: Path | str, work: Work[Result], old: Path | None = None) -> Result:
+        with closing(sqlite3.connect(place, timeout=30)) as database, database:
             database.row_factory = sqlite3.Row
             (version,) = database.execute("PRAGMA user_version").fetchone()
             if version > VERSION:
-                raise DoudizhuError(Message("stored_by_newer", file=path.name))
+                raise DoudizhuError(Message("stored_by_newer", file=self.path.name))
             if not version:
                 database.executescript(_SCHEMA)
-            yield database
-    except (sqlite3.Error, OSError) as error:
-        reason = error.strerror if isinstance(error, OSError) else error
-        raise DoudizhuError(Message("history_failed", file=path.name, reason=reason)) from None
+            if old:
+                _copy_kept_rows(old, database)
+            _update_index(database, self._log)
+            return work(database)
+
+
+@contextmanager
+def _suppress_damage() -> Iterator[None]:
+    """An error without a code comes from a value that cannot be read."""
+    try:
+        yield
+    except sqlite3.DatabaseError as error:
+        if getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF not in _DAMAGE:
+            raise
+
+
+def _copy_kept_rows(path: Path, database: sqlite3.Connection) -> None:
+    """As many as can be read."""
+    address = f"{path.absolute().as_uri()}?mode=ro"
+    for table, is_sound in _KEPT.items():
+        rows = list[tuple[object, ...]]()
+        with suppress(sqlite3.Error), closing(sqlite3.connect(address, uri=True)) as source:
+            rows.extend(source.execute(f"SELECT * FROM {table} WHERE {is_sound}"))
+        database.executemany(f"INSERT OR IGNORE INTO {table} VALUES (?, ?, ?, ?)", rows)
 
 
 def game_id(line: str, repeat: int = 0) -> str:
@@ -58,12 +131,12 @@ def game_id(line: str, repeat: int = 0) -> str:
     return hashlib.sha256(f"{repeat} {line.strip()}".encode(errors="replace")).hexdigest()[:16]
 
 
-def update_index(database: sqlite3.Connection, log: Path) -> None:
+def _update_index(database: sqlite3.Connection, log: Path) -> None:
     """Follows any change of the log, by whatever program. Only new lines are parsed."""
     stamp = f"{log.stat().st_size} {log.stat().st_mtime_ns}" if log.exists() else ""
     if database.execute("SELECT 1 FROM indexed WHERE log_stamp = ?", [stamp]).fetchone():
         return
-    lines = dict(_lines_by_id(log)) if stamp else {}
+    lines = dict(_lines_by_id(log))
     known = dict(database.execute("SELECT id, line FROM games").fetchall())
     new = [(key, *line, *_columns(line)) for key, line in lines.items() if key not in known]
     moved = [(number, key) for key, (number, _) in lines.items() if known.get(key) != number]
@@ -84,8 +157,7 @@ def record_in(line: Line) -> Record | None:
 
 def _lines_by_id(log: Path) -> Iterator[tuple[str, Line]]:
     repeats = Counter[str]()
-    for line in read_lines(log):
-        number, text = (line.line, "") if isinstance(line, Fault) else line
+    for number, text in log_lines(log):
         yield game_id(text, repeats[text]), (number, text)
         repeats[text] += 1
 
@@ -95,4 +167,12 @@ def _columns(line: Line) -> tuple[object, ...]:
         return (None,) * 6
     seat, aids = yours
     level, friends = agent_in(record, seat), len(friends_in(record))
-    return int(seat), record.time, level, record.payoffs()[seat], aids, friends
+    points = record.payoffs()[seat]
+    return (
+        int(seat),
+        record.time,
+        level,
+        -abs(points) if Aid.LEFT in aids else points,
+        aids,
+        friends,
+    )

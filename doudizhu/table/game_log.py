@@ -3,9 +3,11 @@
 The person is `you`, or with aids `you (hints, undo)`. Other people are `friend: NAME`.
 """
 
+import io
+import json
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
 from enum import StrEnum
@@ -16,21 +18,25 @@ from filelock import FileLock
 
 from doudizhu.game.episode import Episode
 from doudizhu.game.seat import Seat
+from doudizhu.records.faults import Fault
+from doudizhu.records.files.lines import Line, decode_lines
 from doudizhu.records.record import Record
-from doudizhu.support.files import user_path
+from doudizhu.support.files import link_target, user_path, write_bytes
 
 _YOU = re.compile(r"you(?: \((.+)\))?")
 _FRIEND = "friend: "
 
 
 class Aid(StrEnum):
-    """Why a game says little about the person's strength."""
+    """The marks in a person's name. All but the last say why a game tells little of strength."""
 
     HINTS = "hints"
     UNDO = "undo"
     OPEN_HANDS = "open hands"
     KNOWN_DEAL = "known deal"
     STAND_IN = "stand-in"
+    LEFT = "left"
+    """It counts as lost, or leaving a bad game would improve the statistics."""
 
 
 def data_folder() -> Path:
@@ -48,12 +54,16 @@ def friend(name: str) -> str:
     return _FRIEND + name
 
 
-def your_record(game: Episode, you: int, names: Sequence[str], aids: Iterable[Aid]) -> Record:
-    """`names` are by player. The record has the present time."""
+def your_record(
+    game: Episode, you: int, names: Sequence[str], aids: Iterable[Aid], auto_turns: Collection[int]
+) -> Record:
+    """`names` are by player, and did not play `auto_turns`. The record has the present time."""
     marks = ", ".join(sorted(aids))
     players = [*names[:you], f"you ({marks})" if marks else "you", *names[you + 1 :]]
     now = datetime.now().astimezone().isoformat(timespec="seconds")
-    return replace(Record.of(game, players), time=now)
+    record = Record.of(game, players)
+    auto = tuple(turn in auto_turns for turn in range(len(record.moves)))
+    return replace(record, time=now, auto=auto)
 
 
 def your_seat(record: Record) -> tuple[Seat, str] | None:
@@ -74,17 +84,35 @@ def friends_in(record: Record) -> list[str]:
     return [name.removeprefix(_FRIEND) for name in record.agents if name.startswith(_FRIEND)]
 
 
-def append_line(path: Path, text: str) -> None:
-    """If the write fails, as on a full disk, the file is left as it was."""
+def log_lines(path: Path) -> Iterator[Line]:
+    """Those that are not blank. One that cannot be read is empty."""
+    content = _narrowed(path.read_bytes()) if path.exists() else b""
+    for line in decode_lines(str(path), io.BytesIO(content), None):
+        yield (line.line, "") if isinstance(line, Fault) else line
+
+
+def append_lines(path: Path, text: str) -> None:
+    """If the write fails, as on a full disk, the file keeps the games that it had."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(path.with_name(".games.lock")), path.open("a+b", buffering=0) as file:
-        end = file.seek(0, os.SEEK_END)
-        file.seek(max(end - 1, 0))
-        line = b"" if file.read(1) in (b"", b"\n") else b"\n"
-        line += text.encode()
-        try:
-            while line:
-                line = line[file.write(line) :]
-        except OSError:
-            file.truncate(end)
-            raise
+    with FileLock(path.with_name(".games.lock")):
+        stored = path.read_bytes() if path.exists() else b""
+        if (content := _narrowed(stored)) != stored:
+            write_bytes(link_target(path), content)
+        rest = (b"" if content[-1:] in (b"", b"\n") else b"\n") + text.encode()
+        with path.open("ab", buffering=0) as file:
+            try:
+                while rest:
+                    rest = rest[file.write(rest) :]
+                os.fsync(file.fileno())
+            except OSError:
+                file.truncate(len(content))
+                raise
+
+
+def _narrowed(content: bytes) -> bytes:
+    """An editor may have saved the log as UTF-16, and an earlier release added UTF-8 to that."""
+    if (encoding := json.detect_encoding(content)).startswith("utf-8"):
+        return content
+    wide, start, rest = content.partition(b'{"version"')
+    whole = wide[: len(wide) // 2 * 2].decode(encoding, "replace")
+    return whole.rstrip().encode() + b"\n" + start + rest

@@ -1,19 +1,23 @@
 """One person's saved games, with their reviews and challenge results."""
 
 import json
+import shutil
 import sqlite3
 import zlib
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import Any, NamedTuple, TypeVar
 
 from doudizhu.errors import DoudizhuError, Message
 from doudizhu.game.seat import Seat
 from doudizhu.records.formats.jsonl import format_json
 from doudizhu.records.record import Record
-from doudizhu.table.database import game_id, record_in, transaction, update_index
-from doudizhu.table.game_log import append_line, data_folder
+from doudizhu.table.database import Database, game_id, record_in
+from doudizhu.table.game_log import Aid, append_lines, data_folder, log_lines, your_seat
 
 OWNER = ""
+
+Item = TypeVar("Item")
 
 _GAMES = """
 FROM games LEFT JOIN reviews USING (id) LEFT JOIN duplicates USING (id) WHERE seat NOT NULL
@@ -56,12 +60,22 @@ class History:
 
     def __init__(self, person: str = OWNER) -> None:
         self.folder = data_folder() if person == OWNER else data_folder() / "visitors" / person
-        self.log, self._database = self.folder / "games.jsonl", self.folder / "history.sqlite"
+        self.log = self.folder / "games.jsonl"
+        self.database = Database(self.log)
 
     def add(self, record: Record) -> str:
         """Returns the game's id. Raises OSError if it cannot be written."""
-        append_line(self.log, line := format_json(record))
+        append_lines(self.log, line := format_json(record))
         return game_id(line)
+
+    def take_over(self, other: "History") -> None:
+        """Move all its games here. If that is cut short, doing it again finishes it."""
+        if other.log.exists():
+            own = {text for _, text in log_lines(self.log)}
+            lines = (f"{text}\n" for _, text in log_lines(other.log) if text not in own)
+            append_lines(self.log, "".join(lines))
+            self.database.take_over(other.database)
+            shutil.rmtree(other.folder)
 
     def count(self) -> int:
         return sum(row[0] for row in self._rows("SELECT count(seat) FROM games"))
@@ -72,45 +86,53 @@ class History:
 
     def games(self, offset: int = 0, count: int = 50) -> list[SavedGame]:
         """The newest first."""
-        rows = self._rows(f"{_SAVED_GAMES} ORDER BY line DESC LIMIT ? OFFSET ?", count, offset)
-        return list(map(_saved_game, rows))
+        return self._games("ORDER BY line DESC LIMIT ? OFFSET ?", count, offset)
 
     def game(self, key: str) -> SavedGame:
-        if not (key.isalnum() and (rows := self._rows(f"{_SAVED_GAMES} AND id = ?", key))):
+        if not (key.isalnum() and (games := self._games("AND id = ?", key))):
             raise DoudizhuError(Message("no_saved_game"))
-        return _saved_game(rows[0])
+        return games[0]
+
+    def find(self, record_id: str) -> SavedGame | None:
+        games = self._games("AND instr(text, ?)", json.dumps(record_id))
+        return next((game for game in games if game.record.id == record_id), None)
 
     def export(self) -> str:
-        """As JSON Lines, the oldest first."""
-        return "".join(f"{row[0]}\n" for row in self._rows(f"SELECT text {_GAMES} ORDER BY line"))
+        """As JSON Lines, the oldest first. It needs nothing but the log."""
+        games = ((line[1], record_in(line)) for line in log_lines(self.log))
+        return "".join(f"{text}\n" for text, record in games if record and your_seat(record))
 
     def fair_outcomes(self) -> list[Outcome]:
         """Of the games without aids, the oldest first."""
-        query = f"SELECT {', '.join(Outcome._fields)} {_GAMES} AND aids = '' ORDER BY line"
-        return list(map(Outcome._make, self._rows(query)))
+        query = f"SELECT {', '.join(Outcome._fields)} {_GAMES} AND aids IN ('', ?) ORDER BY line"
+        return self._select(Outcome._make, query, Aid.LEFT)
 
     def review(self, key: str) -> dict[str, Any] | None:
+        """A damaged one is forgotten, so that it is made again."""
         rows = self._rows("SELECT summary FROM reviews WHERE id = ?", key) if key.isalnum() else []
-        return json.loads(zlib.decompress(rows[0][0])) if rows else None
+        try:
+            return json.loads(zlib.decompress(rows[0][0])) if rows else None
+        except (zlib.error, TypeError, ValueError):
+            with suppress(DoudizhuError):
+                self._write("DELETE FROM reviews WHERE id = ?", key)
+            return None
 
-    def reviews(self) -> Iterator[tuple[SavedGame, dict[str, Any]]]:
+    def reviews(self, count: int) -> Iterator[tuple[SavedGame, dict[str, Any]]]:
         """The newest first."""
-        for row in self._rows(f"{_SAVED_GAMES} AND choices NOT NULL ORDER BY line DESC"):
-            if review := self.review(row["id"]):
-                yield _saved_game(row), review
+        for game in self._games("AND choices NOT NULL ORDER BY line DESC LIMIT ?", count):
+            if review := self.review(game.id):
+                yield game, review
 
     def keep_review(self, key: str, summary: dict[str, Any]) -> None:
         role, turns = self.game(key).seat.role, summary["turns"]
         losses = [turn["loss"] for turn in turns if turn["seat"] == role and "loss" in turn]
         row = key, len(losses), sum(losses), zlib.compress(json.dumps(summary).encode())
-        with transaction(self._database) as database:
-            database.execute("INSERT OR REPLACE INTO reviews VALUES (?, ?, ?, ?)", row)
+        self._write("INSERT OR REPLACE INTO reviews VALUES (?, ?, ?, ?)", *row)
 
     def keep_duplicate(self, key: str, challenge: str, deals: int, rival: int) -> None:
         """Notes that the game was part of a challenge of so many deals."""
         row = key, challenge, deals, rival
-        with transaction(self._database) as database:
-            database.execute("INSERT OR REPLACE INTO duplicates VALUES (?, ?, ?, ?)", row)
+        self._write("INSERT OR REPLACE INTO duplicates VALUES (?, ?, ?, ?)", *row)
 
     def challenges(self, count: int) -> list[dict[str, Any]]:
         """The newest first, with those that were broken off."""
@@ -119,19 +141,26 @@ class History:
                 sum(points) AS you, sum(rival) AS rival
             {_GAMES} AND challenge NOT NULL GROUP BY challenge ORDER BY 1 DESC LIMIT ?
         """
-        return list(map(dict, self._rows(query, count)))
+        return self._select(dict, query, count)
 
-    def _rows(self, query: str, *values: object) -> list[sqlite3.Row]:
+    def _games(self, clauses: str, *values: object) -> list[SavedGame]:
+        return self._select(_saved_game, f"{_SAVED_GAMES} {clauses}", *values)
+
+    def _rows(self, query: str, *values: object) -> list[tuple[Any, ...]]:
+        return self._select(tuple, query, *values)
+
+    def _select(self, item: Callable[[Any], Item], query: str, *values: object) -> list[Item]:
         if not self.log.exists():  # so that looking leaves no folder behind
             return []
-        with transaction(self._database) as database:
-            update_index(database, self.log)
-            return database.execute(query, values).fetchall()
+        return self.database.read(lambda rows: list(map(item, rows.execute(query, values))))
+
+    def _write(self, statement: str, *values: object) -> None:
+        self.database.write(lambda database: database.execute(statement, values))
 
 
 def _saved_game(row: sqlite3.Row) -> SavedGame:
-    record = record_in((row["line"], row["text"]))
-    assert record, "the index has read this line before"
+    if (record := record_in((row["line"], str(row["text"])))) is None:
+        raise sqlite3.DatabaseError("the index holds a game that it could read before")
     return SavedGame(
         id=row["id"],
         record=record,

@@ -6,8 +6,9 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from doudizhu.agents.auction import bid_or_double
+from doudizhu.agents.bots.rule_bot import RuleBot
 from doudizhu.agents.protocol import Agent, Bidder
-from doudizhu.game.episode import Episode, Event
+from doudizhu.game.episode import Double, Episode, Event
 from doudizhu.game.move import Move
 from doudizhu.game.view import View, ViewBatch
 from doudizhu.roster.loading import agent_of, bidder_of
@@ -39,3 +40,14 @@ class Player(NamedTuple):
         for view, move in zip(views, moves, strict=True):
             view.check(move)
         return moves
+
+
+def played_out(game: Episode) -> tuple[Episode, range]:
+    """A game past its auction that everybody has left, finished by `rules`, and those turns."""
+    assert game.state
+    first = last = len(game.state.moves)
+    while game.is_doubling:
+        game = game.after(Double(False))
+    while game.state and not game.is_played_out:
+        game, last = game.after(RuleBot().act(game.state.view())), last + 1
+    return game, range(first, last)

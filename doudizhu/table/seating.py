@@ -39,6 +39,14 @@ class Seating(BaseModel):
     """Kept for whoever brings the invitation."""
     has_started: bool
     invitation: str = Field(default_factory=_new_secret)
+    departed: dict[int, Person] = {}
+    """By chair, those who held cards in the present deal and have lost their seat."""
+
+    @property
+    def holders(self) -> dict[int, Person]:
+        """By chair, whose histories get the present deal."""
+        seated = {chair: one for chair, one in self.people.items() if one.has_held_cards}
+        return seated | self.departed
 
     @property
     def playing(self) -> dict[int, Person]:
@@ -61,6 +69,8 @@ class Seating(BaseModel):
         if not (self.open_chairs or replaced):
             raise DoudizhuError(Message("no_free_seat"))
         chair = (self.open_chairs or replaced).pop(0)
+        if chair in self.holders:
+            self.departed[chair] = self.holders[chair]
         person = self.people[chair] = Person(name=name, history=history)
         if self.has_started:
             person.status, person.has_held_cards = "waiting", False
@@ -79,6 +89,7 @@ class Seating(BaseModel):
             person.status, person.has_held_cards = "playing", True
 
     def begin_deal(self, aids: set[Aid]) -> None:
+        self.departed = {}
         for person in self.people.values():
             person.has_held_cards = person.status != "replaced"
             person.status = "playing" if person.has_held_cards else "replaced"

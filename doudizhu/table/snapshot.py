@@ -31,10 +31,25 @@ def snapshot(table: Table, chair: int) -> dict[str, Any]:
         "allows_aids": setup.allows_aids,
         "can_undo": table.events_before_last_choice(chair) is not None,
         "can_deal": table.has_next_deal and not seating.people[chair].wants_next_deal,
-        "is_unfinished": _is_unfinished(table, chair),
+        "is_unfinished": bool(setup.friends) or table.is_unfinished(chair),
+        "is_at_stake": table.is_at_stake(chair),
         "challenge": challenge if setup.challenge else None,
         "game": _game(table, chair) if is_dealt_in else None,
         "result": _result(table, chair) if is_dealt_in and table.game.is_played_out else None,
+    }
+
+
+def reminder(table: Table, chair: int) -> dict[str, Any]:
+    """Enough to tell an unfinished game from others."""
+    game, you, setup = table.game, table.player_in(chair), table.setup
+    is_dealt_in = table.seating.has_started and table.seating.people[chair].status != "waiting"
+    return {
+        "level": table.level,
+        "friends": [one.name for other, one in table.seating.people.items() if other != chair],
+        "challenge": {"played": len(table.challenge), "deals": setup.challenge},
+        "role": game.seat_of(you).role if is_dealt_in and game.state else None,
+        "cards_left": len(game.hand_of(you)) if is_dealt_in else None,
+        "is_at_stake": table.is_at_stake(chair),
     }
 
 
@@ -54,14 +69,6 @@ def _chair(table: Table, chair: int) -> dict[str, Any]:
         "wants_next_deal": bool(person and person.wants_next_deal),
         "total": table.totals[chair],
     }
-
-
-def _is_unfinished(table: Table, chair: int) -> bool:
-    """Whether leaving would lose anything."""
-    if table.setup.friends or (table.challenge and table.has_next_deal) or table.awaits_rival:
-        return True
-    has_begun = bool(table.challenge) or table.player_in(chair) in table.game.actors()
-    return has_begun and not table.game.is_played_out
 
 
 def _game(table: Table, chair: int) -> dict[str, Any]:

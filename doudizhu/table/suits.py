@@ -35,10 +35,7 @@ class SuitedGame:
         for part in (*game.deal.hands, game.deal.public):
             parts.append(pick(part, deck))
             deck = tuple(card for card in deck if card not in parts[-1])
-        suited = cls(game.rewound(0), tuple(parts[:-1]), parts[-1])
-        for event in game.events:
-            suited = suited.after(event)
-        return suited
+        return cls(game.rewound(0), tuple(parts[:-1]), parts[-1]).with_events(game.events)
 
     def to_json(self) -> dict[str, Any]:
         return vars(self) | {"game": self.game.to_json()}
@@ -64,6 +61,13 @@ class SuitedGame:
             raise IllegalMoveError(Message("not_your_cards"))
         game = self.game.after(Move(ranks_of(cards)))
         return replace(self, game=game, played=(*self.played, tuple(cards)))
+
+    def with_events(self, events: Iterable[Event]) -> Self:
+        """The same deal, with these in place of its own."""
+        suited = self.rewound(0)
+        for event in events:
+            suited = suited.after(event)
+        return suited
 
     def rewound(self, count: int) -> Self:
         return replace(self, game=self.game.rewound(count), played=self.played[:count])

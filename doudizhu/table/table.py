@@ -1,7 +1,10 @@
 """A table: people and agents in a run of deals, or one person in a duplicate challenge."""
 
+import hashlib
 import random
 import secrets
+from contextlib import suppress
+from dataclasses import replace
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, PlainSerializer, PlainValidator
@@ -17,6 +20,7 @@ from doudizhu.records.record import Record
 from doudizhu.table.game_log import Aid, friend, your_record
 from doudizhu.table.history import OWNER, History
 from doudizhu.table.levels import Levels
+from doudizhu.table.players import played_out
 from doudizhu.table.seating import Person, Seating
 from doudizhu.table.setup import Setup
 from doudizhu.table.suits import SuitedGame
@@ -56,6 +60,8 @@ class Table(BaseModel):
     totals: list[int] = [0] * NUM_SEATS
     """By chair."""
     challenge: list[ChallengeDeal] = []
+    auto_turns: set[int] = set()
+    """Those of the present deal that an agent played in a person's place."""
 
     @classmethod
     def open(cls, levels: Levels, setup: Setup, history: str, rng: random.Random) -> Self:
@@ -120,6 +126,46 @@ class Table(BaseModel):
         is_last = 0 < self.setup.challenge == len(self.challenge)
         return self.game.is_played_out and not self.awaits_rival and not is_last
 
+    def is_unfinished(self, chair: int) -> bool:
+        """Whether there is a game or a challenge to come back to."""
+        has_begun = bool(self.challenge or self.setup.friends) or self._has_acted(chair)
+        is_between_deals = bool(self.challenge) and (self.has_next_deal or self.awaits_rival)
+        return is_between_deals or (has_begun and not self.game.is_played_out)
+
+    def is_at_stake(self, chair: int) -> bool:
+        """Whether leaving now is a loss: there is a landlord, and the person has begun to play."""
+        is_on = self.game.state and not self.game.is_played_out and not self.is_taken_over
+        has_begun = self.challenge or self._has_acted(chair)
+        return bool(is_on and has_begun and self.seating.people[chair].has_held_cards)
+
+    def leave(self, chair: int) -> None:
+        """The leaver gets the game only when it is over, since its record shows all hands."""
+        self._save_game()  # a full disk may have room by now
+        person = self.seating.people[chair]
+        if is_loss := self.is_at_stake(chair):
+            person.aids.add(Aid.LEFT)
+        if is_loss or self.awaits_rival:
+            self.seating.departed[chair] = person
+        self.seating.leave(chair)
+        is_deserted = self.seating.departed and not self.seating.people
+        if is_deserted and self.game.state and not self.game.is_played_out:
+            game, turns = played_out(self.game)
+            self.auto_turns.update(turns)
+            self._advance(self.suited.with_events(game.events))
+
+    def catch_up(self) -> None:
+        """After loading. A game goes to the histories first, so they may be ahead of the table."""
+        for person in self.seating.holders.values():
+            with suppress(DoudizhuError):
+                if not person.saved_as and (saved := History(person.history).find(self._game_id)):
+                    person.saved_as, person.save_failure, record = saved.id, None, saved.record
+                    person.aids = {aid for aid in Aid if aid in saved.aids}
+                    self.auto_turns = {turn for turn, is_auto in enumerate(record.auto) if is_auto}
+                    if not self.game.is_played_out:
+                        self.suited = self.suited.with_events(record.episode().events)
+                        self._settle()
+        self._save_game()
+
     def say(self, chair: int, word: str) -> None:
         """A bid or a double."""
         self._check_turn(chair)
@@ -149,18 +195,22 @@ class Table(BaseModel):
         self.seating.people[chair].wants_next_deal = True
 
     def deal(self, rng: random.Random) -> None:
+        self._save_game()  # a full disk may have room by now
+        self.auto_turns = set()
         game = self.setup.game(Deal.shuffled(rng.randrange(MAX_SEED)), self.rules)
         self.suited = SuitedGame.of(game, rng.randrange(MAX_SEED))
         self.host_player, self.is_taken_over = self.setup.host_player(self.host_player + 1), False
         self.seating.begin_deal({Aid.OPEN_HANDS} if self.setup.open_hands else set())
 
     def apply_agents(self, event: Event) -> None:
-        if (chair := self.chair_to_act) in self.seating.people:
-            self.seating.people[chair].aids.add(Aid.STAND_IN)
+        if (chair := self.chair_to_act) in self.seating.holders:
+            self.seating.holders[chair].aids.add(Aid.STAND_IN)
+            if self.game.state and isinstance(event, Move):
+                self.auto_turns.add(len(self.game.state.moves))
         self._advance(self.suited.after(event))
 
     def apply_rivals(self, points: int) -> None:
-        self.challenge[-1].rival, host = points, self.seating.people[0]
+        self.challenge[-1].rival, host = points, self.seating.holders[0]
         if host.saved_as:
             try:
                 history = History(host.history)
@@ -169,9 +219,12 @@ class Table(BaseModel):
                 host.save_failure = message_of(error)
 
     def record_for(self, chair: int, agent_name: str) -> Record:
-        people = (self.seating.people.get(self.chair_of(player)) for player in PLAYERS)
-        names = [friend(one.name) if one and one.has_held_cards else agent_name for one in people]
-        return your_record(self.game, self.player_in(chair), names, self.seating.people[chair].aids)
+        holders = self.seating.holders
+        people = (holders.get(self.chair_of(player)) for player in PLAYERS)
+        names = [friend(one.name) if one else agent_name for one in people]
+        aids = holders[chair].aids if chair in holders else [Aid.STAND_IN]
+        record = your_record(self.game, self.player_in(chair), names, aids, self.auto_turns)
+        return replace(record, id=self._game_id)
 
     def events_before_last_choice(self, chair: int) -> int | None:
         """Where undo goes: to your latest move that had an alternative, while the game is on."""
@@ -193,25 +246,41 @@ class Table(BaseModel):
         if not self.setup.allows_aids:
             raise DoudizhuError(Message("table_unaided"))
 
+    @property
+    def _game_id(self) -> str:
+        return hashlib.sha256(f"{self.id} {self.game.deal}".encode()).hexdigest()[:16]
+
+    def _has_acted(self, chair: int) -> bool:
+        return self.player_in(chair) in self.game.actors()
+
     def _advance(self, suited: SuitedGame) -> None:
-        self.suited, game = suited, suited.game
-        if not game.is_played_out:
-            return
+        self.suited = suited
+        if self.game.is_played_out:
+            self._settle()
+            self._save_game()
+
+    def _settle(self) -> None:
+        game = self.game
         for player, points in enumerate(game.payoffs()):
             self.totals[self.chair_of(player)] += points
         if self.setup.challenge:
             role, points = game.seat_of(self.host_player).role, game.payoffs()[self.host_player]
             self.challenge.append(ChallengeDeal(role=role, you=points))
-        if not self.is_taken_over:  # or most of its moves were made by others
-            self._save_game()
 
     def _save_game(self) -> None:
-        """Once in each history, though two people at one machine share theirs."""
-        chairs = {one.history: chair for chair, one in reversed(self.seating.playing.items())}
-        for history, chair in chairs.items():
-            name = self.agent_name if history == OWNER else self.level  # it may be a file's path
-            person = self.seating.people[chair]
-            try:
-                person.saved_as = History(history).add(self.record_for(chair, name))
-            except OSError as error:
-                person.save_failure = error.strerror or type(error).__name__
+        """Once in each history, though two people in one browser share theirs."""
+        if not self.game.is_played_out or self.is_taken_over:  # then others made most of its moves
+            return
+        holders = self.seating.holders
+        served = {person.history for person in holders.values() if person.saved_as}
+        for chair, person in holders.items():
+            if person.history not in served:
+                served.add(person.history)
+                name = (
+                    self.agent_name if person.history == OWNER else self.level
+                )  # it may be a path
+                try:
+                    saved_as = History(person.history).add(self.record_for(chair, name))
+                    person.saved_as, person.save_failure = saved_as, None
+                except (OSError, DoudizhuError) as error:
+                    person.save_failure = getattr(error, "strerror", None) or str(error)

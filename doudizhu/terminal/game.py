@@ -8,7 +8,6 @@ from dataclasses import replace
 from typing import TypeVar
 
 import numpy as np
-from rich.console import Console
 from rich.text import Text
 
 from doudizhu.agents.bots.baselines import GreedyAgent, RandomAgent
@@ -29,9 +28,10 @@ from doudizhu.notation.bids import read_answer, read_bids
 from doudizhu.notation.cards import UNTOLD, Notation
 from doudizhu.notation.moves import read_move
 from doudizhu.roster.specs import AgentSpec, BidderSpec
+from doudizhu.support.progress import PlainConsole
 from doudizhu.table.game_log import Aid, your_record
 from doudizhu.table.history import History
-from doudizhu.table.players import Player
+from doudizhu.table.players import Player, played_out
 
 Answer = TypeVar("Answer")
 
@@ -56,9 +56,11 @@ def play_in_terminal(
     notation: Notation,
 ) -> None:
     seat = None if role is None else Seat.parse(role)
+    known_deals = seed is not None
     seed = secrets.randbelow(1_000_000) if seed is None else seed
     check_seed(seed)
-    games = TerminalGames(Player.load(agent, bidder), replace(rules, springs=True), seed, notation)
+    others, rules = Player.load(agent, bidder), replace(rules, springs=True)
+    games = TerminalGames(others, rules, seed, notation, known_deals=known_deals)
     games.say(f"Dou Dizhu against {agent}. Play goes from you to Right, then to Left.\n{_HELP}")
     with suppress(_QuitError):
         games.play(seat)
@@ -69,17 +71,24 @@ class TerminalGames:
     """Players are numbered in the order of bidding, and `_you` is the person's number."""
 
     def __init__(
-        self, others: Player, rules: Rules, seed: int, notation: Notation = UNTOLD
+        self,
+        others: Player,
+        rules: Rules,
+        seed: int,
+        notation: Notation = UNTOLD,
+        *,
+        known_deals: bool = False,
     ) -> None:
         self.total, self._notation = 0, notation
-        self._aids = set[Aid]()
+        self._usual_aids = {Aid.KNOWN_DEAL} if known_deals else set()
+        self._aids = set(self._usual_aids)
         self._others, self._rules = others, rules
         is_weak = isinstance(others.agent, RandomAgent | GreedyAgent)
         self._adviser = others._replace(agent=RuleBot()) if is_weak else others
         self._deals: Iterator[Deal] = (Deal.shuffled(seed, index) for index in itertools.count())
         self._rng = np.random.default_rng(seed)
         self._you = int(self._rng.integers(NUM_SEATS))
-        self._console = Console(markup=False, emoji=False, highlight=False, soft_wrap=True)
+        self._console = PlainConsole(soft_wrap=True)
 
     def say(self, *parts: str | Text, style: str | None = None) -> None:
         self._console.print(*parts, style=style)
@@ -133,26 +142,37 @@ class TerminalGames:
         landlord, yours = self._name(game.player_at(Seat.LANDLORD)), game.seat_of(self._you)
         self.say(f"Landlord: {landlord}, at stake {game.stake}. You are the {yours.label}.")
         self.say("Public cards:", _cards(game.deal.public))
-        if game.is_doubling:
-            game = self._hold_doubling(game)
-        while game.state and (player := game.turn) is not None:
-            if player == self._you:
-                move = self._ask_move(game, game.state.view())
-            else:
-                move = self._others.agent.act(game.state.view(), self._rng)
-            game = game.after(move)
-            shown = Text("pass", "dim") if move.is_pass else _cards(move.cards)
-            self.say(
-                f"  {self._title(game, player):<17}{len(game.hand_of(player)):>2} left  ", shown
-            )
+        try:
+            if game.is_doubling:
+                game = self._hold_doubling(game)
+            while not game.is_played_out:
+                game = self._play_turn(game)
+        except (_QuitError, KeyboardInterrupt):
+            if self._you in game.actors():
+                self._aids.add(Aid.LEFT)
+                self._save(*played_out(game))
+                self.say("\nYou left the game, so your history counts it as lost.")
+            raise
+        return game
+
+    def _play_turn(self, game: Episode) -> Episode:
+        assert game.state
+        player, view = game.player_at(game.state.seat), game.state.view()
+        if player == self._you:
+            move = self._ask_move(game, view)
+        else:
+            move = self._others.agent.act(view, self._rng)
+        game = game.after(move)
+        shown = Text("pass", "dim") if move.is_pass else _cards(move.cards)
+        self.say(f"  {self._title(game, player):<17}{len(game.hand_of(player)):>2} left  ", shown)
         return game
 
     def _settle(self, game: Episode) -> None:
-        record = your_record(game, self._you, [self._others.name] * NUM_SEATS, self._aids)
-        points, self._aids = game.payoffs()[self._you], set()
+        points = game.payoffs()[self._you]
         self.total += points
         self.say(f"\nYou {'win' if points > 0 else 'lose'} {abs(points)}", style="bold")
-        end = record.state()
+        end = game.state
+        assert end
         spring = ", doubled for a spring" if end.is_spring else ""
         doublers = [
             self._name(game.player_at(seat)) for seat in itertools.compress(Seat, end.doubles)
@@ -165,9 +185,14 @@ class TerminalGames:
         for player in map(game.player_at, Seat):
             if hand := game.hand_of(player):
                 self.say(f"  {self._title(game, player)} still held", _cards(hand))
+        self._save(game)
+
+    def _save(self, game: Episode, auto_turns: range = range(0)) -> None:
+        names, aids = [self._others.name] * NUM_SEATS, self._aids
+        self._aids = set(self._usual_aids)
         try:
-            History().add(record)
-        except OSError as error:
+            History().add(your_record(game, self._you, names, aids, auto_turns))
+        except (OSError, DoudizhuError) as error:
             self.say(f"The game could not be saved: {error}", style="yellow")
 
     def _ask_bid(self, game: Episode) -> Event:

@@ -14,6 +14,7 @@ from doudizhu.web.lobby import Lobby
 from doudizhu.web.review_page import STATIC
 from doudizhu.web.routes.analysis import analysis_routes
 from doudizhu.web.routes.history import history_routes
+from doudizhu.web.routes.owner import owner_routes
 from doudizhu.web.routes.puzzles import puzzle_routes
 from doudizhu.web.routes.table import table_routes
 from doudizhu.web.visitors import Visitors
@@ -32,10 +33,12 @@ def create_app(
     mimetypes.add_type("text/javascript", ".js")  # the Windows registry may say text/plain
     app, workers = FastAPI(openapi_url=None), WorkerPool()
     app.add_middleware(Guard, hosts=hosts, sources=_SOURCES)
-    app.state.visitors, app.state.lobby = Visitors(hosts), Lobby(levels, rng)
+    visitors, lobby = app.state.visitors, app.state.lobby = Visitors(), Lobby(levels, rng)
     refuse_errors(app)
-    app.include_router(table_routes(app.state.lobby), prefix="/api")
-    app.include_router(history_routes(levels, public_url), prefix="/api")
+    owner = owner_routes(visitors, lobby, expects_visitors=not hosts.are_local)
+    app.include_router(owner, prefix="/api")
+    app.include_router(table_routes(lobby), prefix="/api")
+    app.include_router(history_routes(levels, lobby, public_url), prefix="/api")
     app.include_router(analysis_routes(levels, workers), prefix="/api")
     app.include_router(puzzle_routes(levels, workers, rng), prefix="/api")
     app.mount("/", StaticFiles(directory=STATIC, html=True))

@@ -96,6 +96,14 @@ class LiveTable:
         event = await self._services.queues.choose(self._services.levels.expert, suited.game)
         return {"version": version, **hint(event, suited)}
 
+    async def leave(self, chair: int) -> None:
+        self.table.leave(chair)
+        if not self.table.seating.people:
+            self.stop()
+            if self.table.awaits_rival:
+                self.table.apply_rivals(await self._rivals_points())
+        await self.announce()
+
     def replace(self, chair: int) -> None:
         if not self._is_away(chair):
             raise DoudizhuError(Message("not_away"))

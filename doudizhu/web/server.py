@@ -7,7 +7,7 @@ import webbrowser
 from collections.abc import Sequence
 from contextlib import suppress
 
-from doudizhu.errors import DoudizhuError
+from doudizhu.errors import DoudizhuError, printable
 from doudizhu.game.rules import Rules
 from doudizhu.hosting.hosts import Hosts
 from doudizhu.hosting.listener import listen, network_url_of, server_of, url_of
@@ -38,17 +38,15 @@ def serve(
         network_url = network_url_of(listener)
         public_url = network_url or next((f"https://{one}/" for one in sorted(hosts.allowed)), None)
         app = create_app(levels, hosts, secrets.SystemRandom(), public_url)
+        own_page = f"#owner={app.state.visitors.owner_key}"
         print(f"The table is at {url} (Ctrl-C closes it)")
-        print(f"Finished games are added to {History().log}", flush=True)
-        if owner_key := app.state.visitors.owner_key:
-            own_page = f"#history?owner={owner_key}"
+        print(f"Open it by this link, which alone shows your history: {url}{own_page}")
+        if not hosts.are_local:
             print(f"Anyone who can reach {public_url or 'it'} can play here, with no password.")
-            print(
-                f"Only this link shows your own history: {public_url or url}{own_page}", flush=True
-            )
-            if hosts.allowed or url == network_url:  # then this machine's browser is a visitor too
-                url += own_page
+        if public_url not in (None, url):
+            print(f"Your own link on other devices: {public_url}{own_page}")
+        print(f"Finished games are added to {printable(History().log)}", flush=True)
         if opens_browser:  # a text browser would not return
-            threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
+            threading.Thread(target=webbrowser.open, args=[url + own_page], daemon=True).start()
         gc.freeze()  # or each full collection would stop all tables to walk torch's objects
         server_of(app, app.state.lobby.close).run([listener])

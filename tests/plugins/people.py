@@ -10,8 +10,9 @@ CARD = re.compile(r'"([2-9TJQKA][cdhs]|[SB])"[,\]]')
 class Person:
     """Opens a table, or with `invitation` joins one. `responses` holds all that they were sent."""
 
-    def __init__(self, client, browser_key="a browser", **setup):
-        self.client, self.responses, self.headers = client, [], {"Player-Key": browser_key}
+    def __init__(self, client, browser_key=None, **setup):
+        self.client, self.responses = client, []
+        self.headers = {"Player-Key": browser_key} if browser_key else {}
         path = "seats" if "invitation" in setup else "tables"
         self.accept(self.request("POST", path, json={"quick": True, **setup}))
 

@@ -189,7 +189,7 @@ def routes():
         try:
             url = re.search(r"http\S+", server.stdout.readline())[0]
             for name, route, body in (
-                ("a position", "advise", POSITION | {"rules": "botzone", "unknown": 1}),
+                ("a position", "advise", POSITION | {"rules": "botzone"}),
                 ("the least", "advise", {"seat": "landlord", "hand": "33445677789JQKKAA28B"}),
                 ("a bad hand", "advise", POSITION | {"hand": "3"}),
                 ("no hand", "advise", {"seat": "up"}),

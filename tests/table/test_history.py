@@ -7,6 +7,7 @@ from dataclasses import replace
 import pytest
 
 from doudizhu import DoudizhuError, read_records
+from doudizhu.records.formats.jsonl import format_json
 from doudizhu.table.history import History
 
 REVIEW = {
@@ -64,7 +65,7 @@ def test_a_review_counts_your_choices_and_follows_its_game_through_an_edit(histo
 
 def test_a_history_of_format_1_is_read(history, fixture_dir):
     shutil.copytree(fixture_dir / "v1_history", history.parent, dirs_exist_ok=True)
-    ((game, review),) = History().reviews()
+    ((game, review),) = History().reviews(9)
     assert (game.seat.role, game.points, game.rival, review) == ("down", 1, -1, REVIEW)
 
 
@@ -74,3 +75,48 @@ def test_a_newer_index_is_refused(history, yours):
         database.execute("PRAGMA user_version = 2")
     with pytest.raises(DoudizhuError, match="written by a newer release"):
         History().count()
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32-le"])
+@pytest.mark.parametrize(
+    "added", [0, 2], ids=["as saved", "with the last release's UTF-8 after it"]
+)
+def test_a_log_saved_in_a_wide_encoding_keeps_all_games(history, yours, encoding, added):
+    games = [replace(yours, id=f"第{number}局") for number in range(added + 2)]
+    first, *later = map(format_json, games[:-1])
+    wide = f"\ufeff{first}".replace("\n", "\r\n").encode(encoding)
+    history.write_bytes(wide + b"\n" * (added and wide[-1] == 0) + "".join(later).encode())
+    assert History().count() == added + 1
+    History().add(games[-1])
+    assert [game.record for game in History().games()][::-1] == games == [*read_records(history)]
+
+
+def run_sql(path, statement):
+    with closing(sqlite3.connect(path)) as database, database:
+        database.execute(statement)
+
+
+@pytest.mark.parametrize(
+    ("damage", "keeps_review"),
+    [
+        (lambda path: path.write_text("not a database" * 20), False),
+        (lambda path: path.write_bytes(path.read_bytes()[:5000]), False),
+        (lambda path: run_sql(path, "DROP TABLE games"), True),
+        (lambda path: run_sql(path, "UPDATE games SET text = 'x'"), True),
+    ],
+)
+def test_a_damaged_index_is_set_aside_and_rebuilt(history, yours, damage, keeps_review):
+    History().keep_review(key := History().add(yours), REVIEW)
+    damage(index := history.with_name("history.sqlite"))
+    damaged = index.read_bytes()
+    assert [game.record for game in History().games()] == [yours]
+    assert History().review(key) == (REVIEW if keeps_review else None)
+    (aside,) = History().database.files_set_aside()
+    assert history.with_name(aside).read_bytes() == damaged
+
+
+@pytest.mark.parametrize("summary", ["x'0102'", "'text'", "NULL"])
+def test_a_damaged_review_is_forgotten(history, yours, summary):
+    History().keep_review(key := History().add(yours), REVIEW)
+    run_sql(history.with_name("history.sqlite"), f"UPDATE reviews SET summary = {summary}")
+    assert (History().review(key), History().game(key).is_reviewed) == (None, False)

@@ -33,7 +33,7 @@ def test_whole_games_with_an_auction(cli, capsys, monkeypatch, history, agent):
     results = re.findall(r"You (win|lose) (\d+)", screen)
     total = sum(int(points) * (1 if word == "win" else -1) for word, points in results)
     assert len(results) == 6
-    assert [game.aids for game in History().games()] == [["hints"]] * 6
+    assert [game.aids for game in History().games()] == [["hints", "known deal"]] * 6
     assert f"Your total: {total:+}. To replay" in screen
     assert "Your bid" in screen
     assert "Refused" not in screen
@@ -116,3 +116,10 @@ def test_words_for_calling_and_doubling(cli, call, double):
     screen = cli("play", "--terminal", *options, typed=f"3\n{call}\n{double}\n").out
     assert "Refused: '3' is neither yes" in screen
     assert ("You    call" in screen, "You    no double" in screen) == (True, True)
+
+
+@pytest.mark.parametrize(("typed", "saved"), [("quit\n", 0), ("pass\nquit\n", 1)])
+def test_a_game_that_you_quit_after_playing_counts_as_lost(cli, monkeypatch, typed, saved):
+    monkeypatch.setattr("secrets.randbelow", lambda _: 2)
+    assert cli("play", "--terminal", "--agent", "greedy", "--role", "down", typed=typed).code == 0
+    assert [game.points < 0 for game in History().fair_outcomes()] == [True] * saved

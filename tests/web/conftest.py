@@ -20,13 +20,14 @@ QUICK_REPLIES = """if (location.port) localStorage.preferences ??= '{"quick": tr
 
 @pytest.fixture
 def start_server(levels):
-    """Each call is a new run of the server on the same data folder. Returns a client of it."""
+    """Each call is a new run of the server on the same data folder. Returns the owner's client."""
     with ExitStack() as running:
 
         def start(address="127.0.0.1", allowed=(), peer="127.0.0.1"):
             running.close()
             app = create_app(levels, Hosts(address, allowed), random.Random(0))
             client = TestClient(app, base_url="http://127.0.0.1:8054", client=(peer, 50000))
+            client.headers["Player-Key"] = app.state.visitors.owner_key
             return running.enter_context(client)
 
         yield start
@@ -43,9 +44,15 @@ def deal_rng():
 
 
 @pytest.fixture(scope="session")
-def url(levels, deal_rng):
+def app(levels, deal_rng, tmp_path_factory):
     levels.warm_up()
-    app = create_app(levels, Hosts("127.0.0.1"), deal_rng)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("DOUDIZHU_DATA", str(tmp_path_factory.mktemp("data")))
+        return create_app(levels, Hosts("127.0.0.1"), deal_rng)
+
+
+@pytest.fixture(scope="session")
+def url(app):
     server = server_of(app, app.state.lobby.close)
     with listen("127.0.0.1", 0) as listener:
         thread = threading.Thread(target=server.run, args=[[listener]])
@@ -66,17 +73,20 @@ def browser():
 
 
 @pytest.fixture
-def open_browser(browser, url):
+def open_browser(browser, app, url):
     """Each call is another person's browser. A script error or a foreign request fails the test."""
     problems = []
+    app.state.lobby._tables.clear()  # their files were in another test's data folder
 
     def check_request(request):
         if not request.url.startswith((url, "file:", "blob:")):
             problems.append(request.url)
 
-    def open_page():
+    def open_page(key=None):
         context = browser.new_context(locale="en-US", reduced_motion="reduce")
         context.add_init_script(QUICK_REPLIES)
+        if key:
+            context.add_init_script(f"if (location.port) localStorage.playerKey ??= '{key}'")
         context.on("weberror", lambda error: problems.append(error.error))
         context.on("request", check_request)
         return contexts.enter_context(context).new_page()
@@ -87,9 +97,10 @@ def open_browser(browser, url):
 
 
 @pytest.fixture
-def page(open_browser, deal_rng):
+def page(open_browser, app, deal_rng):
+    """The owner's."""
     deal_rng.seed(0)  # for each test, so that its deals do not depend on which tests ran before
-    return open_browser()
+    return open_browser(app.state.visitors.owner_key)
 
 
 @pytest.fixture

@@ -3,6 +3,7 @@ from dataclasses import replace
 
 import pytest
 
+from doudizhu import Rules
 from doudizhu.records.formats.jsonl import format_json
 from doudizhu.table.history import History
 
@@ -60,9 +61,26 @@ def test_advice_is_for_the_auction_as_typed(client, monkeypatch, cooperation, au
     assert client.post("/api/advise", json=position).json() == {"seen": expected}
 
 
-def test_advice_ignores_unknown_keys_as_released(client):
-    body = {"seat": "landlord", "hand": "222", "moves": "0,3456789TJQKA;0,34567", "note": 1}
-    assert client.post("/api/advise", json=body).json()["moves"][0]["move"] == "222"
+@pytest.mark.parametrize(
+    ("route", "key"), [("advise", "bid"), ("advise", "wild"), ("review", "numbr")]
+)
+def test_an_unknown_key_is_refused(client, route, key):
+    body = {"seat": "down", "hand": "335567899TTJJKAA2"} if route == "advise" else {"record": ""}
+    answer = client.post(f"/api/{route}", json=body | {key: 1})
+    assert (answer.status_code, answer.json()["code"]) == (400, "body_unknown_key")
+
+
+def test_advice_is_under_the_tables_rules_and_needs_no_key(client, levels, monkeypatch):
+    del client.headers["Player-Key"]
+    body = {"seat": "down", "hand": "556677899TTJJKAA2", "moves": "0,333444SB"}
+    accepted = {}
+    for preset in ("standard", "douzero", "botzone"):
+        named = client.post("/api/advise", json=body | {"rules": preset})
+        with monkeypatch.context() as patch:
+            patch.setattr(levels, "rules", Rules.preset(preset))
+            assert client.post("/api/advise", json=body).json() == named.json()
+        accepted[preset] = named.is_success
+    assert set(accepted.values()) == {True, False}
 
 
 def test_one_of_several_pasted_games_is_chosen_by_its_number(client, quick_games):

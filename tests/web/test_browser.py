@@ -11,10 +11,11 @@ from playwright.sync_api import expect
 
 from doudizhu import read_records, write_records
 from doudizhu.records.formats.jsonl import format_json
+from doudizhu.table.history import History
 
 HAND, SELECTED = "#hand button", "#hand [aria-pressed=true]"
 YOUR_TURN = "#seat-0.to-move"
-ENDS_GAME = "This ends the game or challenge at your table."
+ENDS_GAME = "This ends the game at your table, and it counts as lost."
 SLOW_LOCKS = """{
   const request = navigator.locks.request.bind(navigator.locks);
   navigator.locks.request = (...parts) =>
@@ -274,3 +275,41 @@ def test_a_friend_joins_by_link_under_a_name_that_stays_text(page, open_browser,
     second_tab = friend.context.new_page()
     second_tab.goto(invitation)
     expect(second_tab.locator("#seat-0 .player")).to_have_attribute("title", name)
+
+
+def test_a_game_is_offered_though_another_tab_came_and_went(page, sit, url):
+    sit("landlord")
+    page.keyboard.press("3")
+    press_and_wait(page, "Enter")
+    other = page.context.new_page()
+    other.goto(url)
+    expect(other.locator(HAND)).to_have_count(17)
+    other.close()
+    page.goto("about:blank")
+    later = page.context.new_page()
+    later.goto(url)
+    expect(later.locator("dialog[open] li")).to_contain_text("Landlord · 19 cards left")
+    later.get_by_role("button", name="Continue").click()
+    expect(later.locator(HAND)).to_have_count(19)
+
+    later.click("[data-page=history]")
+    later.get_by_role("button", name="Give up").click()
+    later.locator("dialog[open] .primary").click()
+    expect(later.locator("#games")).to_contain_text("left unfinished")
+    expect(later.locator("#unfinished")).to_be_hidden()
+
+
+def test_only_the_whole_owners_link_lets_a_browser_in(open_browser, app, url, example_record):
+    History().add(replace(example_record, agents=("you", "rules", "rules")))
+    page, key = open_browser("a visitor"), app.state.visitors.owner_key
+    visitor = History(app.state.visitors.identify("a visitor"))
+    for name in ("1", "2"):
+        visitor.add(replace(example_record, agents=("rules", "you", "rules"), id=name))
+    page.goto(f"{url}#history?owner={key[:-1]}")
+    expect(page.locator("dialog[open]")).to_contain_text("wrong or cut short")
+    page.keyboard.press("Enter")
+    expect(page.locator("#games h2")).to_have_text("Your games (2)")
+    expect(page.locator("#visitor")).to_contain_text("link that doudizhu play printed")
+    page.goto(f"{url}#history?owner={key}")
+    expect(page.locator("#games h2")).to_have_text("Your games (3)")
+    assert (page.locator("#visitor").count(), key in page.url) == (0, False)

@@ -10,10 +10,10 @@ from doudizhu.web import live_table
 
 @pytest.fixture
 def gather(arrive):
-    """Gives the host, and then the friends. Each has a browser of their own."""
+    """Gives the owner as host, and then the friends. Each has a browser of their own."""
 
     def at_one_table(client, friends, **setup):
-        host = arrive(client, "Ann", friends=friends, name="Ann", **setup)
+        host = arrive(client, friends=friends, name="Ann", **setup)
         names, invitation = ["Bo", "Cy"][:friends], host.table["invitation"]
         people = [host, *(arrive(client, name, invitation=invitation, name=name) for name in names)]
         for person in people:
@@ -141,3 +141,27 @@ def test_only_a_whole_invitation_gives_a_seat_and_only_a_free_one(gather, client
 def test_the_guard_covers_the_channel_of_moves(arrive, client, header):
     key = arrive(client).table["key"]
     assert client.get(f"/api/seats/{key}?after=0", headers=header).status_code == 403
+
+
+@pytest.mark.parametrize("way", ["replaced", "displaced", "left"])
+def test_a_game_that_an_agent_finishes_is_in_that_players_history(
+    gather, arrive, client, history, monkeypatch, way
+):
+    ann, bo = gather(client, 1, role="landlord")
+    ann.take_turn()
+    bo.look()
+    bo.take_turn()
+    monkeypatch.setattr(live_table, "AWAY_AFTER_SECONDS", 0)
+    if way == "left":
+        bo.send("leave")
+    else:
+        ann.do("replace", place=1)
+    if way == "displaced":
+        arrive(client, "Cy", invitation=ann.table["invitation"])
+    assert bo.request("GET", "history").json()["count"] == 0  # or it would show the hands
+    ann.play_out()
+    (game,) = bo.request("GET", "history").json()["games"]
+    assert game["aids"] == ["left"] * (way == "left") + ["stand-in"]
+    (record,) = read_records(history)
+    assert record.agents[1] == "friend: Bo"
+    assert record.auto == tuple(turn > 1 and turn % 3 == 1 for turn in range(len(record.moves)))

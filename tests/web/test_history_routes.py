@@ -1,3 +1,4 @@
+import json
 from dataclasses import replace
 
 import pytest
@@ -51,8 +52,8 @@ def test_the_export_holds_the_same_records(arrive, client, history, tmp_path):
 
 @pytest.mark.parametrize(
     "server",
-    [{"address": "0.0.0.0", "peer": "192.0.2.7"}, {"allowed": ["cards.example"]}],
-    ids=["network", "proxy"],
+    [{"address": "0.0.0.0", "peer": "192.0.2.7"}, {"allowed": ["cards.example"]}, {}],
+    ids=["network", "proxy", "a plain proxy or a tunnel"],
 )
 def test_visitors_see_only_their_own_history(arrive, start_server, server):
     arrive(start_server()).play_out()
@@ -68,20 +69,74 @@ def test_visitors_see_only_their_own_history(arrive, start_server, server):
         seats_seen("a visitor"),
     )
     assert [game.id for game in History().games()] == [owners] != [visitors]
-    assert seats_seen("another") == seats_seen("") == []
-    assert client.get("/api/history/records").json() == {"records": ""}
+    assert seats_seen("another") == []
+    del client.headers["Player-Key"]
+    refusal = client.get("/api/history/records")
+    assert (refusal.status_code, refusal.json()["code"]) == (403, "player_key_needed")
 
 
-def test_the_owner_needs_no_key_at_their_own_machine(arrive, start_server):
-    arrive(start_server()).play_out()
-    assert start_server("0.0.0.0").get("/api/history").json()["count"] == 1
+def test_the_owners_link_brings_a_browsers_games_along(arrive, client):
+    arrive(client).play_out()
+    visitor, key = arrive(client, "a visitor", challenge=2), client.headers["Player-Key"]
+    visitor.play_out()
+    for wrong in (key[:-1], "", "\ud800"):
+        refusal = visitor.request("POST", "owner", content=json.dumps({"key": wrong}))
+        assert refusal.is_client_error
+    assert (History().count(), visitor.request("GET", "history").json()["count"]) == (1, 1)
+    for _ in range(2):
+        assert visitor.request("POST", "owner", json={"key": key}).is_success
+    assert [seat["key"] for seat in client.get("/api/seats").json()] == [visitor.table["key"]]
+    visitor.do("deal")
+    visitor.play_out()
+    assert (History().count(), History().challenges(9)[0]["played"]) == (3, 2)
 
 
-def test_a_damaged_index_is_named_and_the_table_still_opens(arrive, client, history):
+def test_an_empty_key_file_lets_nobody_in_and_is_replaced(start_server, history):
+    start_server()
+    (history.parent / "private" / "owner.key").write_text("")
+    first, second = (start_server().headers["Player-Key"] for _ in range(2))
+    assert (len(first), first) == (32, second)
+
+
+def test_a_damaged_index_blocks_nothing(arrive, client, history):
     arrive(client).play_out()
     history.with_name("history.sqlite").write_text("not a database" * 20)
-    assert "history.sqlite cannot be used" in client.get("/api/history").json()["error"]
-    assert client.get("/api/settings").status_code == 200
+    assert client.get("/api/history/records").json()["records"] == history.read_text()
+    shown = client.get("/api/history").json()
+    assert (shown["count"], len(shown["set_aside"])) == (1, 1)
+
+
+def test_a_game_that_is_left_or_left_open_counts_as_lost(arrive, start_server):
+    def win_rates():
+        levels = client.get("/api/history/progress").json()["levels"]
+        return [(level["games"], level["mean"]) for level in levels]
+
+    client = start_server()
+    untouched = arrive(client, role="landlord", level="greedy")
+    begun = [
+        arrive(client, role="landlord", level="greedy", leaves=untouched.table["key"])
+        for _ in range(8)
+    ]
+    assert (win_rates(), client.get("/api/seats").json()) == ([], [])
+    for person in begun:
+        person.take_turn()
+    client = start_server()
+    assert (win_rates(), History().count()) == ([(8, 0)], 0)
+    assert client.get("/api/seats", headers={"Player-Key": "another"}).json() == []
+    for seat in client.get("/api/seats").json():
+        arrive(client, leaves=seat["key"])
+    assert (win_rates(), client.get("/api/seats").json()) == ([(8, 0)], [])
+    records = [game.record for game in History().games()]
+    assert any(record.score > 0 for record in records)  # as the stand-in played them
+    assert all(not record.auto[0] and all(record.auto[3:]) for record in records)
+
+
+def test_a_challenge_deal_that_is_left_counts_against_the_master(arrive, client):
+    you = arrive(client, challenge=3)
+    you.take_turn()
+    you.send("leave")
+    (challenge,) = client.get("/api/history/progress").json()["challenges"]
+    assert (challenge["played"], challenge["you"] < 0, challenge["rival"] != 0) == (1, True, True)
 
 
 def test_the_levels_are_offered_and_losses_at_the_first_keep_you_there(arrive, client, history):

@@ -2,7 +2,10 @@
 
 import shutil
 
+import pytest
+
 from doudizhu import read_records
+from doudizhu.table import history as histories
 
 
 def test_a_game_goes_on_with_its_suits_and_aids(arrive, start_server, history):
@@ -17,7 +20,7 @@ def test_a_game_goes_on_with_its_suits_and_aids(arrive, start_server, history):
 
 
 def test_a_table_of_format_1_goes_on(arrive, client, history, fixture_dir):
-    (folder := history.parent / "private").mkdir()
+    folder = history.parent / "private"
     shutil.copy(fixture_dir / "v1_table.json", folder / f"table-{'1' * 16}.json")
     you = arrive(client)
     you.table["key"] = f"{'1' * 16}.{'2' * 32}"
@@ -46,7 +49,44 @@ def test_another_agent_does_not_take_over_a_table(arrive, start_server, levels, 
 
 
 def test_a_table_that_cannot_be_saved_goes_on_and_says_so(arrive, client, history):
+    shutil.rmtree(history.parent / "private")
     (history.parent / "private").touch()
     you = arrive(client, role="landlord")
     you.take_turn()
     assert (len(you.hand), you.table["is_saved"]) == (19, False)
+
+
+@pytest.mark.parametrize("setup", [{"role": "landlord"}, {"auction": "rob"}, {"challenge": 1}])
+def test_a_table_whose_last_writes_were_lost_does_not_reopen_its_game(
+    arrive, start_server, history, setup
+):
+    you = arrive(start_server(), **setup)
+    you.wait_for_agents()
+    you.take_turn()
+    you.wait_for_agents()
+    (saved,) = history.parent.glob("private/table-*.json")
+    earlier = saved.read_bytes()
+    you.play_out()
+    ended, you.client = you.table, start_server()
+    saved.write_bytes(earlier)
+    you.wait_for_agents()
+    assert (you.table["chairs"], you.table["challenge"]) == (ended["chairs"], ended["challenge"])
+    assert you.table["result"]["saved_as"] == ended["result"]["saved_as"]
+    assert (len(list(read_records(history))), you.request("GET", "seats").json()) == (1, [])
+
+
+def test_a_game_that_met_a_full_disk_is_saved_once_there_is_room(
+    arrive, start_server, history, monkeypatch
+):
+    def no_room(*_):
+        raise OSError(28, "No space left on device")
+
+    you = arrive(start_server())
+    with monkeypatch.context() as patch:
+        patch.setattr(histories, "append_lines", no_room)
+        you.play_out()
+    assert "No space" in you.table["result"]["save_failure"]
+    for _ in range(2):
+        you.client = start_server()
+        you.look()
+    assert (you.table["result"]["save_failure"], len(list(read_records(history)))) == (None, 1)

@@ -8,6 +8,7 @@ import pytest
 
 from doudizhu import Auction, Hand, read_records
 from doudizhu.records.formats.jsonl import format_json
+from doudizhu.table import table_files
 from doudizhu.web import lobby
 
 
@@ -165,6 +166,7 @@ def test_bad_settings_are_refused_in_both_languages(client, setup, english, chin
 
 def test_open_tables_are_capped_and_none_in_use_is_closed(arrive, client, monkeypatch):
     monkeypatch.setattr(lobby, "MAX_TABLES", 2)
+    client.headers["Player-Key"] = "a visitor"
     first, second = arrive(client), arrive(client)
     assert client.post("/api/tables", json={}).status_code == 429
     arrive(client, leaves=second.table["key"])
@@ -179,3 +181,18 @@ def test_a_game_that_cannot_be_saved_still_ends_and_says_so(arrive, client, hist
     you = arrive(client, role="down")
     you.play_out()
     assert you.table["result"]["save_failure"]
+
+
+def test_visitors_can_neither_lock_the_owner_out_nor_push_out_their_tables(
+    arrive, start_server, monkeypatch
+):
+    monkeypatch.setattr(table_files, "MAX_KEPT_TABLES", 4)
+    owner = arrive(client := start_server())
+    for number in range(6):
+        arrive(client, f"visitor {number}")
+    monkeypatch.setattr(lobby, "MAX_TABLES", 2)
+    assert client.post("/api/tables", json={}, headers={"Player-Key": "x"}).status_code == 429
+    for _ in range(3):
+        arrive(client)
+    owner.client = start_server()
+    assert owner.request("GET", f"seats/{owner.table['key']}").is_success

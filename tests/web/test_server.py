@@ -35,10 +35,10 @@ def test_the_table_answers_a_proxy_only_under_an_allowed_name(cli, apps, host, o
     assert TestClient(*apps).post("/api/tables", json={}, headers=headers).status_code == status
 
 
-@pytest.mark.parametrize(("address", "needs_key"), [("0.0.0.0", False), ("192.0.2.7", True)])
-def test_the_browser_that_play_opens_is_the_owners(cli, monkeypatch, apps, address, needs_key):
+@pytest.mark.parametrize("address", ["127.0.0.1", "0.0.0.0", "192.0.2.7"])
+def test_the_browser_that_play_opens_is_the_owners(cli, monkeypatch, apps, address):
     listener, opened = Mock(getsockname=lambda: (address, 8054)), SimpleQueue()
     monkeypatch.setattr(server, "listen", lambda *_: nullcontext(listener))
     monkeypatch.setattr(server.webbrowser, "open", opened.put)
-    assert cli("play", "--host", address).code == 0
-    assert opened.get(timeout=30).endswith(apps[0].state.visitors.owner_key) == needs_key
+    printed, link = cli("play", "--host", address).out, opened.get(timeout=30)
+    assert (link.endswith(apps[0].state.visitors.owner_key), link in printed) == (True, True)

@@ -3,7 +3,6 @@
 import json
 from collections.abc import AsyncIterator
 from contextlib import suppress
-from dataclasses import replace
 from typing import Any
 
 from fastapi import APIRouter
@@ -13,9 +12,9 @@ from doudizhu.analysis.advice import advise
 from doudizhu.analysis.review import Review, pick_game, winner_of
 from doudizhu.errors import DoudizhuError
 from doudizhu.game.auction import logged_auction
-from doudizhu.game.rules import STANDARD
+from doudizhu.game.rules import Rules
 from doudizhu.hosting.position import Position, WithCards
-from doudizhu.notation.bids import read_doubles
+from doudizhu.notation.bids import read_bids, read_doubles
 from doudizhu.records.faults import Fault
 from doudizhu.records.formats.jsonl import format_json
 from doudizhu.records.reader import parse_records
@@ -32,8 +31,11 @@ class TypedPosition(Position):
     bids_text: str = ""
     doubles_text: str = ""
 
-    def parsed(self) -> Position:
-        bids, rules = logged_auction(self.bids_text, replace(STANDARD, auction=self.auction))
+    def parsed(self, usual: Rules) -> Position:
+        is_typed = self.bids_text and "auction" not in self.model_fields_set
+        fits_both = is_typed and set(read_bids(self.bids_text).amounts) <= {0, 1}
+        auction = usual.auction if fits_both else self.auction
+        bids, rules = logged_auction(self.bids_text, Rules(auction=auction))
         return self.model_copy(
             update={
                 "bids": bids or self.bids,
@@ -59,7 +61,9 @@ def analysis_routes(levels: Levels, workers: WorkerPool) -> APIRouter:
 
     @routes.post("/advise")
     async def advice(asked: TypedPosition) -> dict[str, Any]:
-        return await workers.run(advise, asked.parsed().view(STANDARD), levels.analyst)
+        return await workers.run(
+            advise, asked.parsed(levels.rules).view(levels.rules), levels.analyst
+        )
 
     @routes.post("/review/games")
     def games(pasted: Pasted) -> list[dict[str, Any]]:

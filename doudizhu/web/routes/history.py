@@ -3,30 +3,42 @@
 from contextlib import suppress
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Query
+from fastapi import APIRouter, Depends, Query
 
 from doudizhu.errors import DoudizhuError
 from doudizhu.roster.levels import LEVELS, RATINGS
 from doudizhu.table.game_log import friends_in
-from doudizhu.table.history import SavedGame
+from doudizhu.table.history import OWNER, Outcome, SavedGame
 from doudizhu.table.levels import Levels
 from doudizhu.table.progress import progress
 from doudizhu.table.suggestion import suggested_level
-from doudizhu.web.visitors import OwnHistory
+from doudizhu.table.table import Table
+from doudizhu.web.lobby import Lobby
+from doudizhu.web.visitors import Asker, OwnHistory, needs_key
 
 GAMES_PER_PAGE = 20
 _CHALLENGES_SHOWN = 10
 
 
-def history_routes(levels: Levels, public_url: str | None) -> APIRouter:
+def history_routes(levels: Levels, lobby: Lobby, public_url: str | None) -> APIRouter:
     """`public_url` is the server's address for other machines, if it has one."""
-    routes = APIRouter()
+    routes, keyed = APIRouter(), [Depends(needs_key)]
+
+    async def open_games(asker: Asker) -> list[Outcome]:
+        """They count as lost until they are finished, or closing a tab would hide a loss."""
+        return [
+            _as_lost(table, chair, table.agent_name if asker == OWNER else table.level)
+            for table, chair in await lobby.unfinished(asker)
+            if table.is_at_stake(chair) and not table.seating.people[chair].aids
+        ]
+
+    unfinished = Depends(open_games)
 
     @routes.get("/settings")
-    def settings(history: OwnHistory) -> dict[str, Any]:
+    def settings(history: OwnHistory, lost: Annotated[list[Outcome], unfinished]) -> dict[str, Any]:
         suggested = None
         with suppress(DoudizhuError):  # the history page says why; the table must still open
-            suggested = suggested_level(history.fair_outcomes(), RATINGS, LEVELS)
+            suggested = suggested_level(history.fair_outcomes() + lost, RATINGS, LEVELS)
         return {
             "levels": levels.names,
             "defaults": {"level": levels.default, "auction": levels.rules.auction},
@@ -34,7 +46,7 @@ def history_routes(levels: Levels, public_url: str | None) -> APIRouter:
             "public_url": public_url,
         }
 
-    @routes.get("/history")
+    @routes.get("/history", dependencies=keyed)
     def games(
         history: OwnHistory, page: Annotated[int, Query(ge=1, le=1_000_000)] = 1
     ) -> dict[str, Any]:
@@ -48,18 +60,26 @@ def history_routes(levels: Levels, public_url: str | None) -> APIRouter:
             "pages": pages,
             "games": list(map(_listed, shown)),
             "skipped": {"count": len(skipped), "first": skipped[0]} if skipped else None,
+            "set_aside": history.database.files_set_aside(),
         }
 
-    @routes.get("/history/progress")
-    def own_progress(history: OwnHistory) -> dict[str, Any]:
+    @routes.get("/history/progress", dependencies=keyed)
+    def own_progress(
+        history: OwnHistory, lost: Annotated[list[Outcome], unfinished]
+    ) -> dict[str, Any]:
         challenges = history.challenges(_CHALLENGES_SHOWN)
-        return progress(history.fair_outcomes()) | {"challenges": challenges}
+        return progress(history.fair_outcomes() + lost) | {"challenges": challenges}
 
-    @routes.get("/history/records")
+    @routes.get("/history/records", dependencies=keyed)
     def records(history: OwnHistory) -> dict[str, str]:
         return {"records": history.export()}
 
     return routes
+
+
+def _as_lost(table: Table, chair: int, level: str) -> Outcome:
+    seat, friends = table.game.seat_of(table.player_in(chair)), len(table.seating.holders) - 1
+    return Outcome("", "", seat, level, friends, points=-1, rival=None, choices=0, loss=None)
 
 
 def _listed(game: SavedGame) -> dict[str, Any]:

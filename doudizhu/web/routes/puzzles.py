@@ -1,11 +1,10 @@
 """The routes of endgame puzzles and of a person's own mistakes. The page keeps the progress."""
 
-import itertools
 import random
 from typing import Any
 
 from fastapi import APIRouter
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, ConfigDict, Field
 
 from doudizhu.analysis.puzzles.generation import GRADES, generate
 from doudizhu.analysis.puzzles.mistakes import judge_attempt, mistakes_in
@@ -31,6 +30,8 @@ class Wanted(BaseModel):
 
 class Played(WithCards):
     """A puzzle as `doudizhu solve` takes it, and the moves of all seats so far."""
+
+    model_config = ConfigDict(extra="ignore")  # the page passes on all that a link holds
 
     hands: str
     turn: str = "landlord"
@@ -62,7 +63,7 @@ def puzzle_routes(levels: Levels, workers: WorkerPool, rng: random.Random) -> AP
     @routes.get("/mistakes")
     def mistakes(history: OwnHistory, game: str | None = None) -> dict[str, Any]:
         if game is None:
-            reviews = list(itertools.islice(history.reviews(), _REVIEWS_SEARCHED))
+            reviews = list(history.reviews(_REVIEWS_SEARCHED))
         else:
             reviews = [(history.game(game), _kept_review(history, game))]
         found = [

@@ -10,7 +10,8 @@ from doudizhu.errors import Message
 from doudizhu.game.packed.engine import NUM_SEATS
 from doudizhu.hosting.refusals import RefusalError
 from doudizhu.table.setup import Name, Setup
-from doudizhu.web.lobby import Lobby, Place
+from doudizhu.table.snapshot import reminder
+from doudizhu.web.lobby import Lobby, Place, key_of
 from doudizhu.web.visitors import Asker
 
 Snapshot = dict[str, Any]
@@ -71,6 +72,15 @@ def table_routes(lobby: Lobby) -> APIRouter:
     @routes.post("/seats")
     async def join(guest: Joining, asker: Asker) -> Snapshot:
         return (await lobby.join(guest.invitation, guest.name, asker, guest.leaves)).snapshot()
+
+    @routes.get("/seats")
+    async def unfinished(asker: Asker) -> list[dict[str, Any]]:
+        seats = await lobby.unfinished(asker)
+        return [{"key": key_of(*seat), **reminder(*seat)} for seat in seats]
+
+    @routes.post("/seats/{key}/leave")
+    async def leave(key: str) -> None:
+        await lobby.leave(key)
 
     @routes.get("/seats/{key}")
     async def watch(place: Annotated[Place, own], after: int | None = None) -> Snapshot:

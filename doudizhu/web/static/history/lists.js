@@ -13,16 +13,17 @@ function table(heads, rows) {
   return html("table", {}, row("th", heads.map((key) => t(key))), rows.map((cells) => row("td", cells)));
 }
 
-export function gamesList({ count, page, pages, games, skipped }, exportRecords) {
+export function gamesList({ count, page, pages, games, skipped, set_aside }, exportButton) {
   const turn = (key, to) => to >= 1 && to <= pages && html("a", { href: `#history?page=${to}`, "data-key": key }, t(key));
   return [
     html(
       "div",
       { class: "buttons heading" },
       html("h2", {}, t("gameCount", count.toLocaleString("en"))),
-      count > 0 && html("button", { "data-key": "exportRecords", onclick: exportRecords }, t("exportRecords")),
+      count > 0 && exportButton,
     ),
     skipped && html("p", { class: "problem" }, t("skippedLines", skipped.count, skipped.first)),
+    set_aside.length > 0 && html("p", { class: "small" }, t("setAside", set_aside.join(", "))),
     count ? table(["playedAt", "ownRole", "playedWith", "outcome", "review"], games.map(gameRow)) : html("p", {}, t("noGames")),
     pages > 1 &&
       html(

@@ -3,35 +3,35 @@ import "doudizhu/history/strings.js";
 import { challengesPanel, gamesList, levelsPanel } from "doudizhu/history/lists.js";
 import { trendPanels } from "doudizhu/history/trends.js";
 import { fetchJson, fetchJsonLines } from "doudizhu/shared/api.js";
+import { ask } from "doudizhu/shared/dialogs.js";
 import { fill, html, keepingFocus } from "doudizhu/shared/dom.js";
 import { t } from "doudizhu/shared/language.js";
-import { replaceFragment } from "doudizhu/shared/pages.js";
+import { goTo } from "doudizhu/shared/pages.js";
+import { fetchUnfinished, unfinishedList } from "doudizhu/shared/unfinished.js";
 
 const $ = (selector) => document.querySelector(`#history ${selector}`);
 
 let page = 1;
 let list = null;
 let progress = null;
+let unfinished = [];
 let problem = null;
 let reviewsLeft = 0;
 
-/** `owner` is the key in the link that the server prints, which makes this browser the owner's. */
 export function show(parameters) {
-  if (parameters.owner) {
-    localStorage.playerKey = encodeURIComponent(parameters.owner);
-    replaceFragment("history");
-  }
   page = /^[1-9]\d{0,5}$/.test(parameters.page) ? parameters.page : 1;
   attempt(load);
 }
 
 export function redraw() {
   Object.assign($(".problem"), { hidden: !problem, textContent: problem?.message ?? "" });
-  $("#games").hidden = !list;
-  if (!list) return;
+  $("#unfinished").hidden = !unfinished.length;
+  $("#games").hidden = !list && !problem;
+  if (!list) return void fill($("#games"), html("div", {}, exportButton()));
   keepingFocus(() => {
+    fill($("#unfinished"), unfinishedList(unfinished, unfinishedButtons));
     fill($("#trends"), list.count > 0 && trendPanels(progress, reviewButton()));
-    fill($("#games"), gamesList(list, () => attempt(exportRecords)));
+    fill($("#games"), gamesList(list, exportButton()));
     fill($("#results"), levelsPanel(progress.levels), challengesPanel(progress.challenges));
   });
 }
@@ -44,8 +44,25 @@ async function attempt(work) {
 
 async function load() {
   const asked = page;
-  const answers = await Promise.all([fetchJson(`history?page=${page}`), fetchJson("history/progress")]);
-  if (asked === page) [list, progress] = answers;
+  const answers = await Promise.all([fetchJson(`history?page=${page}`), fetchJson("history/progress"), fetchUnfinished()]);
+  if (asked === page) [list, progress, unfinished] = answers;
+}
+
+function unfinishedButtons(game) {
+  return [
+    html("button", { class: "primary", onclick: () => goTo("table", { seat: game.key }) }, t("goOn")),
+    html("button", { onclick: () => attempt(() => giveUp(game)) }, t("giveUp")),
+  ];
+}
+
+async function giveUp({ key, is_at_stake }) {
+  if (!(await ask(html("p", {}, t(is_at_stake ? "leaveAndLose" : "leaveGame")), t("giveUp")))) return;
+  await fetchJson(`seats/${key}/leave`, {});
+  await load();
+}
+
+function exportButton() {
+  return html("button", { "data-key": "exportRecords", onclick: () => attempt(exportRecords) }, t("exportRecords"));
 }
 
 async function exportRecords() {

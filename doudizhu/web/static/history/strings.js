@@ -9,6 +9,11 @@ addStrings({
     "Lines of games.jsonl that hold no game of yours: {}. The first is line {}.",
     "games.jsonl 里有 {} 行不是你的对局，第一处在第 {} 行。",
   ],
+  setAside: [
+    "The history's index was damaged, and has been built again. Some reviews or challenge results may be missing. Deleting {} ends this note.",
+    "战绩的索引损坏了，已经重建，可能少了一些复盘或挑战成绩。删除 {} 后，这条提示会消失。",
+  ],
+  giveUp: ["Give up", "放弃"],
   playedAt: ["Date", "时间"],
   ownRole: ["Role", "身份"],
   playedWith: ["With", "对手"],

@@ -77,7 +77,7 @@ async function fetchReview(isWanted) {
     Object.assign(shown, { games, source: { ...shown.source, number: games.findLastIndex((one) => one.winner) + 1 || 1 } });
     redraw();
   }
-  for await (const line of fetchJsonLines("review", shown.source)) {
+  for await (const line of fetchJsonLines("review", { ...shown.source, seat: undefined })) {
     if (!isWanted()) return;
     if (line.review) return { ...line, you: line.you ?? SEATS.find((role) => role === seat) };
     $("progress").value = line.progress;

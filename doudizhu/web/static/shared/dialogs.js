@@ -2,23 +2,30 @@
 import { html } from "doudizhu/shared/dom.js";
 import { t } from "doudizhu/shared/language.js";
 
+const primary = (label) => html("button", { class: "primary", value: "yes" }, label);
+
 /** Resolves to whether the user pressed the button labelled `yes`. */
-export function ask(content, yes) {
-  return showDialog(content, yes, html("button", {}, t("cancel")));
+export async function ask(content, yes) {
+  return (await showDialog(content, primary(yes), html("button", {}, t("cancel")))) === "yes";
 }
 
 export function tell(content) {
-  return showDialog(content, t("ok"));
+  return showDialog(content, primary(t("ok")));
 }
 
-function showDialog(content, yes, otherButton) {
-  const buttons = html("div", { class: "buttons" }, html("button", { class: "primary", value: "yes" }, yes), otherButton);
+/** Resolves to the value of the button in `content` that the user pressed, or to nothing. */
+export function choose(content, none) {
+  return showDialog(content, html("button", {}, none));
+}
+
+function showDialog(content, ...choices) {
+  const buttons = html("div", { class: "buttons" }, choices);
   const dialog = html("dialog", { class: "panel" }, html("form", { method: "dialog" }, content, buttons));
   document.body.appendChild(dialog).showModal();
   return new Promise((resolve) => {
     dialog.onclose = () => {
       dialog.remove();
-      resolve(dialog.returnValue === "yes");
+      resolve(dialog.returnValue);
     };
   });
 }

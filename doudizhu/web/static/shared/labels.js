@@ -17,6 +17,7 @@ addStrings({
   "aid open hands": ["open hands", "明牌"],
   "aid known deal": ["known deal", "已知牌局"],
   "aid stand-in": ["an agent stood in", "托管"],
+  "aid left": ["left unfinished", "中途退出"],
 });
 
 export const isNumberedLevel = (level) => /^level\d$/.test(level);

@@ -1,9 +1,10 @@
 // The ways to a table: a link, an invitation, the seat from before, a review, or the dialog.
-import { ask, tell } from "doudizhu/shared/dialogs.js";
+import { ask, choose, tell } from "doudizhu/shared/dialogs.js";
 import { html } from "doudizhu/shared/dom.js";
 import { t } from "doudizhu/shared/language.js";
+import { fetchUnfinished, unfinishedList } from "doudizhu/shared/unfinished.js";
 import { currentTable, fetchSeat, NOT_FOUND, sitAt, takeSeat } from "doudizhu/table/connection.js";
-import { claimSeat, recentKeys, tabKey, tableIdOf } from "doudizhu/table/seats.js";
+import { claimSeat, recentKeys, tabKey, tableIdOf, withoutOpenSeats } from "doudizhu/table/seats.js";
 import { askForSetup, chosenSetup, plainSetup, preferences, savePreferences, settings } from "doudizhu/table/setup.js";
 
 const paragraph = (...text) => html("p", {}, t(...text));
@@ -14,12 +15,12 @@ export async function arrive(link) {
   const lost = await resumeTab();
   if (isLink) await follow(link);
   if (currentTable()) return;
-  await resumeLatestOrOpen();
+  await resumeOrOpen();
   if (lost && !isLink) tell(paragraph("tableLost", lost.message));
 }
 
 export async function openChosenTable() {
-  if (!(await askForSetup(currentTable()?.is_unfinished))) return;
+  if (!(await askForSetup(costOfLeaving()))) return;
   document.activeElement.blur();
   await takeSeat(chosenSetup());
 }
@@ -47,20 +48,32 @@ async function freeSeat(key) {
   return key && (await claimSeat(key)) && fetchSeat(key).catch(() => null);
 }
 
-/** A new tab takes up the game of the tab that was closed last. */
-async function resumeLatestOrOpen() {
-  const latest = await freeSeat(recentKeys()[0]);
-  if (latest?.is_unfinished) sitAt(latest);
-  else await takeSeat(chosenSetup(), latest?.key);
+/** A new tab offers the unfinished games, or takes up the only one if it is this browser's latest. */
+async function resumeOrOpen() {
+  const [latestKey] = recentKeys();
+  const games = await withoutOpenSeats(await fetchUnfinished());
+  const isPlain = games.every(({ key }) => key === latestKey);
+  const goOn = ({ key }) => html("button", { class: "primary", value: key }, t("goOn"));
+  const chosen = isPlain ? latestKey : await choose(unfinishedList(games, goOn), t("newGame"));
+  const seat = await freeSeat(chosen);
+  if (seat?.is_unfinished) sitAt(seat);
+  else await takeSeat(chosenSetup(), seat?.key);
+}
+
+/** The key of a warning, if there is anything to lose. */
+function costOfLeaving() {
+  const table = currentTable();
+  return table?.is_unfinished && (table.is_at_stake ? "leaveAndLose" : "leaveGame");
 }
 
 function mayLeave() {
-  return !currentTable()?.is_unfinished || ask(paragraph("leaveGame"), t("leave"));
+  return !costOfLeaving() || ask(paragraph(costOfLeaving()), t("leave"));
 }
 
-async function follow({ join, deal, role, player, auction = "points", level }) {
+async function follow({ seat, join, deal, role, player, auction = "points", level }) {
   try {
-    if (join) await acceptInvitation(join);
+    if (seat) sitAt(await fetchSeat(encodeURIComponent(seat)));
+    else if (join) await acceptInvitation(join);
     else if (!deal || !role || !player) await tell(paragraph("badLink"));
     else if (await mayLeave()) {
       const offered = settings.levels.includes(level) && { level };

@@ -39,6 +39,12 @@ export async function claimSeat(key) {
   return key === tabKey() && lockSeat(key, { signal: AbortSignal.timeout(RELOAD_MILLISECONDS) });
 }
 
+/** Without the seats that other tabs of this browser hold. */
+export async function withoutOpenSeats(seats) {
+  const { held = [] } = (await navigator.locks?.query()) ?? {};
+  return seats.filter(({ key }) => locked.has(key) || !held.some(({ name }) => name === `seat-${key}`));
+}
+
 function lockSeat(key, options) {
   return new Promise((resolve) => {
     const holdForever = (lock) => {

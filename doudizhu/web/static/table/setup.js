@@ -81,13 +81,13 @@ function showFieldsThatApply() {
 }
 
 /** Shows the dialog. Resolves to true if the user pressed Deal, and to false if they cancelled. */
-export async function askForSetup(endsGame) {
+export async function askForSetup(warning) {
   Object.assign(settings, await fetchJson("settings").catch(() => null)); // for a fresh suggestion
   listLevels();
   offerSuggestedLevel();
   for (const field of namedFields) field[valueName(field)] = preferences[field.name];
   showFieldsThatApply();
-  dialog.querySelector("#leave-warning").hidden = !endsGame;
+  fill(dialog.querySelector("#leave-warning"), warning && t(warning));
   dialog.returnValue = "";
   dialog.showModal();
   await new Promise((resolve) => (dialog.onclose = resolve));

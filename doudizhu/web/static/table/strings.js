@@ -5,7 +5,7 @@ addStrings({
   partner: ["Partner", "队友"],
   player1: ["Right", "下家"],
   player2: ["Left", "上家"],
-  leaveGame: ["This ends the game or challenge at your table.", "这会结束牌桌上的对局或挑战。"],
+  newGame: ["New game", "新开一局"],
   leave: ["Leave it", "离开这桌"],
   badLink: ["This link is damaged or cut short, so it was not opened.", "这个链接有误或不完整，没有打开。"],
   linkRefused: ["This link cannot be opened: {}.", "这个链接打不开：{}。"],
