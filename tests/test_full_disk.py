@@ -1,10 +1,14 @@
 """A limit on file size makes writes fail part of the way through, as a full disk does."""
 
+import sqlite3
 from contextlib import contextmanager
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
+from doudizhu import DoudizhuError
+from doudizhu.records.copies import without_copies
 from doudizhu.table.history import History
 from doudizhu.training.run.board import Board
 
@@ -69,3 +73,16 @@ def test_the_history_is_listed_and_exported_without_any_room(history, example_re
         assert [game.is_reviewed for game in History().games()] == [False, True]
         assert History().export() == history.read_text()
     assert not History().database.files_set_aside()
+
+
+def test_reading_many_files_says_that_it_needs_temporary_room(monkeypatch, generated):
+    connect = sqlite3.connect
+
+    def with_a_small_cache(*arguments, **options):
+        (database := connect(*arguments, **options)).execute("PRAGMA cache_size = 1")
+        return database
+
+    monkeypatch.setattr(sqlite3, "connect", with_a_small_cache)
+    games = without_copies([Path("a"), Path("b")], lambda _: iter(generated * 9), only_count=False)
+    with room_for(100), pytest.raises(DoudizhuError, match="room in the temporary folder"):
+        list(games)

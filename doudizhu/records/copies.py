@@ -3,10 +3,10 @@
 import sqlite3
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, contextmanager
 from pathlib import Path
 
-from doudizhu.errors import printable
+from doudizhu.errors import DoudizhuError, printable
 from doudizhu.records.faults import Entry, Fault, Warned
 
 # Two tables of a tournament can play a deal alike, so what both records tell must agree too.
@@ -28,10 +28,7 @@ def without_copies(
     ranks = {place: rank for rank, place in enumerate(ranked)}
     unseen = {place for place, file in enumerate(files) if not is_text_name(file)}
     copies, first = 0, ""
-    # A database without a name spills to a temporary file, so memory does not grow with the games.
-    with closing(sqlite3.connect("", check_same_thread=False)) as seen:
-        seen.execute("CREATE TABLE games (rank, play, id, time, players)")
-        seen.execute("CREATE INDEX plays ON games (play, rank)")
+    with _index() as seen:
         for place, file in enumerate(files):
             is_text = is_text_name(file)
             unseen.discard(place)
@@ -56,6 +53,21 @@ def without_copies(
 
 def is_text_name(path: Path) -> bool:
     return path.name.lower().removesuffix(".gz").endswith(".txt")
+
+
+@contextmanager
+def _index() -> Iterator[sqlite3.Connection]:
+    """A database without a name spills to a temporary file, so memory does not grow with it."""
+    try:
+        with closing(sqlite3.connect("", check_same_thread=False)) as index:
+            index.execute("CREATE TABLE games (rank, play, id, time, players)")
+            index.execute("CREATE INDEX plays ON games (play, rank)")
+            yield index
+    except sqlite3.OperationalError as error:
+        raise DoudizhuError(
+            f"reading several files needs room in the temporary folder ({error});"
+            " free some, or name another folder in TMPDIR"
+        ) from None
 
 
 def _row(rank: int, entry: Entry) -> tuple[int | None, ...]:
