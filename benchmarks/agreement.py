@@ -9,9 +9,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from doudizhu import load_agent, read_records
+from doudizhu.accuracy.measure import accuracy_on_records
 from doudizhu.records.players import PlayerFilter
 from doudizhu.roster.specs import BUNDLED
-from doudizhu.training.supervised.accuracy.measure import accuracy_on_records
 
 GAMES = Path(__file__).parents[1] / "data" / "deeprocket.txt"
 HUMAN, PAPER = "human", "DeepRocket"

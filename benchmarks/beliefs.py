@@ -14,7 +14,8 @@ import pandas as pd
 from doudizhu.agents.search.beliefs import DealSampler
 from doudizhu.analysis.evaluation import load_analyst
 from doudizhu.arena.generate import generate_games
-from doudizhu.features.selfplay.hidden_hands import rank_counts, true_hands
+from doudizhu.features.selfplay.hidden_hands import true_hands
+from doudizhu.game.hand import rank_counts
 
 SEED = 2026
 TARGETS = {"selfplay": 3, "rules": 6, "level4": 6}  # points; level4 is a noisy policy

@@ -18,12 +18,12 @@ from omegaconf import OmegaConf
 
 from doudizhu.arena.generate import generate_games
 from doudizhu.cli.hydra_apps import CONFIGS
+from doudizhu.datasets.sampler import TurnSampler
+from doudizhu.datasets.samples import Games, Selection
 from doudizhu.features.policy import policy_input
 from doudizhu.models.evaluator import Evaluator
 from doudizhu.records.formats.store import map_store, pack, write_rows
-from doudizhu.training.supervised.batches import Batches
-from doudizhu.training.supervised.sampler import TurnSampler
-from doudizhu.training.supervised.samples import Games, Selection
+from doudizhu.training.supervised.planes import Batches
 
 DISTINCT_GAMES = 100_000
 READY_BATCHES = 10  # of views for the bare kernel, which would be flattered by one batch alone

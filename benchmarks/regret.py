@@ -18,9 +18,14 @@ import numpy as np
 
 from doudizhu.agents.network import NetworkAgent
 from doudizhu.errors import DoudizhuError
-from doudizhu.features.selfplay.options import LegalMoves
 from doudizhu.game.deal import Stream, shuffled_deals
-from doudizhu.game.packed.batch import first_states, play_to_next_choice, states_at, views_of
+from doudizhu.game.packed.batch import (
+    LegalMoves,
+    first_states,
+    play_to_next_choice,
+    states_at,
+    views_of,
+)
 from doudizhu.game.packed.engine import LANDLORD
 from doudizhu.game.rules import STANDARD
 from doudizhu.models import ragged
@@ -52,13 +57,13 @@ def fixed_positions(judge: SelfPlayModel, games: int, seed: int) -> Positions:
     states = np.concatenate([turn[0] for turn in turns], dtype=states.dtype)
     indices = np.concatenate([turn[1] for turn in turns])
     moves = LegalMoves.of(views_of(states))
-    wins = np.empty(len(moves.owners))
+    wins = np.empty(len(moves.games))
     for call in agent.evaluator.calls(len(wins)):
-        after = states_at(states, moves.owners[call])
-        scores = play_to_next_choice(after, moves.rows["cards"][call].copy())
+        after = states_at(states, moves.games[call])
+        scores = play_to_next_choice(after, moves.moves[call].copy())
         wins[call] = np.where(scores == 0, win_chances(judge, after), scores > 0)
-    wins = np.where(states["visible"]["seat"][moves.owners] == LANDLORD, wins, 1 - wins)
-    regrets = wins[ragged.argmax(wins, moves.owners)][moves.owners] - wins
+    wins = np.where(states["visible"]["seat"][moves.games] == LANDLORD, wins, 1 - wins)
+    regrets = wins[ragged.argmax(wins, moves.games)][moves.games] - wins
     return Positions(states, indices, won[indices], moves, regrets)
 
 
@@ -72,7 +77,7 @@ def measures(model: SelfPlayModel, positions: Positions) -> Floats:
     """[games, 2]: the regret in points, summed over a side's decisions; the critic's mean loss."""
     states, games, landlord_won, moves, regrets = positions
     chosen = NetworkAgent(model).best_moves(views_of(states))
-    regret = np.bincount(games, regrets[moves.rows["cards"] == chosen[moves.owners]])
+    regret = np.bincount(games, regrets[moves.moves == chosen[moves.games]])
     wins = win_chances(model, states).clip(1e-4, 1 - 1e-4)
     loss = np.bincount(games, -np.log(np.where(landlord_won, wins, 1 - wins)))
     return np.stack([100 * regret / 2, loss / np.bincount(games).mean()], axis=1)

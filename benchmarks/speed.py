@@ -20,13 +20,13 @@ from doudizhu import Rules, load_agent, read_records, write_records
 from doudizhu.arena.generate import generate_games
 from doudizhu.arena.play import play_deals
 from doudizhu.cards.shuffle import draw_below
+from doudizhu.datasets.samples import Selection, all_decisions
 from doudizhu.features.policy import policy_input
 from doudizhu.game.deal import Stream, shuffled_deals
 from doudizhu.game.packed import engine
 from doudizhu.game.packed.combinations import MAX_MOVES, MOVE, legal_moves
 from doudizhu.records.formats.store import map_store
 from doudizhu.support.jit import kernel
-from doudizhu.training.supervised.samples import Selection, all_decisions
 
 ROUNDS = 5
 SEATS = ("landlord", "landlord_down", "landlord_up")

@@ -39,15 +39,15 @@ selfplay:
     move_width: 128
     critic_width: 256
     guesser_width: 256  # the belief network's
-    version: 2          # of the inputs and networks; version 1 has none of the next three
     move_depth: 1
     critic_depth: 2
     fast_width: 96      # the fast policy's
+    fast_depth: 1
+    fast_move_width: null  # by default half of fast_width
   tables: ${if_paper:${if_cuda:1024,128},${if_cuda:16_384,512}}  # environments: games played at once
   horizon: 16           # a rollout is this many decisions in each,
   steps_per_round: 3    # followed by this many steps of learning
   gae_lambda: 0.7
-  trace: ${.gae_lambda} # an alias
   score_weight: 0.4     # 0 plays for wins alone, 1 for score alone
   auction_share: 0.25   # of the deals, whose landlord is chosen by auction and not at random
   first_entropy: ${if_init:0.014,0.03}    # the entropy bonus falls in a straight line

@@ -7,8 +7,8 @@ if TYPE_CHECKING:
     from doudizhu.agents.protocol import Agent, Bidder, RobBidder
     from doudizhu.arena.duplicate import duplicate_match
     from doudizhu.arena.result import MatchResult
-    from doudizhu.environment.planes import decode_action, encode_views
-    from doudizhu.environment.vector import VectorEnv
+    from doudizhu.datasets.dataset import PlanesDataset
+    from doudizhu.environment import VectorEnv, decode_action, encode_views
     from doudizhu.errors import DoudizhuError, IllegalMoveError, InvalidCardsError, InvalidMoveError
     from doudizhu.game.auction import Auction, Doubling, RobAuction
     from doudizhu.game.deal import Deal
@@ -25,7 +25,6 @@ if TYPE_CHECKING:
     from doudizhu.records.writer import write_records
     from doudizhu.roster.loading import load_agent, load_bidder
     from doudizhu.roster.planes_agent import PlanesAgent
-    from doudizhu.training.supervised.dataset import PlanesDataset
 
 __all__ = [
     "Agent",
@@ -68,8 +67,7 @@ _NAMES_BY_MODULE = {
     "agents.protocol": ("Agent", "Bidder", "RobBidder"),
     "arena.duplicate": ("duplicate_match",),
     "arena.result": ("MatchResult",),
-    "environment.planes": ("decode_action", "encode_views"),
-    "environment.vector": ("VectorEnv",),
+    "environment": ("VectorEnv", "decode_action", "encode_views"),
     "errors": ("DoudizhuError", "IllegalMoveError", "InvalidCardsError", "InvalidMoveError"),
     "game.packed.actions": ("Category",),
     "game.auction": ("Auction", "Doubling", "RobAuction"),
@@ -86,7 +84,7 @@ _NAMES_BY_MODULE = {
     "records.writer": ("write_records",),
     "roster.loading": ("load_agent", "load_bidder"),
     "roster.planes_agent": ("PlanesAgent",),
-    "training.supervised.dataset": ("PlanesDataset",),
+    "datasets.dataset": ("PlanesDataset",),
 }
 
 

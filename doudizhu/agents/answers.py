@@ -10,11 +10,10 @@ from doudizhu.errors import DoudizhuError
 from doudizhu.game.auction import Auction, Doubling
 from doudizhu.game.hand import Hand
 from doudizhu.game.move import Move
-from doudizhu.game.packed.actions import NO_ACTION
-from doudizhu.game.packed.engine import legal_action
+from doudizhu.game.packed.batch import legal_actions
 from doudizhu.game.rules import ROB, STANDARD, Rules
 from doudizhu.game.view import View, ViewBatch
-from doudizhu.support.jit import Ints, Rows, kernel
+from doudizhu.support.jit import Ints
 from doudizhu.user_code.failures import WrongAnswerError, described, with_rng
 
 Answer = TypeVar("Answer")
@@ -54,7 +53,7 @@ def checked_moves(agent: object, views: ViewBatch, answer: object) -> Ints:
         )
         raise _wrong(agent, fault, _position(View(views.rows[0])))
     moves = moves.astype(np.int64)
-    if (place := _first_illegal(views.rows, moves)) >= 0:
+    for place in np.flatnonzero(legal_actions(views.rows, np.arange(len(views)), moves) < 0):
         view = View(views.rows[place])
         try:
             view.check(Move.from_packed(int(moves[place])))
@@ -63,55 +62,32 @@ def checked_moves(agent: object, views: ViewBatch, answer: object) -> Ints:
     return moves
 
 
-def bids_one_by_one(bidder: Any, hands: Sequence[Hand], auctions: Sequence[Auction]) -> list[int]:
-    """`bid_batch` for a bidder that has only `bid`."""
-    bids = []
-    for hand, auction in zip(hands, auctions, strict=True):
+def choices_one_by_one(bidder: Any, name: str, *arguments: Sequence[Any]) -> list[Any]:
+    """`bid_batch` or `double_batch` for a bidder that has only the method `name`."""
+    (checked, position), choices = _CHOICES[name], []
+    for turn in zip(*arguments, strict=True):
         try:
-            bid = bidder.bid(hand, auction)
+            choice = getattr(bidder, name)(*turn)
         except BaseException as error:
-            error.add_note(_bidding_position(hand, auction))
+            error.add_note(position(*turn))
             raise
-        bids.append(_checked_bid(bidder, hand, auction, bid))
-    return bids
+        choices.append(checked(bidder, *turn, choice))
+    return choices
 
 
-def bids_at_once(bidder: Any, hands: Sequence[Hand], auctions: Sequence[Auction]) -> list[int]:
+def choices_at_once(bidder: Any, name: str, *arguments: Sequence[Any]) -> list[Any]:
     def ask(places: range) -> Any:
-        part = slice(places.start, places.stop)
-        return bidder.bid_batch(hands[part], auctions[part])
+        parts = (argument[places.start : places.stop] for argument in arguments)
+        return getattr(bidder, f"{name}_batch")(*parts)
 
-    bids = _ask_all(ask, len(hands), lambda place: _bidding_position(hands[place], auctions[place]))
-    answers = bids.tolist() if isinstance(bids, np.ndarray) else bids
-    if not isinstance(answers, list | tuple) or len(answers) != len(hands):
-        fault = f"returned {described(bids)} for {len(hands)} hand(s), not one bid for each"
-        raise _wrong(bidder, fault, _bidding_position(hands[0], auctions[0]))
-    return [_checked_bid(bidder, *turn) for turn in zip(hands, auctions, answers, strict=True)]
-
-
-def doubles_one_by_one(bidder: Any, doublings: Sequence[Doubling]) -> list[bool]:
-    """`double_batch` for a bidder that has only `double`."""
-    doubles = []
-    for doubling in doublings:
-        try:
-            doubled = bidder.double(doubling)
-        except BaseException as error:
-            error.add_note(_doubling_position(doubling))
-            raise
-        doubles.append(_checked_double(bidder, doubling, doubled))
-    return doubles
-
-
-def doubles_at_once(bidder: Any, doublings: Sequence[Doubling]) -> list[bool]:
-    def ask(places: range) -> Any:
-        return bidder.double_batch(doublings[places.start : places.stop])
-
-    doubles = _ask_all(ask, len(doublings), lambda place: _doubling_position(doublings[place]))
-    answers = doubles.tolist() if isinstance(doubles, np.ndarray) else doubles
-    if not isinstance(answers, list | tuple) or len(answers) != len(doublings):
-        fault = f"returned {described(doubles)} for {len(doublings)} hand(s), not one bool for each"
-        raise _wrong(bidder, fault, _doubling_position(doublings[0]))
-    return [_checked_double(bidder, *turn) for turn in zip(doublings, answers, strict=True)]
+    (checked, position), turns = _CHOICES[name], list(zip(*arguments, strict=True))
+    answer = _ask_all(ask, len(turns), lambda place: position(*turns[place]))
+    choices = answer.tolist() if isinstance(answer, np.ndarray) else answer
+    if not isinstance(choices, list | tuple) or len(choices) != len(turns):
+        each = "bid" if name == "bid" else "bool"
+        fault = f"returned {described(answer)} for {len(turns)} hand(s), not one {each} for each"
+        raise _wrong(bidder, fault, position(*turns[0]))
+    return [checked(bidder, *turn, choice) for turn, choice in zip(turns, choices, strict=True)]
 
 
 def _checked_double(bidder: object, doubling: Doubling, doubled: object) -> bool:
@@ -181,9 +157,7 @@ def _doubling_position(doubling: Doubling) -> str:
     return f"The position: Doubling({doubling.player}, {hands}, {doubling.auction!r})"
 
 
-@kernel
-def _first_illegal(views: Rows, moves: Ints) -> int:
-    for place, view in enumerate(views):
-        if legal_action(view, moves[place]) == NO_ACTION:
-            return place
-    return -1
+_CHOICES: dict[str, tuple[Callable[..., Any], Callable[..., str]]] = {
+    "bid": (_checked_bid, _bidding_position),
+    "double": (_checked_double, _doubling_position),
+}

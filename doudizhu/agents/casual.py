@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from doudizhu.agents.network import NetworkAgent
 from doudizhu.agents.protocol import Agent
-from doudizhu.features.selfplay.hidden_hands import packed_counts, rank_counts
+from doudizhu.game.hand import packed_counts, rank_counts
 from doudizhu.game.packed.actions import NO_ACTION, PASS
 from doudizhu.game.packed.engine import FULL_DECK, LANDLORD, NUM_SEATS, legal_action
 from doudizhu.game.view import ViewBatch
@@ -25,7 +25,7 @@ class CasualAgent(Agent):
     """
 
     def __init__(self, model: SelfPlayModel, temperature: float, forgetfulness: float) -> None:
-        self._policy, self._sharpness = NetworkAgent(model), model.sharpness
+        self._policy = NetworkAgent(model)
         self._temperature, self._forgetfulness = temperature, forgetfulness
 
     def act_batch(self, views: ViewBatch, rng: np.random.Generator) -> Ints:
@@ -39,7 +39,7 @@ class CasualAgent(Agent):
     def _loose_moves(self, views: ViewBatch, rng: np.random.Generator) -> Ints:
         forgets = rng.random(len(views)) < self._forgetfulness
         cards, logits, owners = self._policy.move_probabilities(misremembered(views, forgets, rng))
-        logits = logits / self._sharpness
+        logits = logits
         plausible = ragged.top(logits, owners, PLAUSIBLE_MOVES, _PLAUSIBLE_MARGIN)
         cards, logits, owners = cards[plausible], logits[plausible], owners[plausible]
         noise = self._temperature * rng.gumbel(size=len(owners))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from doudizhu.agents.protocol import Bidder, RobBidder
+from doudizhu.agents.protocol import Bidder
 from doudizhu.agents.ranking import MoveProbabilities, RankingAgent
 from doudizhu.game.auction import Auction, Doubling
 from doudizhu.game.hand import Hand
@@ -61,13 +61,12 @@ class NetworkAgent(RankingAgent):
 class NetworkBidder(Bidder):
     def __init__(self, model: BidModel) -> None:
         self._model, self._evaluator = model, Evaluator(model.device)
+        self.robs = model.robs
 
     def bid_batch(self, hands: Sequence[Hand], auctions: Sequence[Auction]) -> list[int]:
         return self._model.choose_bids(hands, auctions, self._evaluator)
 
-
-class NetworkRobBidder(NetworkBidder, RobBidder):
-    """For a model that `robs`."""
-
     def double_batch(self, doublings: Sequence[Doubling]) -> list[bool]:
+        if not self.robs:
+            return super().double_batch(doublings)
         return self._model.choose_doubles(doublings, self._evaluator)

@@ -10,16 +10,26 @@ from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 
-from doudizhu.agents.answers import bids_one_by_one, doubles_one_by_one, moves_one_by_one
+from doudizhu.agents.answers import choices_one_by_one, moves_one_by_one
 from doudizhu.errors import DoudizhuError
-from doudizhu.game.auction import Auction, Doubling
+from doudizhu.game.auction import MAX_BID, Auction, Doubling, RobAuction
+from doudizhu.game.episode import Bid, Double, Episode
 from doudizhu.game.hand import Hand
 from doudizhu.game.move import Move
 from doudizhu.game.packed.engine import is_over
 from doudizhu.game.view import View, ViewBatch
 from doudizhu.support.jit import Ints
 
-_ONE_BY_ONE = moves_one_by_one, bids_one_by_one, doubles_one_by_one
+
+def _bids_one_by_one(bidder: Any, hands: Sequence[Hand], auctions: Sequence[Auction]) -> list[int]:
+    return choices_one_by_one(bidder, "bid", hands, auctions)
+
+
+def _doubles_one_by_one(bidder: Any, doublings: Sequence[Doubling]) -> list[bool]:
+    return choices_one_by_one(bidder, "double", doublings)
+
+
+_ONE_BY_ONE = moves_one_by_one, _bids_one_by_one, _doubles_one_by_one
 
 
 def writes_batch(player: type, name: str) -> bool:
@@ -67,6 +77,11 @@ class Agent(Protocol):
         super().__init_subclass__(**options)
         _complete(cls, Agent.act, moves_one_by_one)
 
+    @property
+    def own_bidder(self) -> "Bidder | None":
+        """The agent itself, if it also bids."""
+        return self if isinstance(self, Bidder) else None
+
     @abstractmethod
     def act_batch(self, views: ViewBatch, rng: np.random.Generator) -> Ints:
         """One legal move for each view, as `Move.cards.packed`: int64, shape [len(views)].
@@ -84,13 +99,19 @@ class Agent(Protocol):
 
 @runtime_checkable
 class Bidder(Protocol):
-    """Chooses bids. Subclass it and write `bid` or `bid_batch`; the other follows."""
+    """Chooses bids. Subclass it and write `bid` or `bid_batch`; the other follows.
+
+    One that also writes `double` or `double_batch` is asked to bid in a `RobAuction` too. Any other
+    goes by the bid that its hand would open with: 1 calls, 2 robs, 3 robs again and doubles.
+    """
+
+    robs: bool = False
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
-        _complete(cls, Bidder.bid, bids_one_by_one)
-        if hasattr(cls, "double") and not writes_batch(cls, "double"):  # so it is a RobBidder
-            cls.double_batch = doubles_one_by_one  # type: ignore[attr-defined]
+        _complete(cls, Bidder.bid, _bids_one_by_one)
+        _complete(cls, Bidder.double, _doubles_one_by_one)
+        cls.robs = _writer(cls, "double") is not Bidder
 
     @abstractmethod
     def bid_batch(self, hands: Sequence[Hand], auctions: Sequence[Auction]) -> list[int]:
@@ -99,24 +120,49 @@ class Bidder(Protocol):
     def bid(self, hand: Hand, auction: Auction) -> int:
         return self.bid_batch([hand], [auction])[0]
 
-
-@runtime_checkable
-class RobBidder(Bidder, Protocol):
-    """A bidder that is also asked to bid in a `RobAuction`, and to double.
-
-    Write `double` or `double_batch`; the other follows.
-    """
-
-    def __init_subclass__(cls, **options: Any) -> None:
-        super().__init_subclass__(**options)
-        _complete(cls, RobBidder.double, doubles_one_by_one)
-
-    @abstractmethod
     def double_batch(self, doublings: Sequence[Doubling]) -> list[bool]:
         """Whether each of these players doubles."""
+        hands = [doubling.dealt for doubling in doublings]
+        return [bid == MAX_BID for bid in self.bid_batch(hands, [Auction()] * len(hands))]
 
     def double(self, doubling: Doubling) -> bool:
         return self.double_batch([doubling])[0]
+
+
+@runtime_checkable
+class RobBidder(Bidder, Protocol):
+    """A bidder that must write `double` or `double_batch`."""
+
+    @abstractmethod
+    def double_batch(self, doublings: Sequence[Doubling]) -> list[bool]: ...
+
+
+def rob_bidder(bidder: Bidder) -> Bidder:
+    """One that may be asked in any auction."""
+    return bidder if bidder.robs else _ByPoints(bidder)
+
+
+def bid_or_double(bidder: Bidder, game: Episode) -> Bid | Double:
+    """For whoever is to bid or to double, from what that player sees."""
+    if game.is_doubling:
+        return Double(bool(bidder.double_batch([game.doubling()])[0]))
+    assert game.auction
+    hand = game.hand_of(game.auction.bidder)
+    return Bid(int(rob_bidder(bidder).bid_batch([hand], [game.auction])[0]))
+
+
+class _ByPoints(Bidder):
+    def __init__(self, bidder: Bidder) -> None:
+        self._bidder, self.robs = bidder, True
+
+    def bid_batch(self, hands: Sequence[Hand], auctions: Sequence[Auction]) -> list[int]:
+        asked = [Auction() if isinstance(auction, RobAuction) else auction for auction in auctions]
+        return [
+            int(bid > min(sum(auction.bids), MAX_BID - 1))
+            if isinstance(auction, RobAuction)
+            else bid
+            for bid, auction in zip(self._bidder.bid_batch(hands, asked), auctions, strict=True)
+        ]
 
 
 class ForfeitError(DoudizhuError):

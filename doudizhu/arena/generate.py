@@ -4,12 +4,11 @@ import functools
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from doudizhu.arena.play import map_batches, play_deals, record_of
+from doudizhu.arena.play import Seated, map_batches, play_deals
 from doudizhu.cards.shuffle import check_seed
 from doudizhu.errors import DoudizhuError
 from doudizhu.game.auction import auction_of
 from doudizhu.game.deal import Stream
-from doudizhu.game.packed.batch import GameBatch
 from doudizhu.game.packed.engine import NUM_SEATS
 from doudizhu.game.rules import PRESETS
 from doudizhu.records.record import Record
@@ -46,7 +45,7 @@ def generate_games(
         play_deals, [agent] * NUM_SEATS, rules, Stream.GENERATION, seed, bidders=bidders
     )
     records = (
-        record_of(batch, game, names)
+        batch.record(game, names)
         for batch in _batches(play, games, agent.deals_per_batch, workers)
         if is_leader()
         for game in range(len(batch.deals))
@@ -55,8 +54,8 @@ def generate_games(
 
 
 def _batches(
-    play: Callable[[range], GameBatch], games: int, size: int, workers: int | None
-) -> Iterator[GameBatch]:
+    play: Callable[[range], Seated], games: int, size: int, workers: int | None
+) -> Iterator[Seated]:
     """That many games. Later deals take the place of those that all three pass."""
     dealt = played = 0
     while played < games:

@@ -63,7 +63,7 @@ class Lineup:
         for bidder, side in zip(self._bidders, self.sides, strict=False):
             if not isinstance(bidder, AutoBidder):
                 sources.append(bidder)
-            elif side.bidder is not side.agent and not isinstance(side.bidder, LogicBidder):  # type: ignore[comparison-overlap]
+            elif not side.agent.own_bidder and not isinstance(side.bidder, LogicBidder):
                 sources.append(Weights("bidnet"))
         return {
             f"{source}/{path.name}" if len(source.files()) > 1 else str(source): checksum(path)

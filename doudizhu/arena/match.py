@@ -6,12 +6,11 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from doudizhu.agents.protocol import Agent, Bidder
-from doudizhu.arena.play import PlayerForfeitError, hold_auctions, play_out, record_of, seated_games
+from doudizhu.arena.play import PlayerForfeitError, play_out, seat_players
 from doudizhu.game.deal import Stream, shuffled_deals
-from doudizhu.game.packed.batch import GameBatch
 from doudizhu.game.packed.engine import NUM_SEATS
 from doudizhu.game.rules import STANDARD, Rules
-from doudizhu.game.scoring import points_at_stake, seat_scores, with_doubles
+from doudizhu.game.scoring import points_at_stake, seat_scores, unpack_doubles, with_doubles
 from doudizhu.game.seat import Seat, player_at
 from doudizhu.records.formats.jsonl import format_json
 from doudizhu.support.jit import Ints, Rows
@@ -101,44 +100,32 @@ class _SeatedGames:
     def __init__(self, match: Match, seating: tuple[int, ...], deals: Rows, outcomes: Rows) -> None:
         self._players = [match.sides[side] for side in seating]
         self._is_agent, self._outcomes = np.array(seating) == 0, outcomes
-        self._games = GameBatch(deals, replace(match.rules, springs=False))
-        # For each game of the batch, which leaves out the deals that all three pass:
-        self._deals = np.arange(len(deals))
-        self._landlords, self._stakes = np.zeros_like(self._deals), np.ones_like(self._deals)
+        # Until an auction is over, a forfeit costs what a game without one would.
+        self._seated = seat_players(deals, replace(match.rules, springs=False))
 
     def play(self, rng: np.random.Generator) -> None:
         if bidders := [player.bidder for player in self._players if player.bidder]:
-            self._hold_auctions(bidders)
-        play_out(self._games, [player.agent for player in self._players], rng)
-        self._settle(self._games.landlord_scores())
+            self._seated = seat_players(self._seated.deals, self._seated.rules, bidders)
+        self._settle(play_out(self._seated.games, [player.agent for player in self._players], rng))
 
     def forfeit(self, side: int) -> None:
         """That side loses what was at stake by then."""
-        self._settle(points_at_stake(self._games.bombs()))
+        self._settle(points_at_stake(self._seated.games.visible["bombs"]))
         self._outcomes["points"] = np.abs(self._outcomes["points"]) * (1 if side else -1)
 
     def write_records(self, records: Rows) -> None:
-        for game, (deal, landlord) in enumerate(
-            zip(self._deals, self._landlords.tolist(), strict=True)
-        ):
+        for game, landlord in enumerate(self._seated.games.visible["landlord"].tolist()):
             players = [self._players[player_at(seat, landlord)] for seat in range(NUM_SEATS)]
             names = tuple(player.names[seat] for seat, player in enumerate(players))
-            records[deal] = format_json(record_of(self._games, game, names))
-
-    def _hold_auctions(self, bidders: list[Bidder]) -> None:
-        deals, rules = self._games.deals, self._games.rules
-        games = hold_auctions(deals, rules, bidders)
-        self._deals = np.flatnonzero([not game.is_passed_out for game in games])
-        self._landlords = np.array([games[deal].landlord for deal in self._deals], np.int64)
-        self._stakes = np.array([games[deal].stake for deal in self._deals], np.int64)
-        self._games = seated_games(deals, rules, games)
+            records[self._seated.kept[game]] = format_json(self._seated.record(game, names))
 
     def _settle(self, landlord_scores: Ints) -> None:
-        by_seat = seat_scores(self._stakes * landlord_scores)
-        if self._games.doubles:
-            by_seat = with_doubles(by_seat, list(np.array(self._games.doubles, np.int64).T))
-        scores = np.stack(by_seat, axis=1)
-        is_agent = self._is_agent[player_at(np.arange(NUM_SEATS), self._landlords[:, None])]
-        self._outcomes["points"][self._deals] = (scores * is_agent).sum(axis=1)
-        self._outcomes["as_landlord"][self._deals] = is_agent[:, Seat.LANDLORD]
-        self._outcomes["bombs"][self._deals] = self._games.bombs()
+        views, kept = self._seated.games.visible, self._seated.kept
+        by_seat = seat_scores(self._seated.stakes * landlord_scores)
+        if views["doubles"].any():
+            doubles = np.array(list(map(unpack_doubles, views["doubles"].tolist())))
+            by_seat = with_doubles(by_seat, list(doubles.T))
+        is_agent = self._is_agent[player_at(np.arange(NUM_SEATS), views["landlord"][:, None])]
+        self._outcomes["points"][kept] = (np.stack(by_seat, axis=1) * is_agent).sum(axis=1)
+        self._outcomes["as_landlord"][kept] = is_agent[:, Seat.LANDLORD]
+        self._outcomes["bombs"][kept] = views["bombs"]

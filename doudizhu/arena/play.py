@@ -1,22 +1,25 @@
 """Playing games out in fixed batches, so that results do not depend on workers or ranks."""
 
+import functools
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from operator import attrgetter
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from doudizhu.agents.answers import checked_moves
-from doudizhu.agents.auction import bids_or_doubles
-from doudizhu.agents.protocol import Agent, Bidder, ForfeitError
+from doudizhu.agents.protocol import Agent, Bidder, ForfeitError, rob_bidder
 from doudizhu.errors import DoudizhuError
+from doudizhu.game.auction import Auction, Doubling, auction_of
 from doudizhu.game.deal import Deal, Stream, seated_deals, shuffled_deals
-from doudizhu.game.episode import Episode
+from doudizhu.game.hand import Hand
 from doudizhu.game.packed.batch import GameBatch
+from doudizhu.game.packed.engine import NUM_SEATS
+from doudizhu.game.position import write_bids
 from doudizhu.game.rules import Rules
-from doudizhu.game.seat import player_at
-from doudizhu.game.view import ViewBatch
+from doudizhu.game.scoring import pack_doubles
+from doudizhu.game.seat import seat_of
+from doudizhu.game.view import View, ViewBatch
 from doudizhu.records.record import Record
 from doudizhu.support.distributed import all_gather, rank, ranks
 from doudizhu.support.jit import Ints, Rows
@@ -33,6 +36,23 @@ class PlayerForfeitError(ForfeitError):
         self.player = player
 
 
+class Seated(NamedTuple):
+    """Games at their first lead. A deal that all three pass has none."""
+
+    games: GameBatch
+    rules: Rules
+    deals: Rows
+    """Of each game, with the landlord's hand first."""
+    kept: Ints
+    """The place of each among the deals that were given."""
+    stakes: Ints
+
+    def record(self, game: int, agents: tuple[str, ...]) -> Record:
+        """Once it is played out."""
+        view, deal = View(self.games.visible[game]), Deal.from_row(self.deals[game])
+        return Record(deal, view.moves, self.rules, view.bids, agents, doubles=view.doubles)
+
+
 def play_deals(
     players: Sequence[Agent],
     rules: Rules,
@@ -40,65 +60,73 @@ def play_deals(
     seed: int,
     indices: range,
     bidders: Sequence[Bidder] = (),
-) -> GameBatch:
-    """Play these deals to the end. With `bidders`, those that all three pass are left out."""
-    deals = shuffled_deals(stream, seed, indices)
-    games = (
-        seated_games(deals, rules, hold_auctions(deals, rules, bidders))
-        if bidders
-        else GameBatch(deals, rules)
-    )
-    play_out(games, players, np.random.default_rng([stream, seed, indices.start]))
-    return games
+) -> Seated:
+    """Play these deals to the end."""
+    seated = seat_players(shuffled_deals(stream, seed, indices), rules, bidders)
+    play_out(seated.games, players, np.random.default_rng([stream, seed, indices.start]))
+    return seated
 
 
-def hold_auctions(deals: Rows, rules: Rules, bidders: Sequence[Bidder]) -> list[Episode]:
-    """Each deal's game after its auction and any doubling. `bidders` are by player."""
-    games = [Episode.with_auction(Deal.from_row(deal), rules) for deal in deals]
-    for is_open in (attrgetter("is_bidding"), attrgetter("is_doubling")):
-        while any(map(is_open, games)):
-            for player, bidder in enumerate(bidders):
-                asked = {
-                    index: game
-                    for index, game in enumerate(games)
-                    if is_open(game) and game.turn == player
-                }
+def seat_players(deals: Rows, rules: Rules, bidders: Sequence[Bidder] = ()) -> Seated:
+    """With `bidders`, which are by player, each deal has its auction and any doubling."""
+    if not bidders:
+        places = np.arange(len(deals))
+        return Seated(GameBatch.dealt(deals, rules), rules, deals, places, np.ones_like(places))
+    held = _hold_auctions(deals, rules, bidders)
+    kept = np.flatnonzero([auction.landlord is not None for auction in held])
+    auctions = [held[deal] for deal in kept]
+    deals = seated_deals(deals[kept], np.array([one.landlord for one in auctions], np.int64))
+    games = GameBatch.dealt(deals, rules)
+    for view, auction in zip(games.visible, auctions, strict=True):
+        write_bids(view, auction.bids, rules)
+    if auctions and auctions[0].has_doubling:
+        _hold_doubling(games, auctions, bidders)
+    return Seated(games, rules, deals, kept, np.array([one.stake for one in auctions], np.int64))
+
+
+def play_out(games: GameBatch, players: Sequence[Agent], rng: np.random.Generator) -> Ints:
+    """Returns the landlord's scores at stake 1."""
+    scores, running = np.zeros(len(games), np.int64), np.arange(len(games))
+    movers = np.array(games.visible["landlord"], np.int64)
+    while len(running):
+        for player in np.flatnonzero(np.bincount(movers[running])).tolist():
+            theirs = running[movers[running] == player]
+            moves = _ask(players, player, games.views(theirs), rng)
+            try:
+                scores[theirs] = games.step(moves, theirs)
+            except DoudizhuError:
+                checked_moves(players[player], games.views(theirs), moves)  # says whose, and where
+                raise
+        movers, running = (movers + 1) % NUM_SEATS, running[scores[running] == 0]
+    return scores
+
+
+def _hold_auctions(deals: Rows, rules: Rules, bidders: Sequence[Bidder]) -> list[Auction]:
+    auctions, after = [auction_of(rules)] * len(deals), functools.cache(Auction.bid)
+    while not all(auction.is_over for auction in auctions):
+        for player, bidder in enumerate(bidders):
+            turns = enumerate(auctions)
+            if asked := [deal for deal, one in turns if not one.is_over and one.bidder == player]:
+                hands = list(map(Hand, deals["hands"][asked, player].tolist()))
                 with _forfeiting(player):
-                    events = bids_or_doubles(bidder, list(asked.values())) if asked else ()
-                for index, event in zip(asked, events, strict=True):
-                    games[index] = games[index].after(event)
-    return games
+                    bids = rob_bidder(bidder).bid_batch(hands, [auctions[deal] for deal in asked])
+                for deal, bid in zip(asked, bids, strict=True):
+                    auctions[deal] = after(auctions[deal], int(bid))
+    return auctions
 
 
-def seated_games(deals: Rows, rules: Rules, auctioned: Sequence[Episode]) -> GameBatch:
-    """The card play that follows `hold_auctions`, of the deals that somebody won."""
-    states = {index: game.state for index, game in enumerate(auctioned) if game.state}
-    landlords = np.array([auctioned[index].landlord for index in states], np.int64)
-    bids = [state.bids for state in states.values()]
-    doubles = [state.doubles for state in states.values() if state.doubles]
-    return GameBatch(seated_deals(deals[list(states)], landlords), rules, bids, doubles)
-
-
-def play_out(games: GameBatch, players: Sequence[Agent], rng: np.random.Generator) -> None:
-    while not games.is_over:
-        views = games.views()
-        if games.bids:
-            movers = player_at(views.rows["seat"], views.rows["landlord"])
-            moves = np.zeros(len(views), np.int64)
-            for player in np.unique(movers).tolist():
-                (theirs,) = np.nonzero(movers == player)
-                moves[theirs] = _ask(players, player, views.take(theirs), rng)
-        else:
-            movers = views.rows["seat"]
-            moves = _ask(players, int(movers[0]), views, rng)
-        try:
-            games.play(moves)
-        except DoudizhuError:
-            for player in np.unique(movers).tolist():  # to say whose move it was, and where
-                (theirs,) = np.nonzero(movers == player)
-                answer = moves[theirs] if games.bids else moves
-                checked_moves(players[player], games.views().take(theirs), answer)
-            raise
+def _hold_doubling(games: GameBatch, auctions: list[Auction], bidders: Sequence[Bidder]) -> None:
+    each, doubles = np.arange(len(games)), np.zeros((len(games), NUM_SEATS), np.bool_)
+    for player, bidder in enumerate(bidders):
+        seats = seat_of(np.full(len(games), player), games.visible["landlord"])
+        cards = games.states["hands"][each, seats].tolist(), games.visible["public"].tolist()
+        doublings = [
+            Doubling(player, Hand(hand), Hand(public), auction)
+            for hand, public, auction in zip(*cards, auctions, strict=True)
+        ]
+        with _forfeiting(player):
+            doubles[each, seats] = bidder.double_batch(doublings)
+    games.visible["doubles"] = list(map(pack_doubles, doubles.tolist()))
 
 
 def _ask(players: Sequence[Agent], player: int, views: ViewBatch, rng: np.random.Generator) -> Ints:
@@ -112,13 +140,6 @@ def _forfeiting(player: int) -> Iterator[None]:
         yield
     except ForfeitError as error:
         raise PlayerForfeitError(player, error) from None
-
-
-def record_of(games: GameBatch, game: int, agents: tuple[str, ...]) -> Record:
-    bids = games.bids[game] if games.bids else ()
-    doubles = games.doubles[game] if games.doubles else ()
-    deal = Deal.from_row(games.deals[game])
-    return Record(deal, games.moves(game), games.rules, bids, agents, doubles=doubles)
 
 
 def map_batches(

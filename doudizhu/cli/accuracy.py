@@ -40,13 +40,13 @@ def accuracy(
     as_json: AsJson = False,
 ) -> None:
     """Measure how often an agent makes the recorded move."""
+    from doudizhu.accuracy import report
+    from doudizhu.accuracy.measure import accuracy_on_records
     from doudizhu.records.players import PlayerFilter
     from doudizhu.roster.loading import agent_of
     from doudizhu.roster.specs import AgentSpec
     from doudizhu.support.progress import console
-    from doudizhu.training.supervised.accuracy import report
-    from doudizhu.training.supervised.accuracy.measure import accuracy_on_records
-    from doudizhu.training.supervised.accuracy.unseen import Unseen
+    from doudizhu.training.run.unseen import Unseen
 
     options = read_options(paths, sql, columns, jokers, numbers, encoding)
     spec, players = AgentSpec.parse(agent), PlayerFilter(player, min_rating)

@@ -124,8 +124,8 @@ def tensors(
     force: Force = False,
 ) -> None:
     """Write every turn as the networks' planes, in NumPy arrays."""
+    from doudizhu.datasets.export import write_tensors
     from doudizhu.records.players import PlayerFilter
-    from doudizhu.training.supervised.export import write_tensors
 
     options = read_options(paths, sql, columns, jokers, numbers, encoding)
     with valid_games(paths, options, out, force=force) as records:

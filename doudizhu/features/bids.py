@@ -1,11 +1,8 @@
 """The bidding network's inputs, and the points of an auction at which somebody bids or doubles."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
-from doudizhu.features.encoding import CARD_CELLS, fill, fill_cards
-from doudizhu.features.layout import Field, Layout
+from doudizhu.features.layout import CARD_CELLS, Field, Layout, fill, fill_cards
 from doudizhu.features.selfplay.options import MAX_PLAYS
 from doudizhu.game.auction import MAX_BID, Auction, RobAuction
 from doudizhu.game.packed.actions import NUM_ACTIONS
@@ -20,13 +17,7 @@ DOUBLING = Layout(*DEALT_HAND.fields, Field("public", CARD_CELLS, "Cards"))
 _AT = DOUBLING.starts()
 
 
-def _branches(auction: Auction) -> Iterator[Auction]:
-    yield auction
-    for bid in auction.legal_bids():
-        yield from _branches(auction.bid(bid))
-
-
-_BY_POINTS, _BY_ROBBING = list(_branches(Auction())), list(_branches(RobAuction()))
+_BY_POINTS, _BY_ROBBING = list(Auction().branches()), list(RobAuction().branches())
 _OPEN = [auction for auction in _BY_POINTS + _BY_ROBBING if not auction.is_over]
 _WON = [auction for auction in _BY_ROBBING if auction.is_over and auction.stake]
 
@@ -36,7 +27,7 @@ OPEN_BY_POINTS = sum(not auction.is_over for auction in _BY_POINTS)
 LEGAL_BIDS = np.array(
     [[bid in auction.legal_bids() for bid in range(MAX_BID + 1)] for auction in OPEN_AUCTIONS]
 )
-WON_AUCTIONS = {auction: index for index, auction in enumerate(_WON)}
+WON_AUCTIONS: dict[Auction, int] = {auction: index for index, auction in enumerate(_WON)}
 """The eleven by robbing that a doubling follows. The first is a call after two passes."""
 
 

@@ -18,8 +18,7 @@ from doudizhu.cards.counts import (
     single,
     size,
 )
-from doudizhu.features.encoding import encode_cards, encode_ranks
-from doudizhu.features.layout import COUNT_ROWS, Field, Layout
+from doudizhu.features.layout import COUNT_ROWS, Field, Layout, encode_cards, encode_ranks
 from doudizhu.game.packed.actions import ACTIONS, NUM_RANKS, Category
 from doudizhu.game.packed.combinations import group_members, next_kickers
 from doudizhu.game.packed.engine import LANDLORD, NUM_SEATS, unseen

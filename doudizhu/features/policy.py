@@ -5,8 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from doudizhu.cards.counts import ALL_RANKS, count_of
-from doudizhu.features.encoding import encode_cards, encode_ranks, fill
-from doudizhu.features.layout import COUNT_ROWS, Field, Layout
+from doudizhu.features.layout import COUNT_ROWS, Field, Layout, encode_cards, encode_ranks, fill
 from doudizhu.game.packed.actions import ACTIONS, NUM_ACTIONS, NUM_CATEGORIES, NUM_RANKS, PASS
 from doudizhu.game.packed.combinations import MAX_MOVES, MOVE, group_members, legal_moves
 from doudizhu.game.packed.engine import MAX_HAND, NUM_SEATS, PUBLIC_CARDS, public_held, unseen

@@ -1,14 +1,28 @@
 """The auction that chooses the landlord and the stake."""
 
+import functools
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import ClassVar, Self
 
+import numpy as np
+
 from doudizhu.errors import DoudizhuError, IllegalMoveError, Message, excerpt
 from doudizhu.game.hand import Hand
-from doudizhu.game.packed.engine import MAX_BIDS, NUM_SEATS
+from doudizhu.game.packed.engine import (
+    AUCTION,
+    DEALT_CARDS,
+    FULL_DECK,
+    MAX_BIDS,
+    NUM_SEATS,
+    PUBLIC_CARDS,
+)
 from doudizhu.game.rules import POINTS, ROB, Rules
-from doudizhu.game.seat import Seat, seat_of
+from doudizhu.game.seat import Seat, player_at, seat_of
 from doudizhu.notation.bids import Choices, read_bids
+from doudizhu.notation.cards import Notation
+from doudizhu.notation.readings import read_together
+from doudizhu.support.jit import Rows
 
 MAX_BID = 3
 
@@ -63,6 +77,16 @@ class Auction:
     def landlord(self) -> int | None:
         """The highest bidder so far. None at the end means a new deal."""
         return self.bids.index(self.stake) if self.stake else None
+
+    def bidders(self) -> list[int]:
+        """The player of each bid so far."""
+        return [type(self)(self.bids[:turn]).bidder for turn in range(len(self.bids))]
+
+    def branches(self) -> Iterator[Self]:
+        """This auction, and all that can follow from it."""
+        yield self
+        for bid in self.legal_bids():
+            yield from self.bid(bid).branches()
 
 
 class RobAuction(Auction):
@@ -151,6 +175,18 @@ def landlord_after(rules: Rules, bids: tuple[int, ...]) -> int:
     return auction.landlord
 
 
+@functools.lru_cache(maxsize=1 << 10, typed=True)
+def packed_auction(rules: Rules, *bids: int) -> Rows:
+    """An array of one AUCTION. Raises as `landlord_after` does."""
+    packed, count = np.zeros(1, AUCTION), len(bids)
+    packed["landlord"], packed["bid_count"] = landlord_after(rules, bids), count
+    packed["bids"][0, :count], packed["bidders"][0, :count] = (
+        bids,
+        auction_of(rules, bids).bidders(),
+    )
+    return packed
+
+
 def logged_auction(
     written: Choices, rules: Rules, kind: str | None = None
 ) -> tuple[tuple[int, ...], Rules]:
@@ -160,3 +196,26 @@ def logged_auction(
     while kind == POINTS and MAX_BID in bids and not bids[-1]:  # logged as passing, with no turn
         bids = bids[:-1]
     return bids, rules if kind == rules.auction else replace(rules, auction=kind)
+
+
+def typed_doubling(
+    seat: str, hand: str, public: str, bids: tuple[int, ...], notation: Notation
+) -> Doubling:
+    """After an auction by robbing. Raises DoudizhuError, with the reason, if no game fits."""
+    if not bids:
+        raise IllegalMoveError(Message("auction_not_over"))
+    chooser, landlord = Seat.parse(seat), landlord_after(Rules(auction=ROB), bids)
+    is_landlord = chooser == Seat.LANDLORD
+    expected = DEALT_CARDS + is_landlord * PUBLIC_CARDS
+
+    def build(ranks: list[str]) -> Doubling:
+        held, shown = map(Hand.from_letters, ranks)
+        if len(shown) != PUBLIC_CARDS:
+            raise DoudizhuError(Message("public_count", count=len(shown)))
+        if (count := len(held)) != expected:
+            raise DoudizhuError(Message("hand_size", seat=chooser, expected=expected, count=count))
+        if shown not in (held if is_landlord else Hand(FULL_DECK) - held):
+            raise DoudizhuError(Message("public_missing", cards=shown))
+        return Doubling(player_at(chooser, landlord), held, shown, RobAuction(bids))
+
+    return read_together([hand, public], notation, build)

@@ -42,11 +42,13 @@ class Stream(IntEnum):
     BIDDING = 5
 
 
-def shuffled_deals(stream: Stream, seed: int, indices: range) -> Rows:
-    """The deals with these consecutive indices, as an array of dtype DEAL."""
+def shuffled_deals(stream: Stream, seed: int, indices: range | Ints) -> Rows:
+    """The deals with these indices, as an array of dtype DEAL."""
     check_seed(seed)
     deals = np.empty(len(indices), DEAL)
-    shuffle_deals(deals, int(stream), seed, indices.start)
+    if isinstance(indices, range):
+        indices = indices.start + np.arange(len(indices))
+    shuffle_deals(deals, int(stream), seed, indices)
     return deals
 
 

@@ -7,12 +7,11 @@ The events are the bids, then with `has_doubling` a `Double` for each seat, then
 """
 
 from dataclasses import asdict, dataclass, field, replace
-from typing import Any, Self
+from typing import Any, Self, TypeAlias
 
 from doudizhu.errors import IllegalMoveError, Message
 from doudizhu.game.auction import Auction, Doubling, auction_of
 from doudizhu.game.deal import Deal, recorded_deal
-from doudizhu.game.events import Bid, Double, Event, PlayerView, event_from_json, event_to_json
 from doudizhu.game.hand import Hand
 from doudizhu.game.move import Move
 from doudizhu.game.packed import engine
@@ -21,9 +20,60 @@ from doudizhu.game.rules import STANDARD, Rules
 from doudizhu.game.seat import Seat, player_at, seat_of
 from doudizhu.game.state import State
 
-__all__ = ["PLAYERS", "Bid", "Double", "Episode", "Event", "PlayerView"]
-
 PLAYERS = range(NUM_SEATS)
+
+
+@dataclass(frozen=True, slots=True)
+class Bid:
+    amount: int
+    """0 passes."""
+
+    def __str__(self) -> str:
+        return str(self.amount or "pass")
+
+
+@dataclass(frozen=True, slots=True)
+class Double:
+    """The choice whether to double (加倍)."""
+
+    doubled: bool | None
+    """None only in a view, for another player's choice until all three are shown."""
+
+    def __str__(self) -> str:
+        return {True: "double", False: "no double", None: "?"}[self.doubled]
+
+
+Event: TypeAlias = Bid | Double | Move
+
+
+@dataclass(frozen=True)
+class PlayerView:
+    """All that one player may know, whoever's turn it is."""
+
+    hand: Hand
+    unseen: Hand
+    """The cards that this player neither holds nor has seen played."""
+    public: Hand | None
+    """Face down until there is a landlord; empty if a record does not name them."""
+    cards_left: tuple[int, ...]
+    """By player."""
+    doubles: tuple[bool | None, ...]
+    """By player, with None for a choice not yet made or shown. Empty without doubling."""
+    events: tuple[Event, ...]
+    legal_events: tuple[Event, ...]
+    """Empty unless it is this player's turn."""
+
+
+def event_to_json(event: Event) -> int | bool | str | None:
+    if isinstance(event, Move):
+        return str(event)
+    return event.amount if isinstance(event, Bid) else event.doubled
+
+
+def event_from_json(value: int | bool | str, rules: Rules) -> Event:
+    if isinstance(value, str):
+        return Move.parse(value, rules)
+    return Double(value) if isinstance(value, bool) else Bid(value)
 
 
 @dataclass(frozen=True)
@@ -143,9 +193,8 @@ class Episode:
 
     def actors(self) -> list[int]:
         """The player of each event."""
-        bids = self.auction.bids if self.auction else ()
-        bidders = [auction_of(self.rules, bids[:count]).bidder for count in range(len(bids))]
-        return bidders + list(map(self.player_at, range(len(self.events) - len(bids))))
+        bidders = self.auction.bidders() if self.auction else []
+        return bidders + list(map(self.player_at, range(len(self.events) - len(bidders))))
 
     def hand_of(self, player: int) -> Hand:
         return self.state.hands[self.seat_of(player)] if self.state else self.deal.hands[player]

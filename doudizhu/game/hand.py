@@ -1,21 +1,32 @@
-"""A set of cards without suits, which play no part in Dou Dizhu."""
+"""Cards without suits, and how Jupyter shows them."""
 
 import functools
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass
 
+import numpy as np
+
 from doudizhu.cards.card import Rank
-from doudizhu.cards.counts import contains, size
+from doudizhu.cards.counts import BITS_PER_RANK, RANK_MASK, contains, size
 from doudizhu.cards.order import DOUDIZHU_ORDER
 from doudizhu.errors import InLetters, InvalidCardsError, Letters, Message, excerpt
-from doudizhu.game.display import cards_html
+from doudizhu.game.packed.actions import NUM_RANKS
 from doudizhu.game.packed.engine import FULL_DECK, is_cards
 from doudizhu.notation.cards import Jokers, Notation, Written, as_text
 from doudizhu.notation.readings import read_together
+from doudizhu.support.jit import Ints
 
+_CARD = (
+    "display:inline-block;min-width:1.5em;padding:.25em 0 .7em;margin-right:2px;background:#fff;"
+    "border:1px solid #999;border-radius:4px;text-align:center;font:bold 15px Georgia,serif"
+)
+_FACES = {"T": "10", "S": "☆", "B": "★"}
 _ONE_CARD = {letter: DOUDIZHU_ORDER.pack([Rank(letter)]) for letter in DOUDIZHU_ORDER.letters}
 _COPIES = Counter(DOUDIZHU_ORDER.spell(FULL_DECK))
 _spell = functools.lru_cache(maxsize=1 << 12)(DOUDIZHU_ORDER.spell)  # the same moves recur
+
+_SHIFTS = BITS_PER_RANK * np.arange(NUM_RANKS)
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,3 +93,31 @@ def _why_no_hand(letters: str) -> Message:
         return Message("not_a_card", letter=excerpt(letter), text=excerpt(letters), ranks=ranks)
     text, count, most = Letters(excerpt(letters)), letters.count(letter), _COPIES[letter]
     return Message("too_many_of_rank", text=text, count=count, rank=Letters(letter), most=most)
+
+
+def rank_counts(cards: Ints) -> Ints:
+    """Packed cards to [..., ranks]."""
+    return cards[..., None] >> _SHIFTS & RANK_MASK
+
+
+def packed_counts(counts: Ints) -> Ints:
+    cards: Ints = (counts << _SHIFTS).sum(axis=-1)
+    return cards
+
+
+def cards_html(letters: str) -> str:
+    """The control cards are red."""
+    return "".join(
+        f'<span style="{_CARD};color:{"#c22" if letter in "2SB" else "#222"}">'
+        f"{_FACES.get(letter, letter)}</span>"
+        for letter in letters
+    )
+
+
+def rows_html(rows: Mapping[str, str]) -> str:
+    """A table of labelled rows of cards."""
+    cells = "".join(
+        f'<tr><th>{label}</th><td style="text-align:left">{cards_html(letters)}</td></tr>'
+        for label, letters in rows.items()
+    )
+    return f"<table>{cells}</table>"

@@ -6,8 +6,7 @@ from dataclasses import dataclass, field
 
 from doudizhu.cards.counts import at_least, contains, exactly, lowest, run, size
 from doudizhu.errors import DoudizhuError, InLetters, InvalidMoveError, Message
-from doudizhu.game.display import cards_html
-from doudizhu.game.hand import Hand
+from doudizhu.game.hand import Hand, cards_html
 from doudizhu.game.packed.actions import ACE, ACTIONS, NO_ACTION, PASS, ROCKET, SHAPES, Category
 from doudizhu.game.packed.combinations import action_of, beats, next_kickers
 from doudizhu.game.packed.engine import FULL_DECK

@@ -1,12 +1,13 @@
 """From the landlord's score, which `engine.landlord_score` gives, to what each seat wins."""
 
 from collections.abc import Sequence
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from doudizhu.game.packed.engine import BASE_POINTS, LANDLORD, NUM_SEATS
 from doudizhu.support.jit import Ints
 
 Points = TypeVar("Points", int, Ints)
+Score = TypeVar("Score", bound=Any)
 
 
 def seat_scores(landlord_score: Points) -> tuple[Points, Points, Points]:
@@ -14,15 +15,15 @@ def seat_scores(landlord_score: Points) -> tuple[Points, Points, Points]:
     return landlord_score, -landlord_score // 2, -landlord_score // 2
 
 
-def with_doubles(
-    scores: Sequence[Points], doubles: Sequence[Points]
-) -> tuple[Points, Points, Points]:
+def with_doubles(scores: Sequence[Score], doubles: Sequence[Any]) -> tuple[Score, Score, Score]:
     """Both by seat. Each peasant settles with the landlord, and either of the two may double that.
+
+    With the chances of doubling, it gives the expected scores.
 
     >>> with_doubles((8, -4, -4), (True, True, False))
     (24, -16, -8)
     """
-    down, up = (scores[seat] << doubles[LANDLORD] + doubles[seat] for seat in (1, 2))
+    down, up = (scores[seat] * (1 + doubles[LANDLORD]) * (1 + doubles[seat]) for seat in (1, 2))
     return -down - up, down, up
 
 

@@ -8,14 +8,14 @@ import numpy as np
 
 from doudizhu.errors import DoudizhuError, IllegalMoveError, Message, message_of
 from doudizhu.game.deal import Deal, check_landlord
-from doudizhu.game.display import rows_html
-from doudizhu.game.hand import Hand
+from doudizhu.game.hand import Hand, rows_html
 from doudizhu.game.move import Move
 from doudizhu.game.packed import engine
+from doudizhu.game.position import write_bids, write_doubles
 from doudizhu.game.rules import STANDARD, Rules
 from doudizhu.game.scoring import seat_scores, with_doubles
 from doudizhu.game.seat import Seat
-from doudizhu.game.view import View, write_bids, write_doubles
+from doudizhu.game.view import View
 from doudizhu.support.jit import Row
 
 
@@ -108,8 +108,7 @@ class State:
     def __setstate__(self, copied: dict[str, Any]) -> None:
         """The row is built anew, since a copied one would be writable."""
         vars(self).update(copied)
-        bids, doubles = copied.get("bids", ()), copied.get("doubles", ())
-        State.__init__(self, self.deal, self.moves, self.rules, bids, doubles)
+        State.__init__(self, self.deal, self.moves, self.rules, self.bids, self.doubles)
 
     def __repr__(self) -> str:
         return f"<State {';'.join(map(str, self.hands))} after {len(self.moves)} turns>"

@@ -6,15 +6,15 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from doudizhu.errors import CardsNotHeldError, IllegalMoveError, Message
-from doudizhu.game.auction import landlord_after, logged_auction
-from doudizhu.game.display import rows_html
-from doudizhu.game.hand import Hand
+from doudizhu.game.auction import logged_auction
+from doudizhu.game.hand import Hand, rows_html
 from doudizhu.game.move import Move
 from doudizhu.game.packed import engine
 from doudizhu.game.packed.actions import NO_ACTION, PASS, Category
 from doudizhu.game.packed.combinations import MAX_MOVES, MOVE, legal_moves
+from doudizhu.game.position import ForeignPlay, position_after, typed_position, write_doubles
 from doudizhu.game.rules import STANDARD, Rules
-from doudizhu.game.scoring import pack_doubles, unpack_doubles
+from doudizhu.game.scoring import unpack_doubles
 from doudizhu.game.seat import Seat, player_at
 from doudizhu.notation.bids import Choices, read_doubles
 from doudizhu.notation.cards import Jokers, Notation, Written
@@ -49,17 +49,28 @@ class View:
         >>> View.of("down", "335567899TTJJKAA2", ["44"]).to_beat
         Move('44')
         """
-        from doudizhu.game.position import typed_view  # which imports this module
-
         spoken, rules = logged_auction(
             bids, rules, None if isinstance(bids, str) else rules.auction
         )
-        view = typed_view(seat, hand, moves, public, rules, spoken, Notation.of(jokers, numbers))
+        notation = Notation.of(jokers, numbers)
+        view = View(typed_position(seat, hand, moves, public, rules, spoken, notation))
         write_doubles(
             view.row,
             read_doubles(doubles) if isinstance(doubles, str) else list(map(bool, doubles)),
         )
         return view
+
+    @classmethod
+    def after(
+        cls,
+        turns: Sequence[Move | ForeignPlay],
+        hand: Hand,
+        public: Hand,
+        rules: Rules,
+        bids: tuple[int, ...] = (),
+    ) -> "View":
+        """For a game that is refereed elsewhere. See `position_after`."""
+        return cls(position_after(turns, hand, public, rules, bids))
 
     @property
     def seat(self) -> Seat:
@@ -102,8 +113,7 @@ class View:
     @property
     def bids(self) -> tuple[int, ...]:
         """In the order spoken; empty without an auction."""
-        bids = *self.row["bids"].tolist(), *self.row["later_bids"].tolist()
-        return bids[: self.row["bid_count"]]
+        return tuple(self.row["bids"][: self.row["bid_count"]].tolist())
 
     @property
     def doubles(self) -> tuple[bool, ...]:
@@ -160,22 +170,6 @@ class View:
     def _repr_html_(self) -> str:
         to_beat = {"to beat": str(self.to_beat)} if self.to_beat else {}
         return rows_html({self.seat.label: str(self.hand), "unseen": str(self.unseen), **to_beat})
-
-
-def write_bids(view: Row, bids: tuple[int, ...], rules: Rules) -> None:
-    """Raises IllegalMoveError unless they are a whole auction that somebody won, or none."""
-    if bids:
-        view["landlord"], view["bid_count"] = landlord_after(rules, bids), len(bids)
-        padded = (*bids, *[0] * (engine.MAX_BIDS - len(bids)))
-        view["bids"], view["later_bids"] = padded[: engine.NUM_SEATS], padded[engine.NUM_SEATS :]
-
-
-def write_doubles(view: Row, doubles: Sequence[bool]) -> None:
-    """Raises IllegalMoveError unless there is one for each seat, or none."""
-    if len(doubles) == engine.NUM_SEATS:
-        view["doubles"] = pack_doubles(tuple(doubles))
-    elif len(doubles):
-        raise IllegalMoveError(Message("one_for_each_player", field="doubles"))
 
 
 def _what_beats(move: Move) -> Message:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from doudizhu.errors import DoudizhuError, excerpt
 
 ARCHITECTURES = ("compact", "paper")
-SELF_PLAY_VERSIONS = 1, 2
 MAX_WIDTH = 1024
 MAX_DEPTH = 40
 
@@ -39,17 +38,14 @@ class SelfPlayShape:
     move_width: int
     critic_width: int
     guesser_width: int
-    # The weights and runs of version 1 lack these, and it uses none of them.
-    version: int = 1
-    move_depth: int = 1
-    critic_depth: int = 1
-    fast_width: int = 1
+    move_depth: int
+    critic_depth: int
+    fast_width: int
+    fast_depth: int
+    fast_move_width: int | None
+    """By default half of `fast_width`."""
 
     def __post_init__(self) -> None:
-        if self.version not in SELF_PLAY_VERSIONS:
-            raise DoudizhuError(
-                f"selfplay.shape.version must be 1 or 2, not {excerpt(self.version)}"
-            )
         _check_sizes(self, "selfplay.shape")
 
 
@@ -59,7 +55,7 @@ class BidderShape:
 
     width: int
     depth: int
-    robs: bool = False  # the first release's weights and runs lack it
+    robs: bool
 
     def __post_init__(self) -> None:
         _check_sizes(self, "bidding.shape")
@@ -70,7 +66,8 @@ def _check_sizes(config: object, prefix: str) -> None:
         limit = (
             MAX_WIDTH if name.endswith("width") else MAX_DEPTH if name.endswith("depth") else None
         )
-        if limit and (type(value) is not int or not 1 <= value <= limit):
+        is_left_out = value is None and name == "fast_move_width"
+        if limit and not is_left_out and (type(value) is not int or not 1 <= value <= limit):
             raise DoudizhuError(
                 f"{prefix}.{name} must be between 1 and {limit}, not {excerpt(value)}"
             )

@@ -12,13 +12,12 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from doudizhu.models.device import mixed_precision_dtype
-from doudizhu.models.layers.kernels import FEW_ROWS
 from doudizhu.models.memory import FREE_SOME, GpuMemoryError, is_out_of_memory
 
 Array: TypeAlias = NDArray[Any]
 Output = TypeVar("Output")
 
-_ROWS_PER_CALL = 1024
+_FEW_ROWS, _ROWS_PER_CALL = 32, 1024
 _MOST_PADDING = 512
 
 
@@ -53,7 +52,7 @@ class Evaluator:
         from only one thread at a time.
         """
         if not self._is_gpu:
-            if self.dtype and len(inputs[0]) <= FEW_ROWS:  # casting the weights would cost more
+            if self.dtype and len(inputs[0]) <= _FEW_ROWS:  # casting the weights would cost more
                 return Evaluator(self.device).infer(network, inputs)
             with _one_thread():
                 return self._infer(network, self.stage_padded(*inputs))

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple, Self, TypeAlias
 
 import torch
 from torch import Tensor, nn
@@ -12,7 +12,8 @@ from doudizhu.game.hand import Hand
 from doudizhu.game.view import ViewBatch
 from doudizhu.models import ragged
 from doudizhu.models.evaluator import Array, Evaluator
-from doudizhu.support.jit import Ints
+from doudizhu.support.jit import Ints, Rows
+from doudizhu.support.sampling import Floats
 
 
 class ParameterGroup(NamedTuple):
@@ -31,7 +32,7 @@ class Model(nn.Module, ABC):
     kind: ClassVar[str]
     """The family's name in weights files."""
     features_version: ClassVar[int]
-    """Of its inputs. Weights carry it, and a new version is a new family."""
+    """Of its inputs. Weights carry it."""
     config_type: ClassVar[type]
     """A dataclass of plain values, which checks them."""
     methods: ClassVar[tuple[str, ...]]
@@ -63,13 +64,32 @@ class Options(NamedTuple):
     """From the indices of some options to their moves, as packed cards."""
 
 
+class DrawnOptions(NamedTuple):
+    """A few of each view's options, end to end."""
+
+    places: Ints
+    """Of each among its view's options."""
+    owners: Ints
+    cards: Ints
+    logits: Floats
+
+    @classmethod
+    def among(cls, all_owners: Ints, drawn: Ints, cards: Ints, logits: Floats) -> Self:
+        owners = all_owners[drawn]
+        return cls(drawn - ragged.starts(all_owners)[owners], owners, cards, logits)
+
+
+Draw: TypeAlias = Callable[[Floats, Ints], Ints]
+"""From the logits and owners of options to the ascending indices of some."""
+
+
 class CardModel(Model):
     """Plays the option with the highest logit. Self-play trains its parameter group `policy`."""
 
-    sharpness = 1.0
-    """The policy's logits for a difference of about a point in the chance to win."""
     plays_from_shortlist = False
     """Whether `best_moves` saves time by dropping options, and so may miss the highest logit."""
+    belief_groups: tuple[str, ...] = ()
+    """The parameter groups that guess the hidden cards, which self-play teaches too."""
 
     @abstractmethod
     def options(self, views: ViewBatch) -> Options:
@@ -80,13 +100,34 @@ class CardModel(Model):
         """[options], float32."""
 
     def policies(self) -> dict[str, Callable[..., Tensor]]:
-        """Like `option_logits`, all that take part in choosing a move, by parameter group."""
+        """Like `option_logits`, all that take part in choosing a move, by parameter group.
+
+        In self-play the first learns from the games, and the others imitate it.
+        """
         return {"policy": self.option_logits}
 
     def best_moves(self, views: ViewBatch, evaluator: Evaluator) -> Ints:
         """As packed cards."""
         inputs, owners, moves = self.options(views)
         return moves(ragged.argmax(evaluator.infer(self.option_logits, inputs), owners))
+
+    def draw_options(self, views: ViewBatch, draw: Draw, evaluator: Evaluator) -> DrawnOptions:
+        inputs, owners, moves = self.options(views)
+        logits = evaluator.infer(self.option_logits, inputs)
+        drawn = draw(logits, owners)
+        return DrawnOptions.among(owners, drawn, moves(drawn), logits[drawn])
+
+    def options_holding(self, views: ViewBatch, places: Ints, owners: Ints) -> tuple[Options, Ints]:
+        """Options among which the drawn ones are, and their indices there."""
+        options = self.options(views)
+        return options, ragged.starts(options.owners)[owners] + places
+
+    def belief_input(self, states: Rows) -> Sequence[Array]:
+        """From games in progress, the arguments of `belief_losses`."""
+        return ()
+
+    def belief_losses(self, *inputs: Tensor) -> dict[str, Tensor]:
+        return {}
 
 
 class BidModel(Model):

@@ -1,6 +1,7 @@
-"""Saving and loading a trained model, in half precision, with its config."""
+"""The model families, and saving and loading a model of any, in half precision, with its config."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
@@ -9,11 +10,17 @@ from typing import Any
 import torch
 
 from doudizhu.errors import DoudizhuError, excerpt
+from doudizhu.models.families.bidding import BidNetwork
+from doudizhu.models.families.deeprocket import DeepRocket
+from doudizhu.models.families.selfplay import SelfPlayModel
 from doudizhu.models.families.user import UserModel, policy_of
 from doudizhu.models.family import Model
-from doudizhu.models.registry import FAMILIES
+from doudizhu.models.migration import migrate_weights
 from doudizhu.models.tensor_file import load_tensors, save_tensors
 from doudizhu.user_code.names import CodeName
+
+FAMILIES: list[type[Model]] = [SelfPlayModel, DeepRocket, BidNetwork, UserModel]
+"""From random weights, a method trains the first family that it can."""
 
 
 def save_weights(path: Path, model: Model, notes: dict[str, Any]) -> None:
@@ -32,11 +39,11 @@ def save_weights(path: Path, model: Model, notes: dict[str, Any]) -> None:
 def load_weights(path: Path, code: CodeName | None = None) -> tuple[Model, dict[str, Any]]:
     """The model, on the CPU, and its notes. `code` names the module of a user's own network."""
     tensors, fields = _read(path)
+    with _blaming_the_config(path):
+        tensors, fields = migrate_weights(tensors, fields)
     family = _family_of(path, fields)
-    try:
+    with _blaming_the_config(path):
         config = family.config_type(**fields["config"])
-    except (KeyError, TypeError, ValueError) as error:
-        raise DoudizhuError(f"{path} is damaged: bad config ({excerpt(error, 80)})") from None
     with torch.random.fork_rng(devices=[]):  # loading must not disturb the caller's generator
         build = _builder(path, family, code)
         # Shapes are compared before any memory is spent on what the config asks for.
@@ -76,6 +83,14 @@ def _read(path: Path) -> tuple[dict[str, torch.Tensor], dict[str, Any]]:
     return tensors, fields
 
 
+@contextmanager
+def _blaming_the_config(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (LookupError, TypeError, ValueError) as error:
+        raise DoudizhuError(f"{path} is damaged: bad config ({excerpt(error, 80)})") from None
+
+
 def _builder(path: Path, family: type[Model], code: CodeName | None) -> Callable[[Any], Model]:
     if family is not UserModel:
         if code:
@@ -90,15 +105,13 @@ def _builder(path: Path, family: type[Model], code: CodeName | None) -> Callable
 
 
 def _family_of(path: Path, fields: dict[str, Any]) -> type[Model]:
-    families = [family for family in FAMILIES if family.kind == fields["kind"]]
-    for family in families:
-        if family.features_version == fields.get("features"):
-            return family
-    versions = " and ".join(str(family.features_version) for family in families)
-    raise DoudizhuError(
-        f"{path} was trained on features version {excerpt(fields.get('features'))};"
-        f" this release builds version {versions}"
-    )
+    family = next(family for family in FAMILIES if family.kind == fields["kind"])
+    if family.features_version != fields.get("features"):
+        raise DoudizhuError(
+            f"{path} was trained on features version {excerpt(fields.get('features'))};"
+            f" this release builds version {family.features_version}"
+        )
+    return family
 
 
 def _parameter_names(model: Model) -> set[str]:

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterable
 
-from doudizhu.cards.card import Card, Rank
+from doudizhu.cards.card import Card, Deck, Rank
 from doudizhu.cards.codes import NUM_CARDS
-from doudizhu.cards.deck import Deck
 from doudizhu.errors import InvalidCardsError
 
 Cards = tuple[Card, ...]

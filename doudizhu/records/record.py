@@ -1,6 +1,5 @@
 """A finished, legal game."""
 
-import functools
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from datetime import datetime
@@ -9,7 +8,7 @@ from typing import Self
 import numpy as np
 
 from doudizhu.errors import DoudizhuError, IllegalMoveError, Message, excerpt
-from doudizhu.game.auction import auction_of, landlord_after
+from doudizhu.game.auction import auction_of, landlord_after, packed_auction
 from doudizhu.game.deal import Deal, check_landlord
 from doudizhu.game.episode import Bid, Double, Episode, Event
 from doudizhu.game.move import Move
@@ -61,7 +60,7 @@ class Record:
 
     def __post_init__(self) -> None:
         if self.bids:
-            _check_bids(self.rules, *self.bids)
+            packed_auction(self.rules, *self.bids)  # raises unless somebody won it
         check_landlord(self.deal)
         if self.agents or self.ratings or self.doubles or self.id or self.time:
             self._check_details()
@@ -166,12 +165,6 @@ class Record:
                 raise DoudizhuError(Message("not_a_rating", text=excerpt(rating)))
         if len(text := max(self.id, self.time, *self.agents, key=len)) > MAX_TEXT_LENGTH:
             raise DoudizhuError(Message("text_too_long", text=excerpt(text), most=MAX_TEXT_LENGTH))
-
-
-@functools.lru_cache(maxsize=1 << 8, typed=True)
-def _check_bids(rules: Rules, *bids: int) -> None:
-    """There are few auctions, and replaying one takes as long as replaying the game."""
-    landlord_after(rules, bids)
 
 
 @kernel

@@ -7,9 +7,8 @@ import logging
 import os
 from typing import TYPE_CHECKING, Any
 
-from doudizhu.agents.auction import rob_bidder
 from doudizhu.agents.bots.logic_bidder import LogicBidder
-from doudizhu.agents.protocol import Agent, Bidder, RobBidder, Team
+from doudizhu.agents.protocol import Agent, Bidder, Team, rob_bidder
 from doudizhu.errors import DoudizhuError, excerpt, printable
 from doudizhu.game.seat import Seat
 from doudizhu.interop.douzero.agents import DouZeroAgent
@@ -54,7 +53,7 @@ def load_agent(spec: str | os.PathLike[str], *, device: str = "cpu") -> Agent:
     return agent_of(AgentSpec.parse(os.fspath(spec)), device)
 
 
-def load_bidder(spec: str | os.PathLike[str], *, device: str = "cpu") -> RobBidder:
+def load_bidder(spec: str | os.PathLike[str], *, device: str = "cpu") -> Bidder:
     """`logic`, `bidnet`, `always`, `never`, a `python:` name, or a bidding run or its weights."""
     source = parse_bidder(spec) if isinstance(spec, str) else Weights(os.fspath(spec))
     return rob_bidder(_named_bidder(source, device))
@@ -80,8 +79,8 @@ def bidder_of(bidder: BidderSpec, spec: AgentSpec, agent: Agent) -> Bidder:
     """With `auto`, an agent that can bid does so itself, a bot by logic, and others by `bidnet`."""
     if not isinstance(bidder, AutoBidder):
         return _named_bidder(bidder, "cpu")
-    if isinstance(agent, Bidder):
-        return agent
+    if agent.own_bidder:
+        return agent.own_bidder
     if len(spec.sources) > 1 or not isinstance(spec.seats[0], Bot):
         return _network_bidder(Weights("bidnet"), "cpu")
     return LogicBidder()
@@ -187,10 +186,10 @@ def _network_bidder(weights: Weights, device: str) -> Bidder:
             f"unknown bidder {excerpt(weights, 120)}; choose from logic, bidnet, always, never,"
             " a run's folder, a weights file or python:FILE.py:NAME"
         )
-    from doudizhu.agents.network import NetworkBidder, NetworkRobBidder
+    from doudizhu.agents.network import NetworkBidder
     from doudizhu.models.family import BidModel
 
     model, _ = load_model(weights, device)
     if not isinstance(model, BidModel):
         raise DoudizhuError(f"{weights} plays cards, and is no bidding network")
-    return NetworkRobBidder(model) if model.robs else NetworkBidder(model)
+    return NetworkBidder(model)

@@ -8,8 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self, TypeAlias
 
-from doudizhu.agents.bots.baselines import GreedyAgent, RandomAgent
-from doudizhu.agents.bots.fixed_bidders import AlwaysBidder, NeverBidder
+from doudizhu.agents.bots.baselines import AlwaysBidder, GreedyAgent, NeverBidder, RandomAgent
 from doudizhu.agents.bots.logic_bidder import LogicBidder
 from doudizhu.agents.bots.rule_bot import RuleBot
 from doudizhu.agents.protocol import Agent, Bidder

@@ -3,8 +3,7 @@
 from functools import partial
 from typing import Any
 
-from doudizhu.agents.auction import rob_bidder
-from doudizhu.agents.protocol import Bidder
+from doudizhu.agents.protocol import Bidder, rob_bidder
 from doudizhu.agents.search.agent import SearchAgent
 from doudizhu.analysis.advice import advise
 from doudizhu.game.auction import Auction, Doubling

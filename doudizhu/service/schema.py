@@ -5,10 +5,9 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, ConfigDict, Field, JsonValue
 
 from doudizhu.errors import DoudizhuError, IllegalMoveError, Message
-from doudizhu.game.auction import Auction, Doubling, auction_of
+from doudizhu.game.auction import Auction, Doubling, auction_of, typed_doubling
 from doudizhu.game.hand import Hand
 from doudizhu.game.packed.engine import DEALT_CARDS, MAX_BIDS
-from doudizhu.game.position import typed_doubling
 from doudizhu.game.rules import POINTS, Rules
 from doudizhu.hosting.position import Position, WithCards
 from doudizhu.notation.readings import read_together

@@ -47,17 +47,7 @@ _IMPORTED_PACKAGE = re.compile(rb"^from doudizhu\.(\w+)", re.MULTILINE)
 
 def kernel(function: Function) -> Function:
     """Compile `function` on first use. Kernels release the GIL and trust their arguments."""
-    return _compiled(function, fastmath=set())
-
-
-def float_kernel(function: Function) -> Function:
-    """A kernel that may reorder its sums, which lets them use vector instructions."""
-    return _compiled(function, fastmath={"reassoc", "contract", "arcp"})
-
-
-def _compiled(function: Function, fastmath: set[str]) -> Function:
-    jit = numba.njit(nogil=True, forceinline=True, error_model="numpy", fastmath=fastmath)
-    compiled = jit(function)
+    compiled = numba.njit(nogil=True, forceinline=True, error_model="numpy")(function)
     # Without this, each constant argument in a call between kernels compiles another copy.
     resolve = compiled.get_call_template
     compiled.get_call_template = lambda args, keywords: resolve(

@@ -5,9 +5,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from doudizhu.agents.auction import bid_or_double
 from doudizhu.agents.bots.rule_bot import RuleBot
-from doudizhu.agents.protocol import Agent, Bidder
+from doudizhu.agents.protocol import Agent, Bidder, bid_or_double
 from doudizhu.game.episode import Double, Episode, Event
 from doudizhu.game.move import Move
 from doudizhu.game.view import View, ViewBatch

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
-from doudizhu.cards.deck import Deck
+from doudizhu.cards.card import Deck
 from doudizhu.cards.order import DOUDIZHU_ORDER
 from doudizhu.errors import IllegalMoveError, Message
 from doudizhu.game.episode import Episode, Event

@@ -16,19 +16,18 @@ from torch.nn.functional import softplus
 from doudizhu.features.bids import OPEN_AUCTIONS, WON_AUCTIONS, dealt_hand_input, doubling_input
 from doudizhu.game.auction import Auction, RobAuction
 from doudizhu.game.deal import Stream, seated_deals, shuffled_deals
-from doudizhu.game.packed.batch import first_states
+from doudizhu.game.packed.batch import GameBatch
 from doudizhu.game.packed.engine import NUM_SEATS
 from doudizhu.game.rules import STANDARD
-from doudizhu.game.scoring import SEAT_SHARES
+from doudizhu.game.scoring import SEAT_SHARES, with_doubles
 from doudizhu.game.seat import Seat, player_at, seat_of
 from doudizhu.models.evaluator import Evaluator
 from doudizhu.models.families.bidding import BidNetwork
 from doudizhu.models.families.selfplay import Critic
 from doudizhu.support.distributed import rank_part
 from doudizhu.support.jit import Rows
-from doudizhu.training.config import TrainConfig
-from doudizhu.training.learner import Learner, StepLoss
-from doudizhu.training.method import Method
+from doudizhu.training.config import BiddingSettings
+from doudizhu.training.learner import Learner, Method, StepLoss
 
 _FIRST_ENTROPY, _LAST_ENTROPY = 0.2, 0.01
 _EXPLORATION = 0.02  # so that it also learns to answer bids that it would not make itself
@@ -47,7 +46,7 @@ class _Batch(NamedTuple):
 class Bidding(Method[_Batch]):
     model: BidNetwork
 
-    def __init__(self, model: BidNetwork, critic: Critic, config: TrainConfig) -> None:
+    def __init__(self, model: BidNetwork, critic: Critic, config: BiddingSettings) -> None:
         self.model = model
         self.groups = model.parameter_groups()
         self.source = f"the results of {config.bidding.critic}"
@@ -86,7 +85,7 @@ class Bidding(Method[_Batch]):
         return (
             dealt_hand_input(hands),
             doubling_input(np.concatenate([hands + public, hands]), np.tile(public, 2)),
-            *self._critic.inputs(first_states(flat, STANDARD)),
+            *self._critic.inputs(GameBatch.dealt(flat, STANDARD).states),
         )
 
 
@@ -113,8 +112,7 @@ def expected_gain(
         )
         chances = logits.sigmoid()
         factors = 1 + chances.detach()
-        down, up = (scores[seat] * factors[0] * factors[seat] for seat in (1, 2))
-        scores = [-down - up, down, up]
+        scores = list(with_doubles(scores, chances.detach().unbind()))
         gains.append(reach * (torch.stack(scores) * (1 + chances) / factors).sum(dim=0))
         entropies.append(reach * (softplus(logits) - logits * chances).sum(dim=0))
         return scores

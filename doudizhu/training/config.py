@@ -1,13 +1,15 @@
-"""The settings of a training run. `configs/train.yaml` gives their defaults and meanings."""
+"""The settings of training. `configs/train.yaml` gives their defaults and meanings.
+
+Each way of training has a class of its own, and sees no other settings. `TrainConfig` joins them,
+since the command line and run.json have one list for all.
+"""
 
 import copy
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, fields
 from operator import attrgetter
 from typing import Any, Self
-
-from omegaconf import II
 
 from doudizhu.arena.duplicate import check_deals
 from doudizhu.cards.shuffle import check_seed
@@ -20,7 +22,6 @@ from doudizhu.roster.specs import AgentSpec, Weights
 from doudizhu.support.parallel import worker_count
 from doudizhu.user_code.names import CodeName
 
-METHODS = ("supervised", "selfplay", "distill", "bidding")
 OPTIMIZERS = ("adamw", "muon", "sgd")
 ROLES = ("all", "each", "landlord", "down", "up")
 CRITERIA = ("wp", "adp", "loss")
@@ -34,13 +35,11 @@ class SelfPlayConfig:
     tables: int
     horizon: int
     steps_per_round: int
-    trace: float
-    """An alias of `gae_lambda`."""
+    gae_lambda: float
     score_weight: float
     auction_share: float
     first_entropy: float
     last_entropy: float
-    gae_lambda: float = II(".trace")
 
     def __post_init__(self) -> None:
         for name, limit in _SELF_PLAY_LIMITS.items():
@@ -48,7 +47,6 @@ class SelfPlayConfig:
                 raise DoudizhuError(f"selfplay.{name} must be between 1 and {limit:,}, not {count}")
         for name in (
             "gae_lambda",
-            "trace",
             "score_weight",
             "auction_share",
             "first_entropy",
@@ -56,7 +54,6 @@ class SelfPlayConfig:
         ):
             if not 0 <= (value := getattr(self, name)) <= 1:
                 raise DoudizhuError(f"selfplay.{name} must be between 0 and 1, not {value}")
-        self.gae_lambda = self.trace  # which is `gae_lambda` unless the alias was given
 
 
 @dataclass
@@ -66,27 +63,20 @@ class BiddingConfig:
 
 
 @dataclass
-class TrainConfig:
+class RunSettings:
+    """Those of every method."""
+
     method: str
-    model: ModelConfig
-    selfplay: SelfPlayConfig
-    bidding: BiddingConfig
+    recipe: str | None
     init: str | None
     out: str | None
     resume: str | None
     seed: int
 
-    records: Any
-    teacher: str
-    games: int
-    role: str
-    winners_only: bool
-
     minutes: float
     steps: int | None
     optimizer: str
     batch_size: int
-    kicker_batch_size: int
     learning_rate: float
     weight_decay: float
 
@@ -94,7 +84,6 @@ class TrainConfig:
     checks: int
     check_deals: int | None
     final_deals: int | None
-    test_games: int | None
 
     device: str
     mixed_precision: bool
@@ -102,21 +91,159 @@ class TrainConfig:
     workers: int | None
     checkpoint_seconds: float
 
-    # Runs of earlier releases lack these.
-    recipe: str | None = None
-    select_by: str = "wp"
-    columns: dict[str, str] = field(default_factory=dict)
-    player: str | None = None
-    min_rating: float | None = None
-    epochs: float | None = None
-    network: str | None = None
-    sql: str | None = None
-    jokers: str | None = None
-    numbers: str | None = None
-    encoding: str | None = None
+    def with_settings(self, values: Mapping[str, object]) -> Self:
+        """A copy with these values, by names like `selfplay.tables`."""
+        changed = copy.deepcopy(self)
+        for setting, value in values.items():
+            group, _, name = setting.rpartition(".")
+            setattr(attrgetter(group)(changed) if group else changed, name, value)
+        return changed
 
+
+@dataclass
+class CardPlaySettings(RunSettings):
+    """Of the methods that teach card play."""
+
+    network: str | None
+    select_by: str
+
+    @property
+    def code(self) -> CodeName | None:
+        """The name of `network`. Reading it imports nothing."""
+        return None if self.network is None else CodeName.parse(self.network)
+
+
+@dataclass
+class ImitationSettings(RunSettings):
+    """Of the methods that learn from stored games, and hold some out."""
+
+    records: Any
+    sql: str | None
+    columns: dict[str, str]
+    jokers: str | None
+    numbers: str | None
+    encoding: str | None
+    player: str | None
+    min_rating: float | None
+    epochs: float | None
+    test_games: int | None
+    select_by: str
+
+    @property
+    def has_records(self) -> bool:
+        return bool(self.records) or self.sql is not None
+
+    @property
+    def record_paths(self) -> list[str]:
+        """Empty if the games are to be generated, or come from `sql` alone."""
+        if self.records is None:
+            return []
+        paths = self.records if isinstance(self.records, list) else [self.records]
+        if not paths:
+            raise DoudizhuError("records=[] names no files")
+        return [str(path) for path in paths]
+
+    @property
+    def read_options(self) -> ReadOptions:
+        return ReadOptions.of(
+            sql=self.sql,
+            columns=self.columns,
+            jokers=self.jokers,
+            numbers=self.numbers,
+            encoding=self.encoding,
+        )
+
+    @property
+    def players(self) -> PlayerFilter:
+        return PlayerFilter(self.player, self.min_rating)
+
+
+@dataclass
+class SupervisedSettings(CardPlaySettings, ImitationSettings):
+    model: ModelConfig
+    role: str
+    winners_only: bool
+    kicker_batch_size: int
+
+
+@dataclass
+class GeneratedGamesSettings(SupervisedSettings):
+    teacher: str
+    games: int
+
+
+@dataclass
+class SelfPlaySettings(CardPlaySettings):
+    selfplay: SelfPlayConfig
+
+
+@dataclass
+class DistillationSettings(SelfPlaySettings):
+    teacher: str
+
+
+@dataclass
+class BiddingSettings(RunSettings):
+    bidding: BiddingConfig
+
+
+@dataclass
+class RecordedBidsSettings(ImitationSettings, BiddingSettings):
+    pass
+
+
+# For each method: its settings without records, and with them if it takes any.
+_SETTINGS: dict[str, tuple[type[RunSettings], ...]] = {
+    "supervised": (GeneratedGamesSettings, SupervisedSettings),
+    "selfplay": (SelfPlaySettings,),
+    "distill": (DistillationSettings,),
+    "bidding": (BiddingSettings, RecordedBidsSettings),
+}
+
+
+@dataclass
+class TrainConfig(GeneratedGamesSettings, DistillationSettings, RecordedBidsSettings):
     def __post_init__(self) -> None:
-        named = {"method": METHODS, "role": ROLES, "optimizer": OPTIMIZERS, "select_by": CRITERIA}
+        self._check_values()
+        self._check_what_is_learned()
+        if any(AgentSpec.parse(name).runs_a_program for name in (self.teacher, self.opponent)):
+            # Resuming would run a command that run.json names.
+            raise DoudizhuError(
+                "a Botzone program cannot take part in a run; generate records first"
+            )
+
+    @property
+    def own_settings(self) -> type[RunSettings]:
+        return _SETTINGS[self.method][self.has_records]
+
+    @property
+    def imitates(self) -> bool:
+        return issubclass(self.own_settings, ImitationSettings)
+
+    def uses(self, setting: str) -> bool:
+        """For telling a user of a setting that will have no effect."""
+        group, _, name = setting.partition(".")
+        is_borrowed = self.method == "distill" and group == "selfplay" and name != "auction_share"
+        is_replaced = self.network if group == "model" else self.has_records and name == "critic"
+        names = {field.name for field in fields(self.own_settings)}
+        return group in names and not (is_borrowed or is_replaced)
+
+    @property
+    def init_weights(self) -> list[Weights]:
+        """Those of `init`. Of a run with `role=each`, the ones for this run's roles."""
+        if not self.init:
+            return []
+        if not (by_role := Weights(self.init).by_role()):
+            return [Weights(self.init)]
+        if self.role == "all":
+            raise DoudizhuError(
+                f"init={self.init} holds a model for each role; name one, as in init={by_role[0]}"
+                + ", or add role=each" * (self.method == "supervised")
+            )
+        return [by_role[seat] for seat in Seat if self.role in ("each", seat.role)]
+
+    def _check_values(self) -> None:
+        named = {"method": _SETTINGS, "role": ROLES, "optimizer": OPTIMIZERS, "select_by": CRITERIA}
         for name, choices in named.items():
             if getattr(self, name) not in choices:
                 value = excerpt(getattr(self, name))
@@ -141,21 +268,15 @@ class TrainConfig:
         for name in ("check_deals", "final_deals"):
             if (deals := getattr(self, name)) is not None:
                 check_deals(name, deals)
-        self._check_what_is_learned()
-        if any(AgentSpec.parse(name).runs_a_program for name in (self.teacher, self.opponent)):
-            # Resuming would run a command that run.json names.
-            raise DoudizhuError(
-                "a Botzone program cannot take part in a run; generate records first"
-            )
         check_seed(self.seed)
         worker_count(self.workers)
 
     def _check_what_is_learned(self) -> None:
-        if self.method in ("selfplay", "distill") and self.has_records:
+        if self.has_records and len(_SETTINGS[self.method]) == 1:
             raise DoudizhuError("records are for method=supervised and method=bidding")
-        if self.method != "supervised" and (self.role != "all" or self.winners_only):
+        if (self.role != "all" or self.winners_only) and not self.uses("role"):
             raise DoudizhuError("role and winners_only are for method=supervised")
-        if self.code and self.method == "bidding":
+        if self.code and not self.uses("network"):
             raise DoudizhuError("network= is for the methods that teach card play, not bidding")
         is_told = self.read_options != ReadOptions()
         if self.resume:
@@ -168,79 +289,3 @@ class TrainConfig:
             )
         if self.select_by == "loss" and not self.imitates:
             raise DoudizhuError("select_by=loss needs games to hold out, and this run has none")
-
-    def with_settings(self, values: Mapping[str, object]) -> Self:
-        """A copy with these values, by names like `selfplay.tables`."""
-        changed = copy.deepcopy(self)
-        for setting, value in values.items():
-            group, _, name = setting.rpartition(".")
-            setattr(attrgetter(group)(changed) if group else changed, name, value)
-        return changed
-
-    def uses(self, setting: str) -> bool:
-        is_supervised = self.method == "supervised"
-        uses = {
-            "selfplay": self.method == "selfplay",
-            "selfplay.auction_share": self.method in ("selfplay", "distill"),
-            "bidding": self.method == "bidding",
-            "bidding.critic": self.method == "bidding" and not self.has_records,
-            "select_by": self.method != "bidding" or self.imitates,
-            "teacher": (is_supervised and not self.has_records) or self.method == "distill",
-            "games": is_supervised and not self.has_records,
-            "model": is_supervised and not self.network,
-            "kicker_batch_size": is_supervised,
-            **dict.fromkeys(("epochs", "test_games"), self.imitates),
-        }
-        return uses.get(setting, uses.get(setting.partition(".")[0], True))
-
-    @property
-    def has_records(self) -> bool:
-        return bool(self.records) or self.sql is not None
-
-    @property
-    def read_options(self) -> ReadOptions:
-        return ReadOptions.of(
-            sql=self.sql,
-            columns=self.columns,
-            jokers=self.jokers,
-            numbers=self.numbers,
-            encoding=self.encoding,
-        )
-
-    @property
-    def imitates(self) -> bool:
-        """Whether it learns from stored games, of which some are held out."""
-        return self.method == "supervised" or self.has_records
-
-    @property
-    def code(self) -> CodeName | None:
-        """The name of `network`. Reading it imports nothing."""
-        return None if self.network is None else CodeName.parse(self.network)
-
-    @property
-    def players(self) -> PlayerFilter:
-        return PlayerFilter(self.player, self.min_rating)
-
-    @property
-    def init_weights(self) -> list[Weights]:
-        """Those of `init`. Of a run with `role=each`, the ones for this run's roles."""
-        if not self.init:
-            return []
-        if not (by_role := Weights(self.init).by_role()):
-            return [Weights(self.init)]
-        if self.role == "all":
-            raise DoudizhuError(
-                f"init={self.init} holds a model for each role; name one, as in init={by_role[0]}"
-                + ", or add role=each" * (self.method == "supervised")
-            )
-        return [by_role[seat] for seat in Seat if self.role in ("each", seat.role)]
-
-    @property
-    def record_paths(self) -> list[str]:
-        """Empty if the games are to be generated, or come from `sql` alone."""
-        if self.records is None:
-            return []
-        paths = self.records if isinstance(self.records, list) else [self.records]
-        if not paths:
-            raise DoudizhuError("records=[] names no files")
-        return [str(path) for path in paths]

@@ -11,22 +11,19 @@ import numpy as np
 import torch
 
 from doudizhu.cards.shuffle import draw
-from doudizhu.features.selfplay.options import LegalMoves
-from doudizhu.game.packed.batch import views_of
+from doudizhu.game.packed.batch import LegalMoves
 from doudizhu.game.view import ViewBatch
 from doudizhu.models import ragged
 from doudizhu.models.evaluator import Evaluator, Staged
 from doudizhu.models.families.selfplay import SelfPlayModel
-from doudizhu.models.family import CardModel
+from doudizhu.models.family import CardModel, DrawnOptions
 from doudizhu.roster.loading import load_bidder
 from doudizhu.support.distributed import rank, rank_size, ranks
 from doudizhu.support.jit import Ints
 from doudizhu.support.sampling import Floats
-from doudizhu.training.config import TrainConfig
-from doudizhu.training.learner import Learner, StepLoss
-from doudizhu.training.method import Method
-from doudizhu.training.selfplay.candidates import Candidates, draw_candidates, options_holding
-from doudizhu.training.selfplay.decisions import importance_samples
+from doudizhu.training.config import DistillationSettings
+from doudizhu.training.learner import Learner, Method, StepLoss
+from doudizhu.training.selfplay.decisions import draw_candidates, importance_samples
 from doudizhu.training.selfplay.environments import Environments
 
 _GAMES_PER_SAMPLE = 2
@@ -44,7 +41,9 @@ class _Batch(NamedTuple):
 
 
 class Distillation(Method[_Batch]):
-    def __init__(self, model: CardModel, teacher: SelfPlayModel, config: TrainConfig) -> None:
+    def __init__(
+        self, model: CardModel, teacher: SelfPlayModel, config: DistillationSettings
+    ) -> None:
         self.model = self._model = model
         self.groups = {name: model.parameter_groups()[name] for name in model.policies()}
         self.source = f"the policy of {config.teacher}"
@@ -65,7 +64,7 @@ class Distillation(Method[_Batch]):
         taught = ragged.log_softmax(-regrets, owners, views)
         for name, policy in self._model.policies().items():
             logits = evaluator.forward_padded(policy, batch.inputs).index_select(0, candidates)
-            learned = ragged.log_softmax(logits / self._model.sharpness, owners, views)
+            learned = ragged.log_softmax(logits, owners, views)
             divergences = (learned.exp() - taught.exp()) * (learned - taught)
             terms[f"loss/{name}"] = (weights[owners] * divergences).sum() / views
         loss = torch.stack([*terms.values()]).sum() / ranks()
@@ -79,24 +78,23 @@ class Distillation(Method[_Batch]):
 
     def _batch(self, games: Environments, evaluator: Evaluator, size: int) -> _Batch:
         """Make the move that both like best in each game, and sample `size` of those decisions."""
-        views = views_of(games.states)
+        views = games.batch.views()
         candidates = draw_candidates(self._model, views, evaluator, games.rng)
-        places, owners, cards, _ = candidates
-        logits = candidates.logits / self._model.sharpness
+        places, owners, cards, logits = candidates
         regrets = self._regrets(views, candidates, evaluator)
         games.step(cards[ragged.argmax(logits - regrets, owners)])
 
         priorities = gradient_sizes(logits, regrets, owners)
         ((chosen, weights),) = importance_samples(priorities, 1, size, games.rng)
         kept, kept_owners = ragged.entries_of(chosen, owners)
-        options, among = options_holding(self._model, views.take(chosen), places[kept], kept_owners)
+        options, among = self._model.options_holding(views.take(chosen), places[kept], kept_owners)
         inputs = evaluator.stage_padded(*options.inputs)
         return _Batch(inputs, among, kept_owners, regrets[kept], weights)
 
-    def _regrets(self, views: ViewBatch, candidates: Candidates, evaluator: Evaluator) -> Floats:
+    def _regrets(self, views: ViewBatch, candidates: DrawnOptions, evaluator: Evaluator) -> Floats:
         owners = candidates.owners
         moves = LegalMoves.made_of(views, candidates.cards, owners)
-        logits = self._teacher.shortlist_logits(views, moves, evaluator) / self._teacher.sharpness
+        logits = self._teacher.shortlist_logits(views, moves, evaluator)
         regrets: Floats = logits[ragged.argmax(logits, owners)][owners] - logits
         return regrets.clip(max=_MOST_REGRET)
 

@@ -1,11 +1,11 @@
-"""The networks under training: one optimisation step, and the checkpoint that holds it all."""
+"""The networks under training: what a method gives them, one step, and the checkpoint."""
 
 import inspect
 import math
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Generator, Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 import torch
 from torch import Tensor, nn
@@ -13,8 +13,9 @@ from torch.nn.parallel import DistributedDataParallel
 
 from doudizhu.errors import DoudizhuError
 from doudizhu.models.evaluator import Evaluator
-from doudizhu.models.family import ParameterGroup
+from doudizhu.models.family import Model, ParameterGroup
 from doudizhu.models.memory import is_out_of_memory
+from doudizhu.models.migration import migrate_checkpoint, muon_moments
 from doudizhu.models.tensor_file import load_tensors, save_tensors
 from doudizhu.support.distributed import gradient_group, naming_a_lost_rank, ranks
 from doudizhu.training.config import TrainConfig
@@ -23,6 +24,10 @@ from doudizhu.training.muon import Muon
 _KIND = "checkpoint"
 _MAX_GRADIENT_NORM = 1.0
 _WARM_UP_STEPS = 100
+Batch = TypeVar("Batch")
+
+HELD_OUT_LOSS = "held_out_loss"
+"""The figure of `measure` that `select_by=loss` goes by."""
 
 
 class StepLoss(NamedTuple):
@@ -132,12 +137,12 @@ class Learner:
         for key, tensor in tensors.items():
             group, name = key.split("/")
             groups[group][name] = tensor
+        groups = migrate_checkpoint(groups)
         self.networks.load_state_dict(groups.pop("model"))
         for name, weight, optimizer in self._optimized_weights():
-            state, stored = optimizer.state[weight], groups[name]
-            if isinstance(optimizer, Muon) and "exp_avg" in stored:
-                # Stored bidding runs with optimizer=muon may hold AdamW's moments.
-                stored = {"momentum": stored["exp_avg"]}
+            state, stored = optimizer.state[weight], groups.get(name, {})
+            if isinstance(optimizer, Muon):
+                stored = muon_moments(stored)
             for key, saved in stored.items():
                 # The fused optimiser walks raw memory, so moments must be laid out like weights.
                 like = weight.new_empty(()) if key == "step" else torch.empty_like(weight)
@@ -180,3 +185,28 @@ def _optimizers(
         return [adamw]
     precision = torch.bfloat16 if dtype == torch.bfloat16 else torch.float32
     return [adamw, Muon(list(hidden), config.weight_decay, precision)]
+
+
+class Method(Protocol[Batch]):
+    model: Model
+    """What plays, and is saved as the run's weights."""
+    groups: dict[str, ParameterGroup]
+    """All that learns."""
+    source: str
+    """What it learns from, in a few words."""
+    epoch_size: int | None = None
+    """About how many samples it has to learn from. None if it makes new ones for ever."""
+
+    def batches(self, learner: Learner) -> Generator[Batch, None, None]:
+        """This rank's, from the learner's step on. Each is learned before the next is asked for."""
+
+    def loss(self, evaluator: Evaluator, batch: Batch) -> StepLoss:
+        """It must depend on every weight of `groups` that requires a gradient."""
+
+    def measure(self) -> tuple[dict[str, float], list[str]]:
+        """At a check: figures for TensorBoard, and phrases for the progress line."""
+        return {}, []
+
+    def report(self, best: Model) -> dict[str, object]:
+        """At the end: print what there is to say of the kept weights, and return it for JSON."""
+        return {}

@@ -13,11 +13,10 @@ from torch import Tensor
 from doudizhu.errors import DoudizhuError
 from doudizhu.support.distributed import barrier, is_leader, maximum
 from doudizhu.support.progress import console, progress_bar
-from doudizhu.training.learner import Learner
-from doudizhu.training.method import HELD_OUT_LOSS, Method
+from doudizhu.training.learner import HELD_OUT_LOSS, Learner, Method
 from doudizhu.training.run.board import Board
 from doudizhu.training.run.folder import Run
-from doudizhu.training.run.interrupts import stop_requests
+from doudizhu.training.run.stopping import stop_requests
 from doudizhu.training.selection import Selector
 from doudizhu.training.threads import tuned_threads
 

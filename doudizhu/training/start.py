@@ -1,20 +1,23 @@
-"""The networks that a run starts from: random ones, those of `init`, or its own kept ones."""
+"""What a run starts from: random networks, those of `init` or its own kept ones, and its games."""
 
 from collections.abc import Collection
 from operator import attrgetter
 
+from doudizhu.arena.generate import generate_games
+from doudizhu.datasets.samples import Games
 from doudizhu.errors import DoudizhuError
 from doudizhu.models.config import SelfPlayShape
 from doudizhu.models.families.selfplay import Critic, SelfPlayModel
-from doudizhu.models.families.selfplay.v1 import SelfPlayV1
-from doudizhu.models.families.selfplay.v2 import SelfPlayV2
 from doudizhu.models.families.user import policy_of
 from doudizhu.models.family import CardModel, Model
-from doudizhu.models.registry import FAMILIES
-from doudizhu.models.weights import load_weights
+from doudizhu.models.weights import FAMILIES, load_weights
+from doudizhu.records.formats.store import all_valid, chosen_seats, map_store, write_store
+from doudizhu.records.importer import import_records
 from doudizhu.roster.loading import load_model, load_selfplay
 from doudizhu.roster.planes_agent import with_shipped_kicker
 from doudizhu.roster.specs import Weights
+from doudizhu.support.distributed import barrier, broadcast, is_leader
+from doudizhu.support.progress import console
 from doudizhu.training.config import TrainConfig
 from doudizhu.training.run.folder import Run
 
@@ -60,8 +63,6 @@ def first_model(run: Run) -> Model:
         return load_model(config.init_weights[0], code=config.code)[0]
     if config.code:
         return with_shipped_kicker(policy_of(config.code))
-    if config.method == "selfplay":
-        return _new_selfplay(config.selfplay.shape)
     family = next(one for one in FAMILIES if config.method in one.methods and one.setting)
     return family(attrgetter(str(family.setting))(config))
 
@@ -71,8 +72,28 @@ def critic_of(model: Model, shape: SelfPlayShape) -> Critic:
     if isinstance(model, SelfPlayModel):
         return model.critic
     shipped = load_selfplay(Weights("selfplay"))
-    return (shipped if shipped.config == shape else _new_selfplay(shape)).critic.to(model.device)
+    return (shipped if shipped.config == shape else SelfPlayModel(shape)).critic.to(model.device)
 
 
-def _new_selfplay(shape: SelfPlayShape) -> SelfPlayModel:
-    return SelfPlayV1(shape) if shape.version == 1 else SelfPlayV2(shape)
+def load_games(run: Run) -> Games:
+    """The run's games, mapped into memory; read or generated into its folder on the first call."""
+    if not broadcast(run.games.exists()):
+        if not run.config.has_records:
+            _generate(run)
+        elif is_leader():
+            import_records(run.config.record_paths, run.games, run.config.read_options)
+        barrier()
+    rows, players = map_store(run.games), run.config.players
+    if not all_valid(rows):
+        raise DoudizhuError(f"{run.games} is damaged; delete it, and resuming will build it again")
+    return Games(rows, chosen_seats(run.games, players) if players else None)
+
+
+def _generate(run: Run) -> None:
+    config = run.config
+    records = generate_games(
+        config.teacher, config.games, config.seed, workers=config.workers, device=config.device
+    )
+    if is_leader():
+        console.print(f"No records given: generating {config.games:,} games of {config.teacher}.")
+        write_store(records, run.games)

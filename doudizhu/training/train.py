@@ -29,19 +29,17 @@ from doudizhu.support.shell import command_line
 from doudizhu.training.bidding import Bidding
 from doudizhu.training.config import TrainConfig
 from doudizhu.training.distillation import Distillation
-from doudizhu.training.learner import Learner
+from doudizhu.training.learner import Learner, Method
 from doudizhu.training.loop import optimise
-from doudizhu.training.method import Method
-from doudizhu.training.run.failures import naming_the_way_on, naming_what_to_lower
 from doudizhu.training.run.folder import Run
 from doudizhu.training.run.opening import open_run
+from doudizhu.training.run.stopping import naming_the_way_on, naming_what_to_lower
 from doudizhu.training.selection import Selector, plays
 from doudizhu.training.selfplay.method import SelfPlay
-from doudizhu.training.start import critic_of, first_model, shaped_like_init
+from doudizhu.training.start import critic_of, first_model, load_games, shaped_like_init
 from doudizhu.training.supervised.bids import BidImitation
-from doudizhu.training.supervised.games import load_games
-from doudizhu.training.supervised.method import Supervised
-from doudizhu.training.supervised.options import OptionImitation
+from doudizhu.training.supervised.imitation import OptionImitation
+from doudizhu.training.supervised.planes import Supervised
 
 _LARGE_MODEL = 10_000_000
 
@@ -63,8 +61,6 @@ def train(config: TrainConfig, overridden: Collection[str] = ()) -> Path:
 
     `overridden` names the settings that the user gave, as opposed to defaults.
     """
-    if {"selfplay.gae_lambda", "selfplay.trace"} <= {*overridden}:
-        raise DoudizhuError("selfplay.trace is an alias of selfplay.gae_lambda; give only one")
     if {"minutes", "steps"} & {*overridden} and "epochs" not in overridden:
         config = replace(config, epochs=None)  # a default must not cut short what was asked for
     if config.init and not config.resume:

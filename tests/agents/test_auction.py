@@ -3,7 +3,7 @@
 import pytest
 
 from doudizhu import Auction, Bidder, Deal, Doubling, Hand, RobAuction, Rules, Seat, load_bidder
-from doudizhu.agents.auction import bid_or_double, rob_bidder
+from doudizhu.agents.protocol import bid_or_double, rob_bidder
 from doudizhu.game.episode import Bid, Double, Episode
 
 STRONG, WEAK = Hand.parse("3456789JJJAA222SB"), Hand.parse("334456688899JJQQK")

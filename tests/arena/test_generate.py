@@ -1,7 +1,7 @@
 import pytest
 
 from doudizhu import Record, load_bidder, read_records
-from doudizhu.agents.auction import bid_or_double
+from doudizhu.agents.protocol import bid_or_double
 from doudizhu.arena.generate import generate_games
 
 

@@ -1,11 +1,9 @@
 """Carrying an evaluation on after an interruption."""
 
-import shutil
 import sys
 
 import pytest
 
-from doudizhu import read_records
 from doudizhu.arena.journal import Journal
 from doudizhu.arena.match import Match
 from doudizhu.models.weights import save_weights
@@ -88,14 +86,6 @@ def test_an_evaluation_is_not_carried_on_with_other_weights(
     assert "with other weights" in cli(*command).err
     save_weights(tmp_path / "mine", untrained_selfplay(seed=0), {})
     assert cli(*command).code == 0
-
-
-def test_a_version_1_journal_is_carried_on(cli, tmp_path, fixture_dir):
-    (tmp_path / "m").mkdir()
-    shutil.copy(fixture_dir / "v1.journal", tmp_path / "m" / "unfinished.journal")
-    outcome = cli("evaluate", "agent=rules", "opponent=greedy", "deals=3", "out=m")
-    assert (outcome.code, "Carrying on" in outcome.err) == (0, True)
-    assert len(list(read_records(tmp_path / "m" / "games.jsonl"))) == 6
 
 
 @pytest.mark.parametrize(

@@ -2,10 +2,9 @@ import numpy as np
 import pytest
 
 from doudizhu import InvalidCardsError
-from doudizhu.cards.card import Card, Rank, Suit
+from doudizhu.cards.card import Card, Deck, Rank, Suit
 from doudizhu.cards.codes import decode, encode, rank_of, suit_of
 from doudizhu.cards.counts import run_starts
-from doudizhu.cards.deck import Deck
 from doudizhu.cards.order import ACE_HIGH, ACE_HIGH_OR_LOW, DOUDIZHU_ORDER
 from doudizhu.cards.shuffle import draw, shuffle
 

@@ -10,8 +10,7 @@ from torch import nn
 
 from doudizhu import duplicate_match, load_agent
 from doudizhu.models.family import CardModel, Options, ParameterGroup
-from doudizhu.models.registry import FAMILIES
-from doudizhu.models.weights import load_weights, save_weights
+from doudizhu.models.weights import FAMILIES, load_weights, save_weights
 
 
 @dataclass
@@ -20,10 +19,10 @@ class Shape:
 
 
 class MoveLength(CardModel):
-    """It sees nothing but the length of each move. Its kind is taken, but not its version."""
+    """It sees nothing but the length of each move."""
 
-    kind = "selfplay"
-    features_version = 99
+    kind = "length"
+    features_version = 1
     config_type = Shape
     methods = ("selfplay",)
 
@@ -54,7 +53,7 @@ def weights(tmp_path):
     FAMILIES.remove(MoveLength)
 
 
-def test_a_new_family_loads_and_plays_beside_an_older_version_of_its_kind(weights, random_states):
+def test_a_new_family_loads_and_plays(weights, random_states):
     assert load_weights(weights)[0].config == Shape(2)
     agent = load_agent(weights)
     for state in random_states(1):

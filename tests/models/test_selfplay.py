@@ -1,4 +1,3 @@
-import importlib.util
 import math
 from collections import Counter
 
@@ -8,12 +7,12 @@ import torch
 
 from doudizhu import Hand, ViewBatch
 from doudizhu.agents.network import NetworkAgent
-from doudizhu.features.selfplay.hidden_hands import HiddenCards, rank_counts
+from doudizhu.features.selfplay.hidden_hands import HiddenCards
 from doudizhu.features.selfplay.plans import situation_input
+from doudizhu.game.hand import rank_counts
 from doudizhu.models import ragged
 from doudizhu.models.evaluator import Evaluator
-from doudizhu.models.families.selfplay.beliefs import situation
-from doudizhu.models.weights import load_weights
+from doudizhu.models.layers.beliefs import situation
 
 CPU = Evaluator(torch.device("cpu"))
 
@@ -82,18 +81,3 @@ def test_the_best_of_each_list_are_taken_but_for_those_far_behind():
     scores, owners = np.array([1.0, 9, 8, 7, 5, 0, 4, 3]), np.array([0, 0, 0, 0, 1, 2, 2, 2])
     assert ragged.top(scores, owners, 2, 9.0).tolist() == [1, 2, 4, 6, 7]
     assert ragged.top(scores, owners, 4, 3.0).tolist() == [1, 2, 3, 4, 6, 7]
-
-
-def test_grown_weights_know_what_the_old_ones_did(root, fixture_dir, random_states):
-    spec = importlib.util.spec_from_file_location("grow", root / "scripts" / "grow_selfplay.py")
-    spec.loader.exec_module(script := importlib.util.module_from_spec(spec))
-    old, _ = load_weights(fixture_dir / "v1_selfplay.safetensors")
-    new, states = script.grow(old), list(random_states(1))
-    views, rows = ViewBatch.of(*(s.view() for s in states)), np.array([s.row for s in states])
-    before, after = (CPU.infer(one.option_logits, one.options(views).inputs) for one in (old, new))
-    assert np.ptp(before) > 0.01
-    assert after == pytest.approx(script.LOGIT_SCALE * before, abs=1e-4)
-    before, after = (CPU.infer(one.critic.values, one.critic.inputs(rows)) for one in (old, new))
-    assert after == pytest.approx(before, abs=1e-4)
-    script.teach_fast_policy(old, new, steps=1)
-    assert new.fast.head.weight.any()

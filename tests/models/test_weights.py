@@ -11,11 +11,8 @@ import torch
 from doudizhu import DoudizhuError, ViewBatch, load_agent
 from doudizhu.features.bids import dealt_hand_input
 from doudizhu.features.policy import policy_input
-from doudizhu.features.selfplay.hidden_hands import hidden_hands_input
 from doudizhu.features.selfplay.open_hands import open_hands_input
-from doudizhu.features.selfplay.options import LegalMoves, options_input
 from doudizhu.models.config import ModelConfig
-from doudizhu.models.families.bidding import BidNetwork
 from doudizhu.models.families.deeprocket import DeepRocket
 from doudizhu.models.tensor_file import save_tensors
 from doudizhu.models.weights import load_weights, save_weights
@@ -54,27 +51,31 @@ def test_version_1_weights_give_the_logits_that_they_gave_when_saved(fixture_dir
     assert logits[logits.isfinite()].tolist() == pytest.approx(notes["logits"], abs=1e-4)
 
 
-def example_answers(model, record):
-    state = record.state(4)
-    views = ViewBatch.of(state.view())
-    if isinstance(model, BidNetwork):
-        calls = {model: [dealt_hand_input(np.array([record.deal.hands[1].packed]))]}
-    else:
-        calls = {
-            model.policy: options_input(views, LegalMoves.of(views)),
-            model.critic: open_hands_input(np.array([state.row])),
-            model.guesser: hidden_hands_input(views, np.array([[state.hands[2].packed]])),
-        }
+def answers_of(network, *inputs):
     with torch.no_grad():
-        answers = [network(*map(torch.from_numpy, inputs)) for network, inputs in calls.items()]
-    answers = torch.cat([part.flatten() for answer in answers for part in answer])
-    return answers[answers > -100].tolist()  # but for illegal bids
+        return [
+            float(one) for part in network(*map(torch.from_numpy, inputs)) for one in part.flatten()
+        ]
 
 
-@pytest.mark.parametrize("kind", ["selfplay", "bidder"])
-def test_version_1_weights_of_the_other_kinds_answer_as_they_did(fixture_dir, example_record, kind):
-    model, notes = load_weights(fixture_dir / f"v1_{kind}.safetensors")
-    assert example_answers(model, example_record) == pytest.approx(notes["answers"], abs=1e-4)
+def test_version_1_bidders_answer_as_they_did(fixture_dir, example_record):
+    model, notes = load_weights(fixture_dir / "v1_bidder.safetensors")
+    answers = answers_of(model, dealt_hand_input(np.array([example_record.deal.hands[1].packed])))
+    assert [one for one in answers if one > -100] == pytest.approx(notes["answers"], abs=1e-4)
+
+
+def test_a_version_1_selfplay_model_keeps_its_preferences_and_values(fixture_dir, example_record):
+    stored = (path := fixture_dir / "v1_selfplay.safetensors").read_bytes()
+    (model, notes), state = load_weights(path), example_record.state(4)
+    inputs, owners, _ = model.options(ViewBatch.of(state.view()))
+    logits, values = np.split(notes["answers"][: len(owners) + 2], [-2])
+    assert np.ptp(logits) > 0.01
+    for policy in model.policies().values():
+        assert answers_of(policy, *inputs) == pytest.approx(logits / 2.5, abs=1e-4)
+    critics = open_hands_input(np.array([state.row]))
+    assert answers_of(model.critic, *critics) == pytest.approx(values, abs=1e-4)
+    assert load_agent(f"search:4:{path}").act(state.view()) in state.view().legal_moves()
+    assert path.read_bytes() == stored
 
 
 def test_shipped_weights_are_under_20_mb(root):

@@ -33,3 +33,15 @@ def random_states():
                 state = state.play(agent.act(state.view(), rng))
 
     return states
+
+
+@pytest.fixture(scope="session")
+def turns_of():
+    """The record, the view and the move at each turn of some games."""
+
+    def turns(records):
+        for record in records:
+            for turn, move in enumerate(record.moves):
+                yield record, record.state(turn).view(), move
+
+    return turns

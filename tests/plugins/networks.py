@@ -18,12 +18,12 @@ def untrained_selfplay():
     """Its policy likes all moves alike, and so plays the first."""
     import torch
 
-    from doudizhu.models.families.selfplay.v2 import SelfPlayV2
+    from doudizhu.models.families.selfplay import SelfPlayModel
 
     def build(seed=0):
         with torch.random.fork_rng():
             torch.manual_seed(seed)
-            return SelfPlayV2(SelfPlayShape(8, 1, 8, 8, 8, version=2, fast_width=8))
+            return SelfPlayModel(SelfPlayShape(8, 1, 8, 8, 8, 1, 1, 8, 1, None))
 
     return build
 

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 from doudizhu import DoudizhuError, PlanesDataset, Record, read_records, write_records
+from doudizhu.datasets.sampler import TurnSampler
+from doudizhu.datasets.samples import Games, Selection
 from doudizhu.records.players import EVERYONE
-from doudizhu.training.supervised.sampler import TurnSampler
-from doudizhu.training.supervised.samples import Games, Selection
 
 
 @pytest.fixture(scope="module")

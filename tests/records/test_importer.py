@@ -1,11 +1,11 @@
 import pytest
 
 from doudizhu import DoudizhuError, read_records
+from doudizhu.datasets.samples import Selection, all_decisions
 from doudizhu.records.formats.store import map_store
 from doudizhu.records.formats.text.games import format_text
 from doudizhu.records.importer import import_records
 from doudizhu.records.options import ReadOptions
-from doudizhu.training.supervised.samples import Selection, all_decisions
 
 
 def test_valid_games_are_stored_and_the_others_are_counted(

@@ -1,4 +1,4 @@
-"""Seeded games and stored runs. The games and the `v1` runs were made by the release `8d2c8b9`."""
+"""Seeded games and stored runs. The first release made the `v1` files, and the second the `v2`."""
 
 import hashlib
 import json
@@ -9,6 +9,7 @@ import pytest
 import safetensors.numpy
 
 from doudizhu import read_records
+from doudizhu.arena.match import Match
 
 MATCHES = {
     "agent=rules opponent=greedy": "1dbebd1ba17f4f0e",
@@ -22,6 +23,7 @@ RUNS = [
     "v1_run_selfplay",
     "v1_run_selfplay_cnn",
     "v1_run_bidding",
+    "v2_run",
     "v2_run_selfplay",
     "v2_run_bidding",
 ]
@@ -49,11 +51,34 @@ def test_a_stored_run_resumes_from_its_checkpoint(cli, tmp_path, fixture_dir, ru
         safetensors.numpy.load_file(place / "checkpoint.safetensors")
         for place in (fixture_dir / run, folder)
     )
-    changes = [np.abs(after[name] - before[name]).max() for name in before if "model/" in name]
+    if run == "v1_run_selfplay":  # its belief network starts anew, and its logits are rescaled
+        before = {name: one for name, one in before.items() if "guesser" not in name}
+        before["model/policy.head.weight"] /= 2.5
+    changes = [
+        np.abs(after[name][tuple(map(slice, old.shape))] - old).max()
+        for name, old in before.items()
+        if "model/" in name
+    ]
     assert 0 < max(changes) < 0.01
-    assert {int(steps) for name, steps in after.items() if name.endswith("/step")} == {6}
+    assert {int(after[name]) for name in before.keys() & after if name.endswith("/step")} == {6}
 
     stored, kept = (
         json.loads((place / "run.json").read_text()) for place in (fixture_dir / run, folder)
     )
-    assert kept["config"]["selfplay"]["trace"] == stored["config"]["selfplay"]["trace"]
+    assert kept["config"]["selfplay"]["gae_lambda"] == stored["config"]["selfplay"]["trace"]
+
+
+@pytest.mark.parametrize(("release", "options"), [("v1", []), ("v2", ["auction=rob"])])
+def test_a_stored_match_is_carried_on_to_the_result_that_it_had(
+    cli, tmp_path, fixture_dir, monkeypatch, release, options
+):
+    (folder := tmp_path / "m").mkdir()
+    shutil.copy(fixture_dir / f"{release}.journal", folder / "unfinished.journal")
+    monkeypatch.setattr(Match, "play", None)  # every game is in the journal
+    outcome = cli("evaluate", "agent=rules", "opponent=greedy", "deals=3", *options, "out=m")
+    assert (outcome.code, "Carrying on" in outcome.err) == (0, True)
+    assert len(list(read_records(folder / "games.jsonl"))) == 3 * (2 + len(options))
+    paths = fixture_dir / f"{release}_result.json", folder / "result.json"
+    stored, made = (json.loads(path.read_text()) for path in paths)
+    assert stored.keys() <= made.keys()
+    assert (stored["wp"], stored["adp"]) == (made["wp"], made["adp"])

@@ -17,6 +17,7 @@ from torch.utils._python_dispatch import TorchDispatchMode
 from torch.utils._pytree import tree_leaves
 
 from doudizhu import duplicate_match, load_agent, load_bidder
+from doudizhu.datasets.samples import Games
 from doudizhu.models.evaluator import Evaluator
 from doudizhu.models.families.bidding import BidNetwork
 from doudizhu.models.families.deeprocket import DeepRocket
@@ -28,9 +29,8 @@ from doudizhu.training.learner import Learner
 from doudizhu.training.muon import Muon
 from doudizhu.training.selfplay.method import SelfPlay
 from doudizhu.training.supervised.bids import BidImitation
-from doudizhu.training.supervised.method import Supervised
-from doudizhu.training.supervised.options import OptionImitation
-from doudizhu.training.supervised.samples import Games
+from doudizhu.training.supervised.imitation import OptionImitation
+from doudizhu.training.supervised.planes import Supervised
 
 aten = torch.ops.aten
 V1 = Path(__file__).parents[1] / "fixtures" / "v1_selfplay.safetensors"

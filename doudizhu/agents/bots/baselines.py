@@ -1,9 +1,13 @@
-"""The two simplest bots."""
+"""The simplest agents and bidders, as yardsticks."""
+
+from collections.abc import Sequence
 
 import numpy as np
 
-from doudizhu.agents.protocol import Agent
+from doudizhu.agents.protocol import Agent, Bidder
 from doudizhu.cards.shuffle import MAX_SEED, draw_below
+from doudizhu.game.auction import Auction, Doubling
+from doudizhu.game.hand import Hand
 from doudizhu.game.packed.combinations import MAX_MOVES, MOVE, legal_moves
 from doudizhu.game.view import ViewBatch
 from doudizhu.support.jit import Ints, Rows, kernel
@@ -41,3 +45,21 @@ def _choose_first(views: Rows, chosen: Ints) -> None:
     for game, view in enumerate(views):
         legal_moves(view.hand, view.to_beat, view.kicker_flags, moves)
         chosen[game] = moves[0].cards
+
+
+class AlwaysBidder(Bidder):
+    """Bids the most, so it calls and robs whenever it may, and doubles."""
+
+    def bid_batch(self, hands: Sequence[Hand], auctions: Sequence[Auction]) -> list[int]:
+        return [max(auction.legal_bids()) for auction in auctions]
+
+    def double_batch(self, doublings: Sequence[Doubling]) -> list[bool]:
+        return [True] * len(doublings)
+
+
+class NeverBidder(Bidder):
+    def bid_batch(self, hands: Sequence[Hand], auctions: Sequence[Auction]) -> list[int]:
+        return [0] * len(auctions)
+
+    def double_batch(self, doublings: Sequence[Doubling]) -> list[bool]:
+        return [False] * len(doublings)

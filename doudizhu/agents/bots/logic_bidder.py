@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from doudizhu.agents.protocol import RobBidder
+from doudizhu.agents.protocol import Bidder
 from doudizhu.cards.counts import at_least, count_of, size
 from doudizhu.game.auction import Auction, Doubling, RobAuction
 from doudizhu.game.hand import Hand
@@ -26,7 +26,7 @@ _LANDLORD_DOUBLES = 2, 5, 10  # by how many peasants called or robbed
 _PEASANT_DOUBLES = 5
 
 
-class LogicBidder(RobBidder):
+class LogicBidder(Bidder):
     """Bids what the 17 cards are worth, or passes if the auction is already that high."""
 
     def bid_batch(self, hands: Sequence[Hand], auctions: Sequence[Auction]) -> list[int]:

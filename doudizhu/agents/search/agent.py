@@ -69,7 +69,7 @@ class SearchAgent(Agent):
 
     def __init__(self, model: SelfPlayModel, objective: str, effort: int) -> None:
         self.policy, self.sampler, self.effort = NetworkAgent(model), DealSampler(model), effort
-        self._rollouts, self._sharpness = Rollouts(model), model.sharpness
+        self._rollouts = Rollouts(model)
         self._value_weights = np.array(_VALUE_WEIGHTS[objective])
         self.objective, self._plays_to_win = objective, objective == "win"
 
@@ -103,7 +103,7 @@ class SearchAgent(Agent):
         cards, log_probabilities, owners = self.policy.move_probabilities(views)
         order = np.lexsort((-log_probabilities, owners))
         for view, places in zip(views, np.split(order, ragged.starts(owners)[1:]), strict=False):
-            weight = np.interp(len(view.unseen), _UNSEEN, _PRIOR_WEIGHTS) / self._sharpness
+            weight = np.interp(len(view.unseen), _UNSEEN, _PRIOR_WEIGHTS)
             yield Candidates(view, cards[places], weight * log_probabilities[places])
 
     def _shortlist(self, ranked: Candidates) -> Candidates:

@@ -8,7 +8,7 @@ import numpy as np
 from doudizhu.agents.search.likelihood import MoveLikelihood
 from doudizhu.features.selfplay.hidden_hands import uniform_chances
 from doudizhu.game.packed import engine
-from doudizhu.game.packed.batch import states_at
+from doudizhu.game.packed.batch import GameBatch
 from doudizhu.game.packed.engine import NUM_SEATS
 from doudizhu.game.view import View, ViewBatch
 from doudizhu.models.evaluator import Evaluator
@@ -104,7 +104,8 @@ def _resampled(deals: SampledDeals, count: int, rng: np.random.Generator) -> Sam
         weights, sample_size = copies / count, 1 / (1 / sample_size + 1 / count)
     order = np.lexsort((rng.random(len(kept)), -weights))
     kept, weights = kept[order], weights[order]
-    return SampledDeals(states_at(deals.states, kept), weights, deals.chances[kept], sample_size)
+    states = GameBatch(deals.states).take(kept).states
+    return SampledDeals(states, weights, deals.chances[kept], sample_size)
 
 
 def _states(view: View, next_hands: Ints) -> Rows:

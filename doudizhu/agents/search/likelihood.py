@@ -4,9 +4,8 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from doudizhu.features.selfplay.options import LegalMoves
 from doudizhu.game.packed import engine
-from doudizhu.game.packed.batch import HAS_CHOICE, forced_moves
+from doudizhu.game.packed.batch import HAS_CHOICE, LegalMoves, forced_moves
 from doudizhu.game.packed.engine import NUM_SEATS
 from doudizhu.game.view import View, ViewBatch
 from doudizhu.models import ragged
@@ -54,12 +53,12 @@ class MoveLikelihood:
             places = with_choice[call]
             views = ViewBatch(rows).take(places)
             moves = LegalMoves.of(views)
-            logits = self._model.fast_logits(views, moves, self._evaluator) / self._model.sharpness
-            is_played = moves.rows["cards"] == played[places][moves.owners]
+            logits = self._model.fast_logits(views, moves, self._evaluator)
+            is_played = moves.moves == played[places][moves.games]
             for style, (heat, share) in enumerate(zip(_TEMPERATURES, _RANDOM_SHARES, strict=True)):
-                by_policy = np.exp(ragged.log_softmax_of_array(logits / heat, moves.owners))
-                of_played = np.bincount(moves.owners, by_policy * is_played)
-                chances = (1 - share) * of_played + share / np.bincount(moves.owners)
+                by_policy = np.exp(ragged.log_softmax_of_array(logits / heat, moves.games))
+                of_played = np.bincount(moves.games, by_policy * is_played)
+                chances = (1 - share) * of_played + share / np.bincount(moves.games)
                 log_chances[places, style] = np.log(chances)
         return log_chances
 
@@ -81,7 +80,7 @@ def _fill_past_views(view: Row, turn: int, next_hands: Ints, past: Rows) -> None
     first = past[0]
     engine.start_public(first, view.kicker_flags)
     engine.copy_bids(view, first)
-    first.public = view.public
+    first.public, first.doubles = view.public, view.doubles
     for earlier in range(turn):
         engine.play_public(first, view.moves[earlier], widen(view.actions[earlier]))
     played_since = 0

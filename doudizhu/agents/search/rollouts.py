@@ -4,8 +4,7 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from doudizhu.features.selfplay.options import LegalMoves
-from doudizhu.game.packed.batch import play_to_next_choice, states_at, views_of
+from doudizhu.game.packed.batch import GameBatch, LegalMoves
 from doudizhu.game.packed.engine import LANDLORD
 from doudizhu.models import ragged
 from doudizhu.models.evaluator import Evaluator
@@ -33,8 +32,7 @@ class Rollouts:
         """
         requests = list(requests)
         every_move_in_every_deal = (
-            (states_at(deals, np.tile(np.arange(len(deals)), len(moves))), moves.repeat(len(deals)))
-            for moves, deals in requests
+            (_tiled(deals, len(moves)), moves.repeat(len(deals))) for moves, deals in requests
         )
         answers = self._evaluator.merged(self._roll_out, every_move_in_every_deal)
         for (moves, deals), values in zip(requests, answers, strict=True):
@@ -49,13 +47,15 @@ class Rollouts:
 
     def _roll_out(self, states: Rows, moves: Ints) -> Floats:
         calls = self._evaluator.calls(len(states))
-        return np.concatenate([self._landlord_results(states[call], moves[call]) for call in calls])
+        return np.concatenate(
+            [self._landlord_results(GameBatch(states[call]), moves[call]) for call in calls]
+        )
 
-    def _landlord_results(self, states: Rows, moves: Ints) -> Floats:
+    def _landlord_results(self, games: GameBatch, moves: Ints) -> Floats:
         """After `moves`, each seat plays on seeing only its own view."""
-        values, running = np.empty((len(_JUDGED_AFTER), len(states), 2)), np.arange(len(states))
+        values, running = np.empty((len(_JUDGED_AFTER), len(games), 2)), np.arange(len(games))
         for decision in range(_LONG + 1):
-            scores = play_to_next_choice(states, self._fast_moves(states) if decision else moves)
+            scores = games.step_to_choice(self._fast_moves(games) if decision else moves)
             # A game that ends so soon needs no critic, and its value is exact.
             replaced = slice(None) if decision <= _SHORT else -1
             final = scores[scores != 0]
@@ -63,15 +63,19 @@ class Rollouts:
             (unfinished,) = np.nonzero(scores == 0)
             if len(unfinished) == 0:
                 break
-            states, running = states_at(states, unfinished), running[unfinished]
+            games, running = games.take(unfinished), running[unfinished]
             if decision in _JUDGED_AFTER:
-                values[_JUDGED_AFTER.index(decision), running] = self.landlord_values(states)
+                values[_JUDGED_AFTER.index(decision), running] = self.landlord_values(games.states)
         means: Floats = values.mean(axis=0)
         return means
 
-    def _fast_moves(self, states: Rows) -> Ints:
-        views = views_of(states)
+    def _fast_moves(self, games: GameBatch) -> Ints:
+        views = games.views()
         legal = LegalMoves.of(views)
         logits = self._model.fast_logits(views, legal, self._evaluator)
-        moves: Ints = legal.rows["cards"][ragged.argmax(logits, legal.owners)]
+        moves: Ints = legal.moves[ragged.argmax(logits, legal.games)]
         return moves
+
+
+def _tiled(states: Rows, times: int) -> Rows:
+    return GameBatch(states).take(np.tile(np.arange(len(states)), times)).states

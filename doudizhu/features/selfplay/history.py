@@ -1,8 +1,7 @@
 """What the auction and the order of the moves say about a seat's hand."""
 
 from doudizhu.cards.counts import lowest
-from doudizhu.features.encoding import fill
-from doudizhu.features.layout import Field, Layout
+from doudizhu.features.layout import Field, Layout, fill
 from doudizhu.game.auction import MAX_BID
 from doudizhu.game.packed.actions import ACTIONS, NUM_CATEGORIES, NUM_RANKS, PASS, Category
 from doudizhu.game.packed.engine import NUM_SEATS, same_side
@@ -77,12 +76,9 @@ def _encode_play(played: Row, cards: int, beaten: Row, cells: Bits, at: int) -> 
 
 @kernel
 def _encode_auction(view: Row, first_seat: int, cells: Bits) -> None:
-    has_called = False
     for player in range(NUM_SEATS):
-        at = (player - view.landlord - first_seat) % NUM_SEATS * _SIZE
-        cells[at + _AT.place + player] = 1
-        if player < view.bid_count:
-            cells[at + _AT.bid + view.bids[player]] = 1
-        if view.bid_count > NUM_SEATS and view.bids[player] and not has_called:
-            has_called = True  # only the caller speaks twice
-            cells[at + _AT.second_bid + (view.later_bids[0] > 0)] = 1
+        cells[(player - view.landlord - first_seat) % NUM_SEATS * _SIZE + _AT.place + player] = 1
+    for turn in range(view.bid_count):
+        at = (view.bidders[turn] - view.landlord - first_seat) % NUM_SEATS * _SIZE
+        bid = view.bids[turn]
+        cells[at + (_AT.bid + bid if turn < NUM_SEATS else _AT.second_bid + (bid > 0))] = 1

@@ -8,8 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from doudizhu.cards.counts import at_least, cards_in, exactly, ranks_below, size
-from doudizhu.features.encoding import CARD_CELLS, fill, fill_cards
-from doudizhu.features.layout import Field, Layout
+from doudizhu.features.layout import CARD_CELLS, Field, Layout, fill, fill_cards
 from doudizhu.features.policy import CONTEXT, encode_context
 from doudizhu.game.packed.actions import (
     ACTIONS,
@@ -21,8 +20,9 @@ from doudizhu.game.packed.actions import (
     TWO,
     Category,
 )
-from doudizhu.game.packed.combinations import MAX_MOVES, MOVE, is_bomb, legal_moves
-from doudizhu.game.packed.engine import NUM_SEATS, legal_action, same_side, unseen
+from doudizhu.game.packed.batch import LegalMoves
+from doudizhu.game.packed.combinations import is_bomb
+from doudizhu.game.packed.engine import NUM_SEATS, same_side, unseen
 from doudizhu.game.view import ViewBatch
 from doudizhu.support.jit import Bits, Ints, Row, Rows, kernel
 from doudizhu.tactics.splitting import BRANCH, MAX_BRANCHES, split_cost
@@ -78,38 +78,11 @@ class OptionsInput(NamedTuple):
     """[M]: the view that each option belongs to, ascending."""
 
 
-class LegalMoves(NamedTuple):
-    """Some or all legal moves of some views, end to end."""
-
-    rows: Rows
-    """Of dtype MOVE."""
-    owners: Ints
-    """The view of each move, ascending. Every view has one at least."""
-
-    @classmethod
-    def of(cls, views: ViewBatch) -> "LegalMoves":
-        counts = np.empty(len(views), np.int64)
-        _count_moves(views.rows, counts)
-        rows = np.empty(counts.sum(), MOVE)
-        _list_moves(views.rows, rows)
-        return cls(rows, np.repeat(np.arange(len(views)), counts))
-
-    @classmethod
-    def made_of(cls, views: ViewBatch, cards: Ints, owners: Ints) -> "LegalMoves":
-        """From the packed cards of moves that are known to be legal."""
-        rows = np.empty(len(cards), MOVE)
-        _name_moves(views.rows, cards, owners, rows)
-        return cls(rows, owners)
-
-    def take(self, places: Ints) -> "LegalMoves":
-        return LegalMoves(self.rows.take(places), self.owners[places])
-
-
 def options_input(views: ViewBatch, moves: LegalMoves) -> OptionsInput:
     positions = np.zeros((len(views), POSITION.size), np.uint8)
-    options = np.zeros((len(moves.owners), OPTION.size), np.uint8)
+    options = np.zeros((len(moves.games), OPTION.size), np.uint8)
     _encode_all(views.rows, *moves, positions, options)
-    return OptionsInput(positions, options, moves.owners)
+    return OptionsInput(positions, options, moves.games)
 
 
 def positions_input(views: ViewBatch) -> Bits:
@@ -127,27 +100,9 @@ def _encode_positions(views: Rows, positions: Bits) -> None:
 
 
 @kernel
-def _count_moves(views: Rows, counts: Ints) -> None:
-    moves = np.empty(MAX_MOVES, MOVE)
-    for game, view in enumerate(views):
-        counts[game] = legal_moves(view.hand, view.to_beat, view.kicker_flags, moves)
-
-
-@kernel
-def _list_moves(views: Rows, moves: Rows) -> None:
-    count = 0
-    for view in views:
-        count += legal_moves(view.hand, view.to_beat, view.kicker_flags, moves[count:])
-
-
-@kernel
-def _name_moves(views: Rows, cards: Ints, owners: Ints, moves: Rows) -> None:
-    for place, move in enumerate(moves):
-        move.cards, move.action = cards[place], legal_action(views[owners[place]], cards[place])
-
-
-@kernel
-def _encode_all(views: Rows, moves: Rows, owners: Ints, positions: Bits, options: Bits) -> None:
+def _encode_all(
+    views: Rows, moves: Ints, actions: Ints, owners: Ints, positions: Bits, options: Bits
+) -> None:
     stack = np.empty(MAX_BRANCHES, BRANCH)
     every_play, beatable = np.ones(NUM_ACTIONS), np.zeros(NUM_ACTIONS)
     option = 0
@@ -157,14 +112,13 @@ def _encode_all(views: Rows, moves: Rows, owners: Ints, positions: Bits, options
         beatable[:] = 0
         mark_beatable(unseen(view), max(opponent_cards(view, 1), opponent_cards(view, 2)), beatable)
         while option < len(owners) and owners[option] == game:
-            move, cells = moves[option], options[option]
-            rest = view.hand - move.cards
+            rest, cells = view.hand - moves[option], options[option]
             plays_left = int(split_cost(rest, every_play, stack))
             beatable_plays = int(split_cost(rest, beatable, stack))
             fill(cells, _OPTION.plays, min(plays_left, MAX_PLAYS))
             fill(cells, _OPTION.plays_added, min(plays_left + 1 - plays, 4))
             fill(cells, _OPTION.beatable_plays, min(beatable_plays, _MAX_COUNT))
-            _encode_option(view, move, cells)
+            _encode_option(view, moves[option], actions[option], cells)
             option += 1
 
 
@@ -208,19 +162,19 @@ def _encode_leads_and_passes(view: Row, cells: Bits) -> None:
 
 
 @kernel
-def _encode_option(view: Row, move: Row, cells: Bits) -> None:
-    rest = view.hand - move.cards
-    fill_cards(cells, _OPTION.cards, move.cards)
+def _encode_option(view: Row, cards: int, action: int, cells: Bits) -> None:
+    rest = view.hand - cards
+    fill_cards(cells, _OPTION.cards, cards)
     fill_cards(cells, _OPTION.rest, rest)
-    cells[_OPTION.category + ACTIONS[move.action].category] = 1
-    standing = view.to_beat if move.action == PASS else move.action
+    cells[_OPTION.category + ACTIONS[action].category] = 1
+    standing = view.to_beat if action == PASS else action
     fill(cells, _OPTION.beaters, min(count_threats(view, standing), _MAX_COUNT))
     low_cards = cards_in(rest, ranks_below(TWO))
     fill(cells, _OPTION.controls, size(rest - low_cards))
     fill(cells, _OPTION.weak_solos, min(size(exactly(low_cards, 1)), _MAX_COUNT))
     bombs = at_least(view.hand, 4) | (_JOKERS if view.hand & _JOKERS == _JOKERS else 0)
-    cells[_OPTION.breaks_bomb] = cards_in(move.cards, bombs) != 0 and not is_bomb(move.action)
+    cells[_OPTION.breaks_bomb] = cards_in(cards, bombs) != 0 and not is_bomb(action)
     for other in range(2):
         cards_left = view.cards_left[(view.seat + 1 + other) % NUM_SEATS]
-        cells[_OPTION.fits + 2 * other] = cards_left >= size(move.cards)
-        cells[_OPTION.fits + 2 * other + 1] = cards_left == size(move.cards)
+        cells[_OPTION.fits + 2 * other] = cards_left >= size(cards)
+        cells[_OPTION.fits + 2 * other + 1] = cards_left == size(cards)

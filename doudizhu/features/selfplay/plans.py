@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from doudizhu.cards.counts import at_least, cards_in, highest, ranks_below, size
 from doudizhu.features.layout import Field, Layout
 from doudizhu.features.selfplay.history import HISTORY, encode_histories
-from doudizhu.features.selfplay.options import MAX_PLAYS, LegalMoves, options_input, positions_input
+from doudizhu.features.selfplay.options import MAX_PLAYS, options_input, positions_input
 from doudizhu.features.selfplay.threats import (
     BEATING_CELL,
     CELLS,
@@ -25,6 +25,7 @@ from doudizhu.features.selfplay.threats import (
     encode_threats,
 )
 from doudizhu.game.packed.actions import ACTION_AT, ACTIONS, NUM_ACTIONS, NUM_RANKS, PASS, Category
+from doudizhu.game.packed.batch import LegalMoves
 from doudizhu.game.packed.combinations import is_bomb
 from doudizhu.game.packed.engine import LANDLORD, MAX_HAND, NUM_SEATS, same_side, unseen
 from doudizhu.game.view import ViewBatch
@@ -126,7 +127,13 @@ def _encode_situations(views: Rows, histories: Bits, threats: Chances) -> None:
 
 @kernel
 def _encode_plans(
-    views: Rows, threats: Chances, moves: Rows, owners: Ints, plans: Rows, cells: Rows
+    views: Rows,
+    threats: Chances,
+    moves: Ints,
+    actions: Ints,
+    owners: Ints,
+    plans: Rows,
+    cells: Rows,
 ) -> None:
     stack, plays = np.empty(MAX_BRANCHES, BRANCH), np.empty(MAX_HAND, np.int64)
     risks, costs = np.empty(SEAT_CELLS), np.empty(NUM_ACTIONS)
@@ -137,9 +144,9 @@ def _encode_plans(
         for action in _BARE_ACTIONS:
             costs[action] = PLAY_COST + risks[BEATING_CELL[action]]
         while option < len(owners) and owners[option] == game:
-            move, rest = moves[option], view.hand - moves[option].cards
+            rest = view.hand - moves[option]
             plan = plays[: cheapest_split(rest, costs, stack, plays)]
-            standing = view.to_beat if move.action == PASS else move.action
+            standing = view.to_beat if actions[option] == PASS else actions[option]
             fill_slots(rest, plan, costs, standing, slots)
             _encode_slots(view, slots, risks, plans[option], cells[option])
             _encode_counts(plan, standing, risks, plans[option])

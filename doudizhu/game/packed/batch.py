@@ -1,97 +1,135 @@
-"""Many games advanced together, one turn at a time."""
+"""Many games at once. The arena, self-play, search and the environments all run on this."""
 
-from collections.abc import Sequence
+from typing import NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
-from doudizhu.errors import IllegalMoveError, Message
+from doudizhu.errors import DoudizhuError, IllegalMoveError, Message, message_of
+from doudizhu.game.hand import rank_counts
 from doudizhu.game.move import Move
 from doudizhu.game.packed import engine
-from doudizhu.game.packed.combinations import MAX_MOVES, MOVE, action_of, legal_moves
+from doudizhu.game.packed.actions import ACTIONS, NO_ACTION, NUM_ACTIONS
+from doudizhu.game.packed.combinations import MAX_MOVES, MOVE, action_of, legal_moves, next_kickers
 from doudizhu.game.rules import Rules
-from doudizhu.game.scoring import pack_doubles
-from doudizhu.game.view import View, ViewBatch, write_bids
+from doudizhu.game.view import View, ViewBatch
 from doudizhu.support.jit import Ints, Rows, kernel
 
 HAS_CHOICE = -1
 
 
-class GameBatch:
-    """Games that start together, so the same seat is to move in all that are still running."""
+class LegalMoves(NamedTuple):
+    """Some or all legal moves of some views, end to end, in the order of `View.legal_moves`."""
 
-    def __init__(
-        self,
-        deals: Rows,
-        rules: Rules,
-        bids: Sequence[tuple[int, ...]] = (),
-        doubles: Sequence[tuple[bool, ...]] = (),
-    ) -> None:
-        """`deals` have the landlord's hand first. `bids` and `doubles` are for all, or for none."""
-        self.deals = deals
-        self.rules = rules
-        self.bids = bids
-        self.doubles = doubles
-        self._states = first_states(deals, rules)
-        self._running = np.arange(len(deals))
-        for view, auction in zip(self._states["visible"], bids, strict=False):
-            write_bids(view, auction, rules)
-        if doubles:
-            self._states["visible"]["doubles"] = list(map(pack_doubles, doubles))
+    moves: Ints
+    """[M]: packed cards."""
+    actions: Ints
+    """[M]: which of the 309 each is."""
+    games: Ints
+    """[M]: the view of each move, ascending."""
+
+    @classmethod
+    def of(cls, views: ViewBatch) -> Self:
+        counts = np.empty(len(views), np.int64)
+        _count_moves(views.rows, counts)
+        moves, actions = np.empty((2, counts.sum()), np.int64)
+        _list_moves(views.rows, moves, actions)
+        return cls(moves, actions, np.repeat(np.arange(len(views)), counts))
+
+    @classmethod
+    def made_of(cls, views: ViewBatch, moves: Ints, games: Ints) -> Self:
+        """From moves that are known to be legal."""
+        return cls(moves, legal_actions(views.rows, games, moves), games)
 
     @property
-    def is_over(self) -> bool:
-        return len(self._running) == 0
+    def offsets(self) -> Ints:
+        """[N + 1]: view `i` has the places from `offsets[i]` up to `offsets[i + 1]`."""
+        return np.concatenate([[0], np.bincount(self.games).cumsum()])
 
-    def views(self) -> ViewBatch:
-        """A copy of the view of each running game."""
-        return views_of(self._states, self._running)
+    @property
+    def counts(self) -> NDArray[np.uint8]:
+        """[M, 15]: each move's cards of each rank."""
+        return rank_counts(self.moves).astype(np.uint8)
 
-    def play(self, moves: Ints) -> None:
-        """Play one move, as packed cards, in each running game; or none, if any is illegal."""
-        moves = np.ascontiguousarray(moves, np.int64)
-        if moves.shape != self._running.shape:
-            raise IllegalMoveError(
-                Message("move_count", moves=moves.size, games=len(self._running))
-            )
-        actions = np.empty_like(moves)
-        refused = _find_actions(self._states, self._running, moves, actions)
-        if refused >= 0:
-            view = View(self._states[self._running[refused]]["visible"])
-            view.check(Move.from_packed(int(moves[refused])))
-        self._running = self._running[: _play_all(self._states, self._running, moves, actions)]
+    def take(self, places: Ints) -> "LegalMoves":
+        return LegalMoves(self.moves[places], self.actions[places], self.games[places])
 
-    def landlord_scores(self) -> Ints:
-        """Of the finished batch, at stake 1."""
-        scores = np.empty(len(self._states), np.int64)
-        _score_all(self._states, self.rules.springs, scores)
+
+class RefusedMoveError(IllegalMoveError):
+    """The first illegal one of a batch of moves."""
+
+    def __init__(self, place: int, reason: DoudizhuError) -> None:
+        super().__init__(message_of(reason))
+        self.place = place
+
+
+class GameBatch:
+    """Each game stands at a turn of its own. `games` picks some by index; by default, all."""
+
+    def __init__(self, states: Rows, *, springs: bool = False) -> None:
+        """`states` is an array of dtype STATE, which the batch changes in place."""
+        self.states, self._springs = states, springs
+
+    @classmethod
+    def dealt(cls, deals: Rows, rules: Rules) -> Self:
+        """At the landlord's first turn. `deals` have the landlord's hand first."""
+        batch = cls(np.zeros(len(deals), engine.STATE), springs=rules.springs)
+        _start_all(batch.states, deals, rules.kicker_flags)
+        return batch
+
+    def __len__(self) -> int:
+        return len(self.states)
+
+    @property
+    def visible(self) -> Rows:
+        """The rows of the views, in place."""
+        return self.states["visible"]
+
+    def views(self, games: Ints | None = None) -> ViewBatch:
+        """Copies, so that an agent can neither change a game nor reach its hidden cards."""
+        games = self._chosen(games)
+        views = np.empty(len(games), engine.VIEW)
+        _copy_views(self.states, games, views)
+        return ViewBatch(views)
+
+    def legal(self) -> LegalMoves:
+        return LegalMoves.of(ViewBatch(self.visible))
+
+    def take(self, games: Ints | None = None) -> "GameBatch":
+        """A copy."""
+        games = self._chosen(games)
+        copy = GameBatch(np.empty(len(games), engine.STATE), springs=self._springs)
+        _copy_states(self.states, games, copy.states, np.arange(len(games)))
+        return copy
+
+    def reset(self, games: Ints, others: "GameBatch") -> None:
+        """These games become the first of `others`."""
+        _copy_states(others.states, np.arange(len(games)), self.states, games)
+
+    def step(self, moves: Ints, games: Ints | None = None) -> Ints:
+        """Play one move in each game, as packed cards; or none, if any is illegal.
+
+        Returns the landlord's score at stake 1 where a game ends, and 0 for the others.
+        """
+        games, moves = self._chosen(games), np.ascontiguousarray(moves, np.int64)
+        if moves.shape != games.shape:
+            raise IllegalMoveError(Message("move_count", moves=moves.size, games=len(games)))
+        scores = np.zeros(len(games), np.int64)
+        if (place := _step_all(self.states, games, moves, self._springs, scores)) >= 0:
+            try:
+                View(self.visible[games[place]]).check(Move.from_packed(int(moves[place])))
+            except DoudizhuError as error:
+                raise RefusedMoveError(place, error) from None
         return scores
 
-    def bombs(self) -> Ints:
-        return self._states["visible"]["bombs"].copy()
+    def step_to_choice(self, moves: Ints) -> Ints:
+        """Like `step` for moves that are known to be legal, and then all forced moves too."""
+        scores = np.zeros(len(moves), np.int64)
+        _step_to_choice(self.states, moves, self._springs, scores)
+        return scores
 
-    def moves(self, game: int) -> tuple[Move, ...]:
-        return View(self._states[game]["visible"]).moves
-
-
-def first_states(deals: Rows, rules: Rules) -> Rows:
-    """An array of dtype STATE, each at the landlord's first turn."""
-    states = np.zeros(len(deals), engine.STATE)
-    _start_all(states, deals, rules.kicker_flags)
-    return states
-
-
-def views_of(states: Rows, games: Ints | None = None) -> ViewBatch:
-    """A copy of the view of each of these `games` in an array of dtype STATE; by default, all."""
-    games = np.arange(len(states)) if games is None else games
-    views = np.empty(len(games), engine.VIEW)
-    _copy_views(states, games, views)
-    return ViewBatch(views)
-
-
-def states_at(states: Rows, games: Ints) -> Rows:
-    copies = np.empty(len(games), engine.STATE)
-    copy_states(states, games, copies)
-    return copies
+    def _chosen(self, games: Ints | None) -> Ints:
+        return np.arange(len(self.states)) if games is None else games
 
 
 def forced_moves(views: ViewBatch) -> Ints:
@@ -101,35 +139,43 @@ def forced_moves(views: ViewBatch) -> Ints:
     return forced
 
 
-def play_to_next_choice(states: Rows, moves: Ints) -> Ints:
-    """Play one legal move in each game, then all forced moves after it.
-
-    Returns the landlord's score, without springs, of each game that ends, and 0 for the others.
-    """
-    scores = np.zeros(len(moves), np.int64)
-    _play_to_next_choice(states, moves, scores)
-    return scores
-
-
 @kernel
-def copy_states(states: Rows, games: Ints, copies: Rows) -> None:
-    """Like `states.take(games, out=copies)`, which would hold the GIL."""
+def legal_actions(views: Rows, games: Ints, moves: Ints) -> Ints:
+    """The action of each move in the view of its game; NO_ACTION where it is illegal."""
+    actions = np.empty(len(moves), np.int64)
     for place, game in enumerate(games):
-        copies[place] = states[game]
+        actions[place] = engine.legal_action(views[game], moves[place])
+    return actions
 
 
 @kernel
-def _play_to_next_choice(states: Rows, chosen: Ints, scores: Ints) -> None:
+def with_lowest_kickers(views: Rows, actions: Ints) -> Ints:
+    """The move of each view's action; -1 where that is illegal."""
+    moves = np.full(len(actions), -1)
+    for game, action in enumerate(actions):
+        if 0 <= action < NUM_ACTIONS:
+            view, cards = views[game], ACTIONS[action].main_group
+            if ACTIONS[action].kicker_count:
+                cards += next_kickers(view.hand, action, view.kicker_flags, 0)
+            if engine.legal_action(view, cards) == action:
+                moves[game] = cards
+    return moves
+
+
+@kernel
+def _count_moves(views: Rows, counts: Ints) -> None:
     moves = np.empty(MAX_MOVES, MOVE)
-    for game, state in enumerate(states):
-        view = state.visible
-        engine.play(state, chosen[game], action_of(chosen[game], view.kicker_flags))
-        while not engine.is_over(view):
-            if legal_moves(view.hand, view.to_beat, view.kicker_flags, moves) > 1:
-                break
-            engine.play(state, moves[0].cards, moves[0].action)
-        else:
-            scores[game] = engine.landlord_score(view, False)
+    for game, view in enumerate(views):
+        counts[game] = legal_moves(view.hand, view.to_beat, view.kicker_flags, moves)
+
+
+@kernel
+def _list_moves(views: Rows, cards: Ints, actions: Ints) -> None:
+    moves, found = np.empty(MAX_MOVES, MOVE), 0
+    for view in views:
+        for move in range(legal_moves(view.hand, view.to_beat, view.kicker_flags, moves)):
+            cards[found], actions[found] = moves[move].cards, moves[move].action
+            found += 1
 
 
 @kernel
@@ -153,28 +199,36 @@ def _copy_views(states: Rows, games: Ints, views: Rows) -> None:
 
 
 @kernel
-def _find_actions(states: Rows, games: Ints, moves: Ints, actions: Ints) -> int:
+def _copy_states(sources: Rows, games: Ints, targets: Rows, places: Ints) -> None:
+    """numpy would hold the GIL."""
+    for index, game in enumerate(games):
+        targets[places[index]] = sources[game]
+
+
+@kernel
+def _step_all(states: Rows, games: Ints, moves: Ints, springs: bool, scores: Ints) -> int:
     """Returns the place of the first illegal move, or -1."""
+    actions = np.empty_like(moves)
     for place, game in enumerate(games):
         actions[place] = engine.legal_action(states[game].visible, moves[place])
-        if actions[place] < 0:
+        if actions[place] == NO_ACTION:
             return place
+    for place, game in enumerate(games):
+        engine.play(states[game], moves[place], actions[place])
+        if engine.is_over(states[game].visible):
+            scores[place] = engine.landlord_score(states[game].visible, springs)
     return -1
 
 
 @kernel
-def _play_all(states: Rows, games: Ints, moves: Ints, actions: Ints) -> int:
-    """Moves the games that go on to the front of `games`, and returns their number."""
-    running = 0
-    for place, game in enumerate(games):
-        engine.play(states[game], moves[place], actions[place])
-        if not engine.is_over(states[game].visible):
-            games[running] = game
-            running += 1
-    return running
-
-
-@kernel
-def _score_all(states: Rows, springs: bool, scores: Ints) -> None:
-    for game in range(len(states)):
-        scores[game] = engine.landlord_score(states[game].visible, springs)
+def _step_to_choice(states: Rows, chosen: Ints, springs: bool, scores: Ints) -> None:
+    moves = np.empty(MAX_MOVES, MOVE)
+    for game, state in enumerate(states):
+        view = state.visible
+        engine.play(state, chosen[game], action_of(chosen[game], view.kicker_flags))
+        while not engine.is_over(view):
+            if legal_moves(view.hand, view.to_beat, view.kicker_flags, moves) > 1:
+                break
+            engine.play(state, moves[0].cards, moves[0].action)
+        else:
+            scores[game] = engine.landlord_score(view, springs)

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from doudizhu.cards.card import Deck
 from doudizhu.cards.counts import contains, is_counts, size, without
-from doudizhu.cards.deck import Deck
 from doudizhu.cards.order import DOUDIZHU_ORDER
 from doudizhu.cards.shuffle import draw, shuffle
 from doudizhu.game.packed.actions import NO_ACTION, PASS
@@ -33,6 +33,16 @@ DEAL = np.dtype([("hands", np.int64, NUM_SEATS), ("public", np.int64)])
 Where a record does not say which those were, `public` is 0 and the landlord's hand has 20.
 """
 
+AUCTION = np.dtype(
+    [
+        ("bids", np.int8, MAX_BIDS),  # the first `bid_count`, in the order spoken
+        ("bidders", np.int8, MAX_BIDS),  # the player of each
+        ("bid_count", np.int8),  # 0 if there was no auction
+        ("landlord", np.int8),  # its place in the order of bidding
+    ]
+)
+"""What came of an auction, so that no kernel need know the rules of any."""
+
 VIEW = np.dtype(
     [
         ("seat", np.int64),  # the seat to move, whose view this is
@@ -47,10 +57,7 @@ VIEW = np.dtype(
         ("cards_left", np.int64, NUM_SEATS),
         ("moves", np.int64, MAX_TURNS),  # the cards of each turn; seat = turn % 3
         ("actions", np.int16, MAX_TURNS),
-        ("bids", np.int8, NUM_SEATS),  # the first three, in the order spoken; 0 if not made
-        ("later_bids", np.int8, MAX_BIDS - NUM_SEATS),
-        ("bid_count", np.int8),  # 0 if there was no auction
-        ("landlord", np.int8),  # its place in the order of bidding
+        *AUCTION.descr,
         ("doubles", np.uint8),  # see `scoring.pack_doubles`
     ],
     align=True,
@@ -59,14 +66,14 @@ STATE = np.dtype([("visible", VIEW), ("hands", np.int64, NUM_SEATS)], align=True
 
 
 @kernel
-def shuffle_deals(deals: Rows, stream: int, seed: int, first_index: int) -> None:
-    """Fill `deals` with consecutive deals, each a function of (stream, seed, index) alone."""
+def shuffle_deals(deals: Rows, stream: int, seed: int, indices: Ints) -> None:
+    """Fill `deals`, each with a function of (stream, seed, index) alone."""
     key = draw(draw(stream, 0), seed)
     deck = DECK.copy()
     for offset in range(len(deals)):
         for place in range(DECK_SIZE):
             deck[place] = DECK[place]
-        shuffle(deck, draw(key, first_index + offset))
+        shuffle(deck, draw(key, indices[offset]))
         deal = deals[offset]
         deal.public = FULL_DECK
         for seat in range(NUM_SEATS):
@@ -109,7 +116,7 @@ def start_public(view: Row, kicker_flags: int) -> None:
     """The part of `start` that does not depend on the deal."""
     for seat in range(NUM_SEATS):
         view.cards_left[seat] = MAX_HAND if seat == LANDLORD else DEALT_CARDS
-        view.played[seat] = view.bids[seat] = view.later_bids[seat] = 0
+        view.played[seat] = 0
     view.bid_count = view.landlord = view.doubles = 0
     view.seat = view.last_player = LANDLORD
     view.kicker_flags = kicker_flags
@@ -119,10 +126,10 @@ def start_public(view: Row, kicker_flags: int) -> None:
 
 @kernel
 def copy_bids(source: Row, view: Row) -> None:
-    for player in range(NUM_SEATS):
-        view.bids[player], view.later_bids[player] = source.bids[player], source.later_bids[player]
+    """Both rows have the fields of AUCTION."""
+    for turn in range(MAX_BIDS):
+        view.bids[turn], view.bidders[turn] = source.bids[turn], source.bidders[turn]
     view.bid_count, view.landlord = source.bid_count, source.landlord
-    view.doubles = source.doubles
 
 
 @kernel

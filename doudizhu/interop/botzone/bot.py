@@ -13,8 +13,9 @@ from doudizhu.game.auction import MAX_BID, Auction, landlord_after
 from doudizhu.game.hand import Hand
 from doudizhu.game.move import Move
 from doudizhu.game.packed.engine import DEALT_CARDS, MAX_HAND, NUM_SEATS
-from doudizhu.game.position import ForeignPlay, view_after
+from doudizhu.game.position import ForeignPlay
 from doudizhu.game.rules import PRESETS
+from doudizhu.game.view import View
 from doudizhu.records.formats.botzone import hand_of_ids, is_shuttle, pick_ids
 from doudizhu.records.formats.validation import validate
 
@@ -126,7 +127,7 @@ class BotzoneBot:
         # The first history is padded to two turns, and the last response is not yet chosen.
         plays = list(map(_play_of, turns[NUM_SEATS - 1 - seat : -1]))
         public = hand_of_ids(requests[0].get("publiccard"), "publiccard")
-        view = view_after(plays, hand_of_ids(list(held)), public, PRESETS["botzone"], bids)
+        view = View.after(plays, hand_of_ids(list(held)), public, PRESETS["botzone"], bids)
         return pick_ids(self._agent.act(view, self._rng).cards, sorted(held))
 
 

@@ -11,7 +11,7 @@ from doudizhu.errors import InvalidCardsError
 from doudizhu.game.hand import Hand
 from doudizhu.game.move import Move
 from doudizhu.game.packed import engine
-from doudizhu.game.position import ForeignPlay, view_after
+from doudizhu.game.position import ForeignPlay
 from doudizhu.game.rules import PRESETS
 from doudizhu.game.view import View
 
@@ -45,7 +45,7 @@ def view_of(infoset: Any) -> View:
     # public too.
     held = hand_of(infoset.three_landlord_cards).packed
     played = sum(play.cards.packed for play in plays[:: engine.NUM_SEATS])
-    return view_after(
+    return View.after(
         plays,
         hand_of(infoset.player_hand_cards),
         Hand(held + cards_in(played, at_least(held, 1))),

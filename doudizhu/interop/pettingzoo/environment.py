@@ -9,14 +9,14 @@ from gymnasium import spaces
 from pettingzoo import AECEnv
 
 from doudizhu.cards.shuffle import MAX_SEED, check_seed
-from doudizhu.environment import kernels
 from doudizhu.errors import DoudizhuError, IllegalMoveError, excerpt
 from doudizhu.features.policy import CONTEXT, POLICY_SHAPE, PolicyInput, encode_policy_input
-from doudizhu.game.deal import Stream
+from doudizhu.game.deal import Stream, shuffled_deals
 from doudizhu.game.hand import Hand
 from doudizhu.game.move import all_moves
 from doudizhu.game.packed.actions import NUM_ACTIONS
-from doudizhu.game.packed.engine import NUM_SEATS, STATE, VIEW
+from doudizhu.game.packed.batch import GameBatch
+from doudizhu.game.packed.engine import NUM_SEATS, VIEW
 from doudizhu.game.rules import Rules
 from doudizhu.game.scoring import seat_scores
 from doudizhu.game.seat import Seat
@@ -51,7 +51,6 @@ class DoudizhuEnv(AECEnv):  # type: ignore[misc]
         self._numbers = np.argsort(self._cards)
         self._ascending_cards = self._cards[self._numbers]
         self._rules, self._seed, self._index = rules, secrets.randbelow(MAX_SEED), 0
-        self._states, self._score = np.zeros(1, STATE), np.zeros(1, np.int64)
         self._views = np.zeros(NUM_SEATS, VIEW)
         """Each seat's at its latest turn."""
 
@@ -65,10 +64,9 @@ class DoudizhuEnv(AECEnv):  # type: ignore[misc]
         """Without a seed, deal the next game of the last one."""
         self._seed, self._index = (self._seed, self._index + 1) if seed is None else (seed, 0)
         check_seed(self._seed)
-        game, index = np.zeros(1, np.int64), np.array([self._index], np.int64)
-        flags = self._rules.kicker_flags
-        kernels.deal_games(self._states, game, int(Stream.PLAY), int(self._seed), index, flags)
-        self._seat, self._turn, self._score[0] = kernels.keep_view(self._states, self._views), 0, 0
+        deals = shuffled_deals(Stream.PLAY, int(self._seed), range(self._index, self._index + 1))
+        self._game, self._score = GameBatch.dealt(deals, self._rules), 0
+        self._keep_view(turn=0)
         self.agents = list(self.possible_agents)
         self.agent_selection = self.agents[Seat.LANDLORD]
         self.rewards = dict.fromkeys(self.agents, 0)
@@ -87,30 +85,28 @@ class DoudizhuEnv(AECEnv):  # type: ignore[misc]
             encode_policy_input(
                 ViewBatch(self._views[seat : seat + 1]), PolicyInput(*inputs, unused_mask)
             )
-        if seat == self._seat:
-            kernels.mark_moves(self._states, self._ascending_cards, self._numbers, mask)
+        if seat == self._seat and not self._score:
+            mask[self._numbers[self._ascending_cards.searchsorted(self._game.legal().moves)]] = 1
         return {"observation": cells, "action_mask": mask}
 
     def step(self, action: int | None) -> None:
-        if self._score[0]:
+        if self._score:
             self._was_dead_step(action)
             return
         if action is None or not 0 <= action < len(self.moves):
             raise IllegalMoveError(f"actions run from 0 to {len(self.moves) - 1}, not {action}")
-        cards = self._cards[action : action + 1]
-        if kernels.play_moves(self._states, cards, self._rules.springs, self._score) >= 0:
-            View(self._views[self._seat]).check(self.moves[action])
-        self._seat, self._turn = kernels.keep_view(self._states, self._views), self._turn + 1
+        self._score = int(self._game.step(self._cards[action : action + 1])[0])
+        self._keep_view(self._turn + 1)
         self.agent_selection = self.possible_agents[self._seat]
-        if self._score[0]:
-            self.rewards = dict(zip(self.agents, seat_scores(int(self._score[0])), strict=True))
+        if self._score:
+            self.rewards = dict(zip(self.agents, seat_scores(self._score), strict=True))
             self.terminations = dict.fromkeys(self.agents, True)
             self._accumulate_rewards()
         if self.render_mode == "human":
             self.render()
 
     def render(self) -> str | None:
-        hands, moves = self._states["hands"][0].tolist(), View(self._views[self._seat]).moves
+        hands, moves = self._game.states["hands"][0].tolist(), View(self._views[self._seat]).moves
         lines = [f"{seat.label}: {Hand(hands[seat])}" for seat in Seat]
         text = "\n".join([*lines, f"moves: {' '.join(map(str, moves))}"])
         if self.render_mode == "human":
@@ -119,3 +115,7 @@ class DoudizhuEnv(AECEnv):  # type: ignore[misc]
 
     def close(self) -> None:
         """There is nothing to release, but PettingZoo requires this of whatever renders."""
+
+    def _keep_view(self, turn: int) -> None:
+        self._turn, self._seat = turn, turn % NUM_SEATS
+        self._views[self._seat] = self._game.visible[0]

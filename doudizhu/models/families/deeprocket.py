@@ -13,8 +13,7 @@ from doudizhu.models.config import ModelConfig
 from doudizhu.models.device import as_floats
 from doudizhu.models.evaluator import Evaluator
 from doudizhu.models.family import CardModel, Options, ParameterGroup
-from doudizhu.models.layers.compact import CompactNetwork
-from doudizhu.models.layers.paper import PaperNetwork
+from doudizhu.models.layers.convolutions import CompactNetwork, PaperNetwork
 from doudizhu.support.jit import Ints
 
 

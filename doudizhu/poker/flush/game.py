@@ -6,9 +6,8 @@ from typing import Self
 
 import numpy as np
 
-from doudizhu.cards.card import Rank, Suit
+from doudizhu.cards.card import Deck, Rank, Suit
 from doudizhu.cards.codes import code_of, decode, encode, suit_of
-from doudizhu.cards.deck import Deck
 from doudizhu.cards.shuffle import check_seed, draw
 from doudizhu.poker.flush.players import Players
 from doudizhu.poker.flush.rules import (

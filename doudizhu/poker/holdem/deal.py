@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from doudizhu.cards.deck import Deck
+from doudizhu.cards.card import Deck
 from doudizhu.cards.shuffle import check_seed, draw
 from doudizhu.poker.hands.ranking import HandRank, best_indices
 from doudizhu.poker.layout import BOARD_CARDS, BOARD_OFFSETS, HOLE_CARDS

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Self
 
-from doudizhu.cards.deck import Deck
+from doudizhu.cards.card import Deck
 from doudizhu.poker.holdem.deal import Deal
 from doudizhu.poker.limits import check_between, check_players
 

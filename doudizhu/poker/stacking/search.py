@@ -8,8 +8,8 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from typing import NamedTuple
 
+from doudizhu.cards.card import Deck
 from doudizhu.cards.codes import NUM_CARDS, decode
-from doudizhu.cards.deck import Deck
 from doudizhu.cards.shuffle import check_seed, draw
 from doudizhu.errors import DoudizhuError, excerpt
 from doudizhu.poker.hands.lookup import lookup_tables

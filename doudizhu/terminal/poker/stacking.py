@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from doudizhu.cards.deck import Deck
+from doudizhu.cards.card import Deck
 from doudizhu.poker.notation import format_cards
 from doudizhu.poker.stacking.cuts import Cuts
 from doudizhu.terminal.poker.report import Report, columns

@@ -11,6 +11,7 @@ from omegaconf.errors import OmegaConfBaseException
 
 from doudizhu.errors import DoudizhuError, excerpt
 from doudizhu.game.seat import Seat
+from doudizhu.models.migration import migrate_settings
 from doudizhu.models.weights import read_notes
 from doudizhu.roster.specs import WEIGHTS_FILE, AgentSpec, Weights
 from doudizhu.support.distributed import ranks
@@ -147,7 +148,9 @@ def read_settings(folder: Path) -> TrainConfig:
         if settings["version"] != VERSION:
             found = excerpt(settings["version"])
             raise DoudizhuError(f"run version {found}; this release reads version {VERSION}")
-        config = OmegaConf.to_object(OmegaConf.merge(TrainConfig, settings["config"]))
+        config = OmegaConf.to_object(
+            OmegaConf.merge(TrainConfig, migrate_settings(settings["config"]))
+        )
     except (ValueError, KeyError, TypeError, RecursionError, OmegaConfBaseException) as error:
         raise DoudizhuError(f"cannot read {path}: {str(error).splitlines()[0]}") from None
     assert isinstance(config, TrainConfig)

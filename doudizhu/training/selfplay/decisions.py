@@ -1,13 +1,20 @@
-"""The decisions of a rollout: their returns, and sampling those that are worth learning from."""
+"""A rollout's decisions: their candidate moves, their returns, and which are worth learning."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
+from doudizhu.game.view import ViewBatch
+from doudizhu.models import ragged
+from doudizhu.models.evaluator import Evaluator
+from doudizhu.models.family import CardModel, DrawnOptions
 from doudizhu.support.jit import Ints, Rows
 from doudizhu.support.sampling import Floats, systematic_resample
-from doudizhu.training.selfplay.candidates import MAX_CANDIDATES
 
+MAX_CANDIDATES = 4
+_MARGIN = 5.5  # how far a candidate's noisy logit may be below the best
+_RANDOM_SHARE = 0.15  # of the decisions, where one candidate is any move at all
 DECISION = np.dtype(
     [
         ("count", np.int64),  # of candidates
@@ -22,6 +29,27 @@ DECISION = np.dtype(
 )
 
 _UNIFORM_SHARE = 0.1
+
+
+def draw_candidates(
+    model: CardModel, views: ViewBatch, evaluator: Evaluator, rng: np.random.Generator
+) -> DrawnOptions:
+    """The few moves of each decision that the critic values and the policy learns from."""
+    return model.draw_options(views, partial(_drawn, rng=rng), evaluator)
+
+
+def any_options(owners: Ints, rng: np.random.Generator) -> Ints:
+    """For each view, the index of one of its options at random."""
+    return ragged.starts(owners) + rng.integers(np.bincount(owners))
+
+
+def _drawn(logits: Floats, owners: Ints, rng: np.random.Generator) -> Ints:
+    """The best after Gumbel noise, which samples without replacement (Kool et al., 2019)."""
+    scores = logits + rng.gumbel(size=len(logits))
+    is_random = rng.random(owners[-1] + 1) < _RANDOM_SHARE
+    best = scores[ragged.argmax(scores, owners)]
+    scores[any_options(owners, rng)[is_random]] = best[is_random]
+    return ragged.top(scores, owners, MAX_CANDIDATES, _MARGIN)
 
 
 class Sample(NamedTuple):

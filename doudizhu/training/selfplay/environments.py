@@ -3,13 +3,13 @@
 import numpy as np
 
 from doudizhu.agents.protocol import Bidder
-from doudizhu.arena.play import hold_auctions
+from doudizhu.arena.play import seat_players
 from doudizhu.game.auction import AUCTIONS
 from doudizhu.game.deal import Stream, shuffled_deals
 from doudizhu.game.packed import engine
-from doudizhu.game.packed.batch import first_states, play_to_next_choice
+from doudizhu.game.packed.batch import GameBatch
 from doudizhu.game.rules import STANDARD, Rules
-from doudizhu.support.jit import Ints, Rows
+from doudizhu.support.jit import Ints
 
 USUAL, NOISY, BY_RULES = range(3)
 """How a seat plays. A few differ from the policy, so that beliefs allow for other players."""
@@ -23,44 +23,43 @@ class Environments:
     def __init__(
         self, count: int, seed: int, first_deal: int, bidder: Bidder, auction_share: float
     ) -> None:
-        self.states = np.zeros(count, engine.STATE)
+        self.batch = GameBatch(np.zeros(count, engine.STATE))
         self.rng = np.random.default_rng([seed, first_deal])
         self._styles = np.zeros((count, engine.NUM_SEATS), np.int64)
         self._seed, self._next_deal = seed, first_deal
         self._bidder, self._auction_share = bidder, auction_share
-        self._waiting = self.states[:0]
+        self._waiting = GameBatch(self.batch.states[:0])
         self._reset(np.arange(count))
 
     @property
     def styles(self) -> Ints:
         """Of each game's seat to move."""
-        styles: Ints = self._styles[np.arange(len(self.states)), self.states["visible"]["seat"]]
+        styles: Ints = self._styles[np.arange(len(self.batch)), self.batch.visible["seat"]]
         return styles
 
     def step(self, moves: Ints) -> Ints:
         """Play a legal move in each game. Returns the landlord's score where it ends, else 0."""
-        scores = play_to_next_choice(self.states, moves)
+        scores = self.batch.step_to_choice(moves)
         self._reset(np.flatnonzero(scores))
         return scores
 
     def _reset(self, games: Ints) -> None:
         if len(games) > len(self._waiting):  # many at once, since the bidder is a network
-            self._waiting = self._new_games(len(self.states))
-        self.states[games], self._waiting = np.split(self._waiting, [len(games)])
+            self._waiting = self._new_games(len(self.batch))
+        self.batch.reset(games, self._waiting)
+        self._waiting = GameBatch(self._waiting.states[len(games) :])
         styles = self.rng.choice(len(_STYLE_SHARES), (len(games), 1), p=_STYLE_SHARES)
         has_style = self.rng.random((len(games), engine.NUM_SEATS)) < _SEAT_SHARE
         self._styles[games] = np.where(has_style, styles, USUAL)
 
-    def _new_games(self, count: int) -> Rows:
+    def _new_games(self, count: int) -> GameBatch:
         indices = range(self._next_deal, self._next_deal + count)
         self._next_deal = indices.stop
         deals = shuffled_deals(Stream.SELF_PLAY, self._seed, indices)
-        states = first_states(deals, STANDARD)
+        batch = GameBatch.dealt(deals, STANDARD)
         (by_auction,) = np.nonzero(self.rng.random(count) < self._auction_share)
         for auction, games in zip(AUCTIONS, np.array_split(by_auction, len(AUCTIONS)), strict=True):
             bidders = [self._bidder] * engine.NUM_SEATS
-            episodes = hold_auctions(deals[games], Rules(auction=auction), bidders)
-            for game, episode in zip(games, episodes, strict=True):
-                if episode.state:  # unless all three passed
-                    states[game] = episode.state.row
-        return states
+            seated = seat_players(deals[games], Rules(auction=auction), bidders)
+            batch.reset(games[seated.kept], seated.games)
+        return batch

@@ -16,21 +16,23 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from doudizhu.game.packed.batch import states_at, views_of
+from doudizhu.game.packed.batch import GameBatch
 from doudizhu.models import ragged
 from doudizhu.models.evaluator import Evaluator, Staged
-from doudizhu.models.families.selfplay import Critic, SelfPlayModel
-from doudizhu.models.families.selfplay.v2 import SelfPlayV2
+from doudizhu.models.families.selfplay import Critic
 from doudizhu.models.family import CardModel
 from doudizhu.support.distributed import rank, rank_size, ranks
-from doudizhu.support.jit import Ints, Rows
+from doudizhu.support.jit import Ints
 from doudizhu.support.parallel import map_ahead, worker_count
 from doudizhu.support.sampling import Floats
-from doudizhu.training.config import TrainConfig
-from doudizhu.training.learner import Learner, StepLoss
-from doudizhu.training.method import Method
-from doudizhu.training.selfplay.candidates import MAX_CANDIDATES, options_holding
-from doudizhu.training.selfplay.decisions import Sample, gradient_sizes, importance_samples
+from doudizhu.training.config import SelfPlaySettings
+from doudizhu.training.learner import Learner, Method, StepLoss
+from doudizhu.training.selfplay.decisions import (
+    MAX_CANDIDATES,
+    Sample,
+    gradient_sizes,
+    importance_samples,
+)
 from doudizhu.training.selfplay.rollout import Rollout, RolloutCollector
 
 _LOSS_WEIGHTS = {"policy/entropy": 0, "loss/score": 0.25}  # 1 for the others
@@ -62,11 +64,12 @@ class _Batch(NamedTuple):
 
 
 class SelfPlay(Method[_Batch]):
-    def __init__(self, model: CardModel, critic: Critic, config: TrainConfig) -> None:
+    def __init__(self, model: CardModel, critic: Critic, config: SelfPlaySettings) -> None:
         self.model = self._model = model
-        self.groups = model.parameter_groups()
-        if not isinstance(model, SelfPlayModel):
-            self.groups = {"policy": self.groups["policy"], "critic": critic.parameter_group()}
+        groups = model.parameter_groups() | {"critic": critic.parameter_group()}
+        self.groups = {
+            name: groups[name] for name in (*model.policies(), "critic", *model.belief_groups)
+        }
         self.source = "its own games"
         self._critic, self._config = critic, config
         self._compile_kernels()  # which must not count against `minutes`
@@ -83,8 +86,7 @@ class SelfPlay(Method[_Batch]):
     def loss(self, evaluator: Evaluator, batch: _Batch) -> StepLoss:
         means = self._policy_terms(evaluator, batch.policy)
         means |= self._critic_terms(evaluator, batch.critic)
-        if isinstance(self._model, SelfPlayModel):
-            means |= evaluator.forward(self._model.belief_losses, *batch.beliefs)
+        means |= evaluator.forward(self._model.belief_losses, *batch.beliefs)
         losses = [mean * _LOSS_WEIGHTS.get(name, 1) for name, mean in means.items()]
         loss = torch.stack(losses).sum()
         return StepLoss(loss / ranks(), {name: mean.detach() for name, mean in means.items()})
@@ -99,11 +101,11 @@ class SelfPlay(Method[_Batch]):
         self,
         rollout: Rollout,
         evaluator: Evaluator,
-        config: TrainConfig,
+        config: SelfPlaySettings,
         bonus: float,
         rng: np.random.Generator,
     ) -> Iterator[_Batch]:
-        states, decisions, returns = rollout
+        games, decisions, returns = rollout
         win, later_win = decisions["value"][:, 0], returns[:, 0]
         doubt = np.abs(later_win - win) + np.sqrt(win * (1 - win)) / 4
         steps, size = config.selfplay.steps_per_round, rank_size(config.batch_size)
@@ -114,11 +116,11 @@ class SelfPlay(Method[_Batch]):
 
         def batch(plan: tuple[Sample, Sample, np.random.Generator]) -> _Batch:
             acted, (valued, weights), belief_rng = plan
-            open_hands = evaluator.stage(*self._critic.inputs(states_at(states, valued)))
+            open_hands = evaluator.stage(*self._critic.inputs(games.take(valued).states))
             return _Batch(
                 self._policy_batch(evaluator, rollout, acted, bonus),
                 _CriticBatch(open_hands, returns[valued], weights),
-                self._belief_batch(evaluator, states, size, belief_rng),
+                self._belief_batch(evaluator, games, size, belief_rng),
             )
 
         plans = zip(*samples, rng.spawn(steps), strict=True)
@@ -131,21 +133,19 @@ class SelfPlay(Method[_Batch]):
     ) -> _PolicyBatch:
         decisions, views = (
             rollout.decisions.take(sample.indices),
-            views_of(rollout.states, sample.indices),
+            rollout.games.views(sample.indices),
         )
         owners, columns = np.nonzero(np.arange(MAX_CANDIDATES) < decisions["count"][:, None])
         places, gains = decisions["places"][owners, columns], decisions["gains"][owners, columns]
-        options, candidates = options_holding(self._model, views, places, owners)
+        options, candidates = self._model.options_holding(views, places, owners)
         inputs = evaluator.stage_padded(*options.inputs)
         return _PolicyBatch(inputs, candidates, owners, gains, sample.weights, entropy_bonus)
 
     def _belief_batch(
-        self, evaluator: Evaluator, states: Rows, batch_size: int, rng: np.random.Generator
+        self, evaluator: Evaluator, games: GameBatch, batch_size: int, rng: np.random.Generator
     ) -> list[Tensor]:
-        if not isinstance(self._model, SelfPlayModel):
-            return []
-        chosen = rng.integers(len(states), size=math.ceil(_BELIEF_SHARE * batch_size))
-        return evaluator.stage(*self._model.belief_input(states_at(states, chosen), rng))
+        chosen = rng.integers(len(games), size=math.ceil(_BELIEF_SHARE * batch_size))
+        return evaluator.stage(*self._model.belief_input(games.take(chosen).states))
 
     def _policy_terms(self, evaluator: Evaluator, batch: _PolicyBatch) -> dict[str, Tensor]:
         candidates, owners, gains, weights = map(evaluator.tensor, batch[1:5])
@@ -158,13 +158,14 @@ class SelfPlay(Method[_Batch]):
             "loss/policy": -(shares * gains).sum() - batch.entropy_bonus * entropy,
             "policy/entropy": entropy,
         }
-        if isinstance(self._model, SelfPlayV2):
-            fast = evaluator.forward(self._model.fast_option_logits, *inputs)[: len(logits)]
+        _, *followers = self._model.policies().items()
+        for name, policy in followers:
+            fast = evaluator.forward(policy, *inputs).index_select(0, candidates)
             taught, learned = (
                 ragged.log_softmax(one / _FAST_TEMPERATURE, owners, views)
                 for one in (logits.detach(), fast)
             )
-            terms["loss/fast"] = (taught.exp() * (taught - learned)).sum() / views
+            terms[f"loss/{name}"] = (taught.exp() * (taught - learned)).sum() / views
         return terms
 
     def _critic_terms(self, evaluator: Evaluator, batch: _CriticBatch) -> dict[str, Tensor]:

@@ -6,8 +6,7 @@ import numpy as np
 
 from doudizhu.agents.bots.rule_bot import RuleBot
 from doudizhu.cards.shuffle import draw
-from doudizhu.features.selfplay.options import LegalMoves
-from doudizhu.game.packed.batch import copy_states, play_to_next_choice, states_at, views_of
+from doudizhu.game.packed.batch import GameBatch, LegalMoves
 from doudizhu.game.packed.engine import LANDLORD, STATE
 from doudizhu.models import ragged
 from doudizhu.models.evaluator import Evaluator
@@ -18,9 +17,13 @@ from doudizhu.support.distributed import rank, rank_size
 from doudizhu.support.jit import Ints, Rows
 from doudizhu.support.parallel import map_ahead, worker_count
 from doudizhu.support.sampling import Floats
-from doudizhu.training.config import TrainConfig
-from doudizhu.training.selfplay.candidates import any_options, draw_candidates
-from doudizhu.training.selfplay.decisions import DECISION, lambda_returns
+from doudizhu.training.config import SelfPlaySettings
+from doudizhu.training.selfplay.decisions import (
+    DECISION,
+    any_options,
+    draw_candidates,
+    lambda_returns,
+)
 from doudizhu.training.selfplay.environments import BY_RULES, NOISY, Environments
 
 _GROUPS, _LEAST_GROUP = 8, 256
@@ -31,7 +34,7 @@ _NOISY_TEMPERATURE, _NOISY_SHARE = 2.0, 0.1  # the share of a noisy seat's moves
 class Rollout(NamedTuple):
     """One entry for each decision. The next rollout writes over the arrays."""
 
-    states: Rows
+    games: GameBatch
     decisions: Rows
     returns: Floats
 
@@ -40,7 +43,12 @@ class RolloutCollector:
     """Plays this rank's environments. The games do not depend on the number of threads."""
 
     def __init__(
-        self, model: CardModel, critic: Critic, evaluator: Evaluator, config: TrainConfig, step: int
+        self,
+        model: CardModel,
+        critic: Critic,
+        evaluator: Evaluator,
+        config: SelfPlaySettings,
+        step: int,
     ) -> None:
         self._model, self._critic, self._evaluator = model, critic, evaluator
         self._settings = settings = config.selfplay
@@ -60,24 +68,26 @@ class RolloutCollector:
     def collect(self) -> Rollout:
         list(map_ahead(self._roll_out, self._groups, self._workers))
         returns = lambda_returns(self._decisions, self._settings.gae_lambda)
-        return Rollout(self._states.ravel(), self._decisions.ravel(), returns.reshape(-1, 2))
+        return Rollout(
+            GameBatch(self._states.ravel()), self._decisions.ravel(), returns.reshape(-1, 2)
+        )
 
     def _roll_out(self, group: tuple[slice, Environments]) -> None:
         places, games = group
         for states, decisions in zip(self._states, self._decisions, strict=True):
-            copy_states(games.states, np.arange(len(games.states)), states[places])
+            GameBatch(states[places]).reset(np.arange(len(games.batch)), games.batch)
             self._step(games, decisions[places])
 
     def _step(self, games: Environments, decisions: Rows) -> None:
         """Value each game's candidates in its true deal, note them in `decisions`, and move."""
-        states, rng = games.states, games.rng
+        batch, rng = games.batch, games.rng
         places, owners, cards, logits = draw_candidates(
-            self._model, views_of(states), self._evaluator, rng
+            self._model, batch.views(), self._evaluator, rng
         )
-        values = self._values_after(states_at(states, owners), cards)
+        values = self._values_after(batch.take(owners), cards)
         weight = self._settings.score_weight
         gains = values @ np.array([2 * (1 - weight), weight / 2], np.float32)
-        is_landlord = states["visible"]["seat"][owners] == LANDLORD
+        is_landlord = batch.visible["seat"][owners] == LANDLORD
         best = ragged.argmax(logits, owners)
 
         columns = np.arange(len(owners)) - ragged.starts(owners)[owners]
@@ -93,9 +103,9 @@ class RolloutCollector:
         _make_odd_moves(games, moves)
         decisions["goes_on"] = (games.step(moves) == 0) & (moves == cards[made])
 
-    def _values_after(self, states: Rows, moves: Ints) -> Floats:
-        scores = play_to_next_choice(states, moves)
-        values = self._evaluator.infer(self._critic.values, self._critic.inputs(states))
+    def _values_after(self, games: GameBatch, moves: Ints) -> Floats:
+        scores = games.step_to_choice(moves)
+        values = self._evaluator.infer(self._critic.values, self._critic.inputs(games.states))
         outcomes = np.stack([scores > 0, scores], axis=1, dtype=np.float32)
         return np.where(scores[:, None] == 0, values, outcomes)
 
@@ -103,7 +113,7 @@ class RolloutCollector:
 def _make_odd_moves(games: Environments, moves: Ints) -> None:
     styles, rng = games.styles, games.rng
     (by_rules,) = np.nonzero(styles == BY_RULES)
-    moves[by_rules] = RuleBot().act_batch(views_of(games.states, by_rules), rng)
+    moves[by_rules] = RuleBot().act_batch(games.batch.views(by_rules), rng)
     (at_random,) = np.nonzero((styles == NOISY) & (rng.random(len(moves)) < _NOISY_SHARE))
-    legal = LegalMoves.of(views_of(games.states, at_random))
-    moves[at_random] = legal.rows["cards"][any_options(legal.owners, rng)]
+    legal = LegalMoves.of(games.batch.views(at_random))
+    moves[at_random] = legal.moves[any_options(legal.games, rng)]

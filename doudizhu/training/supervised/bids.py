@@ -8,23 +8,22 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from doudizhu.datasets.samples import Games, Mask
 from doudizhu.errors import DoudizhuError
 from doudizhu.features.bids import OPEN_AUCTIONS, dealt_hand_input
-from doudizhu.game.auction import MAX_BID, RobAuction
-from doudizhu.game.packed.engine import NUM_SEATS
+from doudizhu.game.auction import RobAuction
+from doudizhu.game.packed.engine import MAX_BIDS
 from doudizhu.game.seat import seat_of
 from doudizhu.models.evaluator import Evaluator
 from doudizhu.models.families.bidding import BidNetwork
 from doudizhu.models.family import Model
+from doudizhu.records.formats.store import auctions_of
 from doudizhu.support.distributed import rank_part
 from doudizhu.support.jit import Bits, Ints, Rows
 from doudizhu.support.progress import console
-from doudizhu.training.config import TrainConfig
-from doudizhu.training.learner import Learner, StepLoss
-from doudizhu.training.method import HELD_OUT_LOSS, Method
-from doudizhu.training.supervised.samples import Games, Mask
+from doudizhu.training.config import RecordedBidsSettings
+from doudizhu.training.learner import HELD_OUT_LOSS, Learner, Method, StepLoss
 
-_TURNS = NUM_SEATS + 1  # the caller may rob back
 _AUCTION_AT = {
     (isinstance(auction, RobAuction), auction.bids): place
     for auction, place in OPEN_AUCTIONS.items()
@@ -41,7 +40,7 @@ class Bids(NamedTuple):
 
 class BidImitation(Method[list[Tensor]]):
     def __init__(
-        self, model: BidNetwork, games: Games, config: TrainConfig, test_games: int
+        self, model: BidNetwork, games: Games, config: RecordedBidsSettings, test_games: int
     ) -> None:
         self.model, self.groups = model, model.parameter_groups()
         self._rows, self._config = games.rows, config
@@ -110,10 +109,11 @@ class BidImitation(Method[list[Tensor]]):
 
 
 def recorded_bids(games: Rows, places: Ints) -> Bids:
-    """`places` are in a [games, 4] array, of the bids in the order spoken."""
-    indices, turns = np.divmod(places, _TURNS)
+    """`places` are in a [games, MAX_BIDS] array, of the bids in the order spoken."""
+    indices, turns = np.divmod(places, MAX_BIDS)
     rows, each = games[indices], np.arange(len(places))
-    hands, spoken = rows["deal"]["hands"][each, _seats(rows)[each, turns]], _spoken(rows)
+    held = auctions_of(rows)
+    hands, spoken = rows["deal"]["hands"][each, _seats(held)[each, turns]], held["bids"]
     auctions = [
         _AUCTION_AT[bool(is_rob), tuple(bids[:turn])]
         for is_rob, bids, turn in zip(rows["is_rob"], spoken.tolist(), turns, strict=True)
@@ -125,41 +125,26 @@ def recorded_bids(games: Rows, places: Ints) -> Bids:
 def _bids_that_count(games: Games, robs: bool) -> Mask:
     """[games, turns]. Says how many games are left out, and why."""
     rows = games.rows
-    is_usable = np.ones(len(rows), np.bool_)
+    auctions, is_usable = auctions_of(rows), np.ones(len(rows), np.bool_)
     for is_unusable, reason in (
-        (~_amounts(rows).any(axis=1), "have no bids"),
+        (auctions["bid_count"] == 0, "have no bids"),
         (rows["is_rob"] > robs, "were bid by robbing; init=bidnet learns those too"),
         (rows["deal"]["public"] == 0, "name no public cards, so the landlord's 17 are unknown"),
     ):
         if count := np.count_nonzero(is_usable & is_unusable):
             console.print(f"Left out {count:,} game(s) that {reason}.")
         is_usable &= ~is_unusable
-    counts: Mask = (_spoken(rows) <= MAX_BID) & is_usable[:, None]
+    counts: Mask = (np.arange(MAX_BIDS) < auctions["bid_count"][:, None]) & is_usable[:, None]
     if games.seats is not None:
-        counts &= np.take_along_axis(games.seats, _seats(rows), axis=1)
+        counts &= np.take_along_axis(games.seats, _seats(auctions), axis=1)
     return counts
 
 
 def _places(counts: Mask, indices: Ints) -> Ints:
     games, turns = np.nonzero(counts[indices])
-    return indices[games] * _TURNS + turns
+    return indices[games] * MAX_BIDS + turns
 
 
-def _spoken(games: Rows) -> Bits:
-    """[games, turns], with more than any bid for a turn that never came."""
-    return np.column_stack([games["bids"], games["fourth_bid"] - np.uint8(1)])
-
-
-def _amounts(games: Rows) -> Bits:
-    """[games, turns]: 0 for a pass, and for a turn that never came."""
-    spoken = _spoken(games)
-    return np.where(spoken <= MAX_BID, spoken, 0)
-
-
-def _seats(games: Rows) -> Ints:
-    """[games, turns]: of the speakers. The last to bid the most is the landlord."""
-    amounts = _amounts(games)
-    players = np.tile(np.arange(_TURNS), (len(games), 1))
-    players[:, -1] = (amounts > 0).argmax(axis=1)
-    winning_turns = _TURNS - 1 - amounts[:, ::-1].argmax(axis=1, keepdims=True)
-    return seat_of(players, np.take_along_axis(players, winning_turns, axis=1))
+def _seats(auctions: Rows) -> Ints:
+    """[games, MAX_BIDS]: of the bidders."""
+    return seat_of(auctions["bidders"].astype(np.int64), auctions["landlord"][:, None])

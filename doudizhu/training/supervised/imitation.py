@@ -1,29 +1,33 @@
-"""What learning recorded moves means for any family: the turns to learn, and the held-out test."""
+"""Learning recorded moves, for any family: the turns to learn, the loss, and the held-out test."""
 
 import itertools
 from abc import abstractmethod
 from collections.abc import Generator
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
+import torch
 
+from doudizhu.accuracy.measure import accuracy_on_games
+from doudizhu.accuracy.report import held_out_summary, held_out_table, percent
+from doudizhu.accuracy.tally import Accuracy
 from doudizhu.agents.network import NetworkAgent
+from doudizhu.cards.shuffle import draw
+from doudizhu.datasets.sampler import TurnSampler
+from doudizhu.datasets.samples import ALL_SEATS, Games, Selection, all_decisions
 from doudizhu.errors import DoudizhuError
 from doudizhu.game.packed.batch import HAS_CHOICE, forced_moves
 from doudizhu.game.seat import Seat
-from doudizhu.models.evaluator import Evaluator
+from doudizhu.models import ragged
+from doudizhu.models.evaluator import Evaluator, Staged
 from doudizhu.models.family import CardModel, Model
+from doudizhu.support.distributed import rank_part
 from doudizhu.support.jit import Ints
 from doudizhu.support.parallel import map_ahead, worker_count
 from doudizhu.support.progress import PlainConsole
-from doudizhu.training.config import TrainConfig
-from doudizhu.training.learner import Learner
-from doudizhu.training.method import HELD_OUT_LOSS, Batch, Method
-from doudizhu.training.supervised.accuracy.measure import accuracy_on_games
-from doudizhu.training.supervised.accuracy.report import held_out_summary, held_out_table, percent
-from doudizhu.training.supervised.accuracy.tally import Accuracy
-from doudizhu.training.supervised.sampler import TurnSampler
-from doudizhu.training.supervised.samples import ALL_SEATS, Games, Selection, all_decisions
+from doudizhu.training.config import SupervisedSettings
+from doudizhu.training.learner import HELD_OUT_LOSS, Batch, Learner, Method, StepLoss
 
 _PREFETCH_THREADS = 4
 _TEST_GAMES_PER_CHECK_GAME = 10
@@ -33,7 +37,7 @@ _GAMES_COUNTED = 500  # to estimate the size of an epoch
 
 class Imitation(Method[Batch]):
     def __init__(
-        self, model: CardModel, games: Games, config: TrainConfig, test_games: int
+        self, model: CardModel, games: Games, config: SupervisedSettings, test_games: int
     ) -> None:
         learned, held_out = games.split()
         self.model, self._config = model, config
@@ -94,12 +98,12 @@ class Imitation(Method[Batch]):
         return choices and choices * len(indices) // len(some)
 
 
-def selection_of(config: TrainConfig, *, skip_held_out: bool = False) -> Selection:
+def selection_of(config: SupervisedSettings, *, skip_held_out: bool = False) -> Selection:
     seat = ALL_SEATS if config.role == "all" else int(Seat.parse(config.role))
     return Selection(seat, config.winners_only, skip_held_out)
 
 
-def policy_sampler(games: Games, config: TrainConfig) -> TurnSampler:
+def policy_sampler(games: Games, config: SupervisedSettings) -> TurnSampler:
     """Of the turns that a policy learns. Raises DoudizhuError if there are none."""
     sampler = TurnSampler(games, selection_of(config, skip_held_out=True), with_kickers=False)
     if sampler.is_empty:
@@ -110,3 +114,38 @@ def policy_sampler(games: Games, config: TrainConfig) -> TurnSampler:
             f" has a choice to make with {', '.join(settings)}"
         )
     return sampler
+
+
+class _OptionBatch(NamedTuple):
+    inputs: Staged
+    owners: Ints
+    recorded: Ints
+    """The options that were played. A move that the family does not offer teaches it nothing."""
+
+
+class OptionImitation(Imitation[_OptionBatch]):
+    """For the policy of any family. Its other networks, such as a critic, stay as they are."""
+
+    def __init__(
+        self, model: CardModel, games: Games, config: SupervisedSettings, test_games: int
+    ) -> None:
+        self._model, self._sampler = model, policy_sampler(games, config)
+        super().__init__(model, games, config, test_games)
+        self.groups = {name: model.parameter_groups()[name] for name in model.policies()}
+        self.batch_at(Evaluator(model.device), 0)  # compiling must not count against `minutes`
+
+    def batch_at(self, evaluator: Evaluator, step: int) -> _OptionBatch:
+        key, part = draw(self._config.seed, step), rank_part(self._config.batch_size)
+        turns = self._sampler.sample(key, part)
+        inputs, owners, moves = self._model.options(turns.views)
+        recorded = np.flatnonzero(moves(np.arange(len(owners))) == turns.moves["cards"][owners])
+        return _OptionBatch(evaluator.stage_padded(*inputs), owners, recorded)
+
+    def loss(self, evaluator: Evaluator, batch: _OptionBatch) -> StepLoss:
+        owners, recorded = evaluator.tensor(batch.owners), evaluator.tensor(batch.recorded)
+        views, errors = int(batch.owners[-1]) + 1, {}
+        for name, policy in self._model.policies().items():
+            logits = evaluator.forward_padded(policy, batch.inputs)
+            errors[f"loss/{name}"] = -ragged.log_softmax(logits, owners, views)[recorded].sum()
+        metrics = {name: one.detach() / max(len(recorded), 1) for name, one in errors.items()}
+        return StepLoss(torch.stack([*errors.values()]).sum() / self._config.batch_size, metrics)

@@ -3,7 +3,7 @@ import pytest
 
 from doudizhu import Auction, Deal, Hand, Rules, load_agent
 from doudizhu.agents.bots.logic_bidder import LogicBidder, logic_landlords
-from doudizhu.arena.play import hold_auctions, play_deals
+from doudizhu.arena.play import play_deals, seat_players
 from doudizhu.game.deal import Stream, shuffled_deals
 
 
@@ -25,16 +25,18 @@ def test_logic_bids(hand, bids, expected):
 
 def test_logic_landlords_are_those_who_win_the_auction():
     deals = shuffled_deals(Stream.EVALUATION, 0, range(500))
-    winners = [game.landlord for game in hold_auctions(deals, Rules(), [LogicBidder()] * 3)]
-    assert set(winners) == {None, 0, 1, 2}
-    assert logic_landlords(deals["hands"]).tolist() == [winner or 0 for winner in winners]
+    seated, winners = seat_players(deals, Rules(), [LogicBidder()] * 3), np.full(500, -1)
+    winners[seated.kept] = seated.games.visible["landlord"]
+    assert set(winners) == {-1, 0, 1, 2}
+    assert logic_landlords(deals["hands"]).tolist() == winners.clip(0).tolist()
 
 
 def test_hands_that_bid_higher_win_more():
     games = play_deals([load_agent("rules")] * 3, Rules(), Stream.EVALUATION, 0, range(4000))
     hands = [Deal.from_row(deal).hands[0] for deal in games.deals]
     bids = np.array([logic_bid(hand, Auction()) for hand in hands])
-    win_rates = [(games.landlord_scores()[bids == bid] > 0).mean() for bid in range(4)]
+    has_won = games.games.states["hands"][:, 0] == 0
+    win_rates = [has_won[bids == bid].mean() for bid in range(4)]
     assert win_rates == sorted(win_rates)
     assert win_rates[0] < 0.4 < 0.6 < win_rates[3]
     assert {logic_bid(hand, Auction((2,))) for hand in hands} == {0, 3}

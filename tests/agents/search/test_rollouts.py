@@ -4,7 +4,6 @@ import pytest
 from doudizhu import Seat, View, load_agent
 from doudizhu.agents.search.rollouts import WIN, Rollouts
 from doudizhu.arena.generate import generate_games
-from doudizhu.game.packed.batch import views_of
 
 
 def longest(view):
@@ -27,7 +26,7 @@ def test_a_move_is_worth_the_mean_of_three_depths_unless_the_game_ends_soon(monk
     monkeypatch.setattr(
         rollouts,
         "_fast_moves",
-        lambda states: np.array([longest(View(row)).cards.packed for row in views_of(states).rows]),
+        lambda games: np.array([longest(View(row)).cards.packed for row in games.views().rows]),
     )
     for game in generate_games("rules", 12, seed=0):
         for start in map(game.state, range(len(game.moves))):

@@ -3,15 +3,9 @@
 import numpy as np
 
 from doudizhu import Category, Hand, ViewBatch
-from doudizhu.features.selfplay.hidden_hands import HIDDEN_HANDS, hidden_hands_input, uniform_hands
 from doudizhu.features.selfplay.open_hands import OPEN_HANDS, open_hands_input
-from doudizhu.features.selfplay.options import (
-    OPTION,
-    POSITION,
-    LegalMoves,
-    options_input,
-    positions_input,
-)
+from doudizhu.features.selfplay.options import OPTION, POSITION, options_input, positions_input
+from doudizhu.game.packed.batch import LegalMoves
 from tests.reference import RANKS  # noqa: TID251
 
 
@@ -26,7 +20,7 @@ def hands(cells):
 
 def encoded_options(*views):
     moves = LegalMoves.of(ViewBatch.of(*views))
-    return *options_input(ViewBatch.of(*views), moves)[1:], moves.rows["cards"]
+    return *options_input(ViewBatch.of(*views), moves)[1:], moves.moves
 
 
 def options_of(view):
@@ -80,18 +74,3 @@ def test_the_critic_sees_all_hands(example_record):
     assert hands(seen["hands"]) == ["448QB", "339TJ2", "5"]
     assert seen["plays"].reshape(3, -1).sum(axis=1).tolist() == [4, 5, 1]
     assert seen["beatable_plays"].reshape(3, -1).sum(axis=1).tolist() == [2, 5, 1]
-
-
-def test_a_sample_shows_both_hidden_hands_and_their_plays(endgame):
-    view = endgame(["9", "34567", "TTKA"], 0)
-    down = Hand.parse("34567")
-    _, ((cells,),) = hidden_hands_input(ViewBatch.of(view), np.array([[down.packed]]))
-    assert hands(fields(HIDDEN_HANDS, cells)["hands"]) == ["34567", "TTKA"]
-    assert fields(HIDDEN_HANDS, cells)["plays"].reshape(2, -1).sum(axis=1).tolist() == [1, 3]
-
-
-def test_hidden_hands_are_sampled_uniformly(endgame):
-    views = ViewBatch.of(endgame(["9", "34", "TKA"], 0))
-    _, copies = np.unique(uniform_hands(views, 5000, np.random.default_rng(0)), return_counts=True)
-    assert len(copies) == 10  # two of five cards
-    assert np.allclose(copies, 500, atol=70)

@@ -9,11 +9,11 @@ import pytest
 
 from doudizhu import Deal, Hand, Move, State, View, ViewBatch
 from doudizhu.features.selfplay.history import HISTORY
-from doudizhu.features.selfplay.open_plans import ANSWERS, OPEN_PLANS, open_plans_input
-from doudizhu.features.selfplay.options import LegalMoves
+from doudizhu.features.selfplay.open_hands import ANSWERS, OPEN_PLANS, open_hands_input
 from doudizhu.features.selfplay.plans import PLAN, SLOTS, plans_input, situation_input
 from doudizhu.features.selfplay.threats import BEATING_CELL, BOMBS, PAIRS, SOLOS, true_threats
 from doudizhu.game.packed.actions import Category
+from doudizhu.game.packed.batch import LegalMoves
 from doudizhu.game.rules import ROB, STANDARD
 from tests import reference  # noqa: TID251
 
@@ -88,7 +88,7 @@ def test_a_move_is_described_by_the_plan_that_it_leaves(endgame):
     # The landlord holds the unseen 5 and A with a chance of 2/3 each, and the partner has one card.
     views = ViewBatch.of(endgame(["5A", "3477K2", "6"], 1))
     moves = LegalMoves.of(views)
-    option = moves.rows["cards"].tolist().index(Hand.parse("3").packed)
+    option = moves.moves.tolist().index(Hand.parse("3").packed)
     inputs = plans_input(views, moves)
     plan = fields(PLAN, inputs.plans[option])
     risks = fields(SLOTS, plan["risk"])
@@ -106,7 +106,7 @@ def test_a_move_is_described_by_the_plan_that_it_leaves(endgame):
 
 def test_the_critic_sees_which_plays_of_each_plan_can_be_answered():
     state = State(Deal.parse("3456789TJQKA2222S;3334445556667778B;8899TTTJJJQQQKKKA;9AA"))
-    (cells,) = open_plans_input(np.array([state.row])).cells
+    (cells,) = open_hands_input(np.array([state.row])).cells
     by_slot = fields(OPEN_PLANS, cells)["answers"].reshape(3, -1, ANSWERS.size)
     top_solo = fields(ANSWERS, by_slot[0, SLOTS.start("top") - SLOTS.start("solos")])
     assert (top_solo["filled"], top_solo["beaten"].tolist()) == (1, [1, 0])
@@ -117,7 +117,7 @@ def test_the_critic_sees_which_plays_of_each_plan_can_be_answered():
 def test_the_features_of_version_2_do_not_change(random_states):
     states = list(random_states(3))
     views = ViewBatch.of(*(state.view() for state in states))
-    critics = open_plans_input(np.array([state.row for state in states]))
+    critics = open_hands_input(np.array([state.row for state in states]))
     arrays = *plans_input(views, LegalMoves.of(views)), *critics
     sums = [np.round(array.sum(axis=0, dtype=np.float64), 1).tolist() for array in arrays]
     assert hashlib.sha256(json.dumps(sums).encode()).hexdigest()[:16] == "673add7306ce3332"

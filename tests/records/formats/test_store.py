@@ -4,9 +4,9 @@ from dataclasses import replace
 import pytest
 
 from doudizhu import DoudizhuError, Record, read_records
+from doudizhu.datasets.samples import Selection, all_decisions
 from doudizhu.records.formats.store import all_valid, chosen_seats, map_store, pack
 from doudizhu.records.players import PlayerFilter
-from doudizhu.training.supervised.samples import Selection, all_decisions
 
 
 def test_the_store_takes_at_most_128_bytes_a_game(store, generated):

@@ -62,17 +62,6 @@ def test_trained_weights_get_gentler_defaults_unless_others_are_given(settings):
     assert settings("method=selfplay", "init=selfplay", "learning_rate=0.5").learning_rate == 0.5
 
 
-@pytest.mark.parametrize("name", ["gae_lambda", "trace"])
-def test_gae_lambda_has_its_released_name_as_an_alias(
-    cli, tmp_path, settings, quick_selfplay, name
-):
-    assert settings(f"selfplay.{name}=0.25").selfplay.gae_lambda == 0.25
-    assert cli("train", *quick_selfplay, f"selfplay.{name}=0.25", "out=r").code == 0
-    saved = json.loads((tmp_path / "r" / "run.json").read_text())["config"]["selfplay"]
-    assert (saved["gae_lambda"], saved["trace"]) == (0.25, 0.25)
-    assert "give only one" in cli("train", "selfplay.trace=0.1", "selfplay.gae_lambda=0.2").err
-
-
 def test_a_run_that_only_gets_worse_keeps_its_starting_weights(cli, quick_selfplay):
     options = "init=selfplay", "learning_rate=3", "check_deals=50", "out=r"
     assert "No check beat the starting weights" in cli("train", *quick_selfplay, *options).err

@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 
 from doudizhu import Seat, load_agent
-from doudizhu.game.packed.batch import play_to_next_choice, states_at, views_of
 from doudizhu.models import ragged
 from doudizhu.models.evaluator import Evaluator
 from doudizhu.training.selfplay import rollout
@@ -25,22 +24,24 @@ def play(monkeypatch, settings):
 
 def test_a_rollout_is_the_same_on_any_number_of_threads(play, untrained_selfplay):
     alone, together = play(untrained_selfplay()), play(untrained_selfplay(), threads=3)
-    assert all(map(np.array_equal, alone, together))
-    assert len(np.unique(alone.states["hands"][:TABLES], axis=0)) == TABLES
+    assert np.array_equal(alone.games.states, together.games.states)
+    assert all(map(np.array_equal, alone[1:], together[1:]))
+    assert len(np.unique(alone.games.states["hands"][:TABLES], axis=0)) == TABLES
 
 
 def test_each_decision_is_stored_beside_the_state_that_it_was_made_in(play):
     model = load_agent("selfplay").model
-    states, decisions, _ = play(model)
-    options, after = model.options(views_of(states)), states_at(states, np.arange(len(states)))
+    games, decisions, _ = play(model)
+    states = games.states
+    options, after = model.options(games.views()), games.take()
     each, best = np.arange(len(states)), decisions["logits"].argmax(axis=1)
     chosen = ragged.starts(options.owners) + decisions["places"][each, best]
-    scores = play_to_next_choice(after, options.moves(chosen))
+    scores = after.step_to_choice(options.moves(chosen))
 
     made_best = (decisions["made"] == decisions["value"]).all(axis=1)
     goes_on = (decisions["goes_on"] & made_best)[:-TABLES]
     assert 0.5 < goes_on.mean() < decisions["goes_on"].mean() < 0.97
-    assert (after["hands"][:-TABLES] == states["hands"][TABLES:])[goes_on].all()
+    assert (after.states["hands"][:-TABLES] == states["hands"][TABLES:])[goes_on].all()
     assert (scores != 0).sum() > 10
     assert (decisions["value"][:, 1] == scores)[scores != 0].all()
     sides = np.where(states["visible"]["seat"] == Seat.LANDLORD, 2, -2)

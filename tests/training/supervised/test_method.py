@@ -3,11 +3,11 @@ import json
 import torch
 
 from doudizhu import load_agent
+from doudizhu.datasets.samples import Games
 from doudizhu.models.families.deeprocket import DeepRocket
 from doudizhu.records.formats.store import map_store
 from doudizhu.training.learner import Learner
-from doudizhu.training.supervised.method import Supervised
-from doudizhu.training.supervised.samples import Games
+from doudizhu.training.supervised.planes import Supervised
 
 
 def test_one_role_is_trained_and_evaluated_in_its_own_seat(cli, tmp_path, store, caplog, quick_run):

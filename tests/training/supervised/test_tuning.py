@@ -7,10 +7,10 @@ import pytest
 import torch
 
 from doudizhu import load_agent, write_records
+from doudizhu.accuracy.measure import accuracy_on_records
 from doudizhu.arena.generate import generate_games
 from doudizhu.models.families.deeprocket import DeepRocket
 from doudizhu.models.weights import save_weights
-from doudizhu.training.supervised.accuracy.measure import accuracy_on_records
 
 FEW_TESTS = "checks=2", "check_deals=2", "final_deals=2", "test_games=200", "device=cpu"
 

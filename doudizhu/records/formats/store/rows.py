@@ -12,6 +12,7 @@ import numpy as np
 
 from doudizhu.cards.counts import count_of, lowest, single
 from doudizhu.errors import Message
+from doudizhu.game.auction import MAX_BID, auction_of, packed_auction
 from doudizhu.game.deal import recorded_deal
 from doudizhu.game.hand import Hand
 from doudizhu.game.move import Move
@@ -48,6 +49,20 @@ MOVES_BUFFER = _NEVER + 1
 
 _CARD_AT = np.sort(engine.DECK)
 _FIRST_PLACE = np.unique(_CARD_AT, return_index=True)[1]
+_DIGITS, _MOST_BIDS = MAX_BID + 2, NUM_SEATS + 1
+
+
+def _auctions_by_code() -> Rows:
+    auctions = np.zeros((2, *[_DIGITS] * _MOST_BIDS), engine.AUCTION)
+    for is_rob, rules in enumerate((Rules(auction=POINTS), Rules(auction=ROB))):
+        for auction in auction_of(rules).branches():
+            if auction.is_over and auction.stake:
+                digits = [bid + 1 for bid in auction.bids] + [0] * _MOST_BIDS
+                auctions[is_rob, *digits[:_MOST_BIDS]] = packed_auction(rules, *auction.bids)[0]
+    return auctions.ravel()
+
+
+_AUCTIONS = _auctions_by_code()
 
 
 def pack(records: Sequence[Record]) -> Rows:
@@ -165,22 +180,31 @@ def cards_played_before(game: Row, turn: int) -> int:
 
 @kernel
 def unpack_bids(game: Row, view: Row) -> None:
-    """Put the bids and doubles into a view that has none. Three passes count as no auction."""
+    """Put the bids and doubles into a view. Three passes count as no auction."""
+    engine.copy_bids(_AUCTIONS[_auction_code(game)], view)
     view.doubles = game.doubles
-    highest = first_bidder = 0
-    for player in range(NUM_SEATS):
-        if game.bids[player] != _NEVER:
-            view.bids[player], view.bid_count = game.bids[player], player + 1
-            if highest == 0:
-                first_bidder = player
-            if game.bids[player] >= max(highest, 1):  # a robbery equals the call
-                highest, view.landlord = widen(game.bids[player]), player
-    if game.fourth_bid:
-        view.later_bids[0], view.bid_count = game.fourth_bid - 1, NUM_SEATS + 1
-        if view.later_bids[0]:
-            view.landlord = first_bidder
-    if highest == 0:
-        view.bid_count = 0
+
+
+def auctions_of(games: Rows) -> Rows:
+    """An array of dtype AUCTION."""
+    codes = np.empty(len(games), np.int64)
+    _write_auction_codes(games, codes)
+    return _AUCTIONS[codes]
+
+
+@kernel
+def _write_auction_codes(games: Rows, codes: Ints) -> None:
+    for game in range(len(games)):
+        codes[game] = _auction_code(games[game])
+
+
+@kernel
+def _auction_code(game: Row) -> int:
+    """A digit for the kind of auction, and for each bid plus one. No byte leads past the table."""
+    code = int(game.is_rob > 0)
+    for turn in range(NUM_SEATS):
+        code = code * _DIGITS + (game.bids[turn] + 1 if game.bids[turn] <= MAX_BID else 0)
+    return code * _DIGITS + min(widen(game.fourth_bid), _DIGITS - 1)
 
 
 @kernel

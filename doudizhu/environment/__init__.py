@@ -1,1 +1,0 @@
-"""The engine and the planes as numpy arrays, for people who write their own learner."""
