@@ -12,8 +12,8 @@ SMALL = {
 }
 
 
-def test_from_a_platforms_table_to_a_game_against_the_tuned_model(cli, root, fixture_dir, tmp_path):
-    shutil.copytree(fixture_dir / "typed", tmp_path / "tests" / "fixtures" / "typed")
+def test_from_a_platforms_table_to_a_game_against_the_tuned_model(cli, root, tmp_path):
+    shutil.copytree(root / "examples", tmp_path / "examples")
     page = (root / "docs" / "tuning.md").read_text(encoding="utf-8")
     screens = []
     for line in re.findall(r"^doudizhu (.*)", page, re.MULTILINE):

@@ -7,8 +7,13 @@ from doudizhu.records.options import parse_columns
 
 
 @pytest.fixture(scope="session")
-def platform(fixture_dir):
-    return fixture_dir / "typed" / "platform.csv"
+def platform(root):
+    return root / "examples" / "platform.csv"
+
+
+@pytest.fixture(scope="session")
+def platform_json(fixture_dir):
+    return fixture_dir / "typed" / "platform.jsonl"
 
 
 @pytest.fixture(scope="session")

@@ -47,8 +47,8 @@ def test_a_name_is_found_however_its_accent_is_stored(cli, read_table, rows):
     assert cli("records", "check", "games.csv", "--player", "Zoë").out == "1 valid, 0 not\n"
 
 
-def test_unknown_public_cards_survive_the_text_format(cli, platform, tmp_path):
-    cli("records", "convert", source := platform.with_suffix(".jsonl"), "--out", "a.txt")
+def test_unknown_public_cards_survive_the_text_format(cli, platform_json, tmp_path):
+    cli("records", "convert", source := platform_json, "--out", "a.txt")
     assert [x.deal for x in read_records(tmp_path / "a.txt")] == [
         x.deal for x in read_records(source)
     ]

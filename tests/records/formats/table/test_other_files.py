@@ -27,8 +27,8 @@ def typed_rows(rows):
 
 
 @pytest.fixture
-def json_rows(platform):
-    return list(map(json.loads, platform.with_suffix(".jsonl").read_text().splitlines()))
+def json_rows(platform_json):
+    return list(map(json.loads, platform_json.read_text().splitlines()))
 
 
 def save_workbook(path, *sheets):
@@ -52,8 +52,8 @@ def test_every_sheet_of_a_workbook_is_read(tmp_path, typed_rows, games, example_
     assert (valid, fault.place) == (games, f"{tmp_path / 'book'}/Sheet2:2")
 
 
-def test_parquet_with_text_or_with_lists(tmp_path, platform, typed_rows, json_rows, games):
-    from_json = list(read_records(platform.with_suffix(".jsonl")))
+def test_parquet_with_text_or_with_lists(tmp_path, platform_json, typed_rows, json_rows, games):
+    from_json = list(read_records(platform_json))
     for rows, expected in ((typed_rows, games), (json_rows, from_json)):
         save_parquet(tmp_path / "a", rows)
         assert list(read_records(tmp_path / "a")) == expected
@@ -81,8 +81,8 @@ def test_damaged_files_are_named(tmp_path, rows):
     ]
 
 
-def test_json_rows_keep_the_public_cards_unknown(platform, games):
-    rows = list(read_records(platform.with_suffix(".jsonl")))
+def test_json_rows_keep_the_public_cards_unknown(platform_json, games):
+    rows = list(read_records(platform_json))
     assert [(row.deal.hands, row.moves) for row in rows] == [
         (State(game.deal).hands, game.moves) for game in games
     ]
@@ -104,9 +104,9 @@ def test_a_json_array_that_is_cut_off_keeps_its_first_games(tmp_path, json_rows)
     assert (len(games), fault.line, "cut short" in fault.message) == (5, 6, True)
 
 
-def test_showdowns_replays(tmp_path, platform):
-    text = platform.with_name("showdown_replay.json").read_text()
-    first = next(read_records(platform.with_suffix(".jsonl")))
+def test_showdowns_replays(tmp_path, platform_json):
+    text = platform_json.with_name("showdown_replay.json").read_text()
+    first = next(read_records(platform_json))
     expected = replace(first, id="", agents=("agent2", "agent0", "agent1"))
     for saved in (
         f"```json\n{text}\n```",
