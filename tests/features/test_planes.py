@@ -8,7 +8,6 @@ import pytest
 from doudizhu import Category, Hand, ViewBatch
 from doudizhu.features.kicker import KICKER_PLANES, kicker_input
 from doudizhu.features.policy import CONTEXT, PLANES, ROWS, policy_input
-from doudizhu.features.selfplay.hidden_hands import HIDDEN_HANDS
 from doudizhu.features.selfplay.history import HISTORY
 from doudizhu.features.selfplay.open_hands import OPEN_HANDS
 from doudizhu.features.selfplay.open_plans import ANSWERS, OPEN_PLANS
@@ -155,7 +154,7 @@ def test_reshuffling_hidden_cards_changes_no_feature(random_states, reshuffle_hi
     ("page", "layouts"),
     [
         ("planes.md", [ROWS, PLANES, CONTEXT, *KICKER_PLANES]),
-        ("selfplay-inputs.md", [POSITION, OPTION, HISTORY, SLOTS, PLAN, HIDDEN_HANDS]),
+        ("selfplay-inputs.md", [POSITION, OPTION, HISTORY, SLOTS, PLAN]),
         ("selfplay-inputs.md", [OPEN_HANDS, OPEN_PLANS, ANSWERS]),
     ],
 )
