@@ -171,7 +171,7 @@ def _write_report(run: Run, method: Method[Any], last_step: int) -> None:
     best, notes = load_weights(Weights(str(run.folder.absolute())).path(), run.config.code)
     step = notes.get("step", 0)
     console.print(
-        f"Measuring the kept weights, of step {step:,}."
+        f"Measuring the weights of step {step:,}, which were kept."
         if step
         else "No check beat the starting weights, so those are kept. Measuring them."
     )

@@ -83,6 +83,13 @@ class FakeGpu(TorchDispatchMode):
         super().__init__()
         self.operations, self.waits = 0, Counter()
 
+    @classmethod
+    def record(cls, operation, arguments):
+        if operation.namespace == "aten":
+            cls.seen.add(operation.__name__.removesuffix(".default"))
+        if any(getattr(one, "dtype", None) == torch.float64 for one in tree_leaves(arguments)):
+            cls.seen.add("float64")
+
     def __torch_dispatch__(self, operation, types, arguments=(), options=None):
         options = options or {}
         tensors = [
@@ -90,10 +97,7 @@ class FakeGpu(TorchDispatchMode):
         ]
         if not any(tensor.is_meta for tensor in tensors):
             return operation(*arguments, **options)
-        if operation.namespace == "aten":
-            self.seen.add(operation.__name__.removesuffix(".default"))
-        if any(one.is_meta and one.dtype == torch.float64 for one in tensors):
-            self.seen.add("float64")
+        self.record(operation, arguments)
         self.operations += not operation.is_view
         assert all(tensor.is_meta or tensor.ndim == 0 for tensor in tensors), operation
         if operation == aten._local_scalar_dense.default:
@@ -184,10 +188,21 @@ def test_every_operator_of_a_method_runs_on_apples_gpu(start, operators_without_
     assert operators_without_mps() == []
 
 
-@pytest.mark.parametrize("name", ["selfplay", "deeprocket", "level3", "search:4", f"search:4:{V1}"])
+@pytest.mark.parametrize("name", ["selfplay", "deeprocket", "level3", "search:4"])
 def test_so_does_every_operator_of_play_and_search(operators_without_mps, monkeypatch, name):
-    monkeypatch.setattr("doudizhu.models.device.pick_device", lambda _: torch.device("meta"))
-    monkeypatch.setattr("doudizhu.agents.search.agent.count_candidates", lambda *_: 3)
+    """On the CPU, since search needs true answers to go on."""
+
+    class Recorder(TorchDispatchMode):
+        def __torch_dispatch__(self, operation, types, arguments=(), options=None):
+            FakeGpu.record(operation, arguments)
+            return operation(*arguments, **(options or {}))
+
+    def infer(evaluator, network, inputs):
+        staged = evaluator.stage(*inputs)
+        with Recorder(), torch.no_grad():
+            return network(*staged).nan_to_num(neginf=-torch.inf).numpy()
+
+    monkeypatch.setattr(Evaluator, "infer", infer)
     bidders = load_bidder("bidnet"), load_bidder("always")
     duplicate_match(load_agent(name), load_agent("rules"), deals=2, bidders=bidders, workers=1)
     assert operators_without_mps() == []

@@ -21,7 +21,7 @@ def test_each_bid_goes_with_its_players_hand_and_the_bids_before(generated):
         for game, auction in zip(generated, auctions, strict=False)
     ]
     turns = [(game, turn) for game, one in enumerate(auctions) for turn in range(len(one.bids))]
-    found = recorded_bids(pack(records), np.array([4 * game + turn for game, turn in turns]))
+    found = recorded_bids(pack(records), np.array([6 * game + turn for game, turn in turns]))
     before = [records[game].episode().rewound(turn) for game, turn in turns]
     hands = [game.hand_of(game.turn).packed for game in before]
     assert (found.hands == dealt_hand_input(np.array(hands))).all()
