@@ -75,9 +75,9 @@ def review(
     from doudizhu.analysis.evaluation import load_analyst
     from doudizhu.analysis.review import FLAGGED, Review, pick_game
     from doudizhu.records.reader import find_files, read_records
+    from doudizhu.server.table.review_page import review_page
     from doudizhu.support.progress import console, progress_bar
     from doudizhu.terminal import reports
-    from doudizhu.web.review_page import review_page
 
     files = find_files([file])
     if html:

@@ -109,7 +109,7 @@ def play(
     elif jokers or numbers:
         raise DoudizhuError("--jokers and --numbers go with --terminal; the pages have their own")
     else:
-        from doudizhu.web import server
+        from doudizhu.server.table import server
 
         server.serve(
             spec,

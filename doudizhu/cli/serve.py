@@ -35,9 +35,9 @@ def serve(
     If DOUDIZHU_TOKEN is set, requests must carry it as a bearer token.
     """
     from doudizhu.game.rules import Rules
-    from doudizhu.hosting.hosts import Hosts
     from doudizhu.roster.specs import AgentSpec, parse_bidder, preset_for
-    from doudizhu.service import server
+    from doudizhu.server.hosts import Hosts
+    from doudizhu.server.service import server
 
     spec, hosts = AgentSpec.parse(agent), Hosts(host, allowed_hosts or ())
     server.serve(spec, parse_bidder(bidder), Rules.preset(preset_for([spec], rules)), hosts, port)

@@ -1,0 +1,87 @@
+"""The routes of a person's own history, and of the choices for a new table."""
+
+from contextlib import suppress
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Depends, Query
+
+from doudizhu.errors import DoudizhuError
+from doudizhu.roster.levels import LEVELS, RATINGS
+from doudizhu.server.table.lobby import Lobby
+from doudizhu.server.table.visitors import Asker, OwnHistory, needs_key
+from doudizhu.table.game_log import friends_in
+from doudizhu.table.history import OWNER, Outcome, SavedGame
+from doudizhu.table.levels import Levels
+from doudizhu.table.progress import progress
+from doudizhu.table.suggestion import suggested_level
+from doudizhu.table.table import Table
+
+GAMES_PER_PAGE = 20
+_CHALLENGES_SHOWN = 10
+
+
+def history_routes(levels: Levels, lobby: Lobby, public_url: str | None) -> APIRouter:
+    """`public_url` is the server's address for other machines, if it has one."""
+    routes, keyed = APIRouter(), [Depends(needs_key)]
+
+    async def open_games(asker: Asker) -> list[Outcome]:
+        """They count as lost until they are finished, or closing a tab would hide a loss."""
+        return [
+            _as_lost(table, chair, table.agent_name if asker == OWNER else table.level)
+            for table, chair in await lobby.unfinished(asker)
+            if table.is_at_stake(chair) and not table.seating.people[chair].aids
+        ]
+
+    unfinished = Depends(open_games)
+
+    @routes.get("/settings")
+    def settings(history: OwnHistory, lost: Annotated[list[Outcome], unfinished]) -> dict[str, Any]:
+        suggested = None
+        with suppress(DoudizhuError):  # the history page says why; the table must still open
+            suggested = suggested_level(history.fair_outcomes() + lost, RATINGS, LEVELS)
+        return {
+            "levels": levels.names,
+            "defaults": {"level": levels.default, "auction": levels.rules.auction},
+            "suggested_level": suggested,
+            "public_url": public_url,
+        }
+
+    @routes.get("/history", dependencies=keyed)
+    def games(
+        history: OwnHistory, page: Annotated[int, Query(ge=1, le=1_000_000)] = 1
+    ) -> dict[str, Any]:
+        count, skipped = history.count(), history.skipped_lines()
+        pages = max(-(-count // GAMES_PER_PAGE), 1)
+        page = min(page, pages)
+        shown = history.games((page - 1) * GAMES_PER_PAGE, GAMES_PER_PAGE)
+        return {
+            "count": count,
+            "page": page,
+            "pages": pages,
+            "games": list(map(_listed, shown)),
+            "skipped": {"count": len(skipped), "first": skipped[0]} if skipped else None,
+            "set_aside": history.database.files_set_aside(),
+        }
+
+    @routes.get("/history/progress", dependencies=keyed)
+    def own_progress(
+        history: OwnHistory, lost: Annotated[list[Outcome], unfinished]
+    ) -> dict[str, Any]:
+        challenges = history.challenges(_CHALLENGES_SHOWN)
+        return progress(history.fair_outcomes() + lost) | {"challenges": challenges}
+
+    @routes.get("/history/records", dependencies=keyed)
+    def records(history: OwnHistory) -> dict[str, str]:
+        return {"records": history.export()}
+
+    return routes
+
+
+def _as_lost(table: Table, chair: int, level: str) -> Outcome:
+    seat, friends = table.game.seat_of(table.player_in(chair)), len(table.seating.holders) - 1
+    return Outcome("", "", seat, level, friends, points=-1, rival=None, choices=0, loss=None)
+
+
+def _listed(game: SavedGame) -> dict[str, Any]:
+    fields = {name: value for name, value in game._asdict().items() if name != "record"}
+    return fields | {"seat": game.seat.role, "friends": friends_in(game.record)}
