@@ -109,17 +109,11 @@ def play(
     elif jokers or numbers:
         raise DoudizhuError("--jokers and --numbers go with --terminal; the pages have their own")
     else:
-        from doudizhu.server.table import server
+        from doudizhu.server.hosts import Hosts
+        from doudizhu.server.launch import serve_table
 
-        server.serve(
-            spec,
-            parse_bidder(bidder),
-            table_rules,
-            host,
-            port,
-            allowed_hosts,
-            opens_browser=browser,
-        )
+        hosts = Hosts(host, allowed_hosts or ())
+        serve_table(spec, parse_bidder(bidder), table_rules, hosts, port, opens_browser=browser)
 
 
 @app.command()

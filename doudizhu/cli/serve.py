@@ -37,7 +37,7 @@ def serve(
     from doudizhu.game.rules import Rules
     from doudizhu.roster.specs import AgentSpec, parse_bidder, preset_for
     from doudizhu.server.hosts import Hosts
-    from doudizhu.server.service import server
+    from doudizhu.server.launch import serve_moves
 
     spec, hosts = AgentSpec.parse(agent), Hosts(host, allowed_hosts or ())
-    server.serve(spec, parse_bidder(bidder), Rules.preset(preset_for([spec], rules)), hosts, port)
+    serve_moves(spec, parse_bidder(bidder), Rules.preset(preset_for([spec], rules)), hosts, port)

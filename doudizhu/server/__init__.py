@@ -1,1 +1,1 @@
-"""What the table's server and the move service share: listening, guards, bodies and refusals."""
+"""Dou Dizhu over HTTP: the table in the browser, the move service, and what both run on."""

@@ -62,7 +62,9 @@ class Batcher(Generic[Question, Answer]):
 
     async def _work(self) -> None:
         while count := min(len(self._queue), self._capacity.batch):
-            await self._settle([self._queue.popleft() for _ in range(count)])
+            taken = [self._queue.popleft() for _ in range(count)]
+            if wanted := [waiting for waiting in taken if not waiting.answer.cancelled()]:
+                await self._settle(wanted)
 
     async def _settle(self, batch: list[_Waiting[Question, Answer]]) -> None:
         questions = [waiting.question for waiting in batch]

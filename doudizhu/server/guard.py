@@ -1,5 +1,6 @@
-"""What every request must pass: no other site may use the server, and no body may be large."""
+"""What a request must pass before any route sees it: no foreign site, large body or flood."""
 
+import asyncio
 from http import HTTPStatus
 
 from starlette import types
@@ -14,7 +15,10 @@ MAX_BODY_BYTES = 64 << 10
 
 
 class Guard:
-    """`sources` is the part of the content security policy that says what pages may load."""
+    """No other site may use the server, and no body may be large.
+
+    `sources` is the part of the content security policy that says what pages may load.
+    """
 
     def __init__(self, app: ASGIApp, hosts: Hosts, sources: str) -> None:
         self._app, self._hosts = app, hosts
@@ -65,3 +69,27 @@ async def _read_body(receive: Receive) -> bytes | None:
         if not message.get("more_body"):
             break
     return body if len(body) <= MAX_BODY_BYTES else None
+
+
+class Admission:
+    """Admits `limit` POST requests in each pass of the event loop, and refuses the rest unparsed.
+
+    Parsing a position costs more than a network's answer to it. So in a flood, requests would
+    pile up in the sockets before any level's queue could refuse them.
+    """
+
+    def __init__(self, app: ASGIApp, limit: int) -> None:
+        self._app, self._limit, self._arrived = app, limit, 0
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        answer = self._app
+        if scope.get("method") == "POST":
+            if not self._arrived:
+                asyncio.get_running_loop().call_soon(self._begin_pass)
+            self._arrived += 1
+            if self._arrived > self._limit:
+                answer = refusal(HTTPStatus.SERVICE_UNAVAILABLE, Message("overloaded"))
+        await answer(scope, receive, send)
+
+    def _begin_pass(self) -> None:
+        self._arrived = 0

@@ -77,3 +77,17 @@ def test_a_caller_who_gives_up_does_not_disturb_the_others():
         return await asyncio.wait_for(second, 60)
 
     assert asyncio.run(give_up()) == "b"
+
+
+def test_no_work_is_done_for_a_caller_who_gave_up_while_waiting():
+    calls = []
+
+    async def give_up():
+        queue = Batcher(lambda asked: calls.append(asked) or asked, Capacity(1, batch=1, queue=9))
+        first, second, third = (asyncio.create_task(queue.ask(question)) for question in "abc")
+        await asyncio.sleep(0)
+        second.cancel()
+        await asyncio.gather(first, third)
+
+    asyncio.run(give_up())
+    assert calls == [["a"], ["c"]]

@@ -13,12 +13,11 @@ from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from fastapi_offline import FastAPIOffline
 
 from doudizhu.errors import Message
-from doudizhu.server.dispatcher import QUICK, Dispatcher
-from doudizhu.server.guard import Guard
+from doudizhu.server.dispatcher import Dispatcher, service_capacities
+from doudizhu.server.guard import Admission, Guard
 from doudizhu.server.hosts import Hosts
 from doudizhu.server.refusals import Refusal, RefusalError, refuse_errors
 from doudizhu.server.service import schema
-from doudizhu.server.service.admission import Admission
 from doudizhu.support.provenance import DISTRIBUTION
 from doudizhu.table.levels import Levels
 
@@ -45,7 +44,8 @@ def create_app(levels: Levels, hosts: Hosts, token: str = "") -> FastAPI:
         redirect_slashes=False,
         generate_unique_id_function=lambda route: route.name,
     )
-    app.add_middleware(Admission, limit=QUICK.queue)
+    capacities = service_capacities()
+    app.add_middleware(Admission, limit=capacities.quick.queue)
     # Any origin that gets past the guard, which is outside this, may read the answers.
     app.add_middleware(
         CORSMiddleware,
@@ -57,7 +57,8 @@ def create_app(levels: Levels, hosts: Hosts, token: str = "") -> FastAPI:
     app.add_middleware(Guard, hosts=hosts, sources=_SOURCES)
     refuse_errors(app)
     checks = [_token_check(token)] if token else []
-    app.include_router(_game_routes(levels), prefix="/v1", dependencies=checks)
+    routes = _game_routes(levels, Dispatcher(levels, capacities))
+    app.include_router(routes, prefix="/v1", dependencies=checks)
 
     @app.head("/health", include_in_schema=False)
     @app.get("/health")
@@ -80,29 +81,34 @@ def create_app(levels: Levels, hosts: Hosts, token: str = "") -> FastAPI:
     return app
 
 
-def _game_routes(levels: Levels) -> APIRouter:
-    routes, dispatcher = APIRouter(responses=_REFUSALS), Dispatcher(levels)
+def _game_routes(levels: Levels, dispatcher: Dispatcher) -> APIRouter:
+    routes = APIRouter(responses=_REFUSALS)
 
     @routes.post("/move")
     async def move(asked: schema.MoveRequest) -> schema.MoveAnswer:
         """The move that a level makes in a position."""
-        chosen = await dispatcher.move(asked.view(levels.rules), asked.level)
+        view = asked.view(levels.rules)
+        chosen = await dispatcher.move(levels.player(asked.level), view)
         return schema.MoveAnswer(move=str(chosen))
 
     @routes.post("/bid")
     async def bid(asked: schema.BidRequest) -> schema.BidAnswer:
         """The bid that a level makes with a hand, after the bids so far."""
-        return schema.BidAnswer(bid=await dispatcher.bid(*asked.turn(), asked.level))
+        hand, auction = asked.turn()
+        return schema.BidAnswer(bid=await dispatcher.bid(levels.player(asked.level), hand, auction))
 
     @routes.post("/double")
     async def double(asked: schema.DoubleRequest) -> schema.DoubleAnswer:
         """Whether a level doubles (加倍), after an auction by robbing."""
-        return schema.DoubleAnswer(double=await dispatcher.double(asked.doubling(), asked.level))
+        doubling = asked.doubling()
+        is_doubled = await dispatcher.double(levels.player(asked.level), doubling)
+        return schema.DoubleAnswer(double=is_doubled)
 
-    @routes.post("/advise")
-    async def advise(asked: schema.AdviceRequest) -> schema.Advice:
+    # The schema only describes the answer. As a filter it would drop the keys that it lacks.
+    @routes.post("/advise", response_model=None, responses={200: {"model": schema.Advice}})
+    async def advise(asked: schema.AdviceRequest) -> dict[str, Any]:
         """The best moves with their chances to win, and what the others are likely to hold."""
-        return schema.Advice(**await dispatcher.advice(asked.view(levels.rules), asked.level))
+        return await dispatcher.advice(asked, asked.level)
 
     @routes.get("/levels")
     async def list_levels() -> schema.LevelList:

@@ -6,18 +6,17 @@ import random
 from fastapi import FastAPI
 from fastapi.staticfiles import StaticFiles
 
+from doudizhu.server.dispatcher import Dispatcher, table_capacities
 from doudizhu.server.guard import Guard
 from doudizhu.server.hosts import Hosts
 from doudizhu.server.refusals import refuse_errors
 from doudizhu.server.table.lobby import Lobby
 from doudizhu.server.table.review_page import STATIC
 from doudizhu.server.table.routes.analysis import analysis_routes
-from doudizhu.server.table.routes.history import history_routes
-from doudizhu.server.table.routes.owner import owner_routes
+from doudizhu.server.table.routes.history import history_routes, owner_routes
 from doudizhu.server.table.routes.puzzles import puzzle_routes
-from doudizhu.server.table.routes.seats import table_routes
+from doudizhu.server.table.routes.seats import seat_routes
 from doudizhu.server.table.visitors import Visitors
-from doudizhu.server.table.workers import WorkerPool
 from doudizhu.table.levels import Levels
 
 # The hash allows the one inline script: the import map in index.html.
@@ -31,15 +30,16 @@ def create_app(
 ) -> FastAPI:
     """`rng` deals the cards of all tables. `public_url` is for invitations to them."""
     mimetypes.add_type("text/javascript", ".js")  # the Windows registry may say text/plain
-    app, workers = FastAPI(openapi_url=None), WorkerPool()
+    app, dispatcher = FastAPI(openapi_url=None), Dispatcher(levels, table_capacities())
     app.add_middleware(Guard, hosts=hosts, sources=_SOURCES)
-    visitors, lobby = app.state.visitors, app.state.lobby = Visitors(), Lobby(levels, rng)
+    visitors = app.state.visitors = Visitors()
+    lobby = app.state.lobby = Lobby(levels, dispatcher, rng)
     refuse_errors(app)
     owner = owner_routes(visitors, lobby, expects_visitors=not hosts.are_local)
     app.include_router(owner, prefix="/api")
-    app.include_router(table_routes(lobby), prefix="/api")
+    app.include_router(seat_routes(lobby), prefix="/api")
     app.include_router(history_routes(levels, lobby, public_url), prefix="/api")
-    app.include_router(analysis_routes(levels, workers), prefix="/api")
-    app.include_router(puzzle_routes(levels, workers, rng), prefix="/api")
+    app.include_router(analysis_routes(levels, dispatcher), prefix="/api")
+    app.include_router(puzzle_routes(levels, dispatcher, rng), prefix="/api")
     app.mount("/", StaticFiles(directory=STATIC, html=True))
     return app

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from doudizhu.errors import DoudizhuError, Message
 from doudizhu.game.episode import PLAYERS
-from doudizhu.server.table.agent_queues import AgentQueues
+from doudizhu.server.dispatcher import Dispatcher
 from doudizhu.table.levels import Levels
 from doudizhu.table.snapshot import hint, places_from, snapshot
 from doudizhu.table.table import Table
@@ -31,7 +31,7 @@ class Services(NamedTuple):
 
     levels: Levels
     rng: random.Random
-    queues: AgentQueues
+    dispatcher: Dispatcher
     writer: Executor
     """One thread, so that a table's states reach the disk in order."""
 
@@ -93,7 +93,7 @@ class LiveTable:
         self.table.take_hint(chair)
         suited, version = self.table.suited, self.table.version
         await self.save()
-        event = await self._services.queues.choose(self._services.levels.expert, suited.game)
+        event = await self._services.dispatcher.choose(self._services.levels.expert, suited.game)
         return {"version": version, **hint(event, suited)}
 
     async def leave(self, chair: int) -> None:
@@ -140,7 +140,7 @@ class LiveTable:
                 await self.announce()
 
     async def _prepare_step(self) -> Callable[[], None]:
-        table, (levels, rng, queues, _) = self.table, self._services
+        table, (levels, rng, dispatcher, _) = self.table, self._services
         pause = 0 if table.setup.quick else SECONDS_PER_TURN
         if table.awaits_deal:
             await asyncio.sleep(2 * pause * table.game.is_passed_out)
@@ -148,7 +148,7 @@ class LiveTable:
         if table.awaits_rival:
             points = await self._rivals_points()
             return lambda: table.apply_rivals(points)
-        event = await queues.choose(levels.player(table.level), table.game)
+        event = await dispatcher.choose(levels.player(table.level), table.game)
         await asyncio.sleep(self._changed_at + pause - time.monotonic())
         return lambda: table.apply_agents(event)
 
@@ -158,5 +158,5 @@ class LiveTable:
         game = self.table.game.rewound(0)
         while game.turn is not None:
             player = levels.expert if game.turn == you else levels.player(self.table.level)
-            game = game.after(await self._services.queues.choose(player, game))
+            game = game.after(await self._services.dispatcher.choose(player, game))
         return game.payoffs()[you]

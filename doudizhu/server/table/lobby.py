@@ -8,8 +8,8 @@ from http import HTTPStatus
 from typing import Any, NamedTuple
 
 from doudizhu.errors import Message
+from doudizhu.server.dispatcher import Dispatcher
 from doudizhu.server.refusals import RefusalError
-from doudizhu.server.table.agent_queues import AgentQueues
 from doudizhu.server.table.live_table import LiveTable, Services
 from doudizhu.table.history import OWNER
 from doudizhu.table.levels import Levels
@@ -37,8 +37,8 @@ class Place(NamedTuple):
 class Lobby:
     """Tables that it does not hold, as after a restart, come back from their files."""
 
-    def __init__(self, levels: Levels, rng: random.Random) -> None:
-        self._services = Services(levels, rng, AgentQueues(), ThreadPoolExecutor(1))
+    def __init__(self, levels: Levels, dispatcher: Dispatcher, rng: random.Random) -> None:
+        self._services = Services(levels, rng, dispatcher, ThreadPoolExecutor(1))
         self._tables: dict[str, LiveTable] = {}
 
     async def open(self, setup: Setup, history: str, leaves: str | None) -> Place:

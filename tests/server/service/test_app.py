@@ -7,8 +7,7 @@ import numpy as np
 import pytest
 
 from doudizhu import Agent, Auction, Deal, Hand, State, load_agent, load_bidder
-from doudizhu.server import dispatcher
-from doudizhu.server.batcher import Capacity
+from doudizhu.server.service.schema import Advice
 
 
 def body_of(view):
@@ -113,6 +112,7 @@ def test_impossible_doublings_are_refused(client, change, code):
 def test_advice_lists_legal_moves_and_the_other_hands(client, position):
     advice = client.post("/v1/advise", json=position).json()
     assert advice["to_beat"] == "44"
+    assert Advice(**advice).model_dump() == advice  # the docs describe every key
     moves = {one["move"] for one in advice["moves"]}
     assert moves
     assert moves <= {"pass", "55", "99", "TT", "JJ", "AA"}
@@ -252,16 +252,19 @@ def test_an_agents_illegal_move_is_logged_and_never_sent(connect, caplog):
 
 
 def test_a_busy_level_refuses_at_once_and_holds_up_no_other(connect, position, monkeypatch):
-    monkeypatch.setattr(dispatcher, "QUICK", Capacity(threads=1, batch=1, queue=1))
-    client = connect(agent := Passer())
-    with ThreadPoolExecutor(3) as pool:
+    """On one core a slow agent has one thread, and 16 requests may wait for it."""
+    monkeypatch.setattr("doudizhu.server.dispatcher.worker_count", lambda _: 1)
+    agent = Passer()
+    agent.deals_per_batch = 1
+    client = connect(agent)
+    with ThreadPoolExecutor(18) as pool:
         running = pool.submit(client.post, "/v1/move", json=position)
         assert agent.was_asked.wait(60)
-        rivals = [pool.submit(client.post, "/v1/move", json=position) for _ in range(2)]
+        rivals = [pool.submit(client.post, "/v1/move", json=position) for _ in range(17)]
         refused = next(as_completed(rivals)).result()
         other = client.post("/v1/move", json=position | {"level": "greedy"})
         health = client.get("/health")
         agent.may_answer.set()
     assert (*refusal_of(refused), refused.headers["Retry-After"]) == (503, "overloaded", "1")
     assert (other.json(), health.json()["status"]) == ({"move": "55"}, "ok")
-    assert sorted(one.result().status_code for one in (running, *rivals)) == [200, 200, 503]
+    assert sorted(one.result().status_code for one in (running, *rivals)) == [200] * 17 + [503]

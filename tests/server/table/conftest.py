@@ -10,7 +10,7 @@ from fastapi.testclient import TestClient
 from playwright.sync_api import expect, sync_playwright
 
 from doudizhu.server.hosts import Hosts
-from doudizhu.server.listener import listen, server_of, url_of
+from doudizhu.server.launch import listen, server_of, url_of
 from doudizhu.server.table.app import create_app
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")

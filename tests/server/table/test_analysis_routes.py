@@ -53,13 +53,10 @@ def test_a_position_in_chinese_is_refused_with_names_for_its_cards(client):
         ),
     ],
 )
-def test_advice_is_for_the_auction_as_typed(client, monkeypatch, cooperation, auction, expected):
-    monkeypatch.setattr(
-        "doudizhu.server.table.routes.analysis.advise",
-        lambda view, _: {"seen": [view.bids, view.doubles]},
-    )
+def test_advice_is_for_the_auction_as_typed(client, cooperation, auction, expected):
     position = {"seat": "down", "hand": "339TJ2", "moves": cooperation, **auction}
-    assert client.post("/api/advise", json=position).json() == {"seen": expected}
+    understood = client.post("/api/advise", json=position).json()["position"]
+    assert [understood["bids"], understood["doubles"]] == expected
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,6 @@ from typing import Any
 from fastapi import APIRouter
 from fastapi.responses import StreamingResponse
 
-from doudizhu.analysis.advice import advise
 from doudizhu.analysis.review import Review, pick_game, winner_of
 from doudizhu.errors import DoudizhuError
 from doudizhu.game.auction import logged_auction
@@ -18,10 +17,10 @@ from doudizhu.records.faults import Fault
 from doudizhu.records.formats.jsonl import format_json
 from doudizhu.records.reader import parse_records
 from doudizhu.records.record import Record
+from doudizhu.server.dispatcher import Dispatcher
 from doudizhu.server.position import Position, WithCards
 from doudizhu.server.table.review_page import your_role
 from doudizhu.server.table.visitors import OwnHistory
-from doudizhu.server.table.workers import WorkerPool
 from doudizhu.table.levels import Levels
 
 
@@ -56,14 +55,12 @@ class Reviewed(Pasted):
     """In place of `record`, the id of a game in the asker's history."""
 
 
-def analysis_routes(levels: Levels, workers: WorkerPool) -> APIRouter:
+def analysis_routes(levels: Levels, dispatcher: Dispatcher) -> APIRouter:
     routes = APIRouter()
 
     @routes.post("/advise")
     async def advice(asked: TypedPosition) -> dict[str, Any]:
-        return await workers.run(
-            advise, asked.parsed(levels.rules).view(levels.rules), levels.analyst
-        )
+        return await dispatcher.advice(asked.parsed(levels.rules))
 
     @routes.post("/review/games")
     def games(pasted: Pasted) -> list[dict[str, Any]]:
@@ -88,9 +85,9 @@ def analysis_routes(levels: Levels, workers: WorkerPool) -> APIRouter:
             if (summary := kept) is None:
                 work = Review(record, levels.analyst)
                 steps = work.steps()
-                while (share := await workers.run(next, steps, None)) is not None:
+                while (share := await dispatcher.analyse(next, steps, None)) is not None:
                     yield json.dumps({"progress": share}) + "\n"
-                summary = await workers.run(finish, work)
+                summary = await dispatcher.analyse(finish, work)
             last = {"review": summary, "record": format_json(record), "you": your_role(record)}
             yield json.dumps(last) + "\n"
 

@@ -1,16 +1,20 @@
-"""The routes of a person's own history, and of the choices for a new table."""
+"""The routes of a person's own history: whose it is, what it holds, and the level it suggests."""
 
+import asyncio
 from contextlib import suppress
+from http import HTTPStatus
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Query
+from pydantic import BaseModel
 
-from doudizhu.errors import DoudizhuError
+from doudizhu.errors import DoudizhuError, Message
 from doudizhu.roster.levels import LEVELS, RATINGS
+from doudizhu.server.refusals import RefusalError
 from doudizhu.server.table.lobby import Lobby
-from doudizhu.server.table.visitors import Asker, OwnHistory, needs_key
+from doudizhu.server.table.visitors import Asker, OwnHistory, Visitors, needs_key
 from doudizhu.table.game_log import friends_in
-from doudizhu.table.history import OWNER, Outcome, SavedGame
+from doudizhu.table.history import OWNER, History, Outcome, SavedGame
 from doudizhu.table.levels import Levels
 from doudizhu.table.progress import progress
 from doudizhu.table.suggestion import suggested_level
@@ -18,6 +22,35 @@ from doudizhu.table.table import Table
 
 GAMES_PER_PAGE = 20
 _CHALLENGES_SHOWN = 10
+
+
+class Link(BaseModel):
+    key: str
+
+
+def owner_routes(visitors: Visitors, lobby: Lobby, *, expects_visitors: bool) -> APIRouter:
+    """By these a browser learns whether it is the owner's, and becomes so."""
+    routes, moving = APIRouter(), asyncio.Lock()
+
+    @routes.get("/owner")
+    async def standing(asker: Asker) -> dict[str, bool]:
+        return {"is_owner": asker == OWNER, "expects_visitors": expects_visitors}
+
+    @routes.post("/owner")
+    async def follow_link(link: Link, asker: Asker) -> None:
+        """The browser changes its key only after this, so it keeps its games if this fails."""
+        if visitors.identify(link.key) != OWNER:
+            raise RefusalError(HTTPStatus.FORBIDDEN, Message("wrong_owner_link"))
+        if asker != OWNER:
+            async with moving:
+                try:
+                    await asyncio.to_thread(History().take_over, History(asker))
+                except (OSError, DoudizhuError) as error:
+                    reason = getattr(error, "strerror", None) or error
+                    raise DoudizhuError(Message("games_not_moved", reason=reason)) from None
+                await lobby.hand_over(asker, OWNER)
+
+    return routes
 
 
 def history_routes(levels: Levels, lobby: Lobby, public_url: str | None) -> APIRouter:

@@ -12,9 +12,9 @@ from doudizhu.analysis.puzzles.playout import Playout
 from doudizhu.errors import DoudizhuError, Message
 from doudizhu.game.move import Move
 from doudizhu.game.packed.engine import MAX_TURNS
+from doudizhu.server.dispatcher import Dispatcher
 from doudizhu.server.position import WithCards
 from doudizhu.server.table.visitors import OwnHistory
-from doudizhu.server.table.workers import WorkerPool
 from doudizhu.table.history import History
 from doudizhu.table.levels import Levels
 from doudizhu.tactics.puzzle import Puzzle
@@ -47,18 +47,18 @@ class Attempt(BaseModel):
     move: str
 
 
-def puzzle_routes(levels: Levels, workers: WorkerPool, rng: random.Random) -> APIRouter:
+def puzzle_routes(levels: Levels, dispatcher: Dispatcher, rng: random.Random) -> APIRouter:
     routes = APIRouter()
 
     @routes.post("/puzzles/new")
     async def new_puzzle(wanted: Wanted) -> dict[str, str]:
         own_rng = random.Random(rng.getrandbits(64))
-        puzzle = await workers.run(generate, wanted.grade, wanted.opponents, own_rng)
+        puzzle = await dispatcher.analyse(generate, wanted.grade, wanted.opponents, own_rng)
         return {"hands": ",".join(map(str, puzzle.hands))}
 
     @routes.post("/puzzles/play")
     async def play(played: Played) -> dict[str, Any]:
-        return await workers.run(_play_on, played)
+        return await dispatcher.analyse(_play_on, played)
 
     @routes.get("/mistakes")
     def mistakes(history: OwnHistory, game: str | None = None) -> dict[str, Any]:
@@ -80,7 +80,7 @@ def puzzle_routes(levels: Levels, workers: WorkerPool, rng: random.Random) -> AP
             record, review = history.game(tried.game).record, _kept_review(history, tried.game)
             return judge_attempt(record, review, tried.turn, _selected(tried.move), levels.analyst)
 
-        return await workers.run(judge)
+        return await dispatcher.analyse(judge)
 
     return routes
 

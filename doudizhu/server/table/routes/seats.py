@@ -1,4 +1,4 @@
-"""The routes of the table. A page hears of changes by long polling, which any proxy carries."""
+"""The routes of a seat at a table. A page hears of changes by long polling, which proxies carry."""
 
 from http import HTTPStatus
 from typing import Annotated, Any
@@ -53,7 +53,7 @@ class Neighbour(BaseModel):
     """Counted from the sender, in the order of play."""
 
 
-def table_routes(lobby: Lobby) -> APIRouter:
+def seat_routes(lobby: Lobby) -> APIRouter:
     routes = APIRouter()
 
     async def find_place(key: str) -> Place:

@@ -2,7 +2,7 @@ import asyncio
 
 from starlette.responses import Response
 
-from doudizhu.server.service.admission import Admission
+from doudizhu.server.guard import Admission
 
 
 def test_posts_past_the_limit_are_refused_only_while_they_arrive_together():
