@@ -38,7 +38,7 @@ def advise(
     from doudizhu.game.auction import logged_auction
     from doudizhu.game.rules import Rules
     from doudizhu.game.view import View
-    from doudizhu.terminal import reports
+    from doudizhu.terminal.analysis import print_advice
 
     spoken, game_rules = logged_auction(bids, Rules.preset(rules), auction)
     view = View.of(
@@ -56,7 +56,7 @@ def advise(
     if as_json:
         print(json.dumps(result))
     else:
-        reports.print_advice(view, result)
+        print_advice(view, result)
 
 
 @app.command()
@@ -77,7 +77,7 @@ def review(
     from doudizhu.records.reader import find_files, read_records
     from doudizhu.server.table.review_page import review_page
     from doudizhu.support.progress import console, progress_bar
-    from doudizhu.terminal import reports
+    from doudizhu.terminal.analysis import print_review
 
     files = find_files([file])
     if html:
@@ -97,7 +97,7 @@ def review(
     if as_json:
         print(json.dumps(result))
     else:
-        reports.print_review(game, result, FLAGGED)
+        print_review(game, result, FLAGGED)
 
 
 @app.command()
@@ -123,7 +123,7 @@ def solve(
     from doudizhu.notation.cards import Notation
     from doudizhu.tactics import solver
     from doudizhu.tactics.puzzle import Puzzle
-    from doudizhu.terminal import reports
+    from doudizhu.terminal.analysis import print_solution
 
     banned, notation = ",".join(ban or ()), Notation.of(jokers, numbers)
     puzzle = Puzzle.parse(hands, turn, to_beat, played_by, Rules.preset(rules), banned, notation)
@@ -132,4 +132,4 @@ def solve(
         moves = {name: list(map(str, moves)) for name, moves in vars(solution).items()}
         print(json.dumps({"verdict": solution.verdict, **moves, "position": puzzle.to_json()}))
     else:
-        reports.print_solution(puzzle, solution, effort)
+        print_solution(puzzle, solution, effort)

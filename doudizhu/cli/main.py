@@ -7,12 +7,11 @@ from typing import Annotated
 
 import typer
 
-from doudizhu.cli import analysis, records
+from doudizhu.cli import analysis, poker, records
 from doudizhu.cli.accuracy import accuracy
 from doudizhu.cli.doctor import doctor
 from doudizhu.cli.failures import plain_failures
 from doudizhu.cli.output import JokersOption, NumbersOption
-from doudizhu.cli.poker.app import app as poker_app
 from doudizhu.cli.serve import AllowedHosts, Bidder, Host, Port, serve
 from doudizhu.errors import DoudizhuError
 from doudizhu.support.provenance import DISTRIBUTION
@@ -25,7 +24,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.add_typer(records.app, name="records")
-app.add_typer(poker_app, name="poker")
+app.add_typer(poker.app, name="poker")
 app.add_typer(analysis.app)
 app.command()(accuracy)
 app.command()(serve)

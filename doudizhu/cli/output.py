@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from doudizhu.terminal.poker.report import Report
+from doudizhu.terminal.report import Report
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 Force = Annotated[bool, typer.Option("--force", help="Replace the output file if it exists.")]

@@ -1,13 +1,14 @@
-"""Whether a person is improving: means over their games without aids, with 95% intervals."""
+"""What a person's games without aids tell: means with 95% intervals, and the level that suits."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from math import inf
 from typing import Any
 
 import numpy as np
 
+from doudizhu.game.seat import Seat
 from doudizhu.roster.levels import RATINGS
-from doudizhu.support.sampling import Z_95
+from doudizhu.support.sampling import Z_95, Floats
 from doudizhu.table.history import Outcome
 
 LEAST_GAMES = 5
@@ -18,7 +19,10 @@ _REVIEWS_OFFERED = 10
 # How far one unusual game lies from the mean: by a blunder or two, a landlord's win lost, or a win.
 _LOSS_SWING, _DUPLICATE_SWING, _WIN_SWING = 0.5, 4.0, 0.5
 
-Estimate = dict[str, float | None]
+MeanWithMargin = dict[str, float | None]
+
+_LEAST_RATED, _LATEST_RATED = 5, 40
+_BEYOND_LEVELS = 100  # Elo points that a person may lie below the first level or above the last
 
 
 def progress(games: Sequence[Outcome]) -> dict[str, Any]:
@@ -38,7 +42,7 @@ def progress(games: Sequence[Outcome]) -> dict[str, Any]:
     }
 
 
-def estimate(totals: Sequence[float], counts: Sequence[int], swing: float) -> Estimate:
+def estimate(totals: Sequence[float], counts: Sequence[int], swing: float) -> MeanWithMargin:
     """The mean a count, from each game's total and count.
 
     Choices in one game are not independent, so the spread is taken between games. A few games may
@@ -63,22 +67,22 @@ def _student_95(freedom: int) -> float:
     return sum(term / freedom**power for power, term in enumerate(terms))
 
 
-def _loss(games: Sequence[Outcome]) -> Estimate:
+def _loss(games: Sequence[Outcome]) -> MeanWithMargin:
     losses, choices = [game.loss or 0 for game in games], [game.choices or 0 for game in games]
     return estimate(losses, choices, _LOSS_SWING)
 
 
-def _duplicate(games: Sequence[Outcome]) -> Estimate:
+def _duplicate(games: Sequence[Outcome]) -> MeanWithMargin:
     leads = [game.points - (game.rival or 0) for game in games]
     return estimate(leads, [1] * len(games), _DUPLICATE_SWING)
 
 
-def _win_rate(games: Sequence[Outcome]) -> Estimate:
+def _win_rate(games: Sequence[Outcome]) -> MeanWithMargin:
     return estimate([game.points > 0 for game in games], [1] * len(games), _WIN_SWING)
 
 
 def _over_time(
-    games: Sequence[Outcome], measure: Callable[[Sequence[Outcome]], Estimate]
+    games: Sequence[Outcome], measure: Callable[[Sequence[Outcome]], MeanWithMargin]
 ) -> dict[str, Any] | None:
     """All games, and periods of equally many that share none."""
     if not games:
@@ -89,3 +93,26 @@ def _over_time(
         **measure(games),
         "periods": [{"from": one[0].time, "to": one[-1].time, **measure(one)} for one in periods],
     }
+
+
+def suggested_level(
+    games: Sequence[Outcome], ratings: Mapping[str, float], levels: Sequence[str]
+) -> str | None:
+    """The one nearest to the rating that the latest games show.
+
+    `games` are the oldest first. One counts if it was played alone against a rated agent.
+    """
+    rated = [game for game in games if not game.friends and game.level in ratings][-_LATEST_RATED:]
+    if len(rated) < _LEAST_RATED:
+        return None
+    offered = np.array([ratings[level] for level in levels])
+    candidates = np.linspace(offered.min() - _BEYOND_LEVELS, offered.max() + _BEYOND_LEVELS)
+    likelihood = np.prod([_chance_of(game, candidates - ratings[game.level]) for game in rated], 0)
+    return levels[int(abs(offered - np.average(candidates, weights=likelihood)).argmin())]
+
+
+def _chance_of(game: Outcome, leads: Floats) -> Floats:
+    """By Elo's formula. A peasant is half of a side, whose other half is the agent itself."""
+    share = 1 if game.seat == Seat.LANDLORD else 0.5
+    win = 1 / (1 + 10 ** (-share * leads / 400))
+    return win if game.points > 0 else 1 - win

@@ -7,8 +7,7 @@ from doudizhu.game.episode import PLAYERS, Double, Episode, Event, PlayerView
 from doudizhu.game.move import Move
 from doudizhu.records.formats.jsonl import format_json
 from doudizhu.table.suits import Cards, SuitedGame, high_first, pick, ranks_of
-from doudizhu.table.table import Table
-from doudizhu.table.words import legal_words, word_for
+from doudizhu.table.table import Table, legal_words, word_for
 
 
 def places_from(you: int) -> list[int]:

@@ -12,10 +12,10 @@ from pydantic import BaseModel, PlainSerializer, PlainValidator
 from doudizhu.cards.shuffle import MAX_SEED
 from doudizhu.errors import DoudizhuError, IllegalMoveError, Message, excerpt, message_of
 from doudizhu.game.deal import Deal
-from doudizhu.game.episode import PLAYERS, Episode, Event
+from doudizhu.game.episode import PLAYERS, Bid, Double, Episode, Event
 from doudizhu.game.move import Move
 from doudizhu.game.packed.engine import NUM_SEATS
-from doudizhu.game.rules import Rules
+from doudizhu.game.rules import ROB, Rules
 from doudizhu.records.record import Record
 from doudizhu.table.game_log import Aid, friend, your_record
 from doudizhu.table.history import OWNER, History
@@ -24,7 +24,6 @@ from doudizhu.table.players import played_out
 from doudizhu.table.seating import Person, Seating
 from doudizhu.table.setup import Setup
 from doudizhu.table.suits import SuitedGame
-from doudizhu.table.words import legal_words
 
 
 def _suited(value: SuitedGame | dict[str, Any]) -> SuitedGame:
@@ -284,3 +283,17 @@ class Table(BaseModel):
                     person.saved_as, person.save_failure = saved_as, None
                 except (OSError, DoudizhuError) as error:
                     person.save_failure = getattr(error, "strerror", None) or str(error)
+
+
+def word_for(event: Bid | Double, before: Episode) -> str:
+    """The name under which a page words it."""
+    if isinstance(event, Double):
+        return "double" if event.doubled else "noDouble"
+    if before.rules.auction != ROB:
+        return f"bid{event.amount}"
+    return (("noRob", "rob") if before.stake else ("noCall", "call"))[event.amount]
+
+
+def legal_words(game: Episode) -> dict[str, Event]:
+    events = game.legal_events() if game.is_bidding or game.is_doubling else ()
+    return {word_for(event, game): event for event in events if isinstance(event, Bid | Double)}

@@ -1,1 +1,1 @@
-"""The front for a terminal or a pipe: games by keyboard, and a Botzone bot."""
+"""The front for a terminal or a pipe: games by keyboard, printed reports, and a Botzone bot."""

@@ -3,7 +3,7 @@
 from typing import Any
 
 from doudizhu.models.diagnosis.problem import Problem
-from doudizhu.terminal.poker.report import Report, columns
+from doudizhu.terminal.report import Report, columns
 
 
 def doctor_report(findings: dict[str, Any]) -> Report:

@@ -10,8 +10,7 @@ from doudizhu.cards.shuffle import check_seed, draw_below
 from doudizhu.poker.hands.lookup import lookup_tables, strength_of
 from doudizhu.poker.hands.ranking import read_board
 from doudizhu.poker.intervals import Interval, mean_interval
-from doudizhu.poker.layout import BOARD_CARDS, HOLE_CARDS
-from doudizhu.poker.limits import check_between, check_players
+from doudizhu.poker.limits import BOARD_CARDS, HOLE_CARDS, check_between, check_players
 from doudizhu.poker.notation import Cards, check_one_deck, read_cards
 from doudizhu.support.jit import Ints, Row, kernel
 

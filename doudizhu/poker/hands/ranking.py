@@ -11,7 +11,7 @@ from doudizhu.errors import DoudizhuError
 from doudizhu.poker.hands.evaluator import evaluate
 from doudizhu.poker.hands.lookup import NUM_STRENGTHS, lookup_tables
 from doudizhu.poker.hands.patterns import HAND_SIZE, MAX_CARDS, HandCategory, unpack
-from doudizhu.poker.layout import BOARD_CARDS, FLOP_CARDS, HOLE_CARDS
+from doudizhu.poker.limits import BOARD_CARDS, FLOP_CARDS, HOLE_CARDS
 from doudizhu.poker.notation import Cards, check_one_deck, format_cards, rank_name, read_cards
 
 

@@ -10,8 +10,7 @@ import numpy as np
 from doudizhu.cards.deck import Deck
 from doudizhu.cards.shuffle import check_seed, draw
 from doudizhu.poker.hands.ranking import HandRank, best_indices
-from doudizhu.poker.layout import BOARD_CARDS, BOARD_OFFSETS, HOLE_CARDS
-from doudizhu.poker.limits import check_between
+from doudizhu.poker.limits import BOARD_CARDS, BOARD_OFFSETS, HOLE_CARDS, check_between
 from doudizhu.poker.notation import Cards, read_cards
 
 

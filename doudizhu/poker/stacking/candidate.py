@@ -5,7 +5,7 @@ import numpy as np
 from doudizhu.cards.codes import NUM_CARDS
 from doudizhu.cards.shuffle import shuffle
 from doudizhu.poker.hands.lookup import strength_of
-from doudizhu.poker.layout import BOARD_OFFSETS, HOLE_CARDS
+from doudizhu.poker.limits import BOARD_OFFSETS, HOLE_CARDS
 from doudizhu.support.jit import Row, kernel
 
 CANDIDATE = np.dtype(

@@ -1,4 +1,4 @@
-"""The search for an optimal stacking: a deck with which one seat wins outright at every cut."""
+"""Optimal stackings, with which one seat wins outright at every cut: judging and finding them."""
 
 import itertools
 import threading
@@ -6,18 +6,18 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import NamedTuple, Self
 
 from doudizhu.cards.codes import NUM_CARDS, decode
 from doudizhu.cards.deck import Deck
 from doudizhu.cards.shuffle import check_seed, draw
 from doudizhu.errors import DoudizhuError, excerpt
 from doudizhu.poker.hands.lookup import lookup_tables
-from doudizhu.poker.limits import check_between
-from doudizhu.poker.stacking.annealing import annealing_stages
-from doudizhu.poker.stacking.ascent import ascent_stages
+from doudizhu.poker.holdem.deal import Deal
+from doudizhu.poker.limits import check_between, check_players
 from doudizhu.poker.stacking.candidate import new_candidate
-from doudizhu.poker.stacking.cuts import check_seat
+from doudizhu.poker.stacking.methods import annealing_stages, ascent_stages
 from doudizhu.support.jit import Row
 from doudizhu.support.parallel import worker_count
 from doudizhu.support.progress import progress_bar
@@ -29,6 +29,26 @@ METHODS: dict[str, Method] = {"anneal": annealing_stages, "ascent": ascent_stage
 MAX_SECONDS = 604_800
 
 _SECONDS_BETWEEN_UPDATES = 0.1
+
+
+def check_seat(players: int, seat: int) -> None:
+    check_players(players)
+    check_between("the seat", seat + 1, 1, players)
+
+
+@dataclass(frozen=True)
+class Cuts:
+    """The deal at each cut, from 0 cards moved to 51."""
+
+    deals: tuple[Deal, ...]
+
+    @classmethod
+    def of(cls, deck: Deck, players: int) -> Self:
+        return cls(tuple(Deal.from_deck(deck.cut(cut), players) for cut in range(len(deck))))
+
+    def wins(self, seat: int) -> int:
+        """The number of cuts that `seat` wins outright."""
+        return sum(deal.winners() == (seat,) for deal in self.deals)
 
 
 class Stacking(NamedTuple):

@@ -13,7 +13,7 @@ from doudizhu.poker.holdem.deal import Deal
 from doudizhu.poker.holdem.round import Round, View
 from doudizhu.poker.holdem.stakes import Stakes
 from doudizhu.poker.notation import format_cards, pluralise
-from doudizhu.terminal.poker.transcript import transcript
+from doudizhu.terminal.poker.holdem import transcript
 
 _HELP = """\
 Type fold (f), check (k), call (c), bet N (b), raise N (r) or all-in (a). N is your total on this

@@ -7,7 +7,7 @@ from doudizhu.poker.flush.game import FlushGame, analyse, winner_of
 from doudizhu.poker.flush.stats import FlushStats
 from doudizhu.poker.intervals import rate_interval
 from doudizhu.poker.notation import Cards, format_cards
-from doudizhu.terminal.poker.report import Report
+from doudizhu.terminal.report import Report
 
 
 def hands_report(hands: Sequence[Cards]) -> Report:

@@ -10,7 +10,7 @@ from doudizhu.poker.hands.equity import UNKNOWN_HAND, Equity
 from doudizhu.poker.hands.lookup import NUM_STRENGTHS
 from doudizhu.poker.hands.ranking import Comparison, HandRank
 from doudizhu.poker.notation import Cards, format_cards, pluralise
-from doudizhu.terminal.poker.report import Report, columns
+from doudizhu.terminal.report import Report, columns
 
 
 def rank_report(best: HandRank) -> Report:

@@ -4,8 +4,8 @@ from typing import Any
 
 from doudizhu.cards.deck import Deck
 from doudizhu.poker.notation import format_cards
-from doudizhu.poker.stacking.cuts import Cuts
-from doudizhu.terminal.poker.report import Report, columns
+from doudizhu.poker.stacking.search import Cuts
+from doudizhu.terminal.report import Report, columns
 
 
 def stacking_report(deck: Deck, players: int, seat: int, *, is_given: bool) -> Report:

@@ -16,8 +16,7 @@ from doudizhu.server.table.visitors import Asker, OwnHistory, Visitors, needs_ke
 from doudizhu.table.game_log import friends_in
 from doudizhu.table.history import OWNER, History, Outcome, SavedGame
 from doudizhu.table.levels import Levels
-from doudizhu.table.progress import progress
-from doudizhu.table.suggestion import suggested_level
+from doudizhu.table.progress import progress, suggested_level
 from doudizhu.table.table import Table
 
 GAMES_PER_PAGE = 20

@@ -1,8 +1,10 @@
-"""Simulated annealing over swaps of two cards.
+"""Two ways to improve a candidate by swaps of two cards: simulated annealing, and steepest ascent.
 
-A cut's rivals are the opponents who beat or tie the seat. The cost of a deck is the sum, over its
-cuts, of the square root of the number of rivals. So every rival beaten lowers the cost, and the
-last one lowers it most. Sets of cuts are bit masks.
+A cut's rivals are the opponents who beat or tie the seat. For annealing, the cost of a deck is the
+sum, over its cuts, of the square root of the number of rivals. So every rival beaten lowers the
+cost, and the last one lowers it most. Sets of cuts are bit masks.
+
+Steepest ascent goes by the cuts won, as Jeremy Kun used it to find the first optimal stackings.
 """
 
 import math
@@ -12,9 +14,8 @@ import numpy as np
 
 from doudizhu.cards.codes import NUM_CARDS
 from doudizhu.cards.shuffle import draw, draw_below
-from doudizhu.poker.layout import BOARD_OFFSETS, HOLE_CARDS
-from doudizhu.poker.limits import MAX_PLAYERS
-from doudizhu.poker.stacking.candidate import keep_if_best, rivals_at, swap
+from doudizhu.poker.limits import BOARD_OFFSETS, HOLE_CARDS, MAX_PLAYERS
+from doudizhu.poker.stacking.candidate import cuts_won, keep_if_best, rivals_at, swap
 from doudizhu.support.jit import Ints, Row, kernel, trailing_zeros
 
 _ALL_CUTS = (1 << NUM_CARDS) - 1
@@ -124,3 +125,27 @@ def _accept(candidate: Row, rivals: Ints, proposed: Ints, touched: int) -> int:
         wins += rivals[cut] == 0
     keep_if_best(candidate, wins)
     return lost
+
+
+def ascent_stages(tables: Row, candidate: Row, key: int) -> Iterator[None]:
+    """A climb is quick and deterministic, so it is a single stage and ignores `key`."""
+    _climb(tables, candidate)
+    yield
+
+
+@kernel
+def _climb(tables: Row, candidate: Row) -> None:
+    """Evaluate every swap of two cards and make the best, until none wins more cuts."""
+    while candidate.best_wins < NUM_CARDS:
+        most, best_first, best_second = candidate.best_wins, 0, 0
+        for first in range(NUM_CARDS):
+            for second in range(first + 1, NUM_CARDS):
+                swap(tables, candidate, first, second)
+                wins = cuts_won(tables, candidate)
+                swap(tables, candidate, first, second)
+                if wins > most:
+                    most, best_first, best_second = wins, first, second
+        if most == candidate.best_wins:
+            return
+        swap(tables, candidate, best_first, best_second)
+        keep_if_best(candidate, most)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 class Report(NamedTuple):
     summary: dict[str, Any]
-    """What --json prints. Players count from 1."""
+    """What --json prints."""
     lines: list[str]
 
 

@@ -1,1 +1,0 @@
-"""The `doudizhu poker` commands. Each imports its kernels only when it runs."""
