@@ -5,15 +5,14 @@ import pytest
 import yaml
 
 
-def test_the_root_scripts_are_hydra_apps(tmp_path, root):
+def test_the_root_scripts_are_hydra_apps_and_bots_play_without_torch(tmp_path, root):
     def run(script, *arguments):
-        command = [sys.executable, root / script, *arguments]
-        return subprocess.run(
-            command, cwd=tmp_path, check=True, capture_output=True, text=True
-        ).stdout
+        command = [sys.executable, "-X", "importtime", root / script, *arguments]
+        return subprocess.run(command, cwd=tmp_path, check=True, capture_output=True, text=True)
 
-    assert "width: 512" in run("train.py", "model=paper", "--cfg", "job")
-    run("evaluate.py", "--multirun", "agent=choice(random,greedy)", "deals=2", "out=结果 ${agent}")
+    assert "width: 512" in run("train.py", "model=paper", "--cfg", "job").stdout
+    sweep = "--multirun", "agent=choice(random,greedy)", "deals=2", "out=结果 ${agent}"
+    assert {"torch", "numba"} & set(run("evaluate.py", *sweep).stderr.split()) == {"numba"}
     assert sorted(path.parent.name for path in tmp_path.glob("*/result.json")) == [
         "结果 greedy",
         "结果 random",

@@ -1,6 +1,7 @@
 """What holds for the `doudizhu` process, whatever its command."""
 
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -28,10 +29,18 @@ main()
 """
 
 
-def test_version_loads_neither_torch_nor_numba():
-    command = [sys.executable, "-X", "importtime", "-m", "doudizhu", "--version"]
+@pytest.mark.parametrize(
+    ("option", "printed"),
+    [
+        ("--version", re.escape(f"doudizhu {metadata.version('doudizhu-agent')}\n")),
+        ("--help", "Usage: doudizhu .*"),
+    ],
+    ids=["version", "help"],
+)
+def test_version_and_help_load_neither_torch_nor_numba(option, printed):
+    command = [sys.executable, "-X", "importtime", "-m", "doudizhu", option]
     run = subprocess.run(command, check=True, capture_output=True, text=True)
-    assert run.stdout == f"doudizhu {metadata.version('doudizhu-agent')}\n"
+    assert re.fullmatch(printed, run.stdout, re.DOTALL)
     assert {"typer", "torch", "numba"} & set(run.stderr.split()) == {"typer"}
 
 

@@ -49,6 +49,7 @@ def test_the_example_plays_a_game_against_the_command(cli, monkeypatch, root, lo
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     outcome = cli("serve", "--port", 0)
     assert (outcome.code, addresses) == (0, ["127.0.0.1"])
+    assert outcome.out.startswith("The service and its docs are at http://127.0.0.1:")
     assert re.search("The (landlord wins|peasants win)", outcome.out)
     assert "secret" not in outcome.out
 
@@ -104,3 +105,4 @@ def test_the_browser_that_play_opens_is_the_owners(cli, monkeypatch, apps, addre
     monkeypatch.setattr(launch.webbrowser, "open", opened.put)
     printed, link = cli("play", "--host", address).out, opened.get(timeout=30)
     assert (link.endswith(apps[0].state.visitors.owner_key), link in printed) == (True, True)
+    assert printed.startswith(f"The table is at {link.partition('#')[0]} ")

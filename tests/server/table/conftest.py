@@ -72,35 +72,57 @@ def browser():
         yield playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-gpu", OFFLINE])
 
 
-@pytest.fixture
-def open_browser(browser, app, url):
-    """Each call is another person's browser. A script error or a foreign request fails the test."""
-    problems = []
-    app.state.lobby._tables.clear()  # their files were in another test's data folder
+@pytest.fixture(scope="module")
+def problems():
+    """Script errors and foreign requests, in any browser."""
+    return []
 
+
+@pytest.fixture(scope="module")
+def new_profile(browser, url, problems):
     def check_request(request):
         if not request.url.startswith((url, "file:", "blob:")):
             problems.append(request.url)
 
-    def open_page(key=None):
+    def create(key=None):
         context = browser.new_context(locale="en-US", reduced_motion="reduce")
         context.add_init_script(QUICK_REPLIES)
         if key:
             context.add_init_script(f"if (location.port) localStorage.playerKey ??= '{key}'")
         context.on("weberror", lambda error: problems.append(error.error))
         context.on("request", check_request)
-        return contexts.enter_context(context).new_page()
+        return context
 
-    with ExitStack() as contexts:
-        yield open_page
-    assert not problems
+    return create
 
 
 @pytest.fixture
-def page(open_browser, app, deal_rng):
-    """The owner's."""
+def open_browser(new_profile, app, problems):
+    """Each call is another person's browser. Any of `problems` fails the test."""
+    app.state.lobby._tables.clear()  # their files were in another test's data folder
+    problems.clear()
+    with ExitStack() as contexts:
+        yield lambda key=None: contexts.enter_context(new_profile(key)).new_page()
+    assert not problems
+
+
+@pytest.fixture(scope="module")
+def owners_window(new_profile, app):
+    """A blank tab that keeps it open, since a new window costs more than most tests."""
+    return new_profile(app.state.visitors.owner_key).new_page()
+
+
+@pytest.fixture
+def page(open_browser, owners_window, url, deal_rng):
+    """A new tab of the owner's browser, which has stored nothing yet."""
     deal_rng.seed(0)  # for each test, so that its deals do not depend on which tests ran before
-    return open_browser(app.state.visitors.owner_key)
+    context = owners_window.context
+    yield context.new_page()
+    for tab in context.pages:
+        if tab is not owners_window:
+            tab.close()
+    stored = {"origin": url.rstrip("/"), "storageTypes": "all"}
+    context.new_cdp_session(owners_window).send("Storage.clearDataForOrigin", stored)
 
 
 @pytest.fixture

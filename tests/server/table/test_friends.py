@@ -1,6 +1,6 @@
 """Several people at one table, through the routes."""
 
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 
 import pytest
 
@@ -49,14 +49,16 @@ def test_two_friends_are_the_peasants_and_see_only_their_own_cards(
     ]
 
 
-def test_a_move_reaches_a_friend_who_is_waiting_for_it(gather, client):
+def test_a_move_reaches_a_friend_who_is_waiting_for_it(gather, client, monkeypatch):
+    monkeypatch.setattr(live_table, "POLL_SECONDS", 60)  # so that only the move can end the wait
     ann, bo = gather(client, 1, role="landlord")
     card = ann.hand[-1]
     assert bo.send("play", cards=bo.hand[-1:]).json()["code"] == "not_your_turn"
     with ThreadPoolExecutor() as pool:
         waiting = pool.submit(bo.look, after=bo.table["version"])
+        assert wait([waiting], timeout=0.2).not_done
         ann.take_turn()
-        waiting.result()
+        waiting.result(timeout=30)
     assert (bo.game["turn"], bo.game["seats"][2]["played"]) == (0, [card])
 
 

@@ -91,7 +91,8 @@ def test_undo_goes_back_to_your_last_choice(arrive, client):
     you.take_turn()
     you.wait_for_agents()
     you.do("undo")
-    assert you.table == before | {"version": 4}
+    assert you.table["version"] > before["version"]
+    assert you.table | {"version": before["version"]} == before
 
 
 def test_trying_again_takes_the_seat_to_move_and_is_not_saved_as_yours(
