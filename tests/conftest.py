@@ -1,5 +1,6 @@
 """Fixtures that several folders share are in `plugins/`, one topic a module."""
 
+import gc
 import importlib
 
 import pytest
@@ -31,3 +32,8 @@ settings.load_profile("seeded")
 def pytest_xdist_setupnodes():
     """RLCard unpacks its data when it is first imported, and two workers would race to do so."""
     importlib.import_module("rlcard.games.doudizhu")
+
+
+def pytest_collection_finish():
+    """Or each full collection would walk all objects of torch, numba and the other libraries."""
+    gc.freeze()
