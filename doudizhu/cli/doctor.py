@@ -7,8 +7,7 @@ from doudizhu.cli.output import AsJson, print_report
 
 def doctor(as_json: AsJson = False) -> None:
     """Check torch, the GPUs and the compiler, and say what to fix."""
-    from doudizhu.models.diagnosis.checkup import checkup
-    from doudizhu.terminal.doctor import doctor_report
+    from doudizhu.terminal.doctor import checkup, doctor_report
 
     findings = checkup()
     print_report(doctor_report(findings), as_json)

@@ -7,13 +7,13 @@ import torch
 from torch import Tensor
 
 from doudizhu.errors import DoudizhuError, excerpt
-from doudizhu.models.diagnosis.cuda import (
+from doudizhu.models.diagnosis import (
     cuda_starts,
     first_cuda_problem,
     has_kernels,
     missing_kernels,
 )
-from doudizhu.models.diagnosis.driver import read_driver
+from doudizhu.models.installation import read_driver
 from doudizhu.support.distributed import local_rank, ranks
 from doudizhu.support.progress import console
 
@@ -98,7 +98,7 @@ def _check_card(device: torch.device) -> None:
             f"{refusal} PyTorch finds only {gpus} CUDA GPU(s) here; try device=auto"
         )
     if not cuda_starts():
-        no_card = "PyTorch finds no CUDA GPU here, nor does nvidia-smi; try device=auto"
+        no_card = "PyTorch finds no CUDA GPU here, nor does NVIDIA's driver; try device=auto"
         raise DoudizhuError(f"{refusal} {first_cuda_problem() or no_card}")
     if not has_kernels(index):
         raise DoudizhuError(f"{refusal} {missing_kernels(index, read_driver())}")

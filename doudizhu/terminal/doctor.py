@@ -1,9 +1,119 @@
-"""The findings of `doudizhu doctor`, printed for people."""
+"""`doudizhu doctor`: its findings, and their report. This loads even where torch does not."""
 
-from typing import Any
+import importlib
+import os
+import platform
+import sys
+from importlib import metadata
+from typing import TYPE_CHECKING, Any
 
-from doudizhu.models.diagnosis.problem import Problem
+from doudizhu.models.installation import (
+    Card,
+    Driver,
+    Problem,
+    format_version,
+    read_driver,
+    reinstall_command,
+    reinstall_torch_command,
+)
+from doudizhu.support.provenance import DISTRIBUTION
 from doudizhu.terminal.poker.report import Report, columns
+
+if TYPE_CHECKING:
+    import torch
+
+_VC_REDIST = "https://aka.ms/vs/17/release/vc_redist.x64.exe"
+
+
+def checkup() -> dict[str, Any]:
+    """What `doctor --json` prints. docs/install.md explains the keys."""
+    driver = read_driver()
+    findings = {
+        "version": metadata.version(DISTRIBUTION),
+        "python": platform.python_version(),
+        **dict.fromkeys(("torch", "build", "device", "precision", "compile")),
+        "driver": {
+            "version": driver.version,
+            "cuda": driver.cuda and format_version(driver.cuda),
+            "error": driver.error,
+        },
+        "cuda_visible_devices": os.environ.get("CUDA_VISIBLE_DEVICES"),
+        "cards": [_card_summary(card) for card in driver.cards],
+    }
+    try:
+        importlib.import_module("torch")
+    except Exception as error:  # a damaged installation can raise anything
+        return findings | {"problems": [_import_problem(error)._asdict()]}
+    return findings | _torch_findings(driver)
+
+
+def _torch_findings(driver: Driver) -> dict[str, Any]:
+    import torch
+
+    from doudizhu.models import diagnosis
+    from doudizhu.models.device import best_device
+
+    device = best_device()
+    findings = {
+        "torch": str(torch.__version__),
+        "build": {
+            "cuda": torch.version.cuda,
+            "rocm": torch.version.hip,
+            "architectures": torch.cuda.get_arch_list(),
+        },
+        "device": str(device),
+        "precision": _precision(device),
+        # Apart from the others, since everything works with compile=false, the default.
+        "compile": {
+            "compiler": diagnosis.find_compiler(device),
+            "triton": diagnosis.triton_version() if device.type == "cuda" else None,
+            "problems": [problem._asdict() for problem in diagnosis.compiler_problems(device)],
+        },
+        "problems": [problem._asdict() for problem in diagnosis.cuda_problems(driver)],
+    }
+    if diagnosis.cuda_starts():  # torch may number the cards otherwise than the driver
+        findings["cards"] = [_visible_card(index) for index in range(torch.cuda.device_count())]
+    return findings
+
+
+def _visible_card(index: int) -> dict[str, Any]:
+    import torch
+
+    from doudizhu.models.diagnosis import has_kernels
+
+    device = torch.device("cuda", index)
+    memory_mib = torch.cuda.get_device_properties(index).total_memory >> 20
+    card = Card(
+        torch.cuda.get_device_name(index), memory_mib, torch.cuda.get_device_capability(index)
+    )
+    precision = _precision(device) if has_kernels(index) else None
+    return _card_summary(card) | {"device": str(device), "precision": precision}
+
+
+def _card_summary(card: Card) -> dict[str, Any]:
+    capability = card.capability and format_version(card.capability)
+    return card._asdict() | {"capability": capability, "device": None, "precision": None}
+
+
+def _precision(device: "torch.device") -> str:
+    from doudizhu.models.device import mixed_precision_dtype
+
+    return str(mixed_precision_dtype(device) or "float32").removeprefix("torch.")
+
+
+def _import_problem(error: Exception) -> Problem:
+    try:
+        version = metadata.version("torch")
+    except metadata.PackageNotFoundError:
+        declared = next(
+            one for one in metadata.requires(DISTRIBUTION) or [] if one.startswith("torch")
+        )
+        return Problem("torch is not installed", reinstall_command(declared))
+    remedy = reinstall_torch_command(version, version.partition("+")[2])
+    if sys.platform == "win32" and isinstance(error, OSError):  # a DLL did not load
+        remedy = f"install {_VC_REDIST}, and if that does not help, {remedy}"
+    reason = str(error).strip().partition("\n")[0]
+    return Problem(f"torch {version} fails to import ({type(error).__name__}: {reason})", remedy)
 
 
 def doctor_report(findings: dict[str, Any]) -> Report:
@@ -35,7 +145,7 @@ def _torch(version: str | None, build: dict[str, Any]) -> str:
 
 def _driver(driver: dict[str, Any]) -> str:
     if driver["error"]:
-        return f"unknown (nvidia-smi: {driver['error']})"
+        return f"unknown (NVML: {driver['error']})"
     version = driver["version"] or "none found"
     return f"{version}, for CUDA up to {driver['cuda']}" if driver["cuda"] else version
 

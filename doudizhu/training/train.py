@@ -14,7 +14,7 @@ from doudizhu.arena.journal import JOURNAL_FILE
 from doudizhu.errors import DoudizhuError
 from doudizhu.game.seat import Seat
 from doudizhu.models.device import describe_device, pick_device
-from doudizhu.models.diagnosis.compiler import check_compiler
+from doudizhu.models.diagnosis import check_compiler
 from doudizhu.models.families.bidding import BidNetwork
 from doudizhu.models.families.deeprocket import DeepRocket
 from doudizhu.models.families.selfplay import SelfPlayModel

@@ -2,12 +2,14 @@ import pytest
 import torch
 
 from doudizhu import DoudizhuError
+from doudizhu.models import diagnosis
 from doudizhu.models.device import pick_device
+from doudizhu.models.installation import Driver
 
 
 @pytest.fixture(autouse=True)
-def no_real_gpu(monkeypatch, tmp_path):
-    monkeypatch.setenv("PATH", str(tmp_path))  # so no nvidia-smi
+def no_real_gpu(monkeypatch):
+    monkeypatch.setattr(diagnosis, "read_driver", Driver)
     monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
     monkeypatch.setattr(torch.cuda, "get_arch_list", list)
 

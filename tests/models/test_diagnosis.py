@@ -1,66 +1,105 @@
-"""Choosing a device, and `doctor`, on pretended machines: torch.cuda and nvidia-smi are fakes."""
+"""Choosing a device, and `doctor`, on pretended machines: torch.cuda and NVML are fakes."""
 
-import importlib
 import json
 import os
+import platform
 import shlex
 import sys
+import sysconfig
+import threading
 import warnings
+from importlib import metadata
 from types import SimpleNamespace
 
+import pynvml
 import pytest
 import torch
 
 from doudizhu.errors import DoudizhuError
 from doudizhu.models import device as devices
+from doudizhu.models import installation
 from doudizhu.models.device import describe_device, mixed_precision_dtype, pick_device
-from doudizhu.models.diagnosis import compiler, cuda, driver
+from doudizhu.models.diagnosis import check_compiler
 
-pytestmark = [
-    pytest.mark.skipif(os.name == "nt", reason="the fake nvidia-smi is a shell script"),
-    pytest.mark.skipif(not torch.__version__.startswith("2.13."), reason="by 2.13's builds"),
-]
+pytestmark = pytest.mark.skipif(os.name == "nt", reason="the remedies are in a POSIX shell's words")
 
-CARDS = {"GTX 1080 Ti": (6, 1), "V100": (7, 0), "H100": (9, 0), "B200": (10, 0), "Next": (14, 0)}
+CARDS = {
+    "Orin": (8, 7),
+    "GTX 1080 Ti": (6, 1),
+    "V100": (7, 0),
+    "H100": (9, 0),
+    "B200": (10, 0),
+    "Next": (14, 0),
+}
 BUILDS = {
     None: "",
     "12.6": "sm_50 sm_60 sm_70 sm_75 sm_80 sm_86 sm_90",
     "13.0": "sm_75 sm_80 sm_86 sm_90 sm_100 sm_120 compute_120",
 }
+# The release that the installed torch pretends to be, and its table of builds.
+RELEASE = "2.13.0"
+PUBLISHED = {
+    "12.6": {"x86_64": {50, 60, 70, 75, 80, 86, 90}},
+    **{cuda: {"x86_64": {75, 80, 86, 90, 100, 120}} for cuda in ("12.9", "13.0", "13.2")},
+}
+INSTALLED_TABLE = getattr(torch.cuda, "PYTORCH_RELEASES_CODE_CC", {})
 PIP = f"{shlex.quote(sys.executable)} -m pip install --force-reinstall"
 
 
 def reinstall(build):
-    return f"{PIP} torch==2.13.0 --index-url https://download.pytorch.org/whl/{build}"
+    return f"{PIP} torch=={RELEASE} --index-url https://download.pytorch.org/whl/{build}"
+
+
+def failing(code):
+    def call(*_):
+        raise pynvml.NVMLError(code)
+
+    return call
+
+
+def pretend_driver(monkeypatch, cards, newest):
+    major, minor = map(int, newest.split("."))
+    fakes = {
+        "nvmlInit": (lambda: None) if cards else failing(pynvml.NVML_ERROR_LIBRARY_NOT_FOUND),
+        "nvmlShutdown": lambda: None,
+        "nvmlSystemGetDriverVersion": lambda: "555.5",
+        "nvmlSystemGetCudaDriverVersion": lambda: 1000 * major + 10 * minor,
+        "nvmlDeviceGetCount": lambda: len(cards),
+        "nvmlDeviceGetHandleByIndex": cards.__getitem__,
+        "nvmlDeviceGetName": str,
+        "nvmlDeviceGetMemoryInfo": lambda _: SimpleNamespace(total=16 << 30),
+        "nvmlDeviceGetCudaComputeCapability": CARDS.__getitem__,
+    }
+    for function, fake in fakes.items():
+        monkeypatch.setattr(pynvml, function, fake)
+
+
+def first_kernel(monkeypatch, *, runs):
+    def ones(*_, device):
+        if not runs:
+            raise RuntimeError("no kernel image is available for execution on the device")
+        return torch.tensor(1)
+
+    monkeypatch.setattr(torch, "ones", ones)
 
 
 @pytest.fixture
-def nvidia_smi(monkeypatch, tmp_path):
-    """Leaves nothing on the PATH but an nvidia-smi that runs the given script."""
-    monkeypatch.setenv("PATH", str(tmp_path))
-    monkeypatch.setattr(driver, "_PCI_DEVICES", tmp_path / "pci")
-
-    def write(script):
-        (tmp_path / "nvidia-smi").write_text(f"#!/bin/sh\n{script}\n")
-        (tmp_path / "nvidia-smi").chmod(0o755)
-
-    return write
-
-
-@pytest.fixture
-def machine(monkeypatch, nvidia_smi):
+def machine(monkeypatch, tmp_path):
     """Pretends to have `cards`, a torch built for CUDA `build`, and a driver for CUDA `newest`."""
-    importlib.import_module("torch._inductor.cpp_builder")  # while torch is still itself
     devices._report_unusable_card.cache_clear()
+    monkeypatch.setenv("PATH", str(tmp_path))
     monkeypatch.delenv("CUDA_VISIBLE_DEVICES", raising=False)
+    monkeypatch.setattr(installation, "_PCI_DEVICES", tmp_path / "pci")
+    monkeypatch.setattr(platform, "machine", lambda: "x86_64")
+    monkeypatch.setattr(torch, "__version__", RELEASE)
+    monkeypatch.setattr(torch.version, "hip", None)
+    monkeypatch.setattr(torch.cuda, "PYTORCH_RELEASES_CODE_CC", PUBLISHED, raising=False)
     monkeypatch.setattr(torch.backends.mps, "is_available", lambda: False)
-    monkeypatch.setattr(compiler, "triton_version", lambda: "3.7.0")
-    monkeypatch.setattr(cuda, "_runs_a_kernel", lambda index: False)
+    monkeypatch.setitem(sys.modules, "triton", SimpleNamespace(__version__="3.7.0"))
+    first_kernel(monkeypatch, runs=False)
 
     def pretend(cards, build, newest="13.0", visible=None):
-        rows = "\n".join("{}, 16384, 555.5, {}.{}".format(card, *CARDS[card]) for card in cards)
-        if cards:
-            nvidia_smi(f"[ $# = 0 ] && echo '| CUDA Version: {newest}  |' || echo '{rows}'")
+        pretend_driver(monkeypatch, cards, newest)
         if visible is not None:
             monkeypatch.setenv("CUDA_VISIBLE_DEVICES", visible)
         count = len(cards) if build and visible in (None, "0") else 0
@@ -92,7 +131,6 @@ def machine(monkeypatch, nvidia_smi):
             "get_device_name": name,
             "get_device_capability": lambda device: CARDS[name(device)],
             "get_device_properties": lambda _: SimpleNamespace(total_memory=16 << 30),
-            "_host_arch_key": lambda: "x86_64",
         }
         for function, fake in fakes.items():
             monkeypatch.setattr(torch.cuda, function, fake)
@@ -124,6 +162,9 @@ FAULTS = {
     "1080 Ti": ((["GTX 1080 Ti"], "13.0"), "capability 6.1", reinstall("cu126")),
     "new card": ((["B200"], "12.6"), "capability 10.0", reinstall("cu130")),
     "future card": ((["Next"], "13.0"), "capability 14.0", "find a release"),
+    "Jetson": ((["Orin"], "12.6"), "capability 8.7", "find a release"),
+    "CPU-only, a UUID": ((["H100"], None, "13.0", "GPU-8932f"), "CPU-only", reinstall("cu130")),
+    "minus one": ((["H100"], "13.0", "13.0", "-1,0"), "hides every card", "unset"),
     "hidden": ((["H100"], "13.0", "13.0", ""), "hides every card", "unset CUDA_VISIBLE_DEVICES"),
     "no such card": ((["H100"], "13.0", "13.0", "1"), "='1' hides", "unset CUDA_VISIBLE_DEVICES"),
 }
@@ -153,11 +194,11 @@ def test_doctor_auto_and_cuda_name_the_same_cause_and_remedy(machine, cli, capsy
 
 
 @pytest.mark.parametrize("build", [None, "13.0"])
-@pytest.mark.parametrize("script", [None, "echo No devices were found; exit 6"])
-def test_having_no_gpu_is_no_problem(machine, nvidia_smi, cli, capsys, build, script):
+@pytest.mark.parametrize("has_library", [False, True])
+def test_having_no_gpu_is_no_problem(machine, monkeypatch, cli, capsys, build, has_library):
     machine([], build, visible="")
-    if script:
-        nvidia_smi(script)
+    if has_library:
+        monkeypatch.setattr(pynvml, "nvmlInit", failing(pynvml.NVML_ERROR_DRIVER_NOT_LOADED))
     found = findings(cli)
     assert (found["torch"], found["device"], found["problems"]) == (torch.__version__, "cpu", [])
     assert (pick_device("auto").type, capsys.readouterr().err) == ("cpu", "")
@@ -194,7 +235,7 @@ def test_a_rank_does_not_leave_the_others_for_the_cpu(machine, monkeypatch):
 @pytest.mark.parametrize(("card", "expected"), [("Next", "cuda"), ("V100", "cpu")])
 def test_ptx_serves_only_newer_cards(machine, monkeypatch, card, expected):
     machine([card], "13.0")
-    monkeypatch.setattr(cuda, "_runs_a_kernel", lambda index: True)
+    first_kernel(monkeypatch, runs=True)
     assert pick_device("auto").type == expected
 
 
@@ -204,32 +245,46 @@ def test_precision_is_that_of_the_chosen_card(machine):
     assert dtypes == [torch.bfloat16, torch.float16]
 
 
-def test_a_torch_without_tables_still_refuses_an_old_card(machine, monkeypatch):
+@pytest.mark.parametrize("table", [None, {"12.6": {70, 90}}], ids=["none", "of another shape"])
+def test_a_torch_without_a_table_of_builds_still_refuses_an_old_card(machine, monkeypatch, table):
     machine(["V100", "H100"], "13.0")
-    for name in ("_code_compatible_with_device", "_host_arch_key", "PYTORCH_RELEASES_CODE_CC"):
-        monkeypatch.delattr(torch.cuda, name)
+    monkeypatch.delattr(torch.cuda, "PYTORCH_RELEASES_CODE_CC")
+    if table:
+        monkeypatch.setattr(torch.cuda, "PYTORCH_RELEASES_CODE_CC", table, raising=False)
     assert pick_device("cuda").index == 1
     with pytest.raises(DoudizhuError, match=r"(?s)V100.*pytorch\.org/get-started"):
         pick_device("cuda:0")
 
 
-def test_an_old_driver_is_found_without_nvidia_smi(machine, cli, tmp_path):
+def test_the_installed_torchs_own_table_gives_a_remedy(machine, monkeypatch, cli):
+    machine(["H100"], None)
+    monkeypatch.setattr(torch.cuda, "PYTORCH_RELEASES_CODE_CC", INSTALLED_TABLE)
+    [problem] = findings(cli)["problems"]
+    names_processors = "x86_64" in str(INSTALLED_TABLE)
+    assert (reinstall("cu") if names_processors else "find a release") in problem["remedy"]
+
+
+def test_an_old_driver_is_found_without_nvml(machine, cli, monkeypatch):
     machine(["H100"], "13.0", "12.4")
-    (tmp_path / "nvidia-smi").unlink()
+    monkeypatch.setattr(pynvml, "nvmlInit", failing(pynvml.NVML_ERROR_LIBRARY_NOT_FOUND))
     [problem] = findings(cli)["problems"]
     assert (problem["cause"][-7:], problem["remedy"]) == ("too old", reinstall("cu126"))
 
 
-@pytest.mark.parametrize(
-    ("script", "error"),
-    [("echo Not loaded.; exit 9", "Not loaded"), ("exec /bin/sleep 60", "no answer in 0.2")],
-)
+@pytest.mark.parametrize("error", ["Driver Not Loaded", "no answer in 0.2"])
 def test_a_dead_driver_is_a_problem_only_with_a_card(
-    machine, nvidia_smi, cli, tmp_path, monkeypatch, script, error
+    machine, cli, tmp_path, monkeypatch, request, error
 ):
     machine([], "13.0")
-    nvidia_smi(script)
-    monkeypatch.setattr(driver, "_TIMEOUT_SECONDS", 0.2 if "sleep" in script else 10)
+    request.addfinalizer((test_ended := threading.Event()).set)
+
+    def start():
+        if "no answer" in error:
+            test_ended.wait()
+        raise pynvml.NVMLError(pynvml.NVML_ERROR_DRIVER_NOT_LOADED)
+
+    monkeypatch.setattr(pynvml, "nvmlInit", start)
+    monkeypatch.setattr(installation, "_TIMEOUT_SECONDS", 0.2 if "no answer" in error else 10)
     assert findings(cli)["problems"] == []
     (slot := tmp_path / "pci" / "0").mkdir(parents=True)
     (slot / "vendor").write_text("0x10de\n")
@@ -237,9 +292,24 @@ def test_a_dead_driver_is_a_problem_only_with_a_card(
     assert error in findings(cli)["problems"][0]["cause"]
 
 
-def test_nvidia_smi_may_know_little(nvidia_smi):
-    nvidia_smi('case "$1" in *compute_cap) exit 2;; esac; echo "A warning\nK80, [N/A], 470.1"')
-    assert driver.read_driver() == driver.Driver("470.1", None, (driver.Card("K80", None, None),))
+def test_a_driver_updated_without_a_restart_is_a_problem(machine, cli, monkeypatch):
+    machine([], "13.0")
+    monkeypatch.setattr(pynvml, "nvmlInit", failing(pynvml.NVML_ERROR_LIB_RM_VERSION_MISMATCH))
+    assert findings(cli)["problems"][0]["remedy"].startswith("restart")
+
+
+def test_a_driver_may_know_little(machine, cli, monkeypatch):
+    machine(["V100"], None)
+    for query in (
+        "SystemGetCudaDriverVersion",
+        "DeviceGetMemoryInfo",
+        "DeviceGetCudaComputeCapability",
+    ):
+        monkeypatch.setattr(pynvml, f"nvml{query}", failing(pynvml.NVML_ERROR_NOT_SUPPORTED))
+    found = findings(cli)
+    assert found["driver"] == {"version": "555.5", "cuda": None, "error": None}
+    [card] = found["cards"]
+    assert (card["name"], card["memory_mib"], card["capability"]) == ("V100", None, None)
 
 
 def test_doctor_outlives_a_torch_that_fails_to_import(machine, cli, monkeypatch, tmp_path):
@@ -251,37 +321,39 @@ def test_doctor_outlives_a_torch_that_fails_to_import(machine, cli, monkeypatch,
     [problem] = found["problems"]
     assert (found["torch"], found["device"], found["cards"][0]["name"]) == (None, None, "H100")
     assert "libcudnn.so.9 is missing" in problem["cause"]
-    assert problem["remedy"].startswith(f"{PIP} torch==2.13.0")
+    assert problem["remedy"].startswith(
+        f"{PIP} torch=={metadata.version('torch').partition('+')[0]}"
+    )
     assert "cannot be imported" in cli("doctor").out
 
 
 def test_a_missing_compiler_matters_only_to_compile(machine, cli, monkeypatch):
     machine([], None)
     monkeypatch.setenv("CXX", "absent++")
-    with torch._inductor.config.patch({"cpp.cxx": ("absent++",)}):
-        found = findings(cli)
-        assert (found["problems"], len(found["compile"]["problems"])) == ([], 1)
-        with pytest.raises(DoudizhuError, match=r"CXX=absent\+\+ names none"):
-            compiler.check_compiler(torch.device("cpu"))
+    found = findings(cli)
+    assert (found["problems"], len(found["compile"]["problems"])) == ([], 1)
+    with pytest.raises(DoudizhuError, match=r"CXX=absent\+\+ names none"):
+        check_compiler(torch.device("cpu"))
 
 
-def test_what_compile_needs_on_cuda(machine, monkeypatch):
+def test_what_compile_needs_on_cuda(machine, monkeypatch, tmp_path):
     def refusal(index):
         with pytest.raises(DoudizhuError) as error:
-            compiler.check_compiler(torch.device("cuda", index))
+            check_compiler(torch.device("cuda", index))
         return str(error.value)
 
     machine(["H100", "GTX 1080 Ti"], "12.6")
     monkeypatch.delenv("CC", raising=False)
     assert "needs a C compiler" in refusal(0)
     monkeypatch.setenv("CC", "/bin/sh")
-    monkeypatch.setattr(compiler, "_has_python_headers", lambda: True)
-    compiler.check_compiler(torch.device("cuda", 0))
+    monkeypatch.setattr(sysconfig, "get_path", lambda _: tmp_path)
+    (tmp_path / "Python.h").touch()
+    check_compiler(torch.device("cuda", 0))
     assert "GTX 1080 Ti has 6.1.\nTo fix it: train with compile=false" in refusal(1)
-    monkeypatch.setattr(compiler, "_has_python_headers", lambda: False)
+    (tmp_path / "Python.h").unlink()
     assert "Python.h" in refusal(0)
-    monkeypatch.setattr(compiler, "triton_version", lambda: None)
+    monkeypatch.setitem(sys.modules, "triton", None)
     monkeypatch.setattr(sys, "platform", "linux")
     required = ["filelock", 'triton==3.7.0; platform_system == "Linux"']
-    monkeypatch.setattr(compiler.metadata, "requires", lambda _: required)
+    monkeypatch.setattr(metadata, "requires", lambda _: required)
     assert refusal(0).endswith(f"{PIP} triton==3.7.0")

@@ -1,1 +1,0 @@
-"""Why a GPU or `compile=true` cannot be used here, and what mends it."""
