@@ -1,5 +1,10 @@
-"""Systematic resampling, and 95% intervals of a mean."""
+"""Systematic resampling, and 95% intervals of a mean or a share.
 
+None of this is scipy's, because numba imports scipy wherever it is installed, and every command
+would start a fifth slower.
+"""
+
+import math
 from statistics import NormalDist
 from typing import TypeAlias
 
@@ -9,6 +14,28 @@ from numpy.typing import NDArray
 Floats: TypeAlias = NDArray[np.floating]
 
 Z_95 = NormalDist().inv_cdf(0.975)
+
+
+def student_95(freedom: float) -> float:
+    """Student's counterpart of Z_95, for a whole number of degrees of freedom. Within 1%."""
+    if freedom == 1:
+        return math.tan(0.95 * math.pi / 2)
+    z = Z_95
+    cornish_fisher_terms = (
+        z,
+        (z**3 + z) / 4,
+        (5 * z**5 + 16 * z**3 + 3 * z) / 96,
+        (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384,
+        (79 * z**9 + 776 * z**7 + 1482 * z**5 - 1920 * z**3 - 945 * z) / 92160,
+    )
+    return sum(term / freedom**power for power, term in enumerate(cornish_fisher_terms))
+
+
+def interval_of_share(hits: float, trials: float, z: float = Z_95) -> tuple[float, float]:
+    """Wilson's score interval, which stays accurate near 0 and 1. The counts need not be whole."""
+    centre, scale = hits + z**2 / 2, trials + z**2
+    margin = z * (hits * (trials - hits) / trials + z**2 / 4) ** 0.5
+    return max((centre - margin) / scale, 0.0), min((centre + margin) / scale, 1.0)
 
 
 def interval_of_mean(

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from doudizhu.roster.levels import RATINGS
-from doudizhu.support.sampling import Z_95
+from doudizhu.support.sampling import student_95
 from doudizhu.table.history import Outcome
 
 LEAST_GAMES = 5
@@ -47,20 +47,8 @@ def estimate(totals: Sequence[float], counts: Sequence[int], swing: float) -> Es
     games, mean, margin = len(totals), sum(totals) / sum(counts), None
     if games >= LEAST_GAMES:
         squares = float(((np.array(totals) - mean * np.array(counts)) ** 2).sum()) + 2 * swing**2
-        margin = _student_95(games - 1) * (squares * games / (games - 1)) ** 0.5 / sum(counts)
+        margin = student_95(games - 1) * (squares * games / (games - 1)) ** 0.5 / sum(counts)
     return {"games": games, "mean": mean, "margin": margin}
-
-
-def _student_95(freedom: int) -> float:
-    """The Cornish-Fisher series, which is within 1% from 4 degrees of freedom."""
-    z = Z_95
-    terms = (
-        z,
-        (z**3 + z) / 4,
-        (5 * z**5 + 16 * z**3 + 3 * z) / 96,
-        (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384,
-    )
-    return sum(term / freedom**power for power, term in enumerate(terms))
 
 
 def _loss(games: Sequence[Outcome]) -> Estimate:

@@ -5,8 +5,8 @@ from typing import Any
 
 from doudizhu.poker.flush.game import FlushGame, analyse, winner_of
 from doudizhu.poker.flush.stats import FlushStats
-from doudizhu.poker.intervals import rate_interval
 from doudizhu.poker.notation import Cards, format_cards
+from doudizhu.support.sampling import interval_of_share
 from doudizhu.terminal.poker.report import Report
 
 
@@ -54,9 +54,9 @@ def _stats_summary(stats: FlushStats) -> dict[str, Any]:
         "draws": stats.draws,
         "both_flush": stats.both_flush,
         "turns_ci": stats.turns_interval,
-        "wins_ci": [rate_interval(wins, stats.games) for wins in stats.wins],
-        "draws_ci": rate_interval(stats.draws, stats.games),
-        "both_flush_ci": rate_interval(stats.both_flush, stats.games),
+        "wins_ci": [interval_of_share(wins, stats.games) for wins in stats.wins],
+        "draws_ci": interval_of_share(stats.draws, stats.games),
+        "both_flush_ci": interval_of_share(stats.both_flush, stats.games),
     }
 
 
@@ -68,7 +68,7 @@ def _stats_lines(stats: FlushStats) -> list[str]:
     ]
     names = ("Player 1 wins", "Player 2 wins", "Draws", "Both flush")
     for name, count in zip(names, (*stats.wins, stats.draws, stats.both_flush), strict=True):
-        low, high = rate_interval(count, stats.games)
+        low, high = interval_of_share(count, stats.games)
         lines.append(
             f"{name:<14}{count:>15,}{count / stats.games:>11.3%}   {low:.3%} to {high:.3%}"
         )

@@ -9,7 +9,7 @@ import numpy as np
 from doudizhu.game.packed.actions import ACTIONS, Category
 from doudizhu.game.seat import Seat
 from doudizhu.support.jit import Ints, Rows
-from doudizhu.support.sampling import Z_95
+from doudizhu.support.sampling import interval_of_share, student_95
 from doudizhu.training.supervised.accuracy.comparison import Outcomes
 from doudizhu.training.supervised.samples import Decisions
 
@@ -69,11 +69,7 @@ class Accuracy:
         variance = games / (games - 1) * (xx - 2 * share * xn + share**2 * nn) / n**2
         # With no hits or no misses the correlation is unknown, and each game counts once.
         size = spread / max(variance, spread / n) if spread else games
-        weight = _t_95(games - 1) ** 2 / size
-        centre, margin = share + weight / 2, math.sqrt(weight * spread + weight**2 / 4)
-        return max((centre - margin) / (1 + weight), 0.0), min(
-            (centre + margin) / (1 + weight), 1.0
-        )
+        return interval_of_share(share * size, size, student_95(games - 1))
 
 
 def _groups_of(turns: Decisions) -> Ints:
@@ -83,11 +79,3 @@ def _groups_of(turns: Decisions) -> Ints:
     within = views["seat"], ACTIONS.category[turns.actions], stages
     firsts = [_GROUPS.index(groups[0]) for groups in GROUPINGS.values()]
     return np.stack([np.zeros_like(stages), *map(np.add, firsts, within)])
-
-
-def _t_95(degrees: float) -> float:
-    """Student's counterpart of Z_95, by the Cornish-Fisher series: within 1% from 3 degrees up."""
-    z = Z_95
-    terms = z, (z**3 + z) / 4, (5 * z**5 + 16 * z**3 + 3 * z) / 96
-    last = (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384
-    return sum(term / degrees**power for power, term in enumerate((*terms, last)))
