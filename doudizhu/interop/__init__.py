@@ -1,19 +1,5 @@
-"""Other people's engines and protocols."""
+"""Other people's engines and protocols. `__init__.pyi` lists the public names."""
 
-from typing import Any
+import lazy_loader
 
-from doudizhu.game.rules import STANDARD, Rules
-from doudizhu.interop.douzero.player import DouZeroPlayer
-from doudizhu.interop.extras import import_extra
-
-__all__ = ["DouZeroPlayer", "pettingzoo_env"]
-
-
-def pettingzoo_env(*, rules: Rules = STANDARD, render_mode: str | None = None) -> Any:
-    """A PettingZoo AEC environment. It needs the extra `pettingzoo`."""
-    import_extra("pettingzoo", "pettingzoo")
-
-    from doudizhu.interop.pettingzoo.environment import DoudizhuEnv
-    from doudizhu.interop.pettingzoo.wrapper import OrderEnforced
-
-    return OrderEnforced(DoudizhuEnv(rules, render_mode))
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,8 +1,5 @@
-"""The poker variants, on the same card core as Dou Dizhu. The names in `__all__` are public."""
+"""The poker variants, on Dou Dizhu's card core. `__init__.pyi` lists the public names."""
 
-from doudizhu.poker.hands.equity import Equity, hand_equities
-from doudizhu.poker.hands.evaluator import card_codes, evaluate
-from doudizhu.poker.hands.patterns import HandCategory
-from doudizhu.poker.hands.ranking import HandRank
+import lazy_loader
 
-__all__ = ["Equity", "HandCategory", "HandRank", "card_codes", "evaluate", "hand_equities"]
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,4 +1,4 @@
-"""DouZero's agents in our arena: RLCard's rule agent, and DouZero's own checkpoints."""
+"""DouZero's agents in our arena, and our agents in DouZero's engine."""
 
 import os
 import pickle
@@ -12,9 +12,10 @@ import numpy as np
 from doudizhu.agents.protocol import Agent
 from doudizhu.errors import DoudizhuError
 from doudizhu.game.view import View, ViewBatch
-from doudizhu.interop.douzero.infoset import POSITIONS, hand_of, infoset_of
+from doudizhu.interop.douzero.infoset import POSITIONS, hand_of, infoset_of, numbers_of, view_of
 from doudizhu.interop.extras import import_extra
 from doudizhu.support.jit import Ints
+from doudizhu.user_code.failures import with_rng
 
 MAX_CHECKPOINT_BYTES = 256 << 20
 _GLOBAL_GENERATOR = threading.Lock()
@@ -91,3 +92,19 @@ def _load_network(path: Path) -> Any:
     except (pickle.UnpicklingError, EOFError, RuntimeError, LookupError, TypeError, ValueError):
         raise DoudizhuError(f"{path} is not the plain weights of DouZero's {position}") from None
     return network.eval()
+
+
+class DouZeroPlayer:
+    """Has DouZero's `act(infoset)`. It keeps no state, so one serves every seat and game."""
+
+    def __init__(self, agent: Agent) -> None:
+        self._agent = agent
+        self._rng = np.random.default_rng(0)
+
+    def act(self, infoset: Any) -> list[int]:
+        legal: list[list[int]] = infoset.legal_actions
+        if len(legal) == 1:
+            return legal[0]
+        move = numbers_of(with_rng(self._agent.act, self._rng)(view_of(infoset)).cards)
+        # DouZero misranks a few planes, and so refuses some true answers to them. Then pass.
+        return move if move in legal else legal[-1]
