@@ -41,7 +41,7 @@ def quicker(analyst: SearchAgent, times: int) -> SearchAgent:
     return quick
 
 
-class Estimate(NamedTuple):
+class Measured(NamedTuple):
     value: float
     margin: float
     """Half the 95% interval. It covers the sampling of deals, but not the networks' errors."""
@@ -65,10 +65,10 @@ class MoveEvaluation:
         self.moves = sorted(by_search, key=lambda move: -self._shown(move, self._aim).value)
         """The best first."""
 
-    def win(self, move: Move) -> Estimate:
+    def win(self, move: Move) -> Measured:
         return self._shown(move, WIN)
 
-    def loss(self, move: Move) -> Estimate:
+    def loss(self, move: Move) -> Measured:
         """The win chance that it gives up against the best move."""
         return self._gap(move, WIN)
 
@@ -97,21 +97,21 @@ class MoveEvaluation:
             "agent_choice": move == self._agent_choice,
         }
 
-    def _shown(self, move: Move, kind: int) -> Estimate:
+    def _shown(self, move: Move, kind: int) -> Measured:
         return self._mean(self._values[move][:, kind], _DIGITS[kind])
 
-    def _gap(self, move: Move, kind: int) -> Estimate:
+    def _gap(self, move: Move, kind: int) -> Measured:
         """Paired by deal, so its margin is often far below those of the two moves."""
         gaps = self._values[self.moves[0]] - self._values[move]
         margin = self._mean(gaps[:, kind], _DIGITS[kind]).margin
         best, own = (self._shown(one, kind).value for one in (self.moves[0], move))
-        return Estimate(round(best - own, _DIGITS[kind]), margin)
+        return Measured(round(best - own, _DIGITS[kind]), margin)
 
-    def _mean(self, by_deal: Floats, digits: int) -> Estimate:
+    def _mean(self, by_deal: Floats, digits: int) -> Measured:
         mean = float(by_deal @ self.deals.weights)
         variance = float((by_deal - mean) ** 2 @ self.deals.weights)
         margin = Z_95 * (variance / self.deals.sample_size) ** 0.5
-        return Estimate(round(mean, digits), round(margin, digits))
+        return Measured(round(mean, digits), round(margin, digits))
 
 
 def candidates_of(

@@ -15,7 +15,7 @@ from doudizhu.errors import DoudizhuError, Message, excerpt, printable
 from doudizhu.notation.cards import UNTOLD, Jokers, Notation
 from doudizhu.records.copies import without_copies
 from doudizhu.records.faults import Cause, Entry, Fault, Found, Warned, WrittenGame, entry_of
-from doudizhu.records.files.folders import search_folder
+from doudizhu.records.files.containers import search_folder
 from doudizhu.records.files.lines import numbered_lines
 from doudizhu.records.formats.detect import games_in_file, games_in_lines
 from doudizhu.records.formats.store import is_store, read_store

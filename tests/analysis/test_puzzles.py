@@ -6,9 +6,9 @@ import pytest
 
 from doudizhu import DoudizhuError, Move
 from doudizhu.analysis.puzzles import playout as playouts
+from doudizhu.analysis.puzzles.defence import TooHardError
 from doudizhu.analysis.puzzles.generation import generate
 from doudizhu.analysis.puzzles.playout import Playout
-from doudizhu.analysis.puzzles.tree import TooHardError
 from doudizhu.tactics.puzzle import Puzzle
 from tests.tactics.test_solver import moves, wins_with  # noqa: TID251
 

@@ -3,8 +3,8 @@ import pytest
 from doudizhu import DoudizhuError, read_records
 from doudizhu.records.formats.store import map_store
 from doudizhu.records.formats.text.games import format_text
-from doudizhu.records.importer import import_records
 from doudizhu.records.options import ReadOptions
+from doudizhu.records.writer import import_records
 from doudizhu.training.supervised.samples import Selection, all_decisions
 
 

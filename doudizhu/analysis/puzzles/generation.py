@@ -4,8 +4,7 @@ import itertools
 import random
 from typing import NamedTuple
 
-from doudizhu.analysis.puzzles.defence import Defence
-from doudizhu.analysis.puzzles.tree import Node, TooHardError
+from doudizhu.analysis.puzzles.defence import Defence, Node, TooHardError
 from doudizhu.cards.order import DOUDIZHU_ORDER
 from doudizhu.game.hand import Hand
 from doudizhu.game.packed.engine import FULL_DECK

@@ -3,9 +3,8 @@
 from contextlib import suppress
 from typing import Any
 
-from doudizhu.analysis.puzzles.defence import Defence
+from doudizhu.analysis.puzzles.defence import Defence, Node, TooHardError
 from doudizhu.analysis.puzzles.generation import grade_of
-from doudizhu.analysis.puzzles.tree import Node, TooHardError
 from doudizhu.errors import CardsNotHeldError, IllegalMoveError, Message
 from doudizhu.game.move import Move
 from doudizhu.game.seat import Seat

@@ -15,7 +15,7 @@ from rich.text import Text
 
 from doudizhu.arena.match import Played
 from doudizhu.arena.ratings import ratings
-from doudizhu.arena.report.games import list_forfeits
+from doudizhu.arena.report.match import list_forfeits
 from doudizhu.arena.report.plots import plot_text, save_plot
 from doudizhu.arena.result import Estimate, MatchResult
 from doudizhu.support.files import atomic_write

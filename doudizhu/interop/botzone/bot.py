@@ -16,7 +16,7 @@ from doudizhu.game.packed.engine import DEALT_CARDS, MAX_HAND, NUM_SEATS
 from doudizhu.game.position import ForeignPlay, view_after
 from doudizhu.game.rules import PRESETS
 from doudizhu.records.formats.botzone import hand_of_ids, is_shuttle, pick_ids
-from doudizhu.records.formats.validation import validate
+from doudizhu.records.formats.schema import validate
 
 KEEP_RUNNING = ">>>BOTZONE_REQUEST_KEEP_RUNNING<<<"
 MAX_LINE_BYTES = 1 << 20

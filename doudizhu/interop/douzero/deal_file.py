@@ -14,7 +14,7 @@ from doudizhu.errors import DoudizhuError, excerpt
 from doudizhu.game.deal import Deal
 from doudizhu.game.packed.engine import DEAL, MAX_HAND
 from doudizhu.interop.douzero.infoset import POSITIONS, hand_of
-from doudizhu.records.formats.validation import validate
+from doudizhu.records.formats.schema import validate
 from doudizhu.support.jit import Row, Rows
 
 MAX_BYTES = 32 << 20

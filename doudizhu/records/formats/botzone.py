@@ -15,7 +15,7 @@ from doudizhu.game.packed.engine import DECK_SIZE, NUM_SEATS
 from doudizhu.game.rules import POINTS, PRESETS
 from doudizhu.notation.cards import NUMBERS, UNTOLD
 from doudizhu.records.fields import Fields
-from doudizhu.records.formats.validation import validate
+from doudizhu.records.formats.schema import validate
 
 _LETTER_OF_ID = list(NUMBERS["ids"].values())
 

@@ -6,13 +6,17 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from doudizhu.records.faults import Fault, Found, UnplayedDeal, entry_of
-from doudizhu.records.files.archive import is_archive, is_workbook, read_archive
+from doudizhu.records.files.containers import is_archive, is_workbook, read_archive
 from doudizhu.records.files.lines import Line, read_lines
 from doudizhu.records.formats.jsonl import REMARKS, read_json_document, read_json_lines
 from doudizhu.records.formats.table.database import is_parquet, read_parquet
-from doudizhu.records.formats.table.delimited import MAX_ROW_LINES, find_delimited, split_rows
 from doudizhu.records.formats.table.rows import read_rows
-from doudizhu.records.formats.table.workbook import read_workbook
+from doudizhu.records.formats.table.spreadsheets import (
+    MAX_ROW_LINES,
+    find_delimited,
+    read_workbook,
+    split_rows,
+)
 from doudizhu.records.formats.text.games import read_text
 from doudizhu.records.options import ReadOptions
 from doudizhu.records.record import Record

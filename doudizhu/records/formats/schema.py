@@ -1,19 +1,31 @@
-"""The fields of a game in our JSON Lines, in every version."""
+"""Checking parsed JSON with pydantic, and the schema of our own JSON Lines in every version.
+
+pydantic is slow to import, so readers import this module only once they meet JSON.
+"""
 
 import dataclasses
-from typing import Any
+from typing import Any, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, create_model
+from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError, create_model
 
 from doudizhu.errors import DoudizhuError, Message, excerpt
 from doudizhu.game.packed.engine import NUM_SEATS
 from doudizhu.game.rules import Rules
 from doudizhu.notation.cards import UNTOLD
 from doudizhu.records.fields import Fields
-from doudizhu.records.formats.validation import validate
 
 _FIRST_VERSIONS = {"doubles": 2, "ratings": 2, "id": 2, "time": 2, "auto": 3}
 """Before its first version a key meant nothing, and could hold anything."""
+Value = TypeVar("Value")
+
+_TYPE_NAMES = {
+    "string_type": Message("type_string"),
+    "int_type": Message("type_integer"),
+    "float_type": Message("type_number"),
+    "bool_type": Message("type_boolean"),
+    "list_type": Message("type_list"),
+}
+_OBJECT = Message("type_object")
 
 
 class _Game(BaseModel):
@@ -71,3 +83,28 @@ def _parse_rules(rules: object) -> Rules:
     if isinstance(rules, str):
         return Rules.preset(rules)
     return Rules(**vars(validate(_RULES, rules, "rules")))
+
+
+def validate(schema: TypeAdapter[Value], value: object, name: str) -> Value:
+    """Nothing is converted, so `true` and `"1"` are no integers.
+
+    Raises DoudizhuError, which names the first wrong field, or `name` if `value` itself is wrong.
+    """
+    try:
+        return schema.validate_python(value, strict=True)
+    except ValidationError as error:
+        raise DoudizhuError(_reason(error, name)) from None
+
+
+def _reason(error: ValidationError, name: str) -> Message:
+    first = error.errors(include_url=False, include_input=False)[0]
+    path = (name, *(part for part in first["loc"] if part != "float"))  # a union's member
+    field = next(part for part in reversed(path) if isinstance(part, str))
+    if first["type"] == "missing":
+        return Message("field_missing", field=field)
+    if first["type"] == "extra_forbidden":  # only the rules refuse unknown keys
+        return Message("unknown_rule", name=excerpt(field))
+    kind = _TYPE_NAMES.get(first["type"], _OBJECT)
+    if isinstance(path[-1], int):
+        return Message("field_item_type", field=field, type=kind)
+    return Message("field_type", field=field, type=kind)

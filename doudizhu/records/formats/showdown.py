@@ -9,7 +9,7 @@ from doudizhu.game.packed.engine import NUM_SEATS
 from doudizhu.game.seat import Seat, seat_of
 from doudizhu.notation.cards import UNTOLD
 from doudizhu.records.fields import Fields
-from doudizhu.records.formats.validation import validate
+from doudizhu.records.formats.schema import validate
 
 
 class _Agent(BaseModel):

@@ -17,9 +17,9 @@ from doudizhu.game.packed.actions import ACTIONS
 from doudizhu.game.seat import Seat
 from doudizhu.notation.cards import Jokers
 from doudizhu.records.formats.store import chosen_seats, map_store
-from doudizhu.records.importer import import_records
 from doudizhu.records.options import Columns, ReadOptions
 from doudizhu.records.players import PlayerFilter
+from doudizhu.records.writer import import_records
 from doudizhu.support.jit import Rows
 from doudizhu.training.supervised.samples import (
     ALL_SEATS,

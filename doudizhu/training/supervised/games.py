@@ -3,7 +3,7 @@
 from doudizhu.arena.generate import generate_games
 from doudizhu.errors import DoudizhuError
 from doudizhu.records.formats.store import all_valid, chosen_seats, map_store, write_store
-from doudizhu.records.importer import import_records
+from doudizhu.records.writer import import_records
 from doudizhu.support.distributed import barrier, broadcast, is_leader
 from doudizhu.support.progress import console
 from doudizhu.training.run.folder import Run

@@ -23,7 +23,7 @@ Texts: TypeAlias = Sequence[str]
 Row: TypeAlias = tuple[int, Cells]
 """With the number of its first line."""
 TextRow: TypeAlias = tuple[int, Texts]
-Layout: TypeAlias = dict[str, int]
+ColumnPlaces: TypeAlias = dict[str, int]
 """From a field to the index of its column."""
 
 HEAD_ROWS = 50
@@ -48,7 +48,7 @@ _SEATED_MOVE = re.compile(r"[012][,，]\w{1,16}\b")
 
 
 class Table(NamedTuple):
-    layout: Layout
+    layout: ColumnPlaces
     header: Texts = ()
     delimiter: str = ""
 
@@ -105,7 +105,12 @@ def find_by_content(
 
 
 def _checked(
-    file: str, line: int, header: Texts, layout: Layout, rows: list[Texts], options: ReadOptions
+    file: str,
+    line: int,
+    header: Texts,
+    layout: ColumnPlaces,
+    rows: list[Texts],
+    options: ReadOptions,
 ) -> Table | Fault:
     if problem := misnamed_column(header, options.columns):
         return Fault(file, line, Cause.UNREADABLE, problem)
@@ -114,7 +119,7 @@ def _checked(
     return Table(layout, header)
 
 
-def layout_of(header: Texts, columns: Columns) -> Layout:
+def layout_of(header: Texts, columns: Columns) -> ColumnPlaces:
     """The fields that this row names, under their own names or those in `columns`."""
     places = {_key(name): place for place, name in reversed([*enumerate(header)])}
     given = {field: places[key] for field in columns if (key := _key(columns[field])) in places}
@@ -138,16 +143,16 @@ def layout_of(header: Texts, columns: Columns) -> Layout:
     return layout
 
 
-def has_hands(layout: Layout) -> bool:
+def has_hands(layout: ColumnPlaces) -> bool:
     """The deck gives a third."""
     return len(layout.keys() & set(HANDS)) >= NUM_SEATS - 1
 
 
-def is_complete(layout: Layout) -> bool:
+def is_complete(layout: ColumnPlaces) -> bool:
     return "moves" in layout and ("deal" in layout or has_hands(layout))
 
 
-def guess_layout(row: Texts, notation: Notation) -> Layout:
+def guess_layout(row: Texts, notation: Notation) -> ColumnPlaces:
     """The columns of cards, as far as this game's cells show them."""
     sizes = [_card_count(text, notation) for text in row]
     hands = [place for place, size in enumerate(sizes) if DEALT_CARDS <= size <= MAX_HAND]
@@ -176,12 +181,12 @@ def _is_deal(text: str, notation: Notation) -> bool:
     return len(sizes) in (NUM_SEATS, NUM_SEATS + 1) and min(sizes[:NUM_SEATS]) >= DEALT_CARDS
 
 
-def _is_header(row: Texts, guess: Layout) -> bool:
+def _is_header(row: Texts, guess: ColumnPlaces) -> bool:
     names = [row[place] if place < len(row) else "" for place in guess.values()]
     return bool(names) and all(names) and not any(map(holds_cards, row))
 
 
-def _fits(head: Sequence[TextRow], layout: Layout) -> bool:
+def _fits(head: Sequence[TextRow], layout: ColumnPlaces) -> bool:
     """Whether the games have a row each. The paper's text may have a header too, and wrap."""
     if "deal" not in layout:
         return True
@@ -235,7 +240,7 @@ def misnamed_column(header: Texts, columns: Columns) -> Message | None:
     return None
 
 
-def unknown_header(header: Texts, guess: Layout, named: Layout) -> Message:
+def unknown_header(header: Texts, guess: ColumnPlaces, named: ColumnPlaces) -> Message:
     """Shows the `--columns` that would read the cards."""
     names = {field: header[place][:_MAX_HEADER] for field, place in guess.items()}
     names.setdefault("moves", "HEADER")
@@ -245,11 +250,11 @@ def unknown_header(header: Texts, guess: Layout, named: Layout) -> Message:
     return Message("unknown_header", headers=listed(header), example=example, fields=fields)
 
 
-def missing_columns(header: Texts, named: Layout) -> Message:
+def missing_columns(header: Texts, named: ColumnPlaces) -> Message:
     return Message("missing_columns", fields=missing_fields(named), headers=listed(header))
 
 
-def missing_fields(named: Layout) -> str:
+def missing_fields(named: ColumnPlaces) -> str:
     needed = ["moves"] if "deal" in named or has_hands(named) else [*HANDS, "moves"]
     return ", ".join(field for field in needed if field not in named)
 
