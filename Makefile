@@ -28,8 +28,7 @@ lint: .venv/has-dev node_modules/has-eslint
 notebooks: .venv/has-dev
 	PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/python -m pytest --nbmake notebooks $(ARGS)
 
-BENCHMARKS := speed environments pipeline contention memory records startup intervals \
-	choices beliefs judgement agreement puzzles table service poker bidding hidden_bids
+BENCHMARKS := $(filter-out measuring,$(basename $(notdir $(wildcard benchmarks/*.py))))
 
 benchmark: $(BENCHMARKS:%=benchmark-%)
 

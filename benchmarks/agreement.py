@@ -6,19 +6,18 @@ played the other seats. Prints a table for docs/results.md.
 
 import argparse
 from dataclasses import replace
-from pathlib import Path
 
 from doudizhu import load_agent, read_records
 from doudizhu.records.players import PlayerFilter
 from doudizhu.roster.specs import BUNDLED
 from doudizhu.training.supervised.accuracy.measure import accuracy_on_records
+from measuring import PAPER_GAMES, print_header, print_row
 
-GAMES = Path(__file__).parents[1] / "data" / "deeprocket.txt"
 HUMAN, PAPER = "human", "DeepRocket"
 
 
 def match_games():
-    _, _, *games = read_records(GAMES)  # the paper does not say who played its two examples
+    _, _, *games = read_records(PAPER_GAMES)  # the paper does not say who played its two examples
     return [
         replace(game, agents=(PAPER, HUMAN, HUMAN) if place < 10 else (HUMAN, PAPER, PAPER))
         for place, game in enumerate(games)
@@ -36,14 +35,14 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("agents", nargs="*", default=BUNDLED)
     games = match_games()
-    print("| | People, top 1 | People, top 3 | The paper's DeepRocket, top 1 |\n|---|---|---|---|")
+    print_header("", "People, top 1", "People, top 3", "The paper's DeepRocket, top 1")
     for name in parser.parse_args().agents:
         agent = load_agent(name)
         people, paper = (
             accuracy_on_records(agent, games, PlayerFilter(player)) for player in (HUMAN, PAPER)
         )
         cells = cell(people, "top1"), cell(people, "top3"), cell(paper, "top1")
-        print(f"| `{name}` | {' | '.join(cells)} |")
+        print_row(f"`{name}`", *cells)
     print(
         f"\n{people.count('top1')} decisions of people and {paper.count('top1')} of DeepRocket,"
         f" in {len(games)} games. Intervals are 95%, over games."

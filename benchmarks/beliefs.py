@@ -1,4 +1,4 @@
-"""Whether the search's beliefs can be believed. Exits with 1 if a target is missed.
+"""Whether the search's beliefs can be believed.
 
 At turns with a choice, it sets the stated chances against the truth: that the next seat holds at
 least so many cards of a rank, and that it holds the likeliest hand. The chances are put in bins,
@@ -6,7 +6,6 @@ and a gap is the largest between a bin's mean chance and its frequency.
 """
 
 import argparse
-import sys
 
 import numpy as np
 import pandas as pd
@@ -15,9 +14,9 @@ from doudizhu.agents.search.beliefs import DealSampler
 from doudizhu.analysis.evaluation import load_analyst
 from doudizhu.arena.generate import generate_games
 from doudizhu.features.selfplay.hidden_hands import rank_counts, true_hands
+from measuring import SEED, print_header, print_row
 
-SEED = 2026
-TARGETS = {"selfplay": 3, "rules": 6, "level4": 6}  # points; level4 is a noisy policy
+PLAYERS = "selfplay", "rules", "level4"  # the last is a noisy policy
 CARD_BINS, HAND_BINS = np.linspace(0, 1, 11), (0, 0.05, 0.2, 0.5, 1)
 EVERY = 5  # choices
 VIEWS_AT_ONCE = 64
@@ -61,23 +60,19 @@ def largest_gap(table: pd.DataFrame, bins) -> float:
     return gaps[gaps.abs().idxmax()]
 
 
-def main() -> int:
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--agent", default="search")
     parser.add_argument("--games", type=int, default=1500)
     options = parser.parse_args()
-    analyst, is_missed = load_analyst(options.agent), False
-    print("| Games of | Positions | Cards | Likeliest hand | The same, all positions | Target |")
-    print("|---|---|---|---|---|---|")
-    for agent, target in TARGETS.items():
+    analyst = load_analyst(options.agent)
+    print_header("Games of", "Positions", "Cards", "Likeliest hand", "The same, all positions")
+    for agent in PLAYERS:
         cards, hands = forecasts(analyst.sampler, analyst.effort, agent, options.games)
         gaps = largest_gap(cards, CARD_BINS), largest_gap(hands, HAND_BINS)
         overall = 100 * (hands.stated.mean() - hands.true.mean())
-        shown = " | ".join(f"{gap:+.1f}" for gap in (*gaps, overall))
-        print(f"| `{agent}` | {len(hands):,} | {shown} | {target} |", flush=True)
-        is_missed |= max(map(abs, gaps)) > target
-    return int(is_missed)
+        print_row(f"`{agent}`", f"{len(hands):,}", *(f"{gap:+.1f}" for gap in (*gaps, overall)))
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

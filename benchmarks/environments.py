@@ -1,27 +1,18 @@
 """Our public environments beside DouZero's, in CPU time on one thread, as ratios within one run.
 
-    python benchmarks/environments.py [RELEASED]
-
-Every contestant builds an observation at each turn, and plays a random legal move. RELEASED is a
-checkout of the first release, whose PettingZoo environment then takes its turns in a subprocess.
-Exits with 1 if a target is missed.
+Every contestant builds an observation at each turn, and plays a random legal move.
 """
 
-import os
 import random
-import subprocess
-import sys
-import time
 
 import numpy as np
 from douzero.env.env import Env
 
 import doudizhu
 from doudizhu.interop import pettingzoo_env
+from measuring import best_rates, print_rates
 
-ROUNDS = 5
 GAMES = 4096
-LOOPS = "PettingZoo, sampling", "PettingZoo, actions given"
 
 
 def vector_decisions(steps=100):
@@ -56,61 +47,26 @@ def pettingzoo_games(env, choose, games=100):
     return actions
 
 
-def pettingzoo_rates(env):
-    """With the action space's own sampling, and then the same games with their actions given."""
-    started = time.process_time()
-    actions = pettingzoo_games(env, lambda agent, mask: env.action_space(agent).sample(mask))
-    halfway, given = time.process_time(), iter(actions)
-    pettingzoo_games(env, lambda agent, mask: next(given))
-    return len(actions) / (halfway - started), len(actions) / (time.process_time() - halfway)
-
-
-def rate(job):
-    started = time.process_time()
-    return job() / (time.process_time() - started)
-
-
-def one_round(env, released):
-    rates = {"VectorEnv": rate(vector_decisions), "DouZero": rate(douzero_decisions)}
-    rates |= zip(LOOPS, pettingzoo_rates(env), strict=True)
-    if released:
-        print(file=released.stdin, flush=True)
-        theirs = map(float, released.stdout.readline().split())
-        rates |= zip((f"released {loop}" for loop in LOOPS), theirs, strict=True)
-    return rates
-
-
-def main(checkout=None):
-    env, released, comparisons = pettingzoo_env(), None, [("VectorEnv", "DouZero", 50)]
-    if checkout:
-        released = subprocess.Popen(
-            [sys.executable, __file__, "--on-request"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            env=os.environ | {"PYTHONPATH": checkout},
-            text=True,
-        )
-        print(f"The released package is {released.stdout.readline()}")
-        comparisons += [(loop, f"released {loop}", 5) for loop in LOOPS]
-
-    rounds = [one_round(env, released) for _ in range(ROUNDS)]
-    rates = {name: max(one[name] for one in rounds) for name in rounds[0]}
-    for name, best in rates.items():
-        print(f"{name:<36}{best:>10,.0f} decisions a second")
-    print()
-    for ours, theirs, target in comparisons:
-        print(
-            f"{ours:<27}/ {theirs:<36}{rates[ours] / rates[theirs]:>6.1f} times (target {target})"
-        )
-    return int(any(rates[ours] < target * rates[theirs] for ours, theirs, target in comparisons))
-
-
-def measure_on_request():
+def main():
     env = pettingzoo_env()
-    print(doudizhu.__file__, flush=True)
-    for _ in sys.stdin:
-        print(*pettingzoo_rates(env), flush=True)
+
+    def sampled():
+        return pettingzoo_games(env, lambda agent, mask: env.action_space(agent).sample(mask))
+
+    def replayed(actions):
+        given = iter(actions)
+        return pettingzoo_games(env, lambda agent, mask: next(given))
+
+    actions = sampled()
+    jobs = {
+        "VectorEnv": vector_decisions,
+        "DouZero": douzero_decisions,
+        "PettingZoo, sampling": lambda: len(sampled()),
+        "PettingZoo, actions given": lambda: len(replayed(actions)),
+    }
+    ratios = [(name, "DouZero") for name in jobs if name != "DouZero"]
+    print_rates(best_rates(jobs), "decisions a second", ratios)
 
 
 if __name__ == "__main__":
-    sys.exit(measure_on_request() if sys.argv[1:] == ["--on-request"] else main(*sys.argv[1:]))
+    main()

@@ -1,6 +1,6 @@
 """Proves the GPU paths on this machine in a few minutes, and prints a table for docs/results.md.
 
-With `--device cpu` the same checks run small. Exits with 1 if one fails.
+On a CPU the same checks run small. Exits with 1 if one fails.
 """
 
 import argparse
@@ -10,7 +10,6 @@ import multiprocessing
 import os
 import subprocess
 import sys
-import tempfile
 import threading
 import time
 import traceback
@@ -19,12 +18,12 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 from doudizhu import DoudizhuError, ViewBatch, load_agent, read_records
 from doudizhu.cli.main import main as doudizhu
 from doudizhu.models.device import describe_device, pick_device
 from doudizhu.models.tensor_file import load_tensors
+from measuring import curves, print_header, print_row, scratch_folder
 
 FEW_TESTS = "checks=1 check_deals=10 final_deals=10 test_games=10 opponent=rules"
 METHODS = {
@@ -41,7 +40,6 @@ TIMED = {
 }
 SMALL_COMPACT = "model.width=8 model.depth=1 model.kicker_width=8 model.kicker_depth=1"
 SMALL_PAPER = "model.width=8 model.kicker_width=8 batch_size=32"
-GOALS = {"paper": "80 million an hour", "self-play": "1,000,000"}
 
 
 class Proof:
@@ -134,8 +132,7 @@ class Proof:
         else:
             rate = steps * config["batch_size"]
             speed = f"{rate:,.0f} samples a second, {rate * 3600 / 1e6:,.0f} million an hour"
-        goal = f" (goal on an H100: {GOALS[name]})" if name in GOALS and not self.is_small else ""
-        return f"{speed}{goal}; {busy}"
+        return f"{speed}; {busy}"
 
 
 def run(command):
@@ -147,11 +144,6 @@ def run(command):
     except SystemExit as exit_:
         if exit_.code:
             raise RuntimeError(f"doudizhu {command}: {exit_.code}") from None
-
-
-def curves(folder):
-    events = EventAccumulator(str(Path(folder, "tensorboard"))).Reload()
-    return {tag: events.Scalars(tag) for tag in events.Tags()["scalars"]}
 
 
 def checkpoint_step(folder):
@@ -194,7 +186,9 @@ def cpu_utilisation():
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--device", default="cuda", help="cuda, cuda:N, or cpu for a small run")
+    parser.add_argument(
+        "--device", default="auto", help="cuda, cuda:N, mps, or cpu for a small run"
+    )
     try:
         device = pick_device(parser.parse_args().device)
     except DoudizhuError as error:
@@ -221,15 +215,13 @@ def main():
             traceback.print_exc()
             results[title], failures = f"FAILED: {str(error).partition(chr(10))[0]}", failures + 1
     print(f"\n{describe_device(device)}, {os.cpu_count()} cores, torch {torch.__version__}:\n")
-    print("| Check | Result |\n|---|---|")
-    print(*(f"| {title} | {result} |" for title, result in results.items()), sep="\n")
+    print_header("Check", "Result")
+    for title, result in results.items():
+        print_row(title, result)
     print(f"\n{failures} of {len(checks)} failed, in {time.perf_counter() - started:.0f} s.")
     return int(failures > 0)
 
 
 if __name__ == "__main__":
-    with (
-        tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch,
-        contextlib.chdir(scratch),
-    ):
+    with scratch_folder() as scratch, contextlib.chdir(scratch):
         sys.exit(main())

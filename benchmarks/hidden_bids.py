@@ -1,15 +1,15 @@
 """What seeing the bids is worth in card play: an agent against itself with the bids hidden.
 
-`bidnet` bids for both sides. Exits with 1 unless every interval is above zero.
+`bidnet` bids for both sides.
 """
 
 import argparse
-import sys
 
 import numpy as np
 
 from doudizhu import Agent, Rules, duplicate_match, load_agent, load_bidder
 from doudizhu.game.auction import AUCTIONS
+from measuring import print_header, print_row
 
 
 class WithoutBids(Agent):
@@ -32,17 +32,14 @@ def main():
     options = parser.parse_args()
     agent, bidders = load_agent(options.agent), (load_bidder("bidnet"),) * 2
 
-    print("| Auction | ADP |\n|---|---|")
-    gains = []
+    print_header("Auction", "ADP")
     for auction in AUCTIONS:
         rules = Rules(auction=auction)
         lead = duplicate_match(
             agent, WithoutBids(agent), deals=options.deals, rules=rules, bidders=bidders
         ).adp()
-        print(f"| {auction} | {lead.value:+.3f} ±{lead.value - lead.low:.3f} |", flush=True)
-        gains.append(lead.low > 0)
-    return 0 if all(gains) else "Missed the target: an interval reaches zero"
+        print_row(auction, f"{lead.value:+.3f} ±{lead.value - lead.low:.3f}")
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

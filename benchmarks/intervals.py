@@ -13,6 +13,7 @@ from doudizhu.arena.ratings import ratings
 from doudizhu.arena.result import ROLES, Difference, MatchResult
 from doudizhu.arena.sprt import BETTER, UNDECIDED, Sprt
 from doudizhu.support.jit import Ints
+from measuring import print_header, print_row
 
 MATCHES, CAP, BATCH = 10_000, 100_000, 500
 SIZES, SAMPLES, ROUND_ROBINS = (2, 8, 30, 300, 2000), 4000, 400
@@ -30,7 +31,7 @@ Source = MatchResult | Difference
 
 def sequential_tests(rng: np.random.Generator) -> None:
     """`decisive` is the share of deals in which one side wins both games."""
-    print("| Decisive deals | True WP | better | undecided | Mean deals | WP covered |")
+    print_header("Decisive deals", "True WP", "better", "undecided", "Mean deals", "WP covered")
     for decisive in (0.05, 0.2, 0.5):
         for wp in (0.50, 0.51, 0.52):
             edge = 2 * wp - 1
@@ -47,8 +48,8 @@ def sequential_tests(rng: np.random.Generator) -> None:
                 verdicts = test.verdict == BETTER, test.verdict == UNDECIDED
                 tests.append((*verdicts, test.deals, low <= wp <= high))
             better, undecided, deals, covered = np.mean(tests, axis=0)
-            rates = f"{better:.1%} | {undecided:.1%} | {deals:,.0f} | {covered:.1%}"
-            print(f"| {decisive:.0%} | {wp:.2f} | {rates} |")
+            rates = f"{better:.1%}", f"{undecided:.1%}", f"{deals:,.0f}", f"{covered:.1%}"
+            print_row(f"{decisive:.0%}", f"{wp:.2f}", *rates)
 
 
 def long_match(agent: str, opponent: str, auction: str | None = None) -> MatchResult:
@@ -81,7 +82,7 @@ def match_intervals(rng: np.random.Generator) -> None:
         matches = (long_match(team, "rules", auction) for team in teams)
         wholes[f"A paired difference{f', {auction}' * bool(auction)}"] = Difference(*matches)
     print("Coverage of WP / ADP, the worst of overall and each role")
-    print("| Match | True WP |", " | ".join(f"{size:,} deals" for size in SIZES), "|")
+    print_header("Match", "True WP", *(f"{size:,} deals" for size in SIZES))
     for name, whole in wholes.items():
         truth, cells = figures(whole)[..., 0], []
         for size in SIZES:
@@ -89,7 +90,7 @@ def match_intervals(rng: np.random.Generator) -> None:
             _, low, high = np.moveaxis([figures(part(whole, one)) for one in samples], -1, 0)
             covered = ((low <= truth) & (truth <= high)).sum(axis=0) / (~np.isnan(low)).sum(axis=0)
             cells.append(" / ".join(f"{share:.1%}" for share in covered.min(axis=1)))
-        print(f"| {name} | {truth[0, 0]:.3f} |", " | ".join(cells), "|")
+        print_row(name, f"{truth[0, 0]:.3f}", *cells)
 
 
 def rating_intervals(rng: np.random.Generator) -> None:

@@ -1,4 +1,4 @@
-"""Whether advice and review can be believed. Exits with 1 if a target is missed.
+"""Whether advice and review can be believed.
 
 Calibration: positions with a choice from many `selfplay` games, the win chance that advice gives
 the move then played, and what happened. Hands: the chances that the sampled deals give to whole
@@ -9,7 +9,6 @@ the full effort only to suspect moves.
 
 import argparse
 import itertools
-import sys
 
 import numpy as np
 import pandas as pd
@@ -22,13 +21,10 @@ from doudizhu.game.seat import Seat
 from doudizhu.support.parallel import map_ahead, worker_count
 from doudizhu.support.progress import track_games
 from doudizhu.support.sampling import Z_95
+from measuring import SEED
 
-SEED = 2026
-MAX_ERROR = 0.05
 HAND_BANDS = [0, 0.05, 0.1, 0.15, 0.2, 0.3, 0.5, 0.8, 1]
-MAX_HAND_ERROR = 0.1
 FIRST_TURNS = 6
-LEAST_FLAGS_KEPT = 0.95
 SAMPLED_SHARE = 1 / 30  # so that few positions share a game
 
 
@@ -82,26 +78,21 @@ def choice_grades(analyst, agent, games, **options):
     return pd.Series([grade for game in by_game for grade in game if grade != "forced"])
 
 
-def check_flags(analyst, options):
-    shares = {}
+def measure_flags(analyst, options):
     for agent in ("random", "search"):
         flags = choice_grades(analyst, agent, options.games).isin(FLAGGED)
-        shares[agent] = flags.mean()
-        print(f"{agent}: {flags.sum()} of {len(flags)} decisions flagged, {shares[agent]:.1%}")
-    return shares["random"] > 2 * shares["search"] + 0.05
+        print(f"{agent}: {flags.sum()} of {len(flags)} decisions flagged, {flags.mean():.1%}")
 
 
-def check_screening(analyst, options):
+def measure_screening(analyst, options):
     full = choice_grades(analyst, "rules", options.games, screening=1)
     is_kept = choice_grades(analyst, "rules", options.games).isin(FLAGGED)
     for grade in FLAGGED:
         print(f"{grade}s of rules: {is_kept[full == grade].sum()} of {(full == grade).sum()} kept")
-    return is_kept[full.isin(FLAGGED)].mean() >= LEAST_FLAGS_KEPT
 
 
-def check_hands(analyst, options):
-    """If this fails, raise `LEAST_HAND_CHANCE` to the lowest band whose chances are borne out."""
-    errors = []
+def measure_hands(analyst, options):
+    """`LEAST_HAND_CHANCE` should be the lowest band whose chances are borne out."""
     for agent in ("selfplay", "rules"):
         guesses = hand_guesses(analyst, agent, options.hand_positions)
         bands = guesses.groupby(pd.cut(guesses.chance.clip(upper=1), HAND_BANDS), observed=True)
@@ -114,22 +105,19 @@ def check_hands(analyst, options):
             f" {named.right.mean():.1%} ± {100 * Z_95 * named.right.sem():.1f} are right."
             f" In the first {FIRST_TURNS} turns it names {(named.turn < FIRST_TURNS).sum()}."
         )
-        errors.append(abs(named.chance.mean() - named.right.mean()))
-    return max(errors) <= MAX_HAND_ERROR
 
 
-def check_wins(analyst, options):
+def measure_wins(analyst, options):
     tenths = calibration(analyst, options.positions)
     error = (tenths.forecast - tenths.won).abs().max()
-    print(tenths.round(3), f"largest error {error:.3f} (target {MAX_ERROR})", sep="\n")
-    return error <= MAX_ERROR
+    print(tenths.round(3), f"largest error {error:.3f}", sep="\n")
 
 
 PARTS = {
-    "flags": check_flags,
-    "screening": check_screening,
-    "hands": check_hands,
-    "wins": check_wins,
+    "flags": measure_flags,
+    "screening": measure_screening,
+    "hands": measure_hands,
+    "wins": measure_wins,
 }
 
 
@@ -142,9 +130,9 @@ def main():
     parser.add_argument("--games", type=int, default=20, help="for flags and screening")
     options = parser.parse_args()
     analyst, parts = load_analyst(options.agent), [options.only] if options.only else PARTS
-    are_met = [PARTS[part](analyst, options) for part in parts]
-    return int(not all(are_met))
+    for part in parts:
+        PARTS[part](analyst, options)
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

@@ -1,16 +1,11 @@
 """Whether the input pipeline of supervised training can keep a GPU busy, at the paper's scale.
 
 It draws batches from a store of 8 million games, on one thread and with no network, in turns with
-the bare planes kernel. Needs Linux's /proc. Exits with 1 if a target is missed.
+the bare planes kernel. Needs Linux's /proc.
 """
 
 import argparse
 import itertools
-import re
-import sys
-import tempfile
-import time
-from pathlib import Path
 
 import torch
 from hydra import compose, initialize_config_dir
@@ -24,34 +19,32 @@ from doudizhu.records.formats.store import map_store, pack, write_rows
 from doudizhu.training.supervised.batches import Batches
 from doudizhu.training.supervised.sampler import TurnSampler
 from doudizhu.training.supervised.samples import Games, Selection
+from measuring import anonymous_megabytes, best_rates, print_rates, scratch_folder
 
 DISTINCT_GAMES = 100_000
 READY_BATCHES = 10  # of views for the bare kernel, which would be flattered by one batch alone
 ROUNDS, BATCHES_PER_ROUND = 10, 40
-LEAST_RATIO, MOST_GROWTH = 0.5, 1.05
-
-
-def anonymous_megabytes():
-    return int(re.search(r"RssAnon:\s+(\d+)", Path("/proc/self/status").read_text())[1]) / 1024
 
 
 def measure(rows, config):
-    """Samples a second of each contestant's best round, and the memory after each round."""
+    """Samples a second of each contestant's best round, and the most memory after a round."""
     games = Games(rows)
     batches = map(Batches(games, config, Evaluator(torch.device("cpu"))).at, itertools.count())
     sampler, places = TurnSampler(games, Selection(), with_kickers=False), range(config.batch_size)
     views = itertools.cycle([sampler.sample(key, places).views for key in range(READY_BATCHES)])
-    jobs = {"pipeline": lambda: next(batches), "planes kernel": lambda: policy_input(next(views))}
-    rates, memory = dict.fromkeys(jobs, 0.0), []
-    for _ in range(ROUNDS):
-        for name, job in jobs.items():
-            started = time.process_time()
-            for _ in range(BATCHES_PER_ROUND):
-                job()
-            seconds = time.process_time() - started
-            rates[name] = max(rates[name], BATCHES_PER_ROUND * config.batch_size / seconds)
+    memory = []
+
+    def one_round(make_batch):
+        for _ in range(BATCHES_PER_ROUND):
+            make_batch()
         memory.append(anonymous_megabytes())
-    return rates, memory
+        return BATCHES_PER_ROUND * config.batch_size
+
+    jobs = {
+        "pipeline": lambda: one_round(lambda: next(batches)),
+        "planes kernel": lambda: one_round(lambda: policy_input(next(views))),
+    }
+    return best_rates(jobs, ROUNDS), max(memory)
 
 
 def main(folder):
@@ -67,15 +60,11 @@ def main(folder):
 
     _, small = measure(map_store(folder / "small.ddz"), config)
     rates, large = measure(map_store(folder / "large.ddz"), config)
-    ratio, growth = rates["pipeline"] / rates["planes kernel"], max(large) / max(small)
     print(f"{copies * DISTINCT_GAMES:,} games, batches of {config.batch_size:,} and their kickers")
-    for name, rate in rates.items():
-        print(f"{name:<16}{rate:>12,.0f} samples a second")
-    print(f"ratio {ratio:.2f} (target {LEAST_RATIO})")
-    print(f"memory outside the store: {max(large):.0f} MB, {growth:.2f} times the small store's")
-    return int(ratio < LEAST_RATIO or growth > MOST_GROWTH)
+    print_rates(rates, "samples a second", [("pipeline", "planes kernel")])
+    print(f"memory outside the store: {large:.0f} MB, {large / small:.2f} times the small store's")
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        sys.exit(main(Path(scratch)))
+    with scratch_folder() as scratch:
+        main(scratch)

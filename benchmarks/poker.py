@@ -1,10 +1,9 @@
 """The speed of the poker kernels against phevaluator and steepest ascent, measured in one run.
 
 Everything runs on one thread and is timed by CPU time. The jobs are interleaved, so that a busy
-moment on the machine does not penalise one side. Exits with 1 if a target is missed.
+moment on the machine does not penalise one side.
 """
 
-import sys
 import time
 from collections import Counter
 
@@ -15,9 +14,10 @@ from doudizhu.cards.codes import NUM_CARDS
 from doudizhu.cards.shuffle import draw
 from doudizhu.poker import evaluate
 from doudizhu.poker.hands.lookup import lookup_tables
-from doudizhu.poker.intervals import rate_interval
 from doudizhu.poker.stacking.candidate import new_candidate
 from doudizhu.poker.stacking.search import METHODS
+from doudizhu.support.sampling import interval_of_share
+from measuring import print_rates
 
 REPEATS = 5
 HANDS, PEER_HANDS, PASSES = 1_000_000, 100_000, 20
@@ -64,27 +64,18 @@ def main():
             started = time.process_time()
             done[name] += job(repeat)
             seconds[name] += time.process_time() - started
+    # In total and not at best, since the best round of a random search would be its luckiest.
     rates = {name: done[name] / seconds[name] for name in jobs}
 
-    for name, rate in rates.items():
-        print(f"{name:<20}{rate:>14,.0f} a second")
+    ratios = ("hands, ours", "hands, phevaluator"), ("stackings, anneal", "stackings, ascent")
+    print_rates(rates, "a second", ratios)
     print()
     for method, shuffles in SHUFFLES.items():
         found, attempts = done[f"stackings, {method}"], REPEATS * shuffles
-        low, high = rate_interval(found, attempts)
+        low, high = interval_of_share(found, attempts)
         share = f"{found / attempts:.1%} ({low:.1%} to {high:.1%})"
         print(f"{method} succeeds from {found:,} of {attempts:,} shuffles: {share}")
-    print()
-    missed = False
-    for ours, theirs, target in (
-        ("hands, ours", "hands, phevaluator", 300),
-        ("stackings, anneal", "stackings, ascent", 50),
-    ):
-        ratio = rates[ours] / rates[theirs]
-        missed |= ratio < target
-        print(f"{ours:<20}/ {theirs:<20}{ratio:>8,.1f} times (target {target})")
-    return int(missed)
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

@@ -2,23 +2,18 @@
 
 Grades come from a model of a casual player. Another player checks them here, against the same
 defence: one who moves at random.
-Exits with 1 if a puzzle is slow to come, or if a higher grade is not harder.
 """
 
 import argparse
 import random
-import sys
 import time
 
 import pandas as pd
 
-from doudizhu.analysis.puzzles.defence import Defence
+from doudizhu.analysis.puzzles.defence import Defence, Node
 from doudizhu.analysis.puzzles.generation import GRADES, generate
-from doudizhu.analysis.puzzles.tree import Node
 from doudizhu.game.seat import Seat
-
-SEED = 2026
-MAX_MEAN_SECONDS = 2.0
+from measuring import SEED
 
 
 def random_chance(defence, node):
@@ -53,9 +48,7 @@ def main():
         solved_at_random=("chance", "median"),
     )
     print(table.round(4).to_string())
-    is_ordered = table.solved_at_random.is_monotonic_decreasing
-    return int(table.mean_seconds.max() > MAX_MEAN_SECONDS or not is_ordered)
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

@@ -1,30 +1,24 @@
 """Reading speed for each format, or with `--sql` the time and memory of a million games by a query.
 
-The text format is compared with the last release, which is taken from git. Speeds of formats are in
-CPU time. `--sql` takes about five minutes and 4 GB of disk. Needs Linux.
+Speeds of formats are in CPU time. `--sql` takes about five minutes and 4 GB of disk. Needs Linux.
 """
 
+import argparse
 import csv
-import io
 import json
-import os
 import random
 import re
 import subprocess
 import sys
-import tarfile
-import tempfile
 import time
-from pathlib import Path
 
 import duckdb
 import openpyxl
 
 from doudizhu import State, write_records
 from doudizhu.arena.generate import generate_games
+from measuring import DOUDIZHU, ROOT, scratch_folder
 
-ROOT = Path(__file__).parents[1]
-RELEASE = "fc490a1"
 GAMES, TEXT_GAMES, QUERIED_GAMES = 10_000, 100_000, 1_000_000
 NUMBERS = dict(zip("3456789TJQKA2SB", [*range(3, 15), 17, 20, 30], strict=True))
 JOKERS = {"S": "小王", "B": "大王"}
@@ -136,10 +130,8 @@ def write_tables(records, folder):
     return ["letters.csv", "suits.csv", "numbers.jsonl", "suits.parquet", "suits.xlsx"]
 
 
-def speed(path, games=GAMES, code=ROOT):
-    command = [sys.executable, "-c", TIMED_READ, path]
-    environment = os.environ | {"PYTHONPATH": str(code)}
-    valid, rate = subprocess.check_output(command, cwd=code, env=environment).split()
+def speed(path, games=GAMES):
+    valid, rate = subprocess.check_output([sys.executable, "-c", TIMED_READ, path]).split()
     if int(valid) != games:
         sys.exit(f"{path.name}: only {int(valid):,} games are valid")
     return float(rate)
@@ -148,17 +140,11 @@ def speed(path, games=GAMES, code=ROOT):
 def measure_formats(folder):
     records = list(generate_games("rules", TEXT_GAMES, seed=0))
     write_records(records, text := folder / "games.txt")
-    archive = subprocess.check_output(["git", "archive", RELEASE, "doudizhu"], cwd=ROOT)
-    with tarfile.open(fileobj=io.BytesIO(archive)) as files:
-        files.extractall(folder / "released", filter="data")
-    pairs = [
-        [speed(text, TEXT_GAMES, code) for code in (ROOT, folder / "released")] for _ in range(3)
-    ]
-    now, released = map(max, zip(*pairs, strict=True))
-    print(f"{text.name:<15}{now:>8,.0f} games a second, {now / released:.2f} times the release's")
+    text_rate = max(speed(text, TEXT_GAMES) for _ in range(3))
+    print(f"{text.name:<15}{text_rate:>8,.0f} games a second")
     for name in write_tables(records[:GAMES], folder):
         rate = speed(folder / name)
-        print(f"{name:<15}{rate:>8,.0f} games a second, {rate / now:.2f} times the text's")
+        print(f"{name:<15}{rate:>8,.0f} games a second, {rate / text_rate:.2f} times the text's")
 
 
 def write_logs(folder):
@@ -201,7 +187,7 @@ def measure_query(folder):
         "subprocess.run(sys.argv[1:], check=True);"
         "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
     )
-    command = [sys.executable, "-c", measure, sys.executable, "-m", "doudizhu", *arguments]
+    command = [sys.executable, "-c", measure, *DOUDIZHU, *arguments]
     start = time.perf_counter()
     said, peak = subprocess.check_output(command, cwd=folder, text=True).splitlines()
     rate = QUERIED_GAMES / (time.perf_counter() - start)
@@ -212,5 +198,8 @@ def measure_query(folder):
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        (measure_query if "--sql" in sys.argv else measure_formats)(Path(scratch))
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--sql", action="store_true")
+    measure = measure_query if parser.parse_args().sql else measure_formats
+    with scratch_folder() as scratch:
+        measure(scratch)

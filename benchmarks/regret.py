@@ -30,6 +30,7 @@ from doudizhu.roster.loading import load_selfplay
 from doudizhu.roster.specs import Weights
 from doudizhu.support.jit import Ints, Rows
 from doudizhu.support.sampling import Z_95, Floats
+from measuring import print_header, print_row
 
 
 class Positions(NamedTuple):
@@ -78,13 +79,12 @@ def measures(model: SelfPlayModel, positions: Positions) -> Floats:
     return np.stack([100 * regret / 2, loss / np.bincount(games).mean()], axis=1)
 
 
-def row(name: str, own: Floats, judges: Floats) -> str:
+def print_measures(name: str, own: Floats, judges: Floats) -> None:
     means, change = own.mean(axis=0), own - judges
     changes, margins = change.mean(axis=0), Z_95 * change.std(axis=0) / len(change) ** 0.5
-    return (
-        f"| {name} | {means[0]:.2f} | {changes[0]:+.2f} ±{margins[0]:.2f}"
-        f" | {means[1]:.4f} | {changes[1]:+.4f} ±{margins[1]:.4f} |"
-    )
+    regret = f"{means[0]:.2f}", f"{changes[0]:+.2f} ±{margins[0]:.2f}"
+    loss = f"{means[1]:.4f}", f"{changes[1]:+.4f} ±{margins[1]:.4f}"
+    print_row(name, *regret, *loss)
 
 
 def main() -> None:
@@ -100,13 +100,11 @@ def main() -> None:
         parser.error(str(error))
     positions = fixed_positions(judge, arguments.games, arguments.seed)
     judges = measures(judge, positions)
-    print(
-        "| Weights | Regret, points a side | Less the judge's | Critic's loss | Less the judge's |"
-    )
-    print("|---|---|---|---|---|")
-    print(row(arguments.judge, judges, judges))
+    less = "Less the judge's"
+    print_header("Weights", "Regret, points a side", less, "Critic's loss", less)
+    print_measures(arguments.judge, judges, judges)
     for name, model in zip(arguments.weights, models, strict=True):
-        print(row(name, measures(model, positions), judges))
+        print_measures(name, measures(model, positions), judges)
 
 
 if __name__ == "__main__":

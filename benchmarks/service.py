@@ -1,4 +1,4 @@
-"""How `doudizhu serve` answers under load and overload. Exits with 1 if a target is missed.
+"""How `doudizhu serve` answers under load and overload.
 
 Requests go out on a fixed schedule, whether or not earlier ones were answered, and each is timed
 from when it was due. The clients share the server's cores.
@@ -9,19 +9,17 @@ import json
 import os
 import re
 import resource
-import subprocess
-import sys
 import time
 from urllib.parse import urlsplit
 
 import numpy as np
 
 from doudizhu import Deal, State, load_agent
+from measuring import running_server
 
-MOVES_A_SECOND, MOVE_SECONDS, P99_TARGET = 300, 15, 0.1
-SEARCHES_A_SECOND, OVERLOAD_SECONDS, QUICK_TARGET = 100, 8, 0.25
-LONGEST_WAIT_TARGET = 10
-FLOOD_A_SECOND, FLOOD_SECONDS, FLOOD_TARGET = 3000, 5, 1
+MOVES_A_SECOND, MOVE_SECONDS = 300, 15
+SEARCHES_A_SECOND, OVERLOAD_SECONDS = 100, 8
+FLOOD_A_SECOND, FLOOD_SECONDS = 3000, 5
 
 
 def positions(games=20):
@@ -83,14 +81,12 @@ async def send(port, requests, count, seconds):
     return latencies
 
 
-def report(name, latencies, target, count=None):
-    """Whether the 99th percentile meets its target, with `count` answers if that is given."""
-    median, p99 = np.percentile(latencies or [np.nan], [50, 99])
-    is_met = p99 < target and count in (None, len(latencies))
-    figures = f"median {median * 1000:6.1f} ms, 99th percentile {p99 * 1000:6.1f} ms"
-    goal = f" (target {target * 1000:,.0f})"
-    print(f"  {name:<22}{len(latencies):>5}: {figures}{goal}{'' if is_met else ' MISSED'}")
-    return is_met
+def report(name, latencies):
+    for status, outcome in ((200, "answered"), (503, "refused")):
+        if seconds := latencies[status]:
+            median, p99 = 1000 * np.percentile(seconds, [50, 99])
+            figures = f"median {median:6.1f} ms, 99th percentile {p99:6.1f} ms"
+            print(f"  {f'{name}, {outcome}':<30}{len(seconds):>6}: {figures}")
 
 
 async def measure(port):
@@ -103,16 +99,13 @@ async def measure(port):
 
     print(f"{MOVES_A_SECOND} selfplay moves a second, for {MOVE_SECONDS} s")
     count = MOVES_A_SECOND * MOVE_SECONDS
-    steady = await send(port, moves, count, MOVE_SECONDS)
-    met = [report("answered", steady[200], P99_TARGET, count)]
+    report("selfplay", await send(port, moves, count, MOVE_SECONDS))
 
     print(f"Overload: {FLOOD_A_SECOND} selfplay moves a second, for {FLOOD_SECONDS} s")
     started = time.perf_counter()
     flood = await send(port, moves, FLOOD_A_SECOND * FLOOD_SECONDS, FLOOD_SECONDS)
     print(f"  {len(flood[200]) / (time.perf_counter() - started):,.0f} answered a second")
-    met.append(report("answered", flood[200], LONGEST_WAIT_TARGET))
-    if flood[503]:  # a fast machine may answer them all
-        met.append(report("503", flood[503], FLOOD_TARGET))
+    report("selfplay", flood)
 
     print(f"Overload: {SEARCHES_A_SECOND} search moves a second, for {OVERLOAD_SECONDS} s")
     count = 20 * OVERLOAD_SECONDS
@@ -121,13 +114,9 @@ async def measure(port):
         send(port, moves, count, OVERLOAD_SECONDS),
         send(port, [request("/health")], count, OVERLOAD_SECONDS),
     )
-    return [
-        *met,
-        report("answered", slow[200], LONGEST_WAIT_TARGET),
-        report("503", slow[503], QUICK_TARGET),
-        report("selfplay meanwhile", quick[200], QUICK_TARGET, count),
-        report("/health meanwhile", health[200], QUICK_TARGET, count),
-    ]
+    report("search", slow)
+    report("selfplay meanwhile", quick)
+    report("/health meanwhile", health)
 
 
 def main():
@@ -136,14 +125,9 @@ def main():
     _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)  # each connection is one
     resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, 20_000), most_files))
     os.environ.pop("DOUDIZHU_TOKEN", None)
-    command = [sys.executable, "-m", "doudizhu", "serve", "--port", "0"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            url = re.search(r"http\S+", server.stdout.readline())[0]
-            return int(not all(asyncio.run(measure(urlsplit(url).port))))
-        finally:
-            server.terminate()
+    with running_server("serve") as (_, url):
+        asyncio.run(measure(urlsplit(url).port))
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

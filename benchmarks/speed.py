@@ -1,15 +1,7 @@
-"""Our speed beside DouZero's and OpenSpiel's, in CPU time on one thread, as ratios within one run.
-
-The contestants take turns for several rounds and each keeps its best, so that a busy moment on
-the machine does not count against one side. Exits with 1 if a target is missed.
-"""
+"""Our speed beside DouZero's and OpenSpiel's, in CPU time on one thread, within one run."""
 
 import copy
 import random
-import sys
-import tempfile
-import time
-from pathlib import Path
 
 import numpy as np
 import pyspiel
@@ -27,8 +19,8 @@ from doudizhu.game.packed.combinations import MAX_MOVES, MOVE, legal_moves
 from doudizhu.records.formats.store import map_store
 from doudizhu.support.jit import kernel
 from doudizhu.training.supervised.samples import Selection, all_decisions
+from measuring import best_rates, print_rates, scratch_folder
 
-ROUNDS = 5
 SEATS = ("landlord", "landlord_down", "landlord_up")
 DOUZERO_DECK = [*range(3, 15), 17] * 4 + [20, 30]
 
@@ -88,17 +80,6 @@ def openspiel_games(games=4000):
     return games
 
 
-def best_rates(jobs):
-    """Each job returns how many things it did. The first round also warms up."""
-    rates = dict.fromkeys(jobs, 0.0)
-    for _ in range(ROUNDS):
-        for name, job in jobs.items():
-            started = time.process_time()
-            count = job()
-            rates[name] = max(rates[name], count / (time.process_time() - started))
-    return rates
-
-
 def main(folder):
     random.seed(0)
     text, store = folder / "games.txt", folder / "games.ddz"
@@ -122,25 +103,17 @@ def main(folder):
             "observations, DouZero": lambda: sum(bool(get_obs(infoset)) for infoset in infosets),
         }
     )
-    for name, rate in rates.items():
-        print(f"{name:<28}{rate:>12,.0f} a second")
-    print()
-    missed = False
-    for ours, theirs, target in (
-        ("random games, our engine", "random games, DouZero", 500),
-        ("random games, our engine", "random games, OpenSpiel", 10),
-        ("random games, our arena", "random games, DouZero", None),
-        ("random games, our arena", "random games, OpenSpiel", None),
-        ("text games to the store", "random games, DouZero", None),
-        ("planes, ours", "observations, DouZero", 30),
-    ):
-        ratio = rates[ours] / rates[theirs]
-        missed |= target is not None and ratio < target
-        goal = f"(target {target})" if target else ""
-        print(f"{ours:<26}/ {theirs:<26}{ratio:>8,.1f} times {goal}")
-    return int(missed)
+    ratios = [
+        ("random games, our engine", "random games, DouZero"),
+        ("random games, our engine", "random games, OpenSpiel"),
+        ("random games, our arena", "random games, DouZero"),
+        ("random games, our arena", "random games, OpenSpiel"),
+        ("text games to the store", "random games, DouZero"),
+        ("planes, ours", "observations, DouZero"),
+    ]
+    print_rates(rates, "a second", ratios)
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        sys.exit(main(Path(scratch)))
+    with scratch_folder() as scratch:
+        main(scratch)

@@ -2,15 +2,13 @@
 
 import os
 import subprocess
-import sys
-import tempfile
 import time
-from pathlib import Path
 
-GAMES = Path(__file__).parents[1] / "data" / "deeprocket.txt"
+from measuring import DOUDIZHU, PAPER_GAMES, scratch_folder
+
 COMMANDS = {
     "--help": ["--help"],
-    "records check": ["records", "check", GAMES],
+    "records check": ["records", "check", PAPER_GAMES],
     "play": ["play", "--terminal", "--role", "up", "--seed", "0"],
     "train (one step)": ["train", "games=100", "steps=1", "check_deals=2", "final_deals=2"],
 }
@@ -19,9 +17,9 @@ COMMANDS = {
 def seconds(arguments, folder):
     started = time.perf_counter()
     subprocess.run(
-        [sys.executable, "-m", "doudizhu", *arguments],
+        [*DOUDIZHU, *arguments],
         cwd=folder,
-        env=os.environ | {"DOUDIZHU_CACHE": folder},
+        env=os.environ | {"DOUDIZHU_CACHE": str(folder)},
         input=b"",
         capture_output=True,
         check=True,
@@ -31,6 +29,6 @@ def seconds(arguments, folder):
 
 if __name__ == "__main__":
     for name, arguments in COMMANDS.items():
-        with tempfile.TemporaryDirectory() as scratch:
+        with scratch_folder() as scratch:
             first, later = seconds(arguments, scratch), seconds(arguments, scratch)
         print(f"{name:<18}first {first:>5.1f} s, later {later:>5.1f} s")

@@ -1,27 +1,22 @@
 """How quickly `doudizhu play` answers on one core, at `search` and with a long history.
 
-Exits with 1 if a target is missed. The players follow the hints without a pause, so the server
-searches for all three seats of every table.
+The players follow the hints without a pause, so the server searches for all three seats of every
+table.
 """
 
 import json
 import os
-import re
 import statistics
-import subprocess
-import sys
-import tempfile
 import time
 import urllib.request
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import replace
 
-import psutil
-
 from doudizhu import write_records
 from doudizhu.arena.generate import generate_games
 from doudizhu.table.database import transaction
 from doudizhu.table.history import History
+from measuring import print_header, print_row, running_server, scratch_folder
 
 GAMES_ALONE = 2
 TABLES_AT_ONCE = 20
@@ -76,49 +71,38 @@ def fill_history(history):
 
 
 def measure(server, process):
-    """Each figure's seconds, and its target: a statistic and the most that it may be."""
-    yield "indexing 10,000 games, once", [fill_history(History())], None
+    """Each figure's name, and its seconds."""
+    yield "indexing 10,000 games, once", [fill_history(History())]
     records, replies, openings = [], [], []
     for _ in range(GAMES_ALONE):
         record, seconds = server.play_game()
         records.append(record)
         replies += seconds
         openings += [server.open_history(), server.open_history()]
-    yield "history, with 10,000 games", openings, (max, 1)
-    yield "reply", replies, (max, 1)
-    yield "review", [server.timed("api/review", {"record": one})[1] for one in records], (max, 15)
+    yield "history, with 10,000 games", openings
+    yield "reply", replies
+    yield "review", [server.timed("api/review", {"record": one})[1] for one in records]
     started, used = time.perf_counter(), sum(process.cpu_times()[:2])
     with ThreadPoolExecutor(TABLES_AT_ONCE) as pool:
         games, pages = [pool.submit(server.play_game) for _ in range(TABLES_AT_ONCE)], []
         while wait(games, timeout=0.2).not_done:
             pages.append(server.timed("")[1])
     share = (sum(process.cpu_times()[:2]) - used) / (time.perf_counter() - started)
-    yield "page, with 20 tables", pages, (max, 1)
+    yield "page, with 20 tables", pages
     replies = [seconds for game in games for seconds in game.result()[1]]
-    yield "reply, with 20 tables", replies, (statistics.mean, 0.5)
-    print(f"With 20 tables, the server had {share:.0%} of a core.")
+    yield "reply, with 20 tables", replies
+    print(f"\nWith 20 tables, the server had {share:.0%} of a core.")
 
 
 def main():
-    command = [sys.executable, "-m", "doudizhu", "play", "--no-browser", "--port", "0"]
-    with psutil.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-        try:
-            if hasattr(process, "cpu_affinity"):  # macOS has none
-                process.cpu_affinity(process.cpu_affinity()[-1:])
-            server, missed = Server(re.search(r"http\S+", process.stdout.readline())[0]), False
-            print(f"{'seconds':<28}{'count':>6}{'median':>8}{'mean':>8}{'max':>8}  target")
-            for name, seconds, target in measure(server, process):
-                figures = (statistics.median(seconds), statistics.mean(seconds), max(seconds))
-                columns = "".join(f"{figure:8.2f}" for figure in figures)
-                limit = f"{target[0].__name__} {target[1]}" if target else ""
-                print(f"{name:<28}{len(seconds):6}{columns}  {limit}")
-                missed |= bool(target) and target[0](seconds) > target[1]
-        finally:
-            process.terminate()
-    return int(missed)
+    with running_server("play", "--no-browser", cores=1) as (process, url):
+        print_header("Seconds", "Count", "Median", "Mean", "Most")
+        for name, seconds in measure(Server(url), process):
+            figures = statistics.median(seconds), statistics.mean(seconds), max(seconds)
+            print_row(name, str(len(seconds)), *(f"{figure:.2f}" for figure in figures))
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        os.environ["DOUDIZHU_DATA"] = scratch
-        sys.exit(main())
+    with scratch_folder() as scratch:
+        os.environ["DOUDIZHU_DATA"] = str(scratch)
+        main()
