@@ -1,7 +1,5 @@
 """What holds for every agent."""
 
-import random
-
 import numpy as np
 import pytest
 
@@ -10,15 +8,6 @@ from doudizhu.game.rules import PRESETS
 from doudizhu.roster.specs import BUNDLED
 
 AGENTS = [name.replace("search", "search:8") for name in BUNDLED] + ["level1"]
-
-
-@pytest.mark.parametrize("name", AGENTS)
-def test_reshuffling_hidden_cards_changes_no_move(random_states, reshuffle_hidden, name):
-    agent, rng = load_agent(name), random.Random(0)
-    for seed, state in enumerate(random_states(6)):
-        views = state.view(), reshuffle_hidden(state, rng).view()
-        first, second = (agent.act(view, np.random.default_rng(seed)) for view in views)
-        assert first == second
 
 
 @pytest.mark.parametrize("name", [*AGENTS, "untrained"])

@@ -19,11 +19,11 @@ def test_low_precision_probabilities_are_near_the_exact_ones(monkeypatch, random
     assert not np.array_equal(low.log_probabilities, exact.log_probabilities)
 
 
-def test_views_in_a_batch_are_evaluated_as_they_are_alone(monkeypatch, random_states):
-    monkeypatch.setattr(evaluator, "_ROWS_PER_CALL", 7)
+def test_views_in_a_batch_are_evaluated_as_they_are_alone(random_states):
     policy, views = load_agent("selfplay"), [state.view() for state in random_states(1)]
     assert {len(view.legal_moves()) == 1 for view in views} == {True, False}
     alone = [policy.move_probabilities(ViewBatch.of(view)).log_probabilities for view in views]
-    together = policy.move_probabilities(ViewBatch.of(*views))
-    assert np.allclose(together.log_probabilities, np.concatenate(alone), atol=1e-3)
+    copies = 3000 // len(views)  # more than one call of the network takes
+    together = policy.move_probabilities(ViewBatch.of(*views * copies))
+    assert np.allclose(together.log_probabilities, np.concatenate(alone * copies), atol=1e-3)
     assert np.allclose(np.bincount(together.owners, np.exp(together.log_probabilities)), 1)

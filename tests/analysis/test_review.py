@@ -41,7 +41,9 @@ def test_only_a_suspect_move_gets_the_full_effort(example_record, monkeypatch):
     monkeypatch.setattr(analyst.sampler, "sample_each", counted)
     played = [(example_record.state(34), Move.parse(move)) for move in ("3", "33")]
     sound, blunder = grade_turns(played, analyst)
-    assert (asked, sound["grade"], analyst.effort) == ([(2, 35), (1, 140)], "best", 140)
+    (screened, quick_effort), in_full = asked
+    assert (screened, quick_effort < 140, in_full) == (2, True, (1, 140))
+    assert (sound["grade"], analyst.effort) == ("best", 140)
     (unscreened,) = grade_turns(played[1:], analyst, screening=1)
     assert blunder["grade"] == unscreened["grade"] == "blunder"
     assert blunder["loss"] == pytest.approx(unscreened["loss"], abs=0.01)

@@ -208,11 +208,15 @@ def test_the_fake_notices_a_wait_and_a_tensor_on_the_wrong_device():
     assert gpu.waits == {"item": 1, "copy": 1}
 
 
-def test_muon_takes_under_half_the_326_operations_of_a_loop_over_matrices(start):
-    method, learner = start("compact")
-    (muon,) = (optimizer for optimizer in learner._optimizers if isinstance(optimizer, Muon))
-    with FakeGpu() as gpu:
-        learner.step(partial(method.loss, learner.evaluator, next(method.batches(learner))))
-        before = gpu.operations
-        muon.step()
-    assert 0 < gpu.operations - before <= 326 / 2
+def test_muon_takes_no_more_operations_for_more_matrices_of_a_shape():
+    def operations(count):
+        matrices = [torch.ones(8, 4, device="meta", requires_grad=True) for _ in range(count)]
+        for matrix in matrices:
+            matrix.grad = torch.ones_like(matrix)
+        muon = Muon(matrices, weight_decay=0.1, dtype=torch.float32)
+        muon.step()  # the first makes each matrix's momentum
+        with FakeGpu() as gpu:
+            muon.step()
+        return gpu.operations
+
+    assert 0 < operations(2) == operations(20)

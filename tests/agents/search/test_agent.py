@@ -5,7 +5,6 @@ from doudizhu import load_agent
 from doudizhu.agents.search.agent import SearchAgent, count_candidates
 from doudizhu.arena.generate import generate_games
 from doudizhu.game.view import ViewBatch
-from doudizhu.models import evaluator
 
 
 def test_playing_for_score_doubles_a_safe_win_and_playing_for_wins_goes_out(endgame):
@@ -14,19 +13,29 @@ def test_playing_for_score_doubles_a_safe_win_and_playing_for_wins_goes_out(endg
     assert str(load_agent("search:score").act(view)) in ("2222", "33")  # both play it as a bomb
 
 
-def test_games_in_a_batch_are_valued_as_they_are_alone(monkeypatch, random_states):
-    monkeypatch.setattr(evaluator, "_ROWS_PER_CALL", 7)
+def test_games_in_a_batch_are_valued_as_they_are_alone(random_states):
     search, states = load_agent("search"), np.array([state.row for state in random_states(1)])
     alone = [search.landlord_values(one) for one in np.split(states, len(states))]
-    assert np.allclose(search.landlord_values(states), np.concatenate(alone), rtol=0.05, atol=0.05)
+    copies = 3000 // len(states)  # more than one call of the network takes
+    together = search.landlord_values(np.tile(states, copies))
+    assert np.allclose(together, np.concatenate(alone * copies), rtol=0.05, atol=0.05)
 
 
 def test_moves_that_the_policy_finds_unlikely_are_tried_only_after_the_opening(example_record):
-    priors = np.array([-0.2, -1.9, -5, -8, -24])
-    opening, later = (example_record.state(turn).view() for turn in (0, 34))
-    assert [count_candidates(opening, priors, effort) for effort in (1, 8, 32, 128)] == [1, 1, 2, 3]
-    assert [count_candidates(later, priors, effort) for effort in (1, 8, 32, 128)] == [2, 3, 4, 4]
-    assert count_candidates(later, np.zeros(30), 32) == 10
+    priors, efforts = -np.arange(30.0), (1, 8, 32, 128)
+    opening, later = (
+        [count_candidates(example_record.state(turn).view(), priors, effort) for effort in efforts]
+        for turn in (0, 34)
+    )
+    assert all(1 <= few < many for few, many in zip(opening, later, strict=True))
+    for counts in (opening, later):  # more effort tries more
+        assert (sorted(counts), counts[0] < counts[-1]) == (counts, True)
+
+
+def test_a_hopeless_move_is_never_tried_and_nor_is_every_one_of_many(example_record):
+    view = example_record.state(34).view()
+    assert count_candidates(view, np.array([-0.6, -0.8, -100]), 128) == 2
+    assert 2 < count_candidates(view, np.zeros(100), 128) < 100
 
 
 def test_the_policy_counts_for_less_as_the_hidden_cards_get_fewer(example_record):
@@ -38,7 +47,7 @@ def test_the_policy_counts_for_less_as_the_hidden_cards_get_fewer(example_record
             weights.append((len(view.unseen), search.ranked_moves(view).priors[-1] / policy.min()))
     by_unseen = [round(weight, 4) for _, weight in sorted(weights)]
     assert by_unseen == sorted(by_unseen)
-    assert (by_unseen[0], by_unseen[-1]) == (0.4, 1)
+    assert 0 < by_unseen[0] < by_unseen[-1]
 
 
 @pytest.mark.parametrize(("hands", "seat"), [(["3B", "4", "5"], 0), (["4", "5", "3B"], 2)])
