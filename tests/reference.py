@@ -19,7 +19,9 @@ def holds(hand, cards):
 
 
 def remove(hand, cards):
-    return ordered((Counter(hand) - Counter(cards)).elements())
+    for card in cards:
+        hand = hand.replace(card, "", 1)
+    return ordered(hand)
 
 
 def runs(shortest, longest):

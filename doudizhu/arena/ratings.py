@@ -13,7 +13,7 @@ _ELO_PER_LOGIT = 400 / math.log(10)
 _DRAWS = _MOST_BLOCKS = 2000
 _IMAGINED_DEALS = 0.25
 _LEAST_SHARE = 1e-6
-_NEWTON_STEPS = 30
+_MOST_NEWTON_STEPS, _NEGLIGIBLE_STEP = 30, 1e-9
 
 
 def ratings(results: Mapping[tuple[int, int], MatchResult]) -> list[Estimate]:
@@ -50,10 +50,13 @@ def _drawn_shares(wins: Ints) -> Floats:
 def _fit(shares: Floats, signs: Floats) -> Floats:
     """For each row of `shares`, the strengths whose differences are the likeliest log-odds."""
     strengths = np.zeros((len(shares), signs.shape[1]))
-    for _ in range(_NEWTON_STEPS):
+    for _ in range(_MOST_NEWTON_STEPS):
         expected = 1 / (1 + np.exp(-strengths @ signs.T))
         slope = (shares - expected) @ signs
         # Adding 1 everywhere pins the mean, which the games leave free.
         curvature = signs.T * (expected * (1 - expected))[:, None] @ signs + 1
-        strengths += np.linalg.solve(curvature, slope[..., None])[..., 0]
+        step = np.linalg.solve(curvature, slope[..., None])[..., 0]
+        strengths += step
+        if np.abs(step).max() < _NEGLIGIBLE_STEP:
+            break
     return strengths

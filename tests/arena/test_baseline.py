@@ -53,6 +53,7 @@ def test_its_intervals_cover_the_truth_95_times_in_100(auction):
     assert np.mean(covered, axis=0) == pytest.approx([0.95, 0.95], abs=0.02)
 
 
+@pytest.mark.usefixtures("undrawn_plots")
 def test_it_carries_on_with_the_auction_and_keeps_each_matchs_games(cli, tmp_path, monkeypatch):
     def play_or_stop(match, indices, play=Match.play):
         if match.sides[0].names[0] == "random":

@@ -11,6 +11,8 @@ from doudizhu.arena.deals import read_deals
 from doudizhu.arena.journal import Journal
 from doudizhu.records.options import ReadOptions
 
+pytestmark = pytest.mark.usefixtures("undrawn_plots")
+
 TABLE_8 = """NUMBER\tCARDS
 1\t334566789JJQQKASB;34456789TTKAAA222;345577889TTJQQKK2;69J
 2\t34445689TJQKKA22B;4555677889TJJQKA2;3336677899TTJQQK2;AAS

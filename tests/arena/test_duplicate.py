@@ -13,8 +13,11 @@ def test_an_agent_draws_with_itself_on_every_deal():
 
 @pytest.mark.parametrize("name", ["random", "deeprocket"])
 def test_the_result_depends_on_the_seed_and_not_on_the_workers(name):
+    agent = load_agent(name)
+    agent.deals_per_batch = 25
+
     def points(**options):
-        return duplicate_match(load_agent(name), load_agent("random"), deals=1100, **options).points
+        return duplicate_match(agent, load_agent("random"), deals=55, **options).points
 
     assert (points(workers=1) == points(workers=3)).all()
     assert (points(workers=1) != points(seed=1)).any()

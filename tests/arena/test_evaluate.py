@@ -48,6 +48,7 @@ def test_a_round_robin_holds_each_pairs_own_match(cli, tmp_path, fixture_dir):
 
 
 @pytest.mark.parametrize(("columns", "shown"), [(66, 12), (52, 0)])
+@pytest.mark.usefixtures("undrawn_plots")
 def test_a_narrow_terminal_gets_whole_figures_or_none(cli, monkeypatch, columns, shown):
     monkeypatch.setenv("COLUMNS", str(columns))
     screen = cli("evaluate", "agents=[random,greedy,rules,level1]", "deals=20").out

@@ -10,6 +10,8 @@ from doudizhu.arena.journal import Journal
 from doudizhu.arena.match import Match
 from doudizhu.models.weights import save_weights
 
+pytestmark = pytest.mark.usefixtures("undrawn_plots")
+
 IMPORTING_AGENT = """
 import early
 class Mine:
@@ -33,11 +35,12 @@ def test_an_interrupted_evaluation_carries_on_to_the_same_files(
         return play(match, indices)
 
     command, play, calls, stop_at = (
-        ["evaluate", players, "deals=1100", "workers=1"],
+        ["evaluate", players, "deals=110", "workers=1"],
         Match.play,
         [],
         0,
     )
+    monkeypatch.setattr(Match, "batch_size", 50)
     monkeypatch.setattr(Match, "play", play_or_stop)
     cli(*command, "out=whole")
     batches, calls, stop_at = len(calls), [], len(calls)

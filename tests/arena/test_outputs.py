@@ -31,6 +31,7 @@ def test_blocks_give_each_sides_results_as_landlord(cli, tmp_path):
 @pytest.mark.parametrize(
     ("agent", "weights"), [("greedy", []), ("rules+selfplay+rules", ["selfplay", "bidnet"])]
 )
+@pytest.mark.usefixtures("undrawn_plots")
 def test_the_result_names_the_weights_that_were_used(cli, tmp_path, agent, weights):
     cli("evaluate", f"agent={agent}", "auction=true", "deals=2", "device=cpu", "out=m")
     result = json.loads((tmp_path / "m" / "result.json").read_text())
@@ -58,6 +59,7 @@ def test_jobs_of_a_sweep_get_subfolders_only_if_they_share_out(cli, monkeypatch,
     assert (cli(*command.split(), "--multirun").code, outs) == (0, folders)
 
 
+@pytest.mark.usefixtures("undrawn_plots")
 def test_an_interrupted_job_of_a_sweep_gives_its_own_command(cli, monkeypatch):
     def interrupt(config):
         raise KeyboardInterrupt
@@ -67,9 +69,11 @@ def test_an_interrupted_job_of_a_sweep_gives_its_own_command(cli, monkeypatch):
     assert f"doudizhu evaluate seed=4 out={Path('x', '0')}" in outcome.err
 
 
-def test_a_full_disk_names_the_journal_and_loses_no_batch(cli, tmp_path):
+@pytest.mark.usefixtures("undrawn_plots")
+def test_a_full_disk_names_the_journal_and_loses_no_batch(cli, tmp_path, monkeypatch):
     resource = pytest.importorskip("resource")
-    command = ["evaluate", "agent=greedy", "opponent=random", "deals=750"]
+    command = ["evaluate", "agent=greedy", "opponent=random", "deals=150"]
+    monkeypatch.setattr("doudizhu.arena.match.Match.batch_size", 100)
     cli(*command, "out=whole")
     room = (tmp_path / "whole" / "games.jsonl").stat().st_size  # for one batch, but not two
     before = resource.getrlimit(resource.RLIMIT_FSIZE)

@@ -1,8 +1,17 @@
+import functools
+
 import numpy as np
 import pytest
 
 from doudizhu import MatchResult, duplicate_match, load_agent, load_bidder
 from tests.reference import padded_interval  # noqa: TID251
+
+
+@functools.cache
+def long_match(opponent, auction):
+    deals = 5000 if opponent == "rules+greedy+rules" else 2000  # a close match needs more
+    bidders = (load_bidder("logic"),) * 2 if auction else None
+    return duplicate_match(load_agent("rules"), load_agent(opponent), deals=deals, bidders=bidders)
 
 
 def test_statistics_of_the_papers_match(swapped_sides, table_7):
@@ -19,8 +28,6 @@ def test_statistics_of_the_papers_match(swapped_sides, table_7):
 
 def test_intervals_cover_the_truth_95_times_in_100():
     """Matches of 1,000 deals, drawn from one long match whose figures are then the truth."""
-    bidders = load_bidder("logic"), load_bidder("logic")
-    agents = load_agent("rules"), load_agent("rules+greedy+rules")
     figures = [
         lambda r: r.wp(),
         lambda r: r.adp(),
@@ -28,8 +35,8 @@ def test_intervals_cover_the_truth_95_times_in_100():
         lambda r: r.adp("peasants"),
     ]
     rng = np.random.default_rng(0)
-    for auction in (None, bidders):
-        whole = duplicate_match(*agents, deals=5000, bidders=auction)
+    for auction in (False, True):
+        whole = long_match("rules+greedy+rules", auction)
         samples = [
             MatchResult(whole.points[deals], whole.as_landlord[deals])
             for deals in rng.integers(whole.deals, size=(2000, 1000))
@@ -43,8 +50,7 @@ def test_intervals_cover_the_truth_95_times_in_100():
 @pytest.mark.parametrize("auction", [False, True])
 @pytest.mark.parametrize("opponent", ["rules+greedy+rules", "greedy", "random"])
 def test_intervals_of_small_and_lopsided_matches_keep_their_coverage(opponent, auction):
-    bidders = (load_bidder("logic"),) * 2 if auction else None
-    whole = duplicate_match(load_agent("rules"), load_agent(opponent), deals=2000, bidders=bidders)
+    whole = long_match(opponent, auction)
     rng, truths = np.random.default_rng(0), (whole.wp().value, whole.adp().value)
     for size in (2, 8, 30, 300):
         covered = []

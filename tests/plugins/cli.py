@@ -7,6 +7,7 @@ import sysconfig
 from typing import NamedTuple
 
 import pytest
+from hydra._internal.hydra import Hydra
 
 from doudizhu.cli.main import main
 
@@ -17,11 +18,18 @@ class Outcome(NamedTuple):
     err: str
 
 
+def mode_if_overridden(hydra, config_name, overrides, get_mode=Hydra.get_mode):
+    """Hydra composes all the settings an extra time to learn its mode, which none of ours sets."""
+    is_overridden = any("hydra" in override for override in overrides)
+    return get_mode(hydra, config_name, overrides) if is_overridden else None
+
+
 @pytest.fixture
 def cli(capsys, monkeypatch, tmp_path):
     """Runs `doudizhu ...` in an empty folder, as in an activated virtual environment."""
     monkeypatch.setenv("PATH", sysconfig.get_path("scripts"), prepend=os.pathsep)
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(Hydra, "get_mode", mode_if_overridden)
 
     def run(*arguments, typed=""):
         monkeypatch.setattr(sys, "argv", ["doudizhu", *map(str, arguments)])
@@ -33,3 +41,15 @@ def cli(capsys, monkeypatch, tmp_path):
         return Outcome(1, out, err + code) if isinstance(code, str) else Outcome(code, out, err)
 
     return run
+
+
+@pytest.fixture
+def undrawn_plots(monkeypatch):
+    """A plot's file gets its numbers and not its picture, which is most of a short match's time."""
+
+    def save_numbers(figure, file, **_):
+        for axes in figure.axes:
+            file.writelines(line.get_xydata().tobytes() for line in axes.lines)
+            file.writelines(text.get_text().encode() for text in axes.texts)
+
+    monkeypatch.setattr("matplotlib.figure.Figure.savefig", save_numbers)

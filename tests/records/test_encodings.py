@@ -61,7 +61,7 @@ def test_gbk_lines_that_are_valid_utf_8_too(cli, fixture_dir):
 @pytest.mark.parametrize("encoding", ["gbk", "utf-8", "utf-16"])
 def test_large_files(read, table, encoding):
     """The first name comes late, and the sample ends among characters of several bytes."""
-    notes = "# notes\n" * 150_000 + ("# " + "斗地主" * 1000 + "\n") * 400
+    notes = ("# " + "notes " * 500 + "\n") * 400 + ("# " + "斗地主" * 1000 + "\n") * 400
     assert read((table("Ann") + notes + table("小强", header="")).encode(encoding)) == [
         "Ann",
         "小强",

@@ -7,6 +7,8 @@ import doudizhu
 from doudizhu import Agent, Bidder, DoudizhuError, duplicate_match, load_agent, load_bidder
 from doudizhu.roster.specs import AgentSpec, Weights
 
+pytestmark = pytest.mark.usefixtures("undrawn_plots")
+
 PLAYERS = """
 from doudizhu import Agent, Bidder, Move, load_agent
 RULES = load_agent("rules")

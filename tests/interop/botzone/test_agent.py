@@ -13,9 +13,16 @@ from doudizhu.game.episode import Episode
 from doudizhu.roster.specs import AgentSpec, AutoBidder
 from doudizhu.table.players import Player
 
+pytestmark = pytest.mark.usefixtures("undrawn_plots")
+
 # Shares no code with the project. It plays solos only, and checks what its judge tells it.
 SIMPLE_BOT = """
-import json, sys, time
+import sys, time
+
+if sys.argv[1] == "once":  # started for every move, and importing json would double the cost
+    loads, dumps = eval, lambda answer: repr(answer).replace("'", '"')
+else:
+    from json import dumps, loads
 
 def answer(requests, responses):
     if "history" not in requests[-1]:
@@ -32,7 +39,7 @@ def answer(requests, responses):
         return [min(held)]
     return sorted(card for card in held if len(to_beat) == 1 and rank(card) > rank(to_beat[0]))[:1]
 
-mode, message = sys.argv[1], json.loads(input())
+mode, message = sys.argv[1], loads(input())
 requests, responses = message["requests"], message["responses"]
 assert message.get("data", "0") == str(len(responses))
 if mode == "hang": time.sleep(60)
@@ -41,10 +48,10 @@ if mode == "babble": print("hello")
 while mode == "flood": print("x" * 1000, end="")
 while True:
     responses.append([0, 0] if mode == "cheat" else answer(requests, responses))
-    print(json.dumps({"response": responses[-1], "data": str(len(responses))}), flush=True)
+    print(dumps({"response": responses[-1], "data": str(len(responses))}), flush=True)
     if mode != "stay": break
     print(">>>BOTZONE_REQUEST_KEEP_RUNNING<<<", flush=True)
-    requests.append(json.loads(input()))
+    requests.append(loads(input()))
 """
 LOGGING = """
 first_line = input()

@@ -7,15 +7,17 @@ import sys
 
 import pytest
 
-from doudizhu import DoudizhuError, load_agent, load_bidder
+from doudizhu import DoudizhuError, load_agent, load_bidder, read_records
 from doudizhu.interop.botzone.bot import KEEP_RUNNING, BotzoneBot
 
 
+@pytest.mark.usefixtures("undrawn_plots")
 def test_our_bot_plays_the_same_through_the_protocol_as_directly(cli, tmp_path):
     spec = "botzone:" + shlex.join([sys.executable, "-m", "doudizhu", "bot", "--agent", "rules"])
     cli("evaluate", f"agent={spec}", "deals=2", "out=m")
     result = json.loads((tmp_path / "m" / "result.json").read_text())
-    assert (result["forfeits"], result["wp_ci"], result["adp"]) == ([], [0.5, 0.5], 0)
+    games = [game.moves for game in read_records(tmp_path / "m" / "games.jsonl")]
+    assert (result["forfeits"], len(games), games[::2]) == ([], 4, games[1::2])
 
 
 def run_bot(text):

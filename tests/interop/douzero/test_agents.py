@@ -12,6 +12,8 @@ from douzero.evaluation.deep_agent import DeepAgent
 from doudizhu import DoudizhuError, duplicate_match, load_agent
 from doudizhu.interop.douzero.infoset import infoset_of
 
+pytestmark = pytest.mark.usefixtures("undrawn_plots")
+
 
 def test_rlcards_agent_takes_a_seat_and_repeats():
     agents = load_agent("rlcard"), load_agent("random")

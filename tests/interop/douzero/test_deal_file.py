@@ -6,6 +6,8 @@ import pytest
 from doudizhu import Deal, DoudizhuError, read_records
 from doudizhu.interop.douzero.deal_file import read_deal_file
 
+pytestmark = pytest.mark.usefixtures("undrawn_plots")
+
 
 @pytest.mark.parametrize("protocol", [0, 3, 5])
 def test_douzeros_deal_file_gives_the_deals(cli, tmp_path, douzero_deal, protocol):

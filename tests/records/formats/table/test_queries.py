@@ -165,7 +165,10 @@ def test_a_query_that_needs_more_memory_runs_again(tmp_path, capsys, monkeypatch
     assert "runs again without that limit" in capsys.readouterr().err
 
 
-def test_ctrl_c_stops_a_query(tmp_path, one_game):
+def test_ctrl_c_stops_a_query(tmp_path, one_game, request):
+    # A shell's background job ignores Ctrl-C, and the query would run for an hour.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
     list(read_records(sql=saved(one_game, tmp_path)))  # so that no import takes the signal
     endless = read_records(sql=saved("SELECT sum(hash(range)) FROM range(100000000000)", tmp_path))
     threading.Timer(0.5, signal.raise_signal, [signal.SIGINT]).start()
