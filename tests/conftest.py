@@ -1,5 +1,6 @@
 """Fixtures that several folders share are in `plugins/`, one topic a module."""
 
+import gc
 import importlib
 
 import pytest
@@ -21,6 +22,9 @@ pytest_plugins = [
     "tests.plugins.user_code",
     "tests.plugins.servers",
 ]
+
+# With torch and pandas loaded, the usual frequent collections take a tenth of the tests' time.
+gc.set_threshold(50_000)
 
 # No deadline, because a kernel's first call compiles it.
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)

@@ -47,6 +47,7 @@ def test_a_generated_puzzle_has_one_winning_first_move_and_the_grade_asked_for(g
     "typed", [("3346KA,557Q",), ("7KAA2S,558KK,78KA",), ("4499Q,36K,55A", "down", "8")]
 )
 def test_you_win_exactly_if_every_move_of_yours_keeps_the_win(monkeypatch, typed, trap_effort):
+    monkeypatch.setattr(playouts, "_EFFORT", 100_000)  # which sizes the solver's table
     monkeypatch.setattr(playouts, "_TRAP_EFFORT", trap_effort)
     puzzle, rng = Puzzle.parse(*typed), random.Random(0)
     side = "landlord" if puzzle.turn == 0 else "peasants"

@@ -1,5 +1,6 @@
 import ast
 import copy
+import functools
 import pickle
 import re
 import string
@@ -23,11 +24,18 @@ def fields_of(template):
     return {name for _, name, _, _ in string.Formatter().parse(template) if name}
 
 
+@functools.cache
+def calls_in(path):
+    nodes = ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+    return [
+        node for node in nodes if isinstance(node, ast.Call) and isinstance(node.func, ast.Name)
+    ]
+
+
 def calls(*packages):
     for path in sorted(path for package in packages for path in (SOURCE / package).rglob("*.py")):
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-            if isinstance(node, ast.Call) and isinstance(node.func, ast.Name):
-                yield f"{path.relative_to(SOURCE)}:{node.lineno}", node
+        for node in calls_in(path):
+            yield f"{path.relative_to(SOURCE)}:{node.lineno}", node
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
