@@ -14,7 +14,6 @@ from dataclasses import replace
 
 from doudizhu import write_records
 from doudizhu.arena.generate import generate_games
-from doudizhu.table.database import transaction
 from doudizhu.table.history import History
 from measuring import print_header, print_row, running_server, scratch_folder
 
@@ -25,9 +24,10 @@ REVIEW_BYTES = 3000
 
 
 class Server:
-    def __init__(self, url):
+    def __init__(self, url, owner_key):
         self._url = url
         self._opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        self._opener.addheaders = [("player-key", owner_key)]
 
     def timed(self, path, body=None):
         """The response and its seconds. An error status raises."""
@@ -64,9 +64,8 @@ def fill_history(history):
     started = time.perf_counter()
     assert history.count() == SAVED_GAMES
     seconds = time.perf_counter() - started
-    with transaction(history.log.with_name("history.sqlite")) as database:
-        reviews = f"SELECT id, 8, line % 10 / 20.0, zeroblob({REVIEW_BYTES}) FROM games"
-        database.execute(f"INSERT INTO reviews {reviews}")
+    reviews = f"SELECT id, 8, line % 10 / 20.0, zeroblob({REVIEW_BYTES}) FROM games"
+    history.database.write(lambda database: database.execute(f"INSERT INTO reviews {reviews}"))
     return seconds
 
 
@@ -96,8 +95,9 @@ def measure(server, process):
 
 def main():
     with running_server("play", "--no-browser", cores=1) as (process, url):
+        server = Server(url, owner_key=process.stdout.readline().strip().partition("#owner=")[2])
         print_header("Seconds", "Count", "Median", "Mean", "Most")
-        for name, seconds in measure(Server(url), process):
+        for name, seconds in measure(server, process):
             figures = statistics.median(seconds), statistics.mean(seconds), max(seconds)
             print_row(name, str(len(seconds)), *(f"{figure:.2f}" for figure in figures))
 
