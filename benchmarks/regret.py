@@ -19,13 +19,7 @@ import numpy as np
 from doudizhu.agents.network import NetworkAgent
 from doudizhu.errors import DoudizhuError
 from doudizhu.game.deal import Stream, shuffled_deals
-from doudizhu.game.packed.batch import (
-    LegalMoves,
-    first_states,
-    play_to_next_choice,
-    states_at,
-    views_of,
-)
+from doudizhu.game.packed.batch import GameBatch, LegalMoves
 from doudizhu.game.packed.engine import LANDLORD
 from doudizhu.game.rules import STANDARD
 from doudizhu.models import ragged
@@ -35,6 +29,7 @@ from doudizhu.roster.loading import load_selfplay
 from doudizhu.roster.specs import Weights
 from doudizhu.support.jit import Ints, Rows
 from doudizhu.support.sampling import Z_95, Floats
+from measuring import print_header, print_row
 
 
 class Positions(NamedTuple):
@@ -47,21 +42,21 @@ class Positions(NamedTuple):
 
 
 def fixed_positions(judge: SelfPlayModel, games: int, seed: int) -> Positions:
-    states = first_states(shuffled_deals(Stream.SELECTION, seed, range(games)), STANDARD)
+    batch = GameBatch.dealt(shuffled_deals(Stream.SELECTION, seed, range(games)), STANDARD)
     agent, running, won, turns = NetworkAgent(judge), np.arange(games), np.zeros(games), []
     while len(running):
-        turns.append((states_at(states, np.arange(len(states))), running))
-        scores = play_to_next_choice(states, agent.best_moves(views_of(states)))
+        turns.append((batch.take().states, running))
+        scores = batch.step_to_choice(agent.best_moves(batch.views()))
         won[running] = scores > 0
-        states, running = states_at(states, np.flatnonzero(scores == 0)), running[scores == 0]
+        batch, running = batch.take(np.flatnonzero(scores == 0)), running[scores == 0]
     states = np.concatenate([turn[0] for turn in turns], dtype=states.dtype)
     indices = np.concatenate([turn[1] for turn in turns])
-    moves = LegalMoves.of(views_of(states))
+    moves = GameBatch(states).legal()
     wins = np.empty(len(moves.games))
     for call in agent.evaluator.calls(len(wins)):
-        after = states_at(states, moves.games[call])
-        scores = play_to_next_choice(after, moves.moves[call].copy())
-        wins[call] = np.where(scores == 0, win_chances(judge, after), scores > 0)
+        after = GameBatch(states).take(moves.games[call])
+        scores = after.step_to_choice(moves.moves[call].copy())
+        wins[call] = np.where(scores == 0, win_chances(judge, after.states), scores > 0)
     wins = np.where(states["visible"]["seat"][moves.games] == LANDLORD, wins, 1 - wins)
     regrets = wins[ragged.argmax(wins, moves.games)][moves.games] - wins
     return Positions(states, indices, won[indices], moves, regrets)
@@ -76,20 +71,19 @@ def win_chances(model: SelfPlayModel, states: Rows) -> Floats:
 def measures(model: SelfPlayModel, positions: Positions) -> Floats:
     """[games, 2]: the regret in points, summed over a side's decisions; the critic's mean loss."""
     states, games, landlord_won, moves, regrets = positions
-    chosen = NetworkAgent(model).best_moves(views_of(states))
+    chosen = NetworkAgent(model).best_moves(GameBatch(states).views())
     regret = np.bincount(games, regrets[moves.moves == chosen[moves.games]])
     wins = win_chances(model, states).clip(1e-4, 1 - 1e-4)
     loss = np.bincount(games, -np.log(np.where(landlord_won, wins, 1 - wins)))
     return np.stack([100 * regret / 2, loss / np.bincount(games).mean()], axis=1)
 
 
-def row(name: str, own: Floats, judges: Floats) -> str:
+def print_measures(name: str, own: Floats, judges: Floats) -> None:
     means, change = own.mean(axis=0), own - judges
     changes, margins = change.mean(axis=0), Z_95 * change.std(axis=0) / len(change) ** 0.5
-    return (
-        f"| {name} | {means[0]:.2f} | {changes[0]:+.2f} ±{margins[0]:.2f}"
-        f" | {means[1]:.4f} | {changes[1]:+.4f} ±{margins[1]:.4f} |"
-    )
+    regret = f"{means[0]:.2f}", f"{changes[0]:+.2f} ±{margins[0]:.2f}"
+    loss = f"{means[1]:.4f}", f"{changes[1]:+.4f} ±{margins[1]:.4f}"
+    print_row(name, *regret, *loss)
 
 
 def main() -> None:
@@ -105,13 +99,11 @@ def main() -> None:
         parser.error(str(error))
     positions = fixed_positions(judge, arguments.games, arguments.seed)
     judges = measures(judge, positions)
-    print(
-        "| Weights | Regret, points a side | Less the judge's | Critic's loss | Less the judge's |"
-    )
-    print("|---|---|---|---|---|")
-    print(row(arguments.judge, judges, judges))
+    less = "Less the judge's"
+    print_header("Weights", "Regret, points a side", less, "Critic's loss", less)
+    print_measures(arguments.judge, judges, judges)
     for name, model in zip(arguments.weights, models, strict=True):
-        print(row(name, measures(model, positions), judges))
+        print_measures(name, measures(model, positions), judges)
 
 
 if __name__ == "__main__":

@@ -23,6 +23,9 @@ pytest_plugins = [
     "tests.plugins.servers",
 ]
 
+# With torch and pandas loaded, the usual frequent collections take a tenth of the tests' time.
+gc.set_threshold(50_000)
+
 # No deadline, because a kernel's first call compiles it.
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

@@ -12,7 +12,7 @@ from doudizhu.models.families.user import policy_of
 from doudizhu.models.family import CardModel, Model
 from doudizhu.models.weights import FAMILIES, load_weights
 from doudizhu.records.formats.store import all_valid, chosen_seats, map_store, write_store
-from doudizhu.records.importer import import_records
+from doudizhu.records.writer import import_records
 from doudizhu.roster.loading import load_model, load_selfplay
 from doudizhu.roster.planes_agent import with_shipped_kicker
 from doudizhu.roster.specs import Weights

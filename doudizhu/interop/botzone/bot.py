@@ -17,7 +17,7 @@ from doudizhu.game.position import ForeignPlay
 from doudizhu.game.rules import PRESETS
 from doudizhu.game.view import View
 from doudizhu.records.formats.botzone import hand_of_ids, is_shuttle, pick_ids
-from doudizhu.records.formats.validation import validate
+from doudizhu.records.formats.schema import validate
 
 KEEP_RUNNING = ">>>BOTZONE_REQUEST_KEEP_RUNNING<<<"
 MAX_LINE_BYTES = 1 << 20
