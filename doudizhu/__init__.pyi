@@ -1,7 +1,7 @@
 from .agents.protocol import Agent as Agent
 from .agents.protocol import Bidder as Bidder
 from .agents.protocol import RobBidder as RobBidder
-from .arena.duplicate import duplicate_match as duplicate_match
+from .arena.match import duplicate_match as duplicate_match
 from .arena.result import MatchResult as MatchResult
 from .datasets.dataset import PlanesDataset as PlanesDataset
 from .environment import VectorEnv as VectorEnv

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from doudizhu.arena.duplicate import check_deals
+from doudizhu.arena.match import check_deals
 from doudizhu.cards.shuffle import check_seed
 from doudizhu.errors import DoudizhuError, Message, excerpt
 from doudizhu.game.auction import AUCTIONS

@@ -10,10 +10,9 @@ from typing import Any
 
 from doudizhu.arena.config import EvaluateConfig
 from doudizhu.arena.deals import read_deals
-from doudizhu.arena.duplicate import check_deals
 from doudizhu.arena.journal import JOURNAL_FILE, Journal
 from doudizhu.arena.lineup import Lineup
-from doudizhu.arena.match import Match, Played
+from doudizhu.arena.match import Match, Played, check_deals
 from doudizhu.arena.report.match import MATCH_FILES, report_match
 from doudizhu.arena.report.round_robin import ROUND_ROBIN_FILES, report_round_robin
 from doudizhu.arena.sprt import UNDECIDED, Sprt

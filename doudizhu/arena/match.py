@@ -1,4 +1,4 @@
-"""Two sides and the deals that they play, one batch at a time."""
+"""Duplicate mode: two sides play every deal from each seat, so that luck cancels."""
 
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
@@ -6,7 +6,9 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from doudizhu.agents.protocol import Agent, Bidder
-from doudizhu.arena.play import PlayerForfeitError, play_out, seat_players
+from doudizhu.arena.play import PlayerForfeitError, map_batches, play_out, seat_players
+from doudizhu.arena.result import MatchResult
+from doudizhu.errors import DoudizhuError
 from doudizhu.game.deal import Stream, shuffled_deals
 from doudizhu.game.packed.engine import NUM_SEATS
 from doudizhu.game.rules import STANDARD, Rules
@@ -21,6 +23,9 @@ OUTCOME = np.dtype([("points", np.int64), ("as_landlord", np.bool_), ("bombs", n
 # For each game of a deal: which side, 0 for the agent, each of the three players is.
 _SIDES_SWAPPED = (0, 1, 1), (1, 0, 0)
 _EVERY_SEAT = (0, 1, 1), (1, 0, 1), (1, 1, 0)
+MIN_DEALS = 2
+"""An interval needs two."""
+MAX_DEALS = 10_000_000
 
 
 class Side(NamedTuple):
@@ -129,3 +134,34 @@ class _SeatedGames:
         self._outcomes["points"][kept] = (np.stack(by_seat, axis=1) * is_agent).sum(axis=1)
         self._outcomes["as_landlord"][kept] = is_agent[:, Seat.LANDLORD]
         self._outcomes["bombs"][kept] = views["bombs"]
+
+
+def check_deals(name: str, deals: int) -> None:
+    if not MIN_DEALS <= deals <= MAX_DEALS:
+        raise DoudizhuError(f"{name} must be between {MIN_DEALS} and {MAX_DEALS:,}, not {deals}")
+
+
+def duplicate_match(
+    agent: Agent,
+    opponent: Agent,
+    *,
+    deals: int = 1000,
+    seed: int = 0,
+    rules: Rules = STANDARD,
+    workers: int | None = None,
+    bidders: tuple[Bidder, Bidder] | None = None,
+) -> MatchResult:
+    """Play a match, without springs. The result does not depend on `workers`.
+
+    With `bidders`, the agent's and the opponent's, each game begins with the auction of `rules`.
+    """
+    ours, theirs = bidders or (None, None)
+    return play_match(
+        Match((Side(agent, ours), Side(opponent, theirs)), seed, rules), deals, workers
+    )
+
+
+def play_match(match: Match, deals: int, workers: int | None) -> MatchResult:
+    check_deals("deals", deals)
+    batches = map_batches(match.play, range(deals), match.batch_size, workers)
+    return MatchResult.of(np.concatenate([batch.outcomes for batch in batches]))

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from doudizhu.arena.duplicate import MIN_DEALS
+from doudizhu.arena.match import MIN_DEALS
 from doudizhu.support.jit import Ints
 from doudizhu.support.sampling import Floats
 

@@ -27,7 +27,7 @@ class Problem(NamedTuple):
         return f"{self.cause}.\nTo fix it: {self.remedy}"
 
 
-class Card(NamedTuple):
+class Gpu(NamedTuple):
     name: str
     memory_mib: int | None
     capability: Version | None
@@ -37,7 +37,7 @@ class Driver(NamedTuple):
     version: str | None = None
     cuda: Version | None = None
     """The newest CUDA that it supports."""
-    cards: tuple[Card, ...] = ()
+    cards: tuple[Gpu, ...] = ()
     error: str | None = None
     """Why it gave no answer. Its library may be installed on a machine without a card."""
 
@@ -94,10 +94,10 @@ def _ask_nvml() -> Driver:
         return Driver() if is_absent else Driver(error=str(error))
 
 
-def _card(index: int) -> Card:
+def _card(index: int) -> Gpu:
     handle = pynvml.nvmlDeviceGetHandleByIndex(index)
     memory = _if_known(pynvml.nvmlDeviceGetMemoryInfo, handle)
-    return Card(
+    return Gpu(
         pynvml.nvmlDeviceGetName(handle),
         memory and memory.total >> 20,
         _if_known(pynvml.nvmlDeviceGetCudaComputeCapability, handle),

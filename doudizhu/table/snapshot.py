@@ -5,6 +5,8 @@ from typing import Any
 from doudizhu.cards.order import DOUDIZHU_ORDER
 from doudizhu.game.episode import PLAYERS, Double, Episode, Event, PlayerView
 from doudizhu.game.move import Move
+from doudizhu.game.scoring import with_doubles
+from doudizhu.game.seat import Seat
 from doudizhu.records.formats.jsonl import format_json
 from doudizhu.table.suits import Cards, SuitedGame, high_first, pick, ranks_of
 from doudizhu.table.table import Table, legal_words, word_for
@@ -93,12 +95,22 @@ def _game(table: Table, chair: int) -> dict[str, Any]:
         "public": high_first(suited.public) if view.public else None,
         "stake": game.stake,
         "multiplier": game.multiplier,
+        "multipliers": _multipliers(game, view, you),
         "spring": bool(game.state and game.state.is_spring and game.rules.springs),
         "counter": {letter: str(view.unseen).count(letter) for letter in DOUDIZHU_ORDER.letters},
         "words": list(legal_words(game)) if events else [],
         "can_pass": any(move.is_pass for move in moves),
         "can_play": any(not move.is_pass for move in moves),
     }
+
+
+def _multipliers(game: Episode, view: PlayerView, you: int) -> list[int]:
+    """With the doubles that show. A landlord settles with each peasant, and so may have two."""
+    if not (game.state and view.doubles):
+        return [game.multiplier]
+    doubles = [bool(view.doubles[game.player_at(seat)]) for seat in Seat]
+    _, down, up = with_doubles([game.multiplier] * len(Seat), doubles)
+    return list(dict.fromkeys(([up, down], [down], [up])[game.seat_of(you)]))
 
 
 def _phase(game: Episode) -> str:

@@ -8,8 +8,8 @@ from importlib import metadata
 from typing import TYPE_CHECKING, Any
 
 from doudizhu.models.installation import (
-    Card,
     Driver,
+    Gpu,
     Problem,
     format_version,
     read_driver,
@@ -83,14 +83,14 @@ def _visible_card(index: int) -> dict[str, Any]:
 
     device = torch.device("cuda", index)
     memory_mib = torch.cuda.get_device_properties(index).total_memory >> 20
-    card = Card(
+    card = Gpu(
         torch.cuda.get_device_name(index), memory_mib, torch.cuda.get_device_capability(index)
     )
     precision = _precision(device) if has_kernels(index) else None
     return _card_summary(card) | {"device": str(device), "precision": precision}
 
 
-def _card_summary(card: Card) -> dict[str, Any]:
+def _card_summary(card: Gpu) -> dict[str, Any]:
     capability = card.capability and format_version(card.capability)
     return card._asdict() | {"capability": capability, "device": None, "precision": None}
 
@@ -121,7 +121,7 @@ def doctor_report(findings: dict[str, Any]) -> Report:
         ("doudizhu", f"{findings['version']}, on Python {findings['python']}"),
         ("torch", _torch(findings["torch"], findings["build"])),
         ("NVIDIA driver", _driver(findings["driver"])),
-        *(("Card", _card(card)) for card in findings["cards"]),
+        *(("Gpu", _card(card)) for card in findings["cards"]),
     ]
     if (visible := findings["cuda_visible_devices"]) is not None:
         rows.append(("Visible cards", f"CUDA_VISIBLE_DEVICES={visible!r}"))

@@ -11,7 +11,7 @@ from dataclasses import dataclass, fields
 from operator import attrgetter
 from typing import Any, Self
 
-from doudizhu.arena.duplicate import check_deals
+from doudizhu.arena.match import check_deals
 from doudizhu.cards.shuffle import check_seed
 from doudizhu.errors import DoudizhuError, excerpt
 from doudizhu.game.seat import Seat

@@ -5,8 +5,7 @@ from typing import NamedTuple
 from doudizhu.agents.bots.logic_bidder import LogicBidder
 from doudizhu.agents.network import NetworkAgent, NetworkBidder
 from doudizhu.agents.protocol import Agent, Team
-from doudizhu.arena.duplicate import play_match
-from doudizhu.arena.match import Match, Side
+from doudizhu.arena.match import Match, Side, play_match
 from doudizhu.arena.result import MatchResult
 from doudizhu.game.deal import Stream
 from doudizhu.game.seat import Seat

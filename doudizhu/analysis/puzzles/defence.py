@@ -32,6 +32,7 @@ class Node:
         self._position, self._solver, self._known = position, solver, known
         self._winning_moves: list[Move] | None = None
         self.seat, self._hand = int(position["seat"][0]), hand_to_move(position)
+        self.last_player = int(position["last_player"][0])
         self.moves = solver.legal_moves(position)
         self.can_go_out = any(move.cards.packed == self._hand for move in self.moves)
 

@@ -9,7 +9,6 @@ from doudizhu.errors import CardsNotHeldError, IllegalMoveError, Message
 from doudizhu.game.move import Move
 from doudizhu.game.seat import Seat
 from doudizhu.tactics.puzzle import Puzzle
-from doudizhu.tactics.solver import position_of
 
 _EFFORT = 5_000_000  # to find a win, or to prove that there is none
 _TRAP_EFFORT = 1_000_000  # to choose among moves that all win or all lose, and to grade
@@ -20,7 +19,7 @@ class Playout:
         self._puzzle, self._node = puzzle, Node.root(puzzle, _EFFORT)
         self._defence = Defence(puzzle.turn)
         self._hands, self._seat, self._moves = list(puzzle.hands), puzzle.turn, list[Move]()
-        self._to_beat, self._played_by = puzzle.to_beat, int(position_of(puzzle)["last_player"][0])
+        self._to_beat = puzzle.to_beat
 
     @property
     def is_over(self) -> bool:
@@ -33,12 +32,12 @@ class Playout:
         self._hands[self._seat] -= move.cards
         if self.is_over:
             return
-        if not move.is_pass:
-            self._to_beat, self._played_by = move, self._seat
         self._node = self._node.after(move)
         self._seat = Seat(self._node.seat)
-        if self._seat == self._played_by:
+        if self._node.last_player == self._seat:
             self._to_beat = None
+        elif not move.is_pass:
+            self._to_beat = move
 
     def defend(self) -> None:
         """Plays the other seats, until it is the person's turn again."""
@@ -58,7 +57,7 @@ class Playout:
             "hands": list(map(str, self._hands)),
             "moves": list(map(str, self._moves)),
             "to_beat": str(self._to_beat) if self._to_beat else None,
-            "played_by": Seat(self._played_by).role if self._to_beat else None,
+            "played_by": Seat(self._node.last_player).role if self._to_beat else None,
             "can_play": any(not move.is_pass for move in self._node.moves),
             "banned": sorted(category.name.lower() for category in self._puzzle.banned),
             "hint": str(hint) if hint else None,

@@ -10,7 +10,6 @@ def pettingzoo_env(*, rules: Rules = STANDARD, render_mode: str | None = None) -
     """A PettingZoo AEC environment. It needs the extra `pettingzoo`."""
     import_extra("pettingzoo", "pettingzoo")
 
-    from doudizhu.interop.pettingzoo.environment import DoudizhuEnv
-    from doudizhu.interop.pettingzoo.wrapper import OrderEnforced
+    from doudizhu.interop.pettingzoo.environment import DoudizhuEnv, OrderEnforced
 
     return OrderEnforced(DoudizhuEnv(rules, render_mode))

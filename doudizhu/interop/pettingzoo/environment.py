@@ -2,11 +2,14 @@
 
 import math
 import secrets
+from operator import attrgetter
 from typing import Any, ClassVar
 
 import numpy as np
 from gymnasium import spaces
+from gymnasium.spaces import Discrete
 from pettingzoo import AECEnv
+from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 
 from doudizhu.cards.shuffle import MAX_SEED, check_seed
 from doudizhu.errors import DoudizhuError, IllegalMoveError, excerpt
@@ -21,7 +24,6 @@ from doudizhu.game.rules import Rules
 from doudizhu.game.scoring import seat_scores
 from doudizhu.game.seat import Seat
 from doudizhu.game.view import View, ViewBatch
-from doudizhu.interop.pettingzoo.spaces import MoveSpace
 
 _PLANE_CELLS = math.prod(POLICY_SHAPE)
 _OBSERVATION_SIZE = _PLANE_CELLS + CONTEXT.size
@@ -119,3 +121,28 @@ class DoudizhuEnv(AECEnv):  # type: ignore[misc]
     def _keep_view(self, turn: int) -> None:
         self._turn, self._seat = turn, turn % NUM_SEATS
         self._views[self._seat] = self._game.visible[0]
+
+
+class MoveSpace(Discrete):  # type: ignore[misc]
+    """Draws as `Discrete` does, which takes longer over a mask this long than a turn takes."""
+
+    def sample(self, mask: Any = None, *others: Any, **options: Any) -> Any:
+        is_plain = isinstance(mask, np.ndarray) and not (others or options)
+        if is_plain and (mask.dtype, mask.shape) == (np.int8, (self.n,)):
+            (legal,) = (mask != 0).nonzero()
+            if set(mask[legal].tolist()) == {1}:
+                return legal[self.np_random.integers(len(legal))]
+        return super().sample(mask, *others, **options)
+
+
+class OrderEnforced(OrderEnforcingWrapper):  # type: ignore[misc]
+    """Before the first reset these attributes are missing, so the base class refuses them."""
+
+    agents = property(attrgetter("env.agents"))
+    agent_selection = property(attrgetter("env.agent_selection"))
+
+    def last(self, observe: bool = True) -> Any:
+        return self.env.last(observe) if self._has_reset else super().last(observe)
+
+    def __str__(self) -> str:
+        return str(self.env)

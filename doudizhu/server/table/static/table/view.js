@@ -42,16 +42,9 @@ function stakes({ game, challenge, result }) {
       { class: "public", role: "group", "aria-label": t("publicCards") },
       game.public ? cardRow(game.public) : [cardBack(), cardBack(), cardBack()],
     ),
-    stat(t("multiplier"), multipliers(game)),
+    stat(t("multiplier"), game.multipliers.map((factor) => `×${factor}`).join(" ")),
     challenge && html("span", { class: "tag" }, t("dealOf", challenge.games.length + !result, challenge.deals)),
   );
-}
-
-/** With the doubles. A landlord settles with each peasant, and so may have two. */
-function multipliers({ multiplier, seats: [own, ...others] }) {
-  const opponents = others.filter(({ role }) => own.role === "landlord" || role === "landlord" || !role);
-  const each = opponents.map((other) => `×${multiplier * 2 ** (own.has_doubled + other.has_doubled)}`);
-  return [...new Set(each.reverse())].join(" ");
 }
 
 function cardCounter(counts) {
