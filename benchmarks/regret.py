@@ -49,7 +49,7 @@ def fixed_positions(judge: SelfPlayModel, games: int, seed: int) -> Positions:
         scores = batch.step_to_choice(agent.best_moves(batch.views()))
         won[running] = scores > 0
         batch, running = batch.take(np.flatnonzero(scores == 0)), running[scores == 0]
-    states = np.concatenate([turn[0] for turn in turns], dtype=states.dtype)
+    states = np.concatenate([turn[0] for turn in turns], dtype=batch.states.dtype)
     indices = np.concatenate([turn[1] for turn in turns])
     moves = GameBatch(states).legal()
     wins = np.empty(len(moves.games))

@@ -5,13 +5,13 @@ import signal
 import sys
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 from doudizhu.errors import DoudizhuError, printable
 from doudizhu.models.memory import FREE_SOME, is_out_of_memory
 
 _INTERRUPTED = 130
-_TERMINATED = 143
+_ENDINGS = [signal.Signals[name] for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
 
 
 @contextmanager
@@ -20,7 +20,9 @@ def plain_failures() -> Iterator[None]:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # for consoles that lack a character
     try:
-        with _sigterm_as_interrupt():
+        with ExitStack() as handlers:
+            for ending in _ENDINGS:
+                handlers.enter_context(_as_interrupt(ending))
             yield
     except DoudizhuError as error:
         sys.exit(f"Error: {printable(error)}")
@@ -36,10 +38,10 @@ def plain_failures() -> Iterator[None]:
 
 
 @contextmanager
-def _sigterm_as_interrupt() -> Iterator[None]:
-    """SIGTERM unwinds as Ctrl-C does, so that partial files are removed, and exits with 143."""
+def _as_interrupt(ending: signal.Signals) -> Iterator[None]:
+    """A kill or a closed terminal unwinds as Ctrl-C does, so that nothing is left half done."""
     is_main = threading.current_thread() is threading.main_thread()
-    if not is_main or signal.getsignal(signal.SIGTERM) != signal.SIG_DFL:
+    if not is_main or signal.getsignal(ending) != signal.SIG_DFL:
         yield  # an outer block has it in hand, or our caller chose otherwise
         return
     is_terminated = False
@@ -49,13 +51,13 @@ def _sigterm_as_interrupt() -> Iterator[None]:
         is_terminated = True
         raise KeyboardInterrupt
 
-    signal.signal(signal.SIGTERM, interrupt)
+    signal.signal(ending, interrupt)
     try:
         yield
     except (KeyboardInterrupt, SystemExit):  # typer turns the first into the second
         if not is_terminated:
             raise
     finally:
-        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        signal.signal(ending, signal.SIG_DFL)
     if is_terminated:
-        sys.exit(_TERMINATED)
+        sys.exit(128 + ending)

@@ -55,7 +55,8 @@ def serve_table(
             print(f"Your own link on other devices: {public_url}{own_page}")
         print(f"Finished games are added to {printable(History().log)}", flush=True)
         if opens_browser:  # a text browser would not return
-            threading.Thread(target=webbrowser.open, args=[url + own_page], daemon=True).start()
+            link = f"{url}#owner={app.state.visitors.ticket}"
+            threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
         return server_of(app, app.state.lobby.close)
 
     _serve(prepare, agent, bidder, rules, hosts.address, port)

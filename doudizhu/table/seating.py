@@ -84,10 +84,6 @@ class Seating(BaseModel):
     def replace(self, chair: int) -> None:
         self.people[chair].status = "replaced"
 
-    def take_back(self, chair: int) -> None:
-        if (person := self.people[chair]).status == "replaced":
-            person.status, person.has_held_cards = "playing", True
-
     def begin_deal(self, aids: set[Aid]) -> None:
         self.departed = {}
         for person in self.people.values():

@@ -33,7 +33,7 @@ def snapshot(table: Table, chair: int) -> dict[str, Any]:
         "can_undo": table.events_before_last_choice(chair) is not None,
         "can_deal": table.has_next_deal and not seating.people[chair].wants_next_deal,
         "is_unfinished": bool(setup.friends) or table.is_unfinished(chair),
-        "is_at_stake": table.is_at_stake(chair),
+        "is_at_stake": table.counts_as_lost(chair),
         "challenge": challenge if setup.challenge else None,
         "game": _game(table, chair) if is_dealt_in else None,
         "result": _result(table, chair) if is_dealt_in and table.game.is_played_out else None,
@@ -50,7 +50,7 @@ def reminder(table: Table, chair: int) -> dict[str, Any]:
         "challenge": {"played": len(table.challenge), "deals": setup.challenge},
         "role": game.seat_of(you).role if is_dealt_in and game.state else None,
         "cards_left": len(game.hand_of(you)) if is_dealt_in else None,
-        "is_at_stake": table.is_at_stake(chair),
+        "is_at_stake": table.counts_as_lost(chair),
     }
 
 

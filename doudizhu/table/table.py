@@ -137,6 +137,16 @@ class Table(BaseModel):
         has_begun = self.challenge or self._has_acted(chair)
         return bool(is_on and has_begun and self.seating.people[chair].has_held_cards)
 
+    def counts_as_lost(self, chair: int) -> bool:
+        """In the statistics, until it is finished. Games with aids never count there."""
+        return self.is_at_stake(chair) and not self.seating.people[chair].aids
+
+    def take_back(self, chair: int) -> None:
+        """A deal that is over by then was the agent's, unless the person had begun it."""
+        if (person := self.seating.people[chair]).status == "replaced":
+            person.status = "playing"
+            person.has_held_cards |= not self.game.is_played_out
+
     def leave(self, chair: int) -> None:
         """The leaver gets the game only when it is over, since its record shows all hands."""
         self._save_game()  # a full disk may have room by now
@@ -202,8 +212,9 @@ class Table(BaseModel):
         self.seating.begin_deal({Aid.OPEN_HANDS} if self.setup.open_hands else set())
 
     def apply_agents(self, event: Event) -> None:
-        if (chair := self.chair_to_act) in self.seating.holders:
-            self.seating.holders[chair].aids.add(Aid.STAND_IN)
+        people = self.seating.people | self.seating.departed
+        if (chair := self.chair_to_act) in people and people[chair].status != "waiting":
+            people[chair].aids.add(Aid.STAND_IN)
             if self.game.state and isinstance(event, Move):
                 self.auto_turns.add(len(self.game.state.moves))
         self._advance(self.suited.after(event))

@@ -147,7 +147,7 @@ class TerminalGames:
                 game = self._hold_doubling(game)
             while not game.is_played_out:
                 game = self._play_turn(game)
-        except (_QuitError, KeyboardInterrupt):
+        except (_QuitError, KeyboardInterrupt, OSError):  # the last, if the terminal has closed
             if self._you in game.actors():
                 self._aids.add(Aid.LEFT)
                 self._save(*played_out(game))

@@ -104,5 +104,9 @@ def test_the_browser_that_play_opens_is_the_owners(cli, monkeypatch, apps, addre
     monkeypatch.setattr(launch, "listen", lambda *_: nullcontext(listener))
     monkeypatch.setattr(launch.webbrowser, "open", opened.put)
     printed, link = cli("play", "--host", address).out, opened.get(timeout=30)
-    assert (link.endswith(apps[0].state.visitors.owner_key), link in printed) == (True, True)
+    key, ticket = apps[0].state.visitors.owner_key, link.partition("#owner=")[2]
+    assert (f"#owner={key}" in printed, key in link) == (True, False)  # `ps` shows the link
+    client = TestClient(*apps, base_url="http://127.0.0.1:8054")
+    first, second = (client.post("/api/owner", json={"key": ticket}) for _ in range(2))
+    assert (first.json(), second.status_code) == ({"key": key}, 403)
     assert printed.startswith(f"The table is at {link.partition('#')[0]} ")

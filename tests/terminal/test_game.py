@@ -1,4 +1,5 @@
 import re
+import signal
 
 import pytest
 
@@ -123,3 +124,20 @@ def test_a_game_that_you_quit_after_playing_counts_as_lost(cli, monkeypatch, typ
     monkeypatch.setattr("secrets.randbelow", lambda _: 2)
     assert cli("play", "--terminal", "--agent", "greedy", "--role", "down", typed=typed).code == 0
     assert [game.points < 0 for game in History().fair_outcomes()] == [True] * saved
+
+
+@pytest.mark.skipif(not hasattr(signal, "SIGHUP"), reason="Windows has no such signal")
+def test_closing_the_terminal_leaves_the_game_too(cli, monkeypatch):
+    def answer(prompt):
+        if "Beat" in prompt and not asked:
+            asked.append(prompt)
+            return "pass"
+        return signal.getsignal(signal.SIGHUP)(signal.SIGHUP, None)
+
+    asked, before = [], signal.signal(signal.SIGHUP, signal.SIG_DFL)
+    monkeypatch.setattr("builtins.input", answer)
+    try:
+        cli("play", "--terminal", "--agent", "greedy", "--role", "down", "--seed", 2)
+    finally:
+        signal.signal(signal.SIGHUP, before)
+    assert [game.aids for game in History().games()] == [["known deal", "left"]]

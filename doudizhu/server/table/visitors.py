@@ -27,10 +27,18 @@ class Visitors:
 
     def __init__(self) -> None:
         self.owner_key = _owner_key()
+        self.ticket = secrets.token_hex(16)
+        """Stands for that key until it is redeemed. Other accounts can see a browser's command."""
+
+    def redeem(self, key: str) -> str:
+        """The owner's key, for one that `identify` takes for the owner's."""
+        if key == self.ticket:
+            self.ticket = secrets.token_hex(16)
+        return self.owner_key
 
     def identify(self, key: str) -> str:
         sent = key.encode(errors="replace")
-        if secrets.compare_digest(sent, self.owner_key.encode()):
+        if any(secrets.compare_digest(sent, own.encode()) for own in (self.owner_key, self.ticket)):
             return OWNER
         return hashlib.sha256(sent).hexdigest()[:32]
 

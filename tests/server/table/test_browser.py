@@ -297,6 +297,8 @@ def test_a_game_is_offered_though_another_tab_came_and_went(page, sit, url):
     later.locator("dialog[open] .primary").click()
     expect(later.locator("#games")).to_contain_text("left unfinished")
     expect(later.locator("#unfinished")).to_be_hidden()
+    later.click("[data-page=table]")
+    expect(later.locator(HAND)).to_have_count(17)  # a new deal
 
 
 def test_only_the_whole_owners_link_lets_a_browser_in(open_browser, app, url, example_record):

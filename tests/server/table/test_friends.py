@@ -167,3 +167,24 @@ def test_a_game_that_an_agent_finishes_is_in_that_players_history(
     (record,) = read_records(history)
     assert record.agents[1] == "friend: Bo"
     assert record.auto == tuple(turn > 1 and turn % 3 == 1 for turn in range(len(record.moves)))
+
+
+@pytest.mark.parametrize("is_late", [False, True], ids=["during it", "after it"])
+def test_a_deal_that_an_agent_began_is_no_fair_game_of_one_who_returns(
+    gather, client, monkeypatch, is_late
+):
+    ann, bo = gather(client, 1, role="landlord")
+    monkeypatch.setattr(live_table, "AWAY_AFTER_SECONDS", 0)
+    ann.do("replace", place=1)
+    ann.play_out()
+    ann.do("deal")
+    ann.wait_for_agents()
+    ann.take_turn()
+    ann.play_out() if is_late else ann.wait_for_agents()
+    bo.do("return")
+    ann.play_out(bo)
+    for person in (ann, bo):
+        person.do("deal")
+    ann.wait_for_agents()
+    games = bo.request("GET", "history").json()["games"]
+    assert [game["aids"] for game in games] == [["stand-in"]] * (1 if is_late else 2)

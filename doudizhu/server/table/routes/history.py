@@ -36,7 +36,7 @@ def owner_routes(visitors: Visitors, lobby: Lobby, *, expects_visitors: bool) ->
         return {"is_owner": asker == OWNER, "expects_visitors": expects_visitors}
 
     @routes.post("/owner")
-    async def follow_link(link: Link, asker: Asker) -> None:
+    async def follow_link(link: Link, asker: Asker) -> dict[str, str]:
         """The browser changes its key only after this, so it keeps its games if this fails."""
         if visitors.identify(link.key) != OWNER:
             raise RefusalError(HTTPStatus.FORBIDDEN, Message("wrong_owner_link"))
@@ -48,6 +48,7 @@ def owner_routes(visitors: Visitors, lobby: Lobby, *, expects_visitors: bool) ->
                     reason = getattr(error, "strerror", None) or error
                     raise DoudizhuError(Message("games_not_moved", reason=reason)) from None
                 await lobby.hand_over(asker, OWNER)
+        return {"key": visitors.redeem(link.key)}
 
     return routes
 
@@ -61,7 +62,7 @@ def history_routes(levels: Levels, lobby: Lobby, public_url: str | None) -> APIR
         return [
             _as_lost(table, chair, table.agent_name if asker == OWNER else table.level)
             for table, chair in await lobby.unfinished(asker)
-            if table.is_at_stake(chair) and not table.seating.people[chair].aids
+            if table.counts_as_lost(chair)
         ]
 
     unfinished = Depends(open_games)

@@ -125,7 +125,7 @@ def seat_routes(lobby: Lobby) -> APIRouter:
 
     @routes.post("/seats/{key}/return")
     async def take_back(place: Annotated[Place, own]) -> Snapshot:
-        place.live.table.seating.take_back(place.chair)
+        place.live.table.take_back(place.chair)
         return await changed(place)
 
     return routes

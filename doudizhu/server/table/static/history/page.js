@@ -8,6 +8,7 @@ import { fill, html, keepingFocus } from "doudizhu/shared/dom.js";
 import { t } from "doudizhu/shared/language.js";
 import { goTo } from "doudizhu/shared/pages.js";
 import { fetchUnfinished, unfinishedList } from "doudizhu/shared/unfinished.js";
+import { startAfresh, tabKey } from "doudizhu/table/seats.js";
 
 const $ = (selector) => document.querySelector(`#history ${selector}`);
 
@@ -58,6 +59,7 @@ function unfinishedButtons(game) {
 async function giveUp({ key, is_at_stake }) {
   if (!(await ask(html("p", {}, t(is_at_stake ? "leaveAndLose" : "leaveGame")), t("giveUp")))) return;
   await fetchJson(`seats/${key}/leave`, {});
+  if (key === tabKey()) return startAfresh();
   await load();
 }
 

@@ -21,8 +21,7 @@ export async function followOwnerLink() {
   if (key === undefined) return;
   history.replaceState(null, "", location.hash.startsWith("#history") ? "#history" : "#table");
   try {
-    await fetchJson("owner", { key });
-    localStorage.playerKey = key;
+    localStorage.playerKey = (await fetchJson("owner", { key })).key;
   } catch (refusal) {
     await tell(html("p", {}, refusal.message));
   }

@@ -19,6 +19,12 @@ export const recentKeys = () => [stored("seats")].flat().filter((key) => typeof 
 
 export const tabKey = () => sessionStorage.seat;
 
+/** Once this tab's seat has been given up elsewhere than at the table. */
+export function startAfresh() {
+  delete sessionStorage.seat;
+  location.reload();
+}
+
 /** Of a seat's key or an invitation. */
 export const tableIdOf = (key) => key.split(".")[0];
 
