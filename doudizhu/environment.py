@@ -92,7 +92,7 @@ class VectorEnv:
         """
         others = (self.seats[:, None] + np.arange(1, NUM_SEATS)) % NUM_SEATS
         hands = np.take_along_axis(self._games.states["hands"], others, axis=1)
-        return rank_counts(hands).astype(np.uint8)
+        return rank_counts(hands, np.uint8)
 
     def _dealt(self, indices: Ints) -> GameBatch:
         return GameBatch.dealt(shuffled_deals(Stream.PLAY, self._seed, indices), self._rules)

@@ -63,7 +63,7 @@ def test_links_in_the_manual_lead_somewhere(page):
         "notation.moves",
         "notation.bids",
         "game.view",
-        "environment.planes",
+        "environment",
         "records.record",
         "records.cells",
     ],

@@ -86,18 +86,23 @@ def seat_players(deals: Rows, rules: Rules, bidders: Sequence[Bidder] = ()) -> S
 
 def play_out(games: GameBatch, players: Sequence[Agent], rng: np.random.Generator) -> Ints:
     """Returns the landlord's scores at stake 1."""
-    scores, running = np.zeros(len(games), np.int64), np.arange(len(games))
-    movers = np.array(games.visible["landlord"], np.int64)
-    while len(running):
-        for player in np.flatnonzero(np.bincount(movers[running])).tolist():
-            theirs = running[movers[running] == player]
+    scores = np.zeros(len(games), np.int64)
+    landlords, turn = games.visible["landlord"], 0
+    # Games with the same landlord have the same player to move.
+    groups = [np.flatnonzero(landlords == landlord) for landlord in range(NUM_SEATS)]
+    while any(map(len, groups)):
+        for player in range(NUM_SEATS):
+            landlord = (player - turn) % NUM_SEATS
+            if not len(theirs := groups[landlord]):
+                continue
             moves = _ask(players, player, games.views(theirs), rng)
             try:
-                scores[theirs] = games.step(moves, theirs)
+                scores[theirs] = ended = games.step(moves, theirs)
             except DoudizhuError:
                 checked_moves(players[player], games.views(theirs), moves)  # says whose, and where
                 raise
-        movers, running = (movers + 1) % NUM_SEATS, running[scores[running] == 0]
+            groups[landlord] = theirs[ended == 0]
+        turn += 1
     return scores
 
 

@@ -4,18 +4,20 @@ import functools
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numpy.typing import DTypeLike, NDArray
 
 from doudizhu.cards.card import Rank
-from doudizhu.cards.counts import BITS_PER_RANK, RANK_MASK, contains, size
+from doudizhu.cards.counts import BITS_PER_RANK, contains, count_of, size
 from doudizhu.cards.order import DOUDIZHU_ORDER
 from doudizhu.errors import InLetters, InvalidCardsError, Letters, Message, excerpt
 from doudizhu.game.packed.actions import NUM_RANKS
 from doudizhu.game.packed.engine import FULL_DECK, is_cards
 from doudizhu.notation.cards import Jokers, Notation, Written, as_text
 from doudizhu.notation.readings import read_together
-from doudizhu.support.jit import Ints
+from doudizhu.support.jit import Ints, kernel
 
 _CARD = (
     "display:inline-block;min-width:1.5em;padding:.25em 0 .7em;margin-right:2px;background:#fff;"
@@ -95,9 +97,18 @@ def _why_no_hand(letters: str) -> Message:
     return Message("too_many_of_rank", text=text, count=count, rank=Letters(letter), most=most)
 
 
-def rank_counts(cards: Ints) -> Ints:
+def rank_counts(cards: Ints, dtype: DTypeLike = np.int64) -> NDArray[Any]:
     """Packed cards to [..., ranks]."""
-    return cards[..., None] >> _SHIFTS & RANK_MASK
+    counts = np.empty((cards.size, NUM_RANKS), dtype)
+    _count_ranks(cards.ravel(), counts)
+    return counts.reshape(*cards.shape, NUM_RANKS)
+
+
+@kernel
+def _count_ranks(cards: Ints, counts: NDArray[Any]) -> None:
+    for place in range(len(cards)):
+        for rank in range(NUM_RANKS):
+            counts[place, rank] = count_of(cards[place], rank)
 
 
 def packed_counts(counts: Ints) -> Ints:

@@ -113,7 +113,8 @@ class View:
     @property
     def bids(self) -> tuple[int, ...]:
         """In the order spoken; empty without an auction."""
-        return tuple(self.row["bids"][: self.row["bid_count"]].tolist())
+        count = self.row["bid_count"]
+        return tuple(self.row["bids"][:count].tolist()) if count else ()
 
     @property
     def doubles(self) -> tuple[bool, ...]:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from doudizhu.errors import DoudizhuError, printable
+from doudizhu.errors import DoudizhuError, Message, printable
 from doudizhu.records.faults import Entry, Fault, Warned
 
 # Two tables of a tournament can play a deal alike, so what both records tell must agree too.
@@ -64,10 +64,7 @@ def _index() -> Iterator[sqlite3.Connection]:
             index.execute("CREATE INDEX plays ON games (play, rank)")
             yield index
     except sqlite3.OperationalError as error:
-        raise DoudizhuError(
-            f"reading several files needs room in the temporary folder ({error});"
-            " free some, or name another folder in TMPDIR"
-        ) from None
+        raise DoudizhuError(Message("no_temporary_room", reason=error)) from None
 
 
 def _row(rank: int, entry: Entry) -> tuple[int | None, ...]:

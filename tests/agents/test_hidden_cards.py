@@ -101,7 +101,7 @@ class Cheat(Agent):
             for caller in inspect.stack(0)
             if caller.frame.f_globals["__name__"].startswith("doudizhu.")
             for value in caller.frame.f_locals.values()
-            for name in ("deals", "deal", "all_handcards")
+            for name in ("given_deals", "deal", "all_handcards")
             if hasattr(value, name)
         ]
         legal = view.legal_moves()

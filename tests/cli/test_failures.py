@@ -47,7 +47,7 @@ MISTAKES = {
     "accuracy games.txt --agent bidnet": "plays no cards",
     "accuracy games.txt --agent rules --player p01": "p01",
     "accuracy games.txt --agent rules --seed -1": "seed must be",
-    "train method=selfplay selfplay.trace=2": "selfplay.trace must be between 0 and 1",
+    "train method=selfplay selfplay.gae_lambda=2": "selfplay.gae_lambda must be between 0 and 1",
     "train init=selfplay": "with method=selfplay",
     "train model=null": "model=null\nConfig group override must be a string",
     "train model=[1]": "cannot use model=[1]",

@@ -77,7 +77,9 @@ def test_a_stored_match_is_carried_on_to_the_result_that_it_had(
     monkeypatch.setattr(Match, "play", None)  # every game is in the journal
     outcome = cli("evaluate", "agent=rules", "opponent=greedy", "deals=3", *options, "out=m")
     assert (outcome.code, "Carrying on" in outcome.err) == (0, True)
-    assert len(list(read_records(folder / "games.jsonl"))) == 3 * (2 + len(options))
+    played = (folder / "games.csv").read_text().splitlines()[1:]
+    records = list(read_records(folder / "games.jsonl"))
+    assert len(records) == sum("all passed" not in row for row in played) > 0
     paths = fixture_dir / f"{release}_result.json", folder / "result.json"
     stored, made = (json.loads(path.read_text()) for path in paths)
     assert stored.keys() <= made.keys()

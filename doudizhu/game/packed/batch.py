@@ -30,11 +30,7 @@ class LegalMoves(NamedTuple):
 
     @classmethod
     def of(cls, views: ViewBatch) -> Self:
-        counts = np.empty(len(views), np.int64)
-        _count_moves(views.rows, counts)
-        moves, actions = np.empty((2, counts.sum()), np.int64)
-        _list_moves(views.rows, moves, actions)
-        return cls(moves, actions, np.repeat(np.arange(len(views)), counts))
+        return cls(*_list_moves(views.rows))
 
     @classmethod
     def made_of(cls, views: ViewBatch, moves: Ints, games: Ints) -> Self:
@@ -44,12 +40,12 @@ class LegalMoves(NamedTuple):
     @property
     def offsets(self) -> Ints:
         """[N + 1]: view `i` has the places from `offsets[i]` up to `offsets[i + 1]`."""
-        return np.concatenate([[0], np.bincount(self.games).cumsum()])
+        return _offsets(self.games)
 
     @property
     def counts(self) -> NDArray[np.uint8]:
         """[M, 15]: each move's cards of each rank."""
-        return rank_counts(self.moves).astype(np.uint8)
+        return rank_counts(self.moves, np.uint8)
 
     def take(self, places: Ints) -> "LegalMoves":
         return LegalMoves(self.moves[places], self.actions[places], self.games[places])
@@ -68,7 +64,7 @@ class GameBatch:
 
     def __init__(self, states: Rows, *, springs: bool = False) -> None:
         """`states` is an array of dtype STATE, which the batch changes in place."""
-        self.states, self._springs = states, springs
+        self.states, self._springs, self._all = states, springs, np.arange(len(states))
 
     @classmethod
     def dealt(cls, deals: Rows, rules: Rules) -> Self:
@@ -99,7 +95,7 @@ class GameBatch:
         """A copy."""
         games = self._chosen(games)
         copy = GameBatch(np.empty(len(games), engine.STATE), springs=self._springs)
-        _copy_states(self.states, games, copy.states, np.arange(len(games)))
+        _copy_states(self.states, games, copy.states, copy._all)
         return copy
 
     def reset(self, games: Ints, others: "GameBatch") -> None:
@@ -129,7 +125,7 @@ class GameBatch:
         return scores
 
     def _chosen(self, games: Ints | None) -> Ints:
-        return np.arange(len(self.states)) if games is None else games
+        return self._all if games is None else games
 
 
 def forced_moves(views: ViewBatch) -> Ints:
@@ -163,19 +159,26 @@ def with_lowest_kickers(views: Rows, actions: Ints) -> Ints:
 
 
 @kernel
-def _count_moves(views: Rows, counts: Ints) -> None:
-    moves = np.empty(MAX_MOVES, MOVE)
+def _list_moves(views: Rows) -> tuple[Ints, Ints, Ints]:
+    moves, found = np.empty(MAX_MOVES, MOVE), 0
+    listed = np.empty((3, MAX_MOVES + 8 * len(views)), np.int64)  # which is usually enough
     for game, view in enumerate(views):
-        counts[game] = legal_moves(view.hand, view.to_beat, view.kicker_flags, moves)
+        count = legal_moves(view.hand, view.to_beat, view.kicker_flags, moves)
+        if found + count > listed.shape[1]:
+            listed = np.concatenate((listed, np.empty_like(listed)), axis=1)
+        for move in range(count):
+            listed[0, found], listed[1, found] = moves[move].cards, moves[move].action
+            listed[2, found] = game
+            found += 1
+    return listed[0, :found], listed[1, :found], listed[2, :found]
 
 
 @kernel
-def _list_moves(views: Rows, cards: Ints, actions: Ints) -> None:
-    moves, found = np.empty(MAX_MOVES, MOVE), 0
-    for view in views:
-        for move in range(legal_moves(view.hand, view.to_beat, view.kicker_flags, moves)):
-            cards[found], actions[found] = moves[move].cards, moves[move].action
-            found += 1
+def _offsets(games: Ints) -> Ints:
+    offsets = np.zeros(games[-1] + 2, np.int64)
+    for place, game in enumerate(games):
+        offsets[game + 1] = place + 1
+    return offsets
 
 
 @kernel

@@ -19,11 +19,13 @@ from doudizhu.game.hand import Hand
 from doudizhu.game.move import all_moves
 from doudizhu.game.packed.actions import NUM_ACTIONS
 from doudizhu.game.packed.batch import GameBatch
-from doudizhu.game.packed.engine import NUM_SEATS, VIEW
+from doudizhu.game.packed.combinations import MAX_MOVES, MOVE, legal_moves
+from doudizhu.game.packed.engine import NUM_SEATS
 from doudizhu.game.rules import Rules
 from doudizhu.game.scoring import seat_scores
 from doudizhu.game.seat import Seat
 from doudizhu.game.view import View, ViewBatch
+from doudizhu.support.jit import Ints, Rows, kernel
 
 _PLANE_CELLS = math.prod(POLICY_SHAPE)
 _OBSERVATION_SIZE = _PLANE_CELLS + CONTEXT.size
@@ -53,7 +55,7 @@ class DoudizhuEnv(AECEnv):  # type: ignore[misc]
         self._numbers = np.argsort(self._cards)
         self._ascending_cards = self._cards[self._numbers]
         self._rules, self._seed, self._index = rules, secrets.randbelow(MAX_SEED), 0
-        self._views = np.zeros(NUM_SEATS, VIEW)
+        self._views: dict[int, ViewBatch] = {}
         """Each seat's at its latest turn."""
 
     def observation_space(self, agent: str) -> Any:
@@ -84,11 +86,9 @@ class DoudizhuEnv(AECEnv):  # type: ignore[misc]
             planes, context = cells[:_PLANE_CELLS], cells[None, _PLANE_CELLS:]
             inputs = planes.view(np.uint8).reshape(1, *POLICY_SHAPE), context.view(np.uint8)
             unused_mask = np.empty((1, NUM_ACTIONS), np.uint8)
-            encode_policy_input(
-                ViewBatch(self._views[seat : seat + 1]), PolicyInput(*inputs, unused_mask)
-            )
+            encode_policy_input(self._views[seat], PolicyInput(*inputs, unused_mask))
         if seat == self._seat and not self._score:
-            mask[self._numbers[self._ascending_cards.searchsorted(self._game.legal().moves)]] = 1
+            _mark_moves(self._views[seat].rows, self._ascending_cards, self._numbers, mask)
         return {"observation": cells, "action_mask": mask}
 
     def step(self, action: int | None) -> None:
@@ -108,7 +108,7 @@ class DoudizhuEnv(AECEnv):  # type: ignore[misc]
             self.render()
 
     def render(self) -> str | None:
-        hands, moves = self._game.states["hands"][0].tolist(), View(self._views[self._seat]).moves
+        hands, moves = self._game.states["hands"][0].tolist(), View(self._game.visible[0]).moves
         lines = [f"{seat.label}: {Hand(hands[seat])}" for seat in Seat]
         text = "\n".join([*lines, f"moves: {' '.join(map(str, moves))}"])
         if self.render_mode == "human":
@@ -120,7 +120,7 @@ class DoudizhuEnv(AECEnv):  # type: ignore[misc]
 
     def _keep_view(self, turn: int) -> None:
         self._turn, self._seat = turn, turn % NUM_SEATS
-        self._views[self._seat] = self._game.visible[0]
+        self._views[self._seat] = self._game.views()
 
 
 class MoveSpace(Discrete):  # type: ignore[misc]
@@ -146,3 +146,11 @@ class OrderEnforced(OrderEnforcingWrapper):  # type: ignore[misc]
 
     def __str__(self) -> str:
         return str(self.env)
+
+
+@kernel
+def _mark_moves(views: Rows, all_cards: Ints, numbers: Ints, mask: Rows) -> None:
+    """`all_cards` ascend, each with its number. For one game, numpy would take most of the turn."""
+    moves, view = np.empty(MAX_MOVES, MOVE), views[0]
+    for move in range(legal_moves(view.hand, view.to_beat, view.kicker_flags, moves)):
+        mask[numbers[np.searchsorted(all_cards, moves[move].cards)]] = 1

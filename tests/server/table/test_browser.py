@@ -15,7 +15,7 @@ from doudizhu.table.history import History
 
 HAND, SELECTED = "#hand button", "#hand [aria-pressed=true]"
 YOUR_TURN = "#seat-0.to-move"
-ENDS_GAME = "This ends the game at your table, and it counts as lost."
+ENDS_GAME = "This ends the game or challenge at your table."
 SLOW_LOCKS = """{
   const request = navigator.locks.request.bind(navigator.locks);
   navigator.locks.request = (...parts) =>
