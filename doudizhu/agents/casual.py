@@ -39,7 +39,6 @@ class CasualAgent(Agent):
     def _loose_moves(self, views: ViewBatch, rng: np.random.Generator) -> Ints:
         forgets = rng.random(len(views)) < self._forgetfulness
         cards, logits, owners = self._policy.move_probabilities(misremembered(views, forgets, rng))
-        logits = logits
         plausible = ragged.top(logits, owners, PLAUSIBLE_MOVES, _PLAUSIBLE_MARGIN)
         cards, logits, owners = cards[plausible], logits[plausible], owners[plausible]
         noise = self._temperature * rng.gumbel(size=len(owners))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from doudizhu.agents.protocol import Bidder
+from doudizhu.agents.protocol import RobBidder
 from doudizhu.agents.ranking import MoveProbabilities, RankingAgent
 from doudizhu.game.auction import Auction, Doubling
 from doudizhu.game.hand import Hand
@@ -58,15 +58,14 @@ class NetworkAgent(RankingAgent):
         return [places[call] for call in self.evaluator.calls(len(places))]
 
 
-class NetworkBidder(Bidder):
+class NetworkBidder(RobBidder):
+    """A model without `robs` can be asked only to bid by points."""
+
     def __init__(self, model: BidModel) -> None:
         self._model, self._evaluator = model, Evaluator(model.device)
-        self.robs = model.robs
 
     def bid_batch(self, hands: Sequence[Hand], auctions: Sequence[Auction]) -> list[int]:
         return self._model.choose_bids(hands, auctions, self._evaluator)
 
     def double_batch(self, doublings: Sequence[Doubling]) -> list[bool]:
-        if not self.robs:
-            return super().double_batch(doublings)
         return self._model.choose_doubles(doublings, self._evaluator)

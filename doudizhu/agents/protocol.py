@@ -77,11 +77,6 @@ class Agent(Protocol):
         super().__init_subclass__(**options)
         _complete(cls, Agent.act, moves_one_by_one)
 
-    @property
-    def own_bidder(self) -> "Bidder | None":
-        """The agent itself, if it also bids."""
-        return self if isinstance(self, Bidder) else None
-
     @abstractmethod
     def act_batch(self, views: ViewBatch, rng: np.random.Generator) -> Ints:
         """One legal move for each view, as `Move.cards.packed`: int64, shape [len(views)].
@@ -99,19 +94,13 @@ class Agent(Protocol):
 
 @runtime_checkable
 class Bidder(Protocol):
-    """Chooses bids. Subclass it and write `bid` or `bid_batch`; the other follows.
-
-    One that also writes `double` or `double_batch` is asked to bid in a `RobAuction` too. Any other
-    goes by the bid that its hand would open with: 1 calls, 2 robs, 3 robs again and doubles.
-    """
-
-    robs: bool = False
+    """Chooses bids. Subclass it and write `bid` or `bid_batch`; the other follows."""
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
         _complete(cls, Bidder.bid, _bids_one_by_one)
-        _complete(cls, Bidder.double, _doubles_one_by_one)
-        cls.robs = _writer(cls, "double") is not Bidder
+        if hasattr(cls, "double") and not writes_batch(cls, "double"):  # so it is a RobBidder
+            cls.double_batch = _doubles_one_by_one  # type: ignore[attr-defined]
 
     @abstractmethod
     def bid_batch(self, hands: Sequence[Hand], auctions: Sequence[Auction]) -> list[int]:
@@ -120,40 +109,45 @@ class Bidder(Protocol):
     def bid(self, hand: Hand, auction: Auction) -> int:
         return self.bid_batch([hand], [auction])[0]
 
+
+@runtime_checkable
+class RobBidder(Bidder, Protocol):
+    """A bidder that is also asked to bid in a `RobAuction`, and to double.
+
+    Write `double` or `double_batch`; the other follows.
+    """
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        _complete(cls, RobBidder.double, _doubles_one_by_one)
+
+    @abstractmethod
     def double_batch(self, doublings: Sequence[Doubling]) -> list[bool]:
         """Whether each of these players doubles."""
-        hands = [doubling.dealt for doubling in doublings]
-        return [bid == MAX_BID for bid in self.bid_batch(hands, [Auction()] * len(hands))]
 
     def double(self, doubling: Doubling) -> bool:
         return self.double_batch([doubling])[0]
 
 
-@runtime_checkable
-class RobBidder(Bidder, Protocol):
-    """A bidder that must write `double` or `double_batch`."""
-
-    @abstractmethod
-    def double_batch(self, doublings: Sequence[Doubling]) -> list[bool]: ...
-
-
-def rob_bidder(bidder: Bidder) -> Bidder:
-    """One that may be asked in any auction."""
-    return bidder if bidder.robs else _ByPoints(bidder)
+def rob_bidder(bidder: Bidder) -> RobBidder:
+    """The bidder itself if it can double. Any other is taken to know only points."""
+    return bidder if isinstance(bidder, RobBidder) else ByPoints(bidder)
 
 
 def bid_or_double(bidder: Bidder, game: Episode) -> Bid | Double:
     """For whoever is to bid or to double, from what that player sees."""
     if game.is_doubling:
-        return Double(bool(bidder.double_batch([game.doubling()])[0]))
+        return Double(bool(rob_bidder(bidder).double_batch([game.doubling()])[0]))
     assert game.auction
     hand = game.hand_of(game.auction.bidder)
     return Bid(int(rob_bidder(bidder).bid_batch([hand], [game.auction])[0]))
 
 
-class _ByPoints(Bidder):
+class ByPoints(RobBidder):
+    """Goes by the bid that the hand would open with: 1 calls, 2 robs, 3 robs again and doubles."""
+
     def __init__(self, bidder: Bidder) -> None:
-        self._bidder, self.robs = bidder, True
+        self._bidder = bidder
 
     def bid_batch(self, hands: Sequence[Hand], auctions: Sequence[Auction]) -> list[int]:
         asked = [Auction() if isinstance(auction, RobAuction) else auction for auction in auctions]
@@ -163,6 +157,10 @@ class _ByPoints(Bidder):
             else bid
             for bid, auction in zip(self._bidder.bid_batch(hands, asked), auctions, strict=True)
         ]
+
+    def double_batch(self, doublings: Sequence[Doubling]) -> list[bool]:
+        hands = [doubling.dealt for doubling in doublings]
+        return [bid == MAX_BID for bid in self._bidder.bid_batch(hands, [Auction()] * len(hands))]
 
 
 class ForfeitError(DoudizhuError):

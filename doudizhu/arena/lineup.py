@@ -17,6 +17,7 @@ from doudizhu.roster.specs import (
     parse_bidder,
     preset_for,
 )
+from doudizhu.roster.user_players import own_bidder
 from doudizhu.support.provenance import checksum
 from doudizhu.user_code.names import imported_files
 
@@ -63,7 +64,7 @@ class Lineup:
         for bidder, side in zip(self._bidders, self.sides, strict=False):
             if not isinstance(bidder, AutoBidder):
                 sources.append(bidder)
-            elif not side.agent.own_bidder and not isinstance(side.bidder, LogicBidder):
+            elif not own_bidder(side.agent) and not isinstance(side.bidder, LogicBidder):
                 sources.append(Weights("bidnet"))
         return {
             f"{source}/{path.name}" if len(source.files()) > 1 else str(source): checksum(path)

@@ -130,7 +130,7 @@ def _hold_doubling(games: GameBatch, auctions: list[Auction], bidders: Sequence[
             for hand, public, auction in zip(*cards, auctions, strict=True)
         ]
         with _forfeiting(player):
-            doubles[each, seats] = bidder.double_batch(doublings)
+            doubles[each, seats] = rob_bidder(bidder).double_batch(doublings)
     games.visible["doubles"] = list(map(pack_doubles, doubles.tolist()))
 
 

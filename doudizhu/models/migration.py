@@ -9,6 +9,7 @@ import torch
 from torch import Tensor, nn
 
 from doudizhu.features.selfplay.open_hands import OPEN_HANDS, OPEN_PLANS
+from doudizhu.features.selfplay.options import OPTION
 from doudizhu.models.families.selfplay import DEEP_POLICY_INPUTS
 from doudizhu.models.layers.beliefs import HandNetwork, ThreatNetwork
 from doudizhu.models.layers.mlp import residual_blocks
@@ -24,6 +25,7 @@ _LATER_SETTINGS: dict[str, Any] = {
 # The first self-play policy was this much surer than its moves' values bear out.
 _OVERCONFIDENCE = 2.5
 _BELIEF_LAYER, _CRITIC_LAYER = "guesser.trunk.0.weight", "critic.trunk.0.weight"
+_OPTION_LAYER = "policy.option.weight"
 
 
 def migrate_settings(settings: dict[str, Any]) -> dict[str, Any]:
@@ -85,8 +87,8 @@ def _grown(old: Tensors) -> Tensors:
     new = {name: tensor for name, tensor in old.items() if not name.startswith("guesser.")}
     if _CRITIC_LAYER in old and old[_CRITIC_LAYER].shape[1] == OPEN_HANDS.size:
         new[_CRITIC_LAYER] = _with_inputs(old[_CRITIC_LAYER], OPEN_PLANS.size)
-    if _BELIEF_LAYER not in old:  # a later model, or the critic of a CNN's self-play
-        return new
+    if _OPTION_LAYER not in old or old[_OPTION_LAYER].shape[1] != OPTION.size:
+        return new  # a later model, or one of another family
 
     new["policy.head.weight"] = old["policy.head.weight"].float() / _OVERCONFIDENCE
     policy = {name.removeprefix("policy."): new[name] for name in old if name.startswith("policy.")}
@@ -95,11 +97,10 @@ def _grown(old: Tensors) -> Tensors:
         new[f"policy.{name}"] = _with_inputs(policy[name], inputs)
     with torch.random.fork_rng(devices=[]):
         torch.default_generator.manual_seed(0)  # so that a file always loads alike
-        added: dict[str, nn.Module] = {
-            "policy.judge.2.": residual_blocks(len(policy["option.weight"]), 1)[0],
-            "threats.": ThreatNetwork(len(policy["trunk.0.weight"])),
-            "hands.": HandNetwork(len(old[_BELIEF_LAYER])),
-        }
+        added = {"policy.judge.2.": residual_blocks(len(old[_OPTION_LAYER]), 1)[0]}
+        if _BELIEF_LAYER in old:  # a checkpoint holds only the networks that its run teaches
+            added["threats."] = ThreatNetwork(len(policy["trunk.0.weight"]))
+            added["hands."] = HandNetwork(len(old[_BELIEF_LAYER]))
     for prefix, network in added.items():
         new |= network.state_dict(prefix=prefix)
     for name in ("weight", "bias"):

@@ -87,7 +87,7 @@ def _read(path: Path) -> tuple[dict[str, torch.Tensor], dict[str, Any]]:
 def _blaming_the_config(path: Path) -> Iterator[None]:
     try:
         yield
-    except (LookupError, TypeError, ValueError) as error:
+    except (LookupError, TypeError, ValueError, RuntimeError) as error:
         raise DoudizhuError(f"{path} is damaged: bad config ({excerpt(error, 80)})") from None
 
 

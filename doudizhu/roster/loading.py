@@ -8,7 +8,7 @@ import os
 from typing import TYPE_CHECKING, Any
 
 from doudizhu.agents.bots.logic_bidder import LogicBidder
-from doudizhu.agents.protocol import Agent, Bidder, Team, rob_bidder
+from doudizhu.agents.protocol import Agent, Bidder, ByPoints, RobBidder, Team, rob_bidder
 from doudizhu.errors import DoudizhuError, excerpt, printable
 from doudizhu.game.seat import Seat
 from doudizhu.interop.douzero.agents import DouZeroAgent
@@ -29,7 +29,7 @@ from doudizhu.roster.specs import (
     Weights,
     parse_bidder,
 )
-from doudizhu.roster.user_players import user_agent, user_bidder
+from doudizhu.roster.user_players import own_bidder, user_agent, user_bidder
 from doudizhu.support.files import user_path
 from doudizhu.user_code.names import PREFIX, CodeName
 
@@ -53,7 +53,7 @@ def load_agent(spec: str | os.PathLike[str], *, device: str = "cpu") -> Agent:
     return agent_of(AgentSpec.parse(os.fspath(spec)), device)
 
 
-def load_bidder(spec: str | os.PathLike[str], *, device: str = "cpu") -> Bidder:
+def load_bidder(spec: str | os.PathLike[str], *, device: str = "cpu") -> RobBidder:
     """`logic`, `bidnet`, `always`, `never`, a `python:` name, or a bidding run or its weights."""
     source = parse_bidder(spec) if isinstance(spec, str) else Weights(os.fspath(spec))
     return rob_bidder(_named_bidder(source, device))
@@ -79,8 +79,8 @@ def bidder_of(bidder: BidderSpec, spec: AgentSpec, agent: Agent) -> Bidder:
     """With `auto`, an agent that can bid does so itself, a bot by logic, and others by `bidnet`."""
     if not isinstance(bidder, AutoBidder):
         return _named_bidder(bidder, "cpu")
-    if agent.own_bidder:
-        return agent.own_bidder
+    if own := own_bidder(agent):
+        return own
     if len(spec.sources) > 1 or not isinstance(spec.seats[0], Bot):
         return _network_bidder(Weights("bidnet"), "cpu")
     return LogicBidder()
@@ -192,4 +192,4 @@ def _network_bidder(weights: Weights, device: str) -> Bidder:
     model, _ = load_model(weights, device)
     if not isinstance(model, BidModel):
         raise DoudizhuError(f"{weights} plays cards, and is no bidding network")
-    return NetworkBidder(model)
+    return NetworkBidder(model) if model.robs else ByPoints(NetworkBidder(model))

@@ -11,7 +11,7 @@ from doudizhu.agents.answers import (
     moves_at_once,
     moves_one_by_one,
 )
-from doudizhu.agents.protocol import Agent, Bidder, writes_batch
+from doudizhu.agents.protocol import Agent, Bidder, ByPoints, RobBidder, writes_batch
 from doudizhu.errors import DoudizhuError
 from doudizhu.game.auction import Auction, Doubling
 from doudizhu.game.hand import Hand
@@ -38,40 +38,44 @@ def user_bidder(name: CodeName, bidder: Any) -> Bidder:
         raise DoudizhuError(
             f"{name} gives {described(bidder)}, which has no bid(hand, auction) method"
         )
-    return _UserPlayer(name, bidder)
+    return _UserPlayer(name, bidder).as_bidder()
+
+
+def own_bidder(agent: Agent) -> Bidder | None:
+    """That of an agent which bids for itself."""
+    if isinstance(agent, _UserPlayer):
+        return agent.as_bidder() if _has(agent.player, "bid") else None
+    return agent if isinstance(agent, Bidder) else None
 
 
 def _has(player: object, method: str) -> bool:
     return hasattr(player, method) or hasattr(player, f"{method}_batch")
 
 
-class _UserPlayer(Agent, Bidder):
+class _UserPlayer(Agent, RobBidder):
     """Asks any object by the methods that it has, and checks its answers."""
 
     def __init__(self, name: CodeName, player: Any) -> None:
-        self._name, self._player, self.robs = name, player, _has(player, "double")
-        if isinstance(player, Bidder):  # which all have `double`
-            self.robs = player.robs
+        self._name, self.player = name, player
         self.deals_per_batch = getattr(player, "deals_per_batch", Agent.deals_per_batch)
         if type(self.deals_per_batch) is not int or self.deals_per_batch < 1:
             raise DoudizhuError(f"the deals_per_batch of {name} must be an int from 1 up")
 
-    @property
-    def own_bidder(self) -> Bidder | None:
-        return self if _has(self._player, "bid") else None
+    def as_bidder(self) -> RobBidder:
+        return self if _has(self.player, "double") else ByPoints(self)
 
     def act_batch(self, views: ViewBatch, rng: np.random.Generator) -> Ints:
-        ask = moves_at_once if writes_batch(type(self._player), "act") else moves_one_by_one
+        ask = moves_at_once if writes_batch(type(self.player), "act") else moves_one_by_one
         with reported(f"{self._name} failed to move"):
-            return ask(self._player, views, rng)
+            return ask(self.player, views, rng)
 
     def bid_batch(self, hands: Sequence[Hand], auctions: Sequence[Auction]) -> list[int]:
         return self._choices("bid", hands, auctions)
 
     def double_batch(self, doublings: Sequence[Doubling]) -> list[bool]:
-        return self._choices("double", doublings) if self.robs else super().double_batch(doublings)
+        return self._choices("double", doublings)
 
     def _choices(self, method: str, *arguments: Sequence[Any]) -> list[Any]:
-        ask = choices_at_once if writes_batch(type(self._player), method) else choices_one_by_one
+        ask = choices_at_once if writes_batch(type(self.player), method) else choices_one_by_one
         with reported(f"{self._name} failed to {method}"):
-            return ask(self._player, method, *arguments)
+            return ask(self.player, method, *arguments)

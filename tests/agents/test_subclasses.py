@@ -2,7 +2,17 @@
 
 import pytest
 
-from doudizhu import Agent, Auction, Hand, RobBidder, duplicate_match, load_agent, load_bidder
+from doudizhu import (
+    Agent,
+    Auction,
+    Bidder,
+    Hand,
+    RobBidder,
+    Rules,
+    duplicate_match,
+    load_agent,
+    load_bidder,
+)
 
 PLAYERS = """
     from doudizhu import Agent, RobBidder, load_agent
@@ -81,3 +91,27 @@ def test_the_same_by_name(write_code, base):
     assert points(load_agent(name)) == points(load_agent("greedy"))
     assert load_bidder(name).bid(Hand.parse("3"), Auction()) == 3
     assert load_bidder(name).double(None) is True
+
+
+def test_a_bidder_doubles_by_a_mixin_and_may_name_its_own_members_freely():
+    class Doubles:
+        def double(self, doubling):
+            return self.robs()
+
+    class Opens(Bidder):
+        def bid(self, hand, auction):
+            return auction.legal_bids()[-1]
+
+        def robs(self):
+            return True
+
+    class Both(Opens, Doubles):
+        pass
+
+    def points_of(bidder):
+        agent, rules = load_agent("rules"), Rules(auction="rob")
+        bidders = bidder, load_bidder("logic")
+        return duplicate_match(agent, agent, deals=5, rules=rules, bidders=bidders).points.tolist()
+
+    assert (isinstance(Opens(), RobBidder), isinstance(Both(), RobBidder)) == (False, True)
+    assert points_of(Both()) == points_of(load_bidder("always"))

@@ -24,6 +24,7 @@ RUNS = [
     "v1_run_selfplay_cnn",
     "v1_run_bidding",
     "v2_run",
+    "v2_run_distilling_v1",
     "v2_run_selfplay",
     "v2_run_bidding",
 ]
@@ -51,7 +52,10 @@ def test_a_stored_run_resumes_from_its_checkpoint(cli, tmp_path, fixture_dir, ru
         safetensors.numpy.load_file(place / "checkpoint.safetensors")
         for place in (fixture_dir / run, folder)
     )
-    if run == "v1_run_selfplay":  # its belief network starts anew, and its logits are rescaled
+    if run in (
+        "v1_run_selfplay",
+        "v2_run_distilling_v1",
+    ):  # its belief network starts anew, and its logits are rescaled
         before = {name: one for name, one in before.items() if "guesser" not in name}
         before["model/policy.head.weight"] /= 2.5
     changes = [

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from doudizhu.agents.protocol import Agent, Bidder
+from doudizhu.agents.protocol import Agent, RobBidder
 from doudizhu.cards.shuffle import MAX_SEED, draw_below
 from doudizhu.game.auction import Auction, Doubling
 from doudizhu.game.hand import Hand
@@ -47,7 +47,7 @@ def _choose_first(views: Rows, chosen: Ints) -> None:
         chosen[game] = moves[0].cards
 
 
-class AlwaysBidder(Bidder):
+class AlwaysBidder(RobBidder):
     """Bids the most, so it calls and robs whenever it may, and doubles."""
 
     def bid_batch(self, hands: Sequence[Hand], auctions: Sequence[Auction]) -> list[int]:
@@ -57,7 +57,7 @@ class AlwaysBidder(Bidder):
         return [True] * len(doublings)
 
 
-class NeverBidder(Bidder):
+class NeverBidder(RobBidder):
     def bid_batch(self, hands: Sequence[Hand], auctions: Sequence[Auction]) -> list[int]:
         return [0] * len(auctions)
 

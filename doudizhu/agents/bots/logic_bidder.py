@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from doudizhu.agents.protocol import Bidder
+from doudizhu.agents.protocol import RobBidder
 from doudizhu.cards.counts import at_least, count_of, size
 from doudizhu.game.auction import Auction, Doubling, RobAuction
 from doudizhu.game.hand import Hand
@@ -26,7 +26,7 @@ _LANDLORD_DOUBLES = 2, 5, 10  # by how many peasants called or robbed
 _PEASANT_DOUBLES = 5
 
 
-class LogicBidder(Bidder):
+class LogicBidder(RobBidder):
     """Bids what the 17 cards are worth, or passes if the auction is already that high."""
 
     def bid_batch(self, hands: Sequence[Hand], auctions: Sequence[Auction]) -> list[int]:
@@ -56,13 +56,6 @@ def _strengths(hands: Sequence[Hand]) -> list[int]:
         np.array([hand.packed for hand in hands], np.int64)
     ).tolist()
     return strengths
-
-
-def logic_landlords(hands: Ints) -> Ints:
-    """For [deals, players] packed hands: who wins if all bid by logic; the first, if all pass."""
-    worths = np.searchsorted(_STRENGTH_FOR_BID, hand_strengths(hands.flatten()), side="right")
-    landlords: Ints = worths.reshape(hands.shape).argmax(axis=1)
-    return landlords
 
 
 @kernel

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from doudizhu import Auction, Deal, Hand, Rules, load_agent
-from doudizhu.agents.bots.logic_bidder import LogicBidder, logic_landlords
+from doudizhu.agents.bots.logic_bidder import LogicBidder
 from doudizhu.arena.play import play_deals, seat_players
 from doudizhu.game.deal import Stream, shuffled_deals
 
@@ -23,12 +23,16 @@ def test_logic_bids(hand, bids, expected):
     assert logic_bid(Hand.parse(hand), Auction(bids)) == expected
 
 
-def test_logic_landlords_are_those_who_win_the_auction():
+def test_a_batch_of_auctions_ends_as_each_does_alone():
     deals = shuffled_deals(Stream.EVALUATION, 0, range(500))
     seated, winners = seat_players(deals, Rules(), [LogicBidder()] * 3), np.full(500, -1)
     winners[seated.kept] = seated.games.visible["landlord"]
     assert set(winners) == {-1, 0, 1, 2}
-    assert logic_landlords(deals["hands"]).tolist() == winners.clip(0).tolist()
+    for deal, winner in zip(map(Deal.from_row, deals), winners, strict=True):
+        auction = Auction()
+        while not auction.is_over:
+            auction = auction.bid(logic_bid(deal.hands[auction.bidder], auction))
+        assert auction.landlord == (None if winner < 0 else winner)
 
 
 def test_hands_that_bid_higher_win_more():
