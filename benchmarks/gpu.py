@@ -56,9 +56,8 @@ class Proof:
 
     def kill_and_resume(self, method):
         settings = f"{self.settings(method)} checkpoint_seconds=0.2"
-        # A fork saves importing torch again, but CUDA does not survive one.
-        start = "fork" if self.is_small and sys.platform == "linux" else "spawn"
-        process = multiprocessing.get_context(start).Process(
+        # Neither CUDA nor OpenMP's threads survive a fork.
+        process = multiprocessing.get_context("spawn").Process(
             target=run, args=[f"train {settings} out={method}"]
         )
         process.start()
