@@ -44,9 +44,10 @@ class Player(NamedTuple):
 def played_out(game: Episode) -> tuple[Episode, range]:
     """A game past its auction that everybody has left, finished by `rules`, and those turns."""
     assert game.state
-    first = last = len(game.state.moves)
+    first = len(game.state.moves)
     while game.is_doubling:
         game = game.after(Double(False))
     while game.state and not game.is_played_out:
-        game, last = game.after(RuleBot().act(game.state.view())), last + 1
-    return game, range(first, last)
+        game = game.after(RuleBot().act(game.state.view()))
+    assert game.state
+    return game, range(first, len(game.state.moves))

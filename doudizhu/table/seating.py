@@ -43,6 +43,11 @@ class Seating(BaseModel):
     """By chair, those who held cards in the present deal and have lost their seat."""
 
     @property
+    def everyone(self) -> list[Person]:
+        """The seated and the departed, who may share a chair."""
+        return [*self.people.values(), *self.departed.values()]
+
+    @property
     def holders(self) -> dict[int, Person]:
         """By chair, whose histories get the present deal."""
         seated = {chair: one for chair, one in self.people.items() if one.has_held_cards}

@@ -78,7 +78,7 @@ class Lobby:
         """From now on, this person's games go to another history."""
         changed = []
         for table in await self._tables_of(history):
-            for person in (*table.seating.people.values(), *table.seating.departed.values()):
+            for person in table.seating.everyone:
                 person.history = heir if person.history == history else person.history
             changed.append(self._tables.get(table.id) or LiveTable(table, self._services))
         await asyncio.gather(*(live.save() for live in changed))
@@ -141,5 +141,4 @@ def _place(live: LiveTable, chair: int) -> Place:
 
 
 def _seats(table: Table, history: str) -> bool:
-    people = *table.seating.people.values(), *table.seating.departed.values()
-    return any(person.history == history for person in people)
+    return any(person.history == history for person in table.seating.everyone)
