@@ -65,6 +65,7 @@ bidding:
 optimizer: ${if_paper:adamw,muon}
 batch_size: ${if_paper:${if_cuda:2048,256},${if_cuda:4096,512}}
 learning_rate: ${if_init:${if_paper:0.00002,0.0002},${if_paper:${if_cuda:0.0006,0.0003},${if_cuda:0.007,0.005}}}
+schedule: linear        # the rate falls to zero; or averaged: it stays, and a mean of the weights is kept
 minutes: 3              # preparing data, the checks and the closing match come on top
 steps: null             # stop by steps instead, which repeats exactly
 epochs: null            # stop sooner, after so many passes over the games; the method's file sets it

@@ -20,6 +20,7 @@ _LATER_SETTINGS: dict[str, Any] = {
     **dict.fromkeys(("recipe", "player", "min_rating", "epochs", "network")),
     **dict.fromkeys(("sql", "jokers", "numbers", "encoding")),
     "select_by": "wp",
+    "schedule": "linear",
     "columns": {},
 }
 # The first self-play policy was this much surer than its moves' values bear out.

@@ -23,6 +23,7 @@ from doudizhu.support.parallel import worker_count
 from doudizhu.user_code.names import CodeName
 
 OPTIMIZERS = ("adamw", "muon", "sgd")
+SCHEDULES = ("linear", "averaged")
 ROLES = ("all", "each", "landlord", "down", "up")
 CRITERIA = ("wp", "adp", "loss")
 _MAX_BATCH = 1 << 16
@@ -78,6 +79,7 @@ class RunSettings:
     optimizer: str
     batch_size: int
     learning_rate: float
+    schedule: str
     weight_decay: float
 
     opponent: str
@@ -243,7 +245,13 @@ class TrainConfig(GeneratedGamesSettings, DistillationSettings, RecordedBidsSett
         return [by_role[seat] for seat in Seat if self.role in ("each", seat.role)]
 
     def _check_values(self) -> None:
-        named = {"method": _SETTINGS, "role": ROLES, "optimizer": OPTIMIZERS, "select_by": CRITERIA}
+        named = {
+            "method": _SETTINGS,
+            "role": ROLES,
+            "optimizer": OPTIMIZERS,
+            "schedule": SCHEDULES,
+            "select_by": CRITERIA,
+        }
         for name, choices in named.items():
             if getattr(self, name) not in choices:
                 value = excerpt(getattr(self, name))

@@ -4,6 +4,7 @@ import inspect
 import math
 from collections import defaultdict
 from collections.abc import Callable, Collection, Generator, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol, TypeVar
 
@@ -24,6 +25,7 @@ from doudizhu.training.muon import Muon
 _KIND = "checkpoint"
 _MAX_GRADIENT_NORM = 1.0
 _WARM_UP_STEPS = 100
+_AVERAGED_PART = 8  # the mean of the weights is mostly that of the last eighth of the steps
 Batch = TypeVar("Batch")
 
 HELD_OUT_LOSS = "held_out_loss"
@@ -67,6 +69,11 @@ class Learner:
         self._config, dtype = config, self.evaluator.dtype
         self._scaler = torch.amp.GradScaler(device.type, enabled=dtype == torch.float16)
         self._optimizers = _optimizers(groups.values(), config, dtype)
+        self._means = {
+            weight: weight.detach().clone()
+            for weight in self.networks.parameters()
+            if config.schedule == "averaged"
+        }
         self._forward: Callable[[Callable[[], StepLoss]], StepLoss] = self.networks
         if ranks() > 1:
             # The buffers are constants. Older releases of torch have another name for the switch.
@@ -94,9 +101,9 @@ class Learner:
 
     @property
     def learning_rate(self) -> float:
-        """A short warm-up, then a straight line down to zero."""
-        warm_up = min((self.steps + 1) / _WARM_UP_STEPS, 1.0)
-        return self._config.learning_rate * warm_up * (1 - self.share_done)
+        """A short warm-up, then a straight line down to zero, unless the weights are averaged."""
+        rate = self._config.learning_rate * min((self.steps + 1) / _WARM_UP_STEPS, 1.0)
+        return rate if self._means else rate * (1 - self.share_done)
 
     def step(self, compute_loss: Callable[[], StepLoss]) -> dict[str, Tensor]:
         """Learn from one batch, and return its metrics."""
@@ -112,14 +119,33 @@ class Learner:
             optimizer.param_groups[0]["lr"] = self.learning_rate
             self._scaler.step(optimizer)
         self._scaler.update()
+        for weight, mean in self._means.items():
+            mean.lerp_(weight.detach(), _AVERAGED_PART / (self.steps + _AVERAGED_PART))
         self.steps += 1
         return metrics
+
+    @contextmanager
+    def averaged(self) -> Iterator[None]:
+        """For this block, the networks hold the mean of their recent weights, if that is kept."""
+        self._swap_means()
+        try:
+            yield
+        finally:
+            self._swap_means()
+
+    @torch.no_grad()
+    def _swap_means(self) -> None:
+        for weight, mean in self._means.items():
+            self._means[weight] = weight.clone()
+            weight.copy_(mean)
 
     def save(self, path: Path) -> None:
         """One file, replaced atomically: a kill leaves the previous checkpoint whole."""
         tensors = {f"model/{name}": tensor for name, tensor in self.networks.state_dict().items()}
         for name, weight, optimizer in self._optimized_weights():
             tensors |= {f"{name}/{key}": value for key, value in optimizer.state[weight].items()}
+            if self._means:
+                tensors[f"{name}/mean"] = self._means[weight]
         fields = {"steps": self.steps, "seconds": self.seconds, "scaler": self._scaler.state_dict()}
         save_tensors(path, _KIND, tensors, fields)
 
@@ -141,6 +167,8 @@ class Learner:
         self.networks.load_state_dict(groups.pop("model"))
         for name, weight, optimizer in self._optimized_weights():
             state, stored = optimizer.state[weight], groups.get(name, {})
+            if self._means:
+                self._means[weight].copy_(stored.pop("mean", weight.detach()))
             if isinstance(optimizer, Muon):
                 stored = muon_moments(stored)
             for key, saved in stored.items():

@@ -64,7 +64,7 @@ def optimise(run: Run, method: Method[Any], learner: Learner, selector: Selector
     ):
         must_beat_start = config.init and selector.best is None
         if must_beat_start or learner.share_done == 1:  # its last check may have been cut off
-            _check(board, learner.steps, method, selector)
+            _check(board, learner, method, selector)
         clock = _Clock(learner, stop)
         while checks_done < config.checks:
             metrics = learner.step(partial(method.loss, learner.evaluator, next(batches)))
@@ -92,7 +92,7 @@ def optimise(run: Run, method: Method[Any], learner: Learner, selector: Selector
                     learner.save(run.checkpoint)  # first, so that a failed check loses nothing
                 barrier()  # or torchrun could end the leader in the middle of its last save
                 if is_check_due():
-                    _check(board, learner.steps, method, selector)
+                    _check(board, learner, method, selector)
                     checks_done = int(learner.share_done * config.checks)
                 clock.skip()
                 if clock.must_stop:
@@ -111,10 +111,12 @@ def _log(board: Board, learner: Learner, metrics: dict[str, Tensor], speed: floa
     return f"step {step:,}, {headline} {scalars[headline]:.3f}, {speed:,.0f} samples/s"
 
 
-def _check(board: Board | None, step: int, method: Method[Any], selector: Selector) -> None:
+def _check(board: Board | None, learner: Learner, method: Method[Any], selector: Selector) -> None:
     """Measure the model, in the arena too, and keep it if it is the best yet."""
-    scalars, phrases = method.measure() if board else ({}, [])
-    result = selector.consider(method.model, step, scalars.get(HELD_OUT_LOSS))
+    step = learner.steps
+    with learner.averaged():
+        scalars, phrases = method.measure() if board else ({}, [])
+        result = selector.consider(method.model, step, scalars.get(HELD_OUT_LOSS))
     if board:
         scalars |= {"arena/wp": result.wp().value, "arena/adp": result.adp().value}
         board.add_scalars(step, scalars)
