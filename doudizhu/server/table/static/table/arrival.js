@@ -5,7 +5,7 @@ import { t } from "doudizhu/shared/language.js";
 import { fetchUnfinished, unfinishedList } from "doudizhu/shared/unfinished.js";
 import { currentTable, fetchSeat, NOT_FOUND, sitAt, takeSeat } from "doudizhu/table/connection.js";
 import { claimSeat, recentKeys, tabKey, tableIdOf, withoutOpenSeats } from "doudizhu/table/seats.js";
-import { askForSetup, chosenSetup, plainSetup, preferences, savePreferences, settings } from "doudizhu/table/setup.js";
+import { askForSetup, chosenSetup, plainSetup, preferences, savePreferences } from "doudizhu/table/setup.js";
 
 const paragraph = (...text) => html("p", {}, t(...text));
 
@@ -26,10 +26,10 @@ export async function openChosenTable() {
 }
 
 /** Resolves to false if the user would rather keep their game. */
-export async function takeOver(record, turn) {
+export async function takeOver(record, turn, level) {
   await resumeTab();
   if (!(await mayLeave())) return false;
-  await takeSeat({ ...plainSetup(), record, turn });
+  await takeSeat({ ...plainSetup(level), record, turn });
   return true;
 }
 
@@ -75,10 +75,7 @@ async function follow({ seat, join, deal, role, player, auction = "points", leve
     if (seat) sitAt(await fetchSeat(encodeURIComponent(seat)));
     else if (join) await acceptInvitation(join);
     else if (!deal || !role || !player) await tell(paragraph("badLink"));
-    else if (await mayLeave()) {
-      const offered = settings.levels.includes(level) && { level };
-      await takeSeat({ ...plainSetup(), ...offered, deal, role, player, auction });
-    }
+    else if (await mayLeave()) await takeSeat({ ...plainSetup(level), deal, role, player, auction });
   } catch (refusal) {
     await tell(paragraph("linkRefused", refusal.message));
   }

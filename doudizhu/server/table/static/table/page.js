@@ -28,9 +28,9 @@ export function redraw() {
   drawNotice();
 }
 
-/** Takes over a recorded game after `turn` turns. */
-export async function playFrom(record, turn) {
-  if (await takeOver(record, turn).catch((refusal) => void tell(html("p", {}, refusal.message)))) goTo("table");
+/** Takes over a recorded game after `turn` turns, against that game's `level` if it is known. */
+export async function playFrom(record, turn, level) {
+  if (await takeOver(record, turn, level).catch((refusal) => void tell(html("p", {}, refusal.message)))) goTo("table");
 }
 
 const handlers = {
@@ -42,8 +42,8 @@ const handlers = {
   },
   hint: async () => showHint(await send("hint")),
   review() {
-    const { result, game } = currentTable();
-    goTo("review", { record: result.record, seat: game.seats[0].role, ...(result.saved_as && { game: result.saved_as }) });
+    const { result, game, level } = currentTable();
+    goTo("review", { record: result.record, seat: game.seats[0].role, level, ...(result.saved_as && { game: result.saved_as }) });
   },
   newTable() {
     goTo("table");

@@ -54,10 +54,10 @@ export function savePreferences() {
   localStorage.preferences = JSON.stringify({ ...preferences, friends: "0", defaults: settings.defaults });
 }
 
-/** For free play alone, which is also what follows a linked or reviewed deal. */
-export function plainSetup() {
-  const { role, auction, level, quick } = preferences;
-  return { role, auction, level, quick };
+/** For free play alone, which is also what follows a linked or reviewed deal. A `level` that is not on offer is ignored. */
+export function plainSetup(level) {
+  const { role, auction, quick } = preferences;
+  return { role, auction, quick, level: settings.levels.includes(level) ? level : preferences.level };
 }
 
 export function chosenSetup() {
