@@ -2,6 +2,7 @@
 
 import functools
 import re
+import sys
 
 import torch
 from torch import Tensor
@@ -14,6 +15,7 @@ from doudizhu.models.diagnosis import (
     missing_kernels,
 )
 from doudizhu.models.installation import read_driver
+from doudizhu.models.memory import forbid_spilling
 from doudizhu.support.distributed import local_rank, ranks
 from doudizhu.support.progress import console
 
@@ -40,6 +42,8 @@ def pick_device(name: str) -> torch.device:
         # Pinned memory, autocast and Triton all go by the current card.
         if device.index not in (None, _current_card()):
             torch.cuda.set_device(device)
+        if sys.platform == "win32":
+            forbid_spilling(device)
     return device
 
 

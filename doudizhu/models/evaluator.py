@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from doudizhu.models.device import mixed_precision_dtype
-from doudizhu.models.memory import FREE_SOME, GpuMemoryError, is_out_of_memory
+from doudizhu.models.memory import FREE_SOME, InferenceMemoryError, is_out_of_memory
 
 Array: TypeAlias = NDArray[Any]
 Output = TypeVar("Output")
@@ -59,11 +59,12 @@ class Evaluator:
         padded = (_padded(array, _fixed_size(len(array))) for array in inputs)
         try:
             staged = Staged(self.stage(*padded), len(inputs[-1]))
-            return _thread_of(self.device).submit(self._infer, network, staged).result()
+            thread = _thread_of(self.device.type, self.device.index or 0)
+            return thread.submit(self._infer, network, staged).result()
         except RuntimeError as error:
             if not is_out_of_memory(error):
                 raise
-            raise GpuMemoryError(FREE_SOME) from None
+            raise InferenceMemoryError(FREE_SOME) from None
 
     def calls(self, rows: int) -> list[slice]:
         """`rows` in parts that each fit one call, since search may ask about 100,000 at once."""
@@ -137,14 +138,11 @@ class Evaluator:
 
 
 @functools.cache
-def _thread_of(device: torch.device) -> ThreadPoolExecutor:
+def _thread_of(kind: str, index: int) -> ThreadPoolExecutor:
+    """Not by `torch.device`, to which `mps` and `mps:0` are two devices."""
     # Each thread has its own current card, which autocast goes by.
-    use_card = (
-        functools.partial(torch.cuda.set_device, device.index or 0)
-        if device.type == "cuda"
-        else None
-    )
-    return ThreadPoolExecutor(1, str(device), use_card)
+    use_card = functools.partial(torch.cuda.set_device, index) if kind == "cuda" else None
+    return ThreadPoolExecutor(1, f"{kind}:{index}", use_card)
 
 
 def _groups(requests: Iterable[Sequence[Array]]) -> Iterator[list[Sequence[Array]]]:

@@ -89,3 +89,17 @@ def test_a_full_gpu_gets_one_line():
 
     with pytest.raises(DoudizhuError, match=r"out of GPU memory; free some, or use device=cpu"):
         Evaluator(GPU).infer(network, [np.zeros(3, np.float32)])
+
+
+def test_a_device_has_one_thread_with_or_without_its_number():
+    threads = set()
+
+    def network(rows):
+        threads.add(threading.get_ident())
+        return rows
+
+    for name in ("meta", "meta:0"):
+        gpu = Evaluator(torch.device(name))
+        gpu.fetch = lambda staged: staged
+        gpu.infer(network, [np.zeros(3, np.float32)])
+    assert len(threads) == 1

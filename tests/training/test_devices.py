@@ -144,3 +144,26 @@ def test_out_of_memory_in_restoring_is_not_blamed_on_the_checkpoint(
     cli("train", f"records={store}", *quick_run, "out=r")
     monkeypatch.setattr(Learner, "_restore", fail)
     assert "out of GPU memory" in cli("train", "resume=r", "steps=14").err
+
+
+def test_out_of_memory_in_a_rollout_names_the_tables_and_the_way_on(
+    cli, quick_selfplay, monkeypatch
+):
+    def fail(*_):
+        raise OUT_OF_MEMORY
+
+    def infer_on_a_full_gpu(network, inputs):
+        return Evaluator(torch.device("meta")).infer(fail, inputs)
+
+    def step_and_fill_the_gpu(learner, compute_loss, step=Learner.step):
+        patches.setattr(learner.evaluator, "infer", infer_on_a_full_gpu)
+        return step(learner, compute_loss)
+
+    with monkeypatch.context() as patches:
+        patches.setattr(Learner, "step", step_and_fill_the_gpu)
+        outcome = cli("train", *quick_selfplay, "steps=9", "checkpoint_seconds=0", "out=r")
+    assert outcome.err.splitlines()[-1] == (
+        "Error: out of GPU memory; lower batch_size and selfplay.tables:"
+        " doudizhu train resume=r batch_size=16 selfplay.tables=16"
+    )
+    assert cli("train", "resume=r", "batch_size=16", "selfplay.tables=16").code == 0
