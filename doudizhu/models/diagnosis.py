@@ -231,7 +231,11 @@ def compiler_problems(device: torch.device) -> list[Problem]:
 
 def find_compiler(device: torch.device) -> str | None:
     if device.type == "cuda":  # Triton builds its launchers in C, and searches in this order
-        names = [os.environ["CC"]] if "CC" in os.environ else ["gcc", "clang"]
+        usual_names = ["gcc", "clang"]
+        if sys.platform == "win32":  # triton-windows brings TinyCC
+            bundled = Path(sysconfig.get_path("platlib"), "triton", "runtime", "tcc", "tcc.exe")
+            usual_names = [str(bundled), "cl", *usual_names]
+        names = [os.environ["CC"]] if "CC" in os.environ else usual_names
         return next(filter(None, map(shutil.which, names)), None)
     usual = {"darwin": "clang++", "win32": "cl"}.get(sys.platform, "g++")
     return shutil.which(os.environ.get("CXX", usual))
@@ -253,11 +257,19 @@ def _triton_problem(device: torch.device) -> Problem | None:
         )
     if triton_version():
         return None
+    return Problem("compile=true needs Triton on CUDA, and it cannot be imported", _get_triton())
+
+
+def _get_triton() -> str:
+    if sys.platform == "win32":
+        command = reinstall_command("triton-windows")
+        return (
+            f"install a release of triton-windows that suits torch {torch.__version__}: {command}"
+        )
     # Each torch names the Triton that suits it, and only for Linux.
     requirements = metadata.requires("torch") if sys.platform == "linux" else None
     triton = re.search(r"^triton\s*[=~<>][^;\s]*", "\n".join(requirements or []), re.MULTILINE)
-    remedy = reinstall_command(triton[0]) if triton else _DO_WITHOUT
-    return Problem("compile=true needs Triton on CUDA, and it cannot be imported", remedy)
+    return reinstall_command(triton[0]) if triton else _DO_WITHOUT
 
 
 def _no_compiler(language: str, variable: str) -> Problem:

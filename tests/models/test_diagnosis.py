@@ -3,6 +3,7 @@
 import json
 import os
 import platform
+import re
 import shlex
 import sys
 import sysconfig
@@ -17,7 +18,7 @@ import torch
 
 from doudizhu.errors import DoudizhuError
 from doudizhu.models import device as devices
-from doudizhu.models import installation
+from doudizhu.models import diagnosis, installation
 from doudizhu.models.device import describe_device, mixed_precision_dtype, pick_device
 from doudizhu.models.diagnosis import check_compiler
 
@@ -357,3 +358,19 @@ def test_what_compile_needs_on_cuda(machine, monkeypatch, tmp_path):
     required = ["filelock", 'triton==3.7.0; platform_system == "Linux"']
     monkeypatch.setattr(metadata, "requires", lambda _: required)
     assert refusal(0).endswith(f"{PIP} triton==3.7.0")
+
+
+def test_on_windows_triton_brings_its_own_compiler(machine, monkeypatch, tmp_path):
+    machine(["H100"], "12.6")
+    monkeypatch.delenv("CC", raising=False)
+    monkeypatch.setattr(sysconfig, "get_path", lambda _: tmp_path)
+    monkeypatch.setattr(diagnosis, "sys", SimpleNamespace(platform="win32"))
+    (tmp_path / "Python.h").touch()
+    card, bundled = torch.device("cuda"), tmp_path / "triton" / "runtime" / "tcc" / "tcc.exe"
+    bundled.parent.mkdir(parents=True)
+    bundled.touch(mode=0o755)
+    check_compiler(card)
+    assert diagnosis.find_compiler(card) == str(bundled)
+    monkeypatch.setitem(sys.modules, "triton", None)
+    with pytest.raises(DoudizhuError, match=f"{re.escape(PIP)} triton-windows$"):
+        check_compiler(card)
