@@ -12,7 +12,7 @@ from doudizhu import Rules, load_agent, read_records, write_records
 from doudizhu.arena.generate import generate_games
 from doudizhu.arena.play import play_deals
 from doudizhu.cards.shuffle import draw_below
-from doudizhu.datasets.samples import Selection, all_decisions
+from doudizhu.datasets.samples import Games, Selection
 from doudizhu.features.policy import policy_input
 from doudizhu.game.deal import Stream, shuffled_deals
 from doudizhu.game.packed import engine
@@ -85,7 +85,7 @@ def main(folder):
     text, store = folder / "games.txt", folder / "games.ddz"
     write_records(generate_games("rules", 20_000, seed=0), text)
     write_records(generate_games("random", 500, seed=0), folder / "random.ddz")
-    views = all_decisions(map_store(folder / "random.ddz"), Selection()).views
+    views = Games(map_store(folder / "random.ddz")).decisions(Selection()).views
     batches = [
         views.take(np.arange(first, first + 256)) for first in range(0, len(views) - 256, 256)
     ]

@@ -26,6 +26,8 @@ numbers: null           # what their card numbers are: douzero, ranks, ids or id
 encoding: null          # of their text, if it is not UTF-8, UTF-16, UTF-32 or GBK
 player: null            # learn only the turns of the player of this name
 min_rating: null        # learn only the turns of players rated this or higher
+max_rating: null        # or this or lower
+ratings: true           # where records have ratings, learn them as an input, for mimic:RUN:RATING
 teacher: selfplay       # the agent that plays the generated games; or that method=distill learns from
 games: ${if_cuda:400_000,50_000}  # how many to generate
 role: all               # or landlord, down, up; or each, for three models in turn
@@ -60,11 +62,13 @@ bidding:
     width: 128
     depth: 2
     robs: ${if_records:false,true}  # it also learns to call, rob and double
+    plays: true         # it reads the fewest plays that empty a hand; with false it can be exported
 
 # Optimisation. A method's file may have its own optimizer, batch_size and learning_rate.
 optimizer: ${if_paper:adamw,muon}
 batch_size: ${if_paper:${if_cuda:2048,256},${if_cuda:4096,512}}
-learning_rate: ${if_init:${if_paper:0.00002,0.0002},${if_paper:${if_cuda:0.0006,0.0003},${if_cuda:0.007,0.005}}}
+learning_rate: ${if_init:${if_paper:0.0002,0.002},${if_paper:${if_cuda:0.0006,0.0003},${if_cuda:0.007,0.005}}}
+warm_up_steps: 100
 schedule: linear        # the rate falls to zero; or averaged: it stays, and a mean of the weights is kept
 minutes: 3              # preparing data, the checks and the closing match come on top
 steps: null             # stop by steps instead, which repeats exactly

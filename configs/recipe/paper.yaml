@@ -5,6 +5,7 @@ defaults:
 
 recipe: paper
 role: each
+ratings: false
 model:
   context: false
 
@@ -17,3 +18,4 @@ check_deals: ${if_cuda:10_000,null}
 kicker_batch_size: 32
 learning_rate: ${if_init:0.005,0.05}
 weight_decay: 0
+warm_up_steps: 100

@@ -9,7 +9,7 @@ from doudizhu.accuracy.comparison import Outcomes, compare
 from doudizhu.accuracy.tally import Accuracy
 from doudizhu.agents.protocol import Agent
 from doudizhu.cards.shuffle import check_seed
-from doudizhu.datasets.samples import Decisions, Games, Selection, all_decisions
+from doudizhu.datasets.samples import Decisions, Games, Selection
 from doudizhu.records.players import EVERYONE, PlayerFilter
 from doudizhu.records.record import Record
 from doudizhu.support.parallel import map_ahead, worker_count
@@ -49,7 +49,7 @@ def _measure(
 ) -> Accuracy:
     def work(numbered: tuple[int, Games]) -> tuple[Decisions, dict[str, Outcomes]]:
         number, games = numbered
-        turns = all_decisions(games.rows, selection, games.seats)
+        turns = games.decisions(selection)
         return turns, compare(agent, turns, np.random.default_rng([seed, number]))
 
     accuracy = Accuracy()

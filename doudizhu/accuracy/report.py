@@ -5,7 +5,7 @@ from typing import Any
 from rich import box
 from rich.table import Column, Table
 
-from doudizhu.accuracy.tally import ALL, GROUPINGS, Accuracy
+from doudizhu.accuracy.tally import ALL, GROUPINGS, Accuracy, Group
 from doudizhu.support.progress import PlainConsole
 
 _TITLES = {"top1": "Top 1", "top3": "Top 3", "action": "Action", "kickers": "Kickers"}
@@ -18,7 +18,7 @@ _HELD_OUT_COLUMNS = {  # a key of report.json, with its measure and its title
 
 
 def summary(accuracy: Accuracy) -> dict[str, Any]:
-    def figures(group: str) -> dict[str, Any]:
+    def figures(group: Group) -> dict[str, Any]:
         found: dict[str, Any] = {
             "decisions": accuracy.count("top1", group),
             "action_decisions": accuracy.count("action", group),
@@ -30,8 +30,8 @@ def summary(accuracy: Accuracy) -> dict[str, Any]:
         return found | {"loss": accuracy.mean("loss", group)}
 
     by_group = {
-        f"by_{name}": {group: figures(group) for group in groups}
-        for name, groups in GROUPINGS.items()
+        f"by_{name}": {str(group): figures(group) for group in groups}
+        for name, groups in accuracy.groupings().items()
     }
     return {"games": accuracy.games, **figures(ALL), **by_group}
 
@@ -69,17 +69,17 @@ def percent(share: float | None) -> str:
 def _table_by_group(accuracy: Accuracy) -> Table:
     top1, *others = _TITLES.values()
     table = _table("", "Decisions", top1, "Interval", *others)
-    for groups in GROUPINGS.values():
+    for groups in accuracy.groupings().values():
         for group in groups:
             if count := accuracy.count("top1", group):
                 first, *rest = (percent(accuracy.mean(measure, group)) for measure in _TITLES)
                 interval = _interval(accuracy, "top1", group)
-                table.add_row(group.replace("_", " "), f"{count:,}", first, interval, *rest)
+                table.add_row(str(group).replace("_", " "), f"{count:,}", first, interval, *rest)
         table.add_section()
     return table
 
 
-def _interval(accuracy: Accuracy, measure: str, group: str) -> str:
+def _interval(accuracy: Accuracy, measure: str, group: Group) -> str:
     return " to ".join(f"{100 * end:.1f}" for end in accuracy.interval(measure, group) or ())
 
 

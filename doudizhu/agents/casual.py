@@ -10,7 +10,7 @@ from doudizhu.game.packed.actions import NO_ACTION, PASS
 from doudizhu.game.packed.engine import FULL_DECK, LANDLORD, NUM_SEATS, legal_action
 from doudizhu.game.view import ViewBatch
 from doudizhu.models import ragged
-from doudizhu.models.families.selfplay import SelfPlayModel
+from doudizhu.models.family import CardModel
 from doudizhu.support.jit import Ints, Rows, kernel
 
 # A mistake is still one of the policy's first few moves, and none that it finds absurd.
@@ -24,7 +24,7 @@ class CasualAgent(Agent):
     It plays its best wherever a partner relies on it, and goes out whenever it can.
     """
 
-    def __init__(self, model: SelfPlayModel, temperature: float, forgetfulness: float) -> None:
+    def __init__(self, model: CardModel, temperature: float, forgetfulness: float) -> None:
         self._policy = NetworkAgent(model)
         self._temperature, self._forgetfulness = temperature, forgetfulness
 

@@ -8,14 +8,20 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from doudizhu.cli.output import AsJson, EncodingOption, JokersOption, NumbersOption, Seed, Workers
-from doudizhu.cli.records import ColumnsOption, Paths, SqlOption, read_options, valid_games
+from doudizhu.cli.records import (
+    ColumnsOption,
+    MaxRatingOption,
+    MinRatingOption,
+    Paths,
+    PlayerOption,
+    SqlOption,
+    read_options,
+    valid_games,
+)
 from doudizhu.errors import DoudizhuError
 
 if TYPE_CHECKING:
     from doudizhu.records.record import Record
-
-PlayerOption = Annotated[str | None, typer.Option(help="Only the turns of this player.")]
-MinRatingOption = Annotated[float | None, typer.Option(help="Only players rated this or higher.")]
 
 
 def accuracy(
@@ -34,6 +40,7 @@ def accuracy(
     encoding: EncodingOption = None,
     player: PlayerOption = None,
     min_rating: MinRatingOption = None,
+    max_rating: MaxRatingOption = None,
     seed: Seed = 0,
     workers: Workers = None,
     device: Annotated[str, typer.Option(help="Where networks run.")] = "auto",
@@ -49,7 +56,7 @@ def accuracy(
     from doudizhu.training.run.unseen import Unseen
 
     options = read_options(paths, sql, columns, jokers, numbers, encoding)
-    spec, players = AgentSpec.parse(agent), PlayerFilter(player, min_rating)
+    spec, players = AgentSpec.parse(agent), PlayerFilter(player, min_rating, max_rating)
     unseen = Unseen([spec, AgentSpec.parse(unseen_by)] if unseen_by else [spec])
     with valid_games(paths, options, title="Measuring") as records:
         games = _under_botzone_rules(records) if spec.runs_a_program else records

@@ -40,6 +40,9 @@ PlayerOption = Annotated[str | None, typer.Option(metavar="NAME", help="Only thi
 MinRatingOption = Annotated[
     float | None, typer.Option(metavar="N", help="Only players rated at least this.")
 ]
+MaxRatingOption = Annotated[
+    float | None, typer.Option(metavar="N", help="Only players rated at most this.")
+]
 
 
 @app.command()
@@ -53,6 +56,7 @@ def check(
     encoding: EncodingOption = None,
     player: PlayerOption = None,
     min_rating: MinRatingOption = None,
+    max_rating: MaxRatingOption = None,
 ) -> None:
     """Replay every game, and report the bad ones. Exits with 1 if there are any."""
     from doudizhu.records.check import Check
@@ -62,7 +66,7 @@ def check(
 
     options = read_options(paths, sql, columns, jokers, numbers, encoding)
     entries = track_games(read_entries(paths or [], options, with_copies=True), "Checking")
-    result = Check(entries, PlayerFilter(player, min_rating), keep_all=as_json)
+    result = Check(entries, PlayerFilter(player, min_rating, max_rating), keep_all=as_json)
     print(json.dumps(result.to_json()) if as_json else result)
     raise typer.Exit(1 if result.faults.total else 0)
 
@@ -78,6 +82,7 @@ def stats(
     encoding: EncodingOption = None,
     player: PlayerOption = None,
     min_rating: MinRatingOption = None,
+    max_rating: MaxRatingOption = None,
 ) -> None:
     """Summarise the valid games."""
     from doudizhu.records.players import PlayerFilter
@@ -85,7 +90,7 @@ def stats(
 
     options = read_options(paths, sql, columns, jokers, numbers, encoding)
     with valid_games(paths, options) as records:
-        summary = RecordStats.of(records, PlayerFilter(player, min_rating))
+        summary = RecordStats.of(records, PlayerFilter(player, min_rating, max_rating))
         print(json.dumps(summary.to_json()) if as_json else summary)
 
 
@@ -100,6 +105,7 @@ def convert(
     encoding: EncodingOption = None,
     player: PlayerOption = None,
     min_rating: MinRatingOption = None,
+    max_rating: MaxRatingOption = None,
     force: Force = False,
 ) -> None:
     """Write the valid games to one file."""
@@ -107,7 +113,7 @@ def convert(
 
     options = read_options(paths, sql, columns, jokers, numbers, encoding)
     with valid_games(paths, options, out, force=force) as records:
-        _write_games(PlayerFilter(player, min_rating).games(records), out)
+        _write_games(PlayerFilter(player, min_rating, max_rating).games(records), out)
 
 
 @app.command()
@@ -121,6 +127,7 @@ def tensors(
     encoding: EncodingOption = None,
     player: PlayerOption = None,
     min_rating: MinRatingOption = None,
+    max_rating: MaxRatingOption = None,
     force: Force = False,
 ) -> None:
     """Write every turn as the networks' planes, in NumPy arrays."""
@@ -129,7 +136,7 @@ def tensors(
 
     options = read_options(paths, sql, columns, jokers, numbers, encoding)
     with valid_games(paths, options, out, force=force) as records:
-        players = PlayerFilter(player, min_rating)
+        players = PlayerFilter(player, min_rating, max_rating)
         turns, kickers = write_tensors(players.games(records), user_path(out), players)
         print(f"Wrote {turns:,} turns and {kickers:,} kickers to {printable(out)}")
 

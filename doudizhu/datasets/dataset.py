@@ -15,8 +15,6 @@ from doudizhu.datasets.samples import (
     ALL_SEATS,
     Games,
     Selection,
-    all_decisions,
-    replay_to,
 )
 from doudizhu.errors import DoudizhuError, excerpt
 from doudizhu.features.policy import legal_actions, policy_input
@@ -63,6 +61,7 @@ class PlanesDataset(Dataset[PolicySample | KickerSample]):
         winners_only: bool = False,
         player: str | None = None,
         min_rating: float | None = None,
+        max_rating: float | None = None,
         columns: Columns | None = None,
         sql: str | os.PathLike[str] | None = None,
         jokers: Jokers = None,
@@ -79,11 +78,13 @@ class PlanesDataset(Dataset[PolicySample | KickerSample]):
             sql=sql, columns=columns, jokers=jokers, numbers=numbers, encoding=encoding
         )
         games = _read(
-            [os.fspath(path) for path in paths], options, PlayerFilter(player, min_rating)
+            [os.fspath(path) for path in paths],
+            options,
+            PlayerFilter(player, min_rating, max_rating),
         )
         if split != "all":
             games = games.take(games.split()[split == "test"])
-        self._games, self._has_kickers = games.rows, kickers
+        self._games, self._has_kickers = games, kickers
         self._samples = _list_samples(games, Selection(seat, bool(winners_only)), kickers)
         if not len(self):
             raise DoudizhuError(
@@ -104,8 +105,8 @@ class PlanesDataset(Dataset[PolicySample | KickerSample]):
         return _rows_of(self[indices])
 
     def _batch(self, samples: Rows) -> PolicySample | KickerSample:
-        turns = replay_to(
-            self._games, *(samples[name].astype(np.int64) for name in ("game", "turn"))
+        turns = self._games.replay_to(
+            *(samples[name].astype(np.int64) for name in ("game", "turn"))
         )
         if not self._has_kickers:
             return PolicySample(*map(torch.from_numpy, (*policy_input(turns.views), turns.actions)))
@@ -129,7 +130,7 @@ def _list_samples(games: Games, selection: Selection, kickers: bool) -> Rows:
     chunks = [np.empty(0, _SAMPLE)]
     for first in range(0, len(games), _GAMES_PER_CHUNK):
         part = games.take(slice(first, first + _GAMES_PER_CHUNK))
-        turns = all_decisions(part.rows, selection, part.seats)
+        turns = part.decisions(selection)
         if kickers:
             counts = ACTIONS.kicker_count[turns.actions]
         else:

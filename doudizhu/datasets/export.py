@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from doudizhu.datasets.samples import Decisions, Games, Selection, all_decisions
+from doudizhu.datasets.samples import Decisions, Games, Selection
 from doudizhu.errors import DoudizhuError
 from doudizhu.features.policy import PLANES_VERSION, legal_actions, policy_input
 from doudizhu.records.formats.store import chosen_seats, map_store, write_store
@@ -51,7 +51,7 @@ def _write_arrays(games: Games, archive: zipfile.ZipFile) -> tuple[int, int]:
 
     def chunk(start: int) -> Decisions:
         part = games.take(slice(start, start + _GAMES_PER_CHUNK))
-        return all_decisions(part.rows, Selection(), part.seats)
+        return part.decisions(Selection())
 
     turns = kickers = 0
     for decisions in map(chunk, starts):

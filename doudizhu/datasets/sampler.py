@@ -15,7 +15,6 @@ from doudizhu.datasets.samples import (
     Games,
     Selection,
     is_selected,
-    replay_to,
 )
 from doudizhu.game.packed import engine
 from doudizhu.game.packed.actions import ACTIONS, TWO
@@ -39,7 +38,7 @@ class TurnSampler:
         chosen = np.empty(0, np.int64) if games.seats is None else np.flatnonzero(games.seats)
         if selection.seat != ALL_SEATS:
             chosen = chosen[chosen % NUM_SEATS == selection.seat]
-        self._games, self._population = games.rows, (chosen, selection, with_kickers)
+        self._games, self._population = games, (chosen, selection, with_kickers)
         is_nobody = games.seats is not None and not len(chosen)
         self.is_empty = is_nobody or not _has_any_turn(games.rows, *self._population)
 
@@ -52,8 +51,10 @@ class TurnSampler:
                 slice(first, first + BLOCK),
                 draw(key, (places.start + first) // BLOCK),
             )
-            _draw_turns(self._games, *self._population, block_key, game_of[block], turn_of[block])
-        return replay_to(self._games, game_of[skipped:], turn_of[skipped:])
+            _draw_turns(
+                self._games.rows, *self._population, block_key, game_of[block], turn_of[block]
+            )
+        return self._games.replay_to(game_of[skipped:], turn_of[skipped:])
 
 
 @kernel

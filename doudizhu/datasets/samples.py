@@ -25,6 +25,7 @@ from doudizhu.records.formats.store import (
 from doudizhu.records.players import PlayerFilter
 from doudizhu.records.record import Record
 from doudizhu.support.jit import Ints, Row, Rows, kernel, widen
+from doudizhu.support.sampling import Floats
 
 HELD_OUT_ONE_IN = 10
 ALL_SEATS = -1
@@ -38,19 +39,37 @@ class Games:
 
     rows: Rows
     seats: Mask | None = None
-    """[games, seats]: those that pass `player` and `min_rating`. None stands for all."""
+    """[games, seats]: those that pass the choice of players. None stands for all."""
+    ratings: Floats | None = None
+    """[games, seats], with NaN for an unknown one."""
 
     @classmethod
     def of(cls, records: Sequence[Record], players: PlayerFilter) -> Self:
         seats = np.array(list(map(players.seats_of, records))) if players else None
-        return cls(_read_only(pack(records)), seats)
+        ratings = [record.ratings or (None,) * NUM_SEATS for record in records]
+        return cls(_read_only(pack(records)), seats, np.array(ratings, float))
 
     def __len__(self) -> int:
         return len(self.rows)
 
     def take(self, indices: Ints | slice) -> Self:
         seats = None if self.seats is None else self.seats[indices]
-        return type(self)(_read_only(self.rows[indices]), seats)
+        ratings = None if self.ratings is None else self.ratings[indices]
+        return type(self)(_read_only(self.rows[indices]), seats, ratings)
+
+    def decisions(self, selection: "Selection") -> "Decisions":
+        """Every selected turn in the order played, passes and forced moves included."""
+        game_of, turn_of = np.empty((2, int(self.rows["turns"].sum())), np.int64)
+        count = _list_turns(self.rows, selection, game_of, turn_of)
+        game_of, turn_of = game_of[:count], turn_of[:count]
+        counts = slice(None) if self.seats is None else self.seats[game_of, turn_of % NUM_SEATS]
+        return self.replay_to(game_of[counts], turn_of[counts])
+
+    def replay_to(self, game_of: Ints, turn_of: Ints) -> "Decisions":
+        views, moves = np.empty(len(game_of), VIEW), np.empty(len(game_of), MOVE)
+        _replay_all(self.rows, game_of, turn_of, views, moves)
+        ratings = None if self.ratings is None else self.ratings[game_of, turn_of % NUM_SEATS]
+        return Decisions(ViewBatch(views, ratings), moves, game_of)
 
     def deal_fingerprints(self) -> Ints:
         fingerprints = np.empty(len(self), np.int64)
@@ -93,21 +112,6 @@ class Decisions(NamedTuple):
         _list_kickers(self.moves, decisions, chosen, outputs)
         inputs = kicker_input(self.views.take(decisions), self.actions[decisions], chosen)
         return inputs, outputs, decisions
-
-
-def all_decisions(games: Rows, selection: Selection, seats: Mask | None = None) -> Decisions:
-    """Every selected turn in the order played, passes and forced moves included."""
-    game_of, turn_of = np.empty((2, int(games["turns"].sum())), np.int64)
-    count = _list_turns(games, selection, game_of, turn_of)
-    game_of, turn_of = game_of[:count], turn_of[:count]
-    counts = slice(None) if seats is None else seats[game_of, turn_of % NUM_SEATS]
-    return replay_to(games, game_of[counts], turn_of[counts])
-
-
-def replay_to(games: Rows, game_of: Ints, turn_of: Ints) -> Decisions:
-    views, moves = np.empty(len(game_of), VIEW), np.empty(len(game_of), MOVE)
-    _replay_all(games, game_of, turn_of, views, moves)
-    return Decisions(ViewBatch(views), moves, game_of)
 
 
 def _read_only(rows: Rows) -> Rows:

@@ -1,5 +1,6 @@
 """What the seat to move may know. Agents get views, never states."""
 
+import math
 import zlib
 from collections.abc import Iterator, Sequence
 
@@ -20,13 +21,16 @@ from doudizhu.notation.bids import Choices, read_doubles
 from doudizhu.notation.cards import Jokers, Notation, Written
 from doudizhu.notation.moves import WrittenMoves
 from doudizhu.support.jit import Ints, Row, Rows
+from doudizhu.support.sampling import Floats
 
 
 class View:
     """One seat's hand and everything public, at that seat's turn."""
 
-    def __init__(self, row: Row) -> None:
+    def __init__(self, row: Row, rating: float = math.nan) -> None:
         self.row = row
+        self.rating = rating
+        """Of the player in this seat, for a network that learned ratings. NaN if unknown."""
 
     @staticmethod
     def of(
@@ -186,18 +190,25 @@ def _what_beats(move: Move) -> Message:
 class ViewBatch:
     """The views of many games. `rows` is an array of dtype VIEW, ready for kernels."""
 
-    def __init__(self, rows: Rows) -> None:
-        self.rows = rows
+    def __init__(self, rows: Rows, ratings: Floats | None = None) -> None:
+        self.rows, self._ratings = rows, ratings
+
+    @property
+    def ratings(self) -> Floats:
+        """[N]: as `View.rating`."""
+        return np.full(len(self), np.nan) if self._ratings is None else self._ratings
 
     @classmethod
     def of(cls, *views: View) -> "ViewBatch":
-        return cls(np.array([view.row for view in views], engine.VIEW))
+        rows = np.array([view.row for view in views], engine.VIEW)
+        return cls(rows, np.array([view.rating for view in views]))
 
     def take(self, indices: Ints) -> "ViewBatch":
-        return ViewBatch(self.rows.take(indices))
+        ratings = None if self._ratings is None else self._ratings[indices]
+        return ViewBatch(self.rows.take(indices), ratings)
 
     def __len__(self) -> int:
         return len(self.rows)
 
     def __iter__(self) -> Iterator[View]:
-        return map(View, self.rows)
+        return map(View, self.rows, self.ratings.tolist())

@@ -56,6 +56,7 @@ class BidderShape:
     width: int
     depth: int
     robs: bool
+    plays: bool = True
 
     def __post_init__(self) -> None:
         _check_sizes(self, "bidding.shape")

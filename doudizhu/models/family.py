@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from typing import Any, ClassVar, NamedTuple, Self, TypeAlias
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
@@ -39,6 +40,8 @@ class Model(nn.Module, ABC):
     """The values of `method=` that can train it."""
     setting: ClassVar[str | None] = None
     """Where its config stands in `configs/train.yaml`. Without one it is trained from `init=`."""
+    ratings: tuple[float, ...] = ()
+    """The knots of the players' ratings that it has learned; see `features/ratings.py`."""
 
     def __init__(self, config: Any) -> None:
         super().__init__()
@@ -47,6 +50,9 @@ class Model(nn.Module, ABC):
     @property
     def device(self) -> torch.device:
         return next(self.parameters()).device
+
+    def set_ratings(self, knots: tuple[float, ...]) -> None:
+        """Make room for a style at each. A family that cannot read a rating keeps none."""
 
     @abstractmethod
     def parameter_groups(self) -> dict[str, ParameterGroup]:
@@ -110,6 +116,12 @@ class CardModel(Model):
         """As packed cards."""
         inputs, owners, moves = self.options(views)
         return moves(ragged.argmax(evaluator.infer(self.option_logits, inputs), owners))
+
+    def drawn_moves(self, views: ViewBatch, evaluator: Evaluator, rng: np.random.Generator) -> Ints:
+        """Each with the chance that the policy gives it."""
+        inputs, owners, moves = self.options(views)
+        logits = evaluator.infer(self.option_logits, inputs)
+        return moves(ragged.argmax(logits + rng.gumbel(size=len(logits)), owners))
 
     def draw_options(self, views: ViewBatch, draw: Draw, evaluator: Evaluator) -> DrawnOptions:
         inputs, owners, moves = self.options(views)

@@ -18,9 +18,11 @@ Tensors = dict[str, Tensor]
 
 _LATER_SETTINGS: dict[str, Any] = {
     **dict.fromkeys(("recipe", "player", "min_rating", "epochs", "network")),
-    **dict.fromkeys(("sql", "jokers", "numbers", "encoding")),
+    **dict.fromkeys(("sql", "jokers", "numbers", "encoding", "max_rating")),
     "select_by": "wp",
     "schedule": "linear",
+    "warm_up_steps": 100,
+    "ratings": False,
     "columns": {},
 }
 # The first self-play policy was this much surer than its moves' values bear out.
@@ -66,7 +68,7 @@ def muon_moments(moments: Tensors) -> Tensors:
 
 
 def _bidder_shape(shape: dict[str, Any]) -> dict[str, Any]:
-    return {"robs": False, **shape}
+    return {"robs": False, "plays": True, **shape}
 
 
 def _selfplay_shape(stored: dict[str, Any]) -> dict[str, Any]:

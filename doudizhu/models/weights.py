@@ -1,6 +1,7 @@
 """The model families, and saving and loading a model of any, in half precision, with its config."""
 
-from collections.abc import Callable, Iterator
+import math
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
 from functools import partial
@@ -10,6 +11,7 @@ from typing import Any
 import torch
 
 from doudizhu.errors import DoudizhuError, excerpt
+from doudizhu.features.ratings import MAX_KNOTS
 from doudizhu.models.families.bidding import BidNetwork
 from doudizhu.models.families.deeprocket import DeepRocket
 from doudizhu.models.families.selfplay import SelfPlayModel
@@ -33,7 +35,7 @@ def save_weights(path: Path, model: Model, notes: dict[str, Any]) -> None:
     if not _are_finite(tensors, learned):
         raise DoudizhuError("the weights have grown out of range; try a lower learning_rate")
     fields = {"features": model.features_version, "config": asdict(model.config), "notes": notes}
-    save_tensors(path, model.kind, tensors, fields)
+    save_tensors(path, model.kind, tensors, fields | {"ratings": model.ratings})
 
 
 def load_weights(path: Path, code: CodeName | None = None) -> tuple[Model, dict[str, Any]]:
@@ -44,11 +46,13 @@ def load_weights(path: Path, code: CodeName | None = None) -> tuple[Model, dict[
     family = _family_of(path, fields)
     with _blaming_the_config(path):
         config = family.config_type(**fields["config"])
+        knots = _knots(fields.get("ratings", ()))
     with torch.random.fork_rng(devices=[]):  # loading must not disturb the caller's generator
         build = _builder(path, family, code)
         # Shapes are compared before any memory is spent on what the config asks for.
         with torch.device("meta"):
             outline = build(config)
+            outline.set_ratings(knots)
         shapes = {name: tensor.shape for name, tensor in outline.state_dict().items()}
         if odd := shapes.items() ^ {name: tensor.shape for name, tensor in tensors.items()}.items():
             raise DoudizhuError(
@@ -59,6 +63,7 @@ def load_weights(path: Path, code: CodeName | None = None) -> tuple[Model, dict[
         if not _are_finite(tensors, _parameter_names(outline)):
             raise DoudizhuError(f"{path} is damaged: some weights are not finite numbers")
         model = build(config)
+    model.set_ratings(knots)
     model.load_state_dict(tensors)
     return model, fields["notes"]
 
@@ -89,6 +94,13 @@ def _blaming_the_config(path: Path) -> Iterator[None]:
         yield
     except (LookupError, TypeError, ValueError, RuntimeError) as error:
         raise DoudizhuError(f"{path} is damaged: bad config ({excerpt(error, 80)})") from None
+
+
+def _knots(stored: Iterable[float]) -> tuple[float, ...]:
+    knots = tuple(map(float, stored))
+    if not all(map(math.isfinite, knots)) or list(knots) != sorted({*knots})[:MAX_KNOTS]:
+        raise ValueError(f"ratings {knots}")
+    return knots
 
 
 def _builder(path: Path, family: type[Model], code: CodeName | None) -> Callable[[Any], Model]:

@@ -21,19 +21,31 @@ _UNKNOWN = (None,) * NUM_SEATS
 
 @dataclass(frozen=True)
 class PlayerFilter:
-    """A seat must pass both tests. One whose name or rating is unknown fails that test."""
+    """A seat must pass every test. One whose name or rating is unknown fails that test."""
 
     player: str | None = None
     min_rating: float | None = None
+    max_rating: float | None = None
 
     def __bool__(self) -> bool:
-        return self.player is not None or self.min_rating is not None
+        return self.player is not None or self._asks_rating
+
+    @property
+    def _asks_rating(self) -> bool:
+        return self.min_rating is not None or self.max_rating is not None
+
+    def _is_in_range(self, rating: float | None) -> bool:
+        return (
+            rating is not None
+            and (self.min_rating is None or rating >= self.min_rating)
+            and (self.max_rating is None or rating <= self.max_rating)
+        )
 
     def seats(self, names: Sequence[str], ratings: Ratings) -> Seats:
-        player, least = self.player, self.min_rating
+        player, asks_rating = self.player, self._asks_rating
         return [
             (player is None or _is_same_name(name, player))
-            and (least is None or (rating is not None and rating >= least))
+            and (not asks_rating or self._is_in_range(rating))
             for name, rating in zip(names or _UNKNOWN, ratings or _UNKNOWN, strict=False)
         ]
 
@@ -42,7 +54,8 @@ class PlayerFilter:
 
     def seats_in(self, games: Iterable[tuple[Sequence[str], Ratings]]) -> Iterator[Seats]:
         """For each game's names and ratings. Raises DoudizhuError at the end if no seat passed."""
-        games, first_names, highest, is_named = iter(games), dict[str, None](), -math.inf, False
+        games, first_names, is_named = iter(games), dict[str, None](), False
+        lowest, highest = math.inf, -math.inf
         for names, ratings in games:
             seats = self.seats(names, ratings)
             yield seats
@@ -54,9 +67,10 @@ class PlayerFilter:
             for name, rating in itertools.zip_longest(names, ratings):
                 if self.player is None or _is_same_name(name, self.player):
                     is_named = True
-                    highest = highest if rating is None else max(highest, rating)
+                    if rating is not None:
+                        lowest, highest = min(lowest, rating), max(highest, rating)
         if self:
-            raise DoudizhuError(self._why_nobody(list(first_names), is_named, highest))
+            raise DoudizhuError(self._why_nobody(list(first_names), is_named, lowest, highest))
 
     def games(self, records: Iterable[Record]) -> Iterator[Record]:
         """Those with a chosen seat. Raises DoudizhuError at the end if there was none."""
@@ -64,15 +78,17 @@ class PlayerFilter:
         seats = self.seats_in((record.agents, record.ratings) for record in copies)
         return (game for chosen, game in zip(seats, games, strict=True) if any(chosen))
 
-    def _why_nobody(self, names: list[str], is_named: bool, highest: float) -> Message:
+    def _why_nobody(
+        self, names: list[str], is_named: bool, lowest: float, highest: float
+    ) -> Message:
         if self.player is not None and not is_named:
             if not names:
                 return Message("no_names", player=excerpt(self.player))
             shown = ", ".join(map(excerpt, names[:_NAMES_SHOWN]))
             return Message("no_such_player", player=excerpt(self.player), names=shown)
         if highest == -math.inf:
-            return Message("no_ratings", rating=self.min_rating)
-        return Message("rating_too_high", rating=self.min_rating, highest=highest)
+            return Message("no_ratings")
+        return Message("no_such_rating", lowest=lowest, highest=highest)
 
 
 EVERYONE = PlayerFilter()

@@ -23,6 +23,8 @@ from doudizhu.roster.specs import (
     Botzone,
     DouZero,
     Level,
+    Mimic,
+    Network,
     Python,
     Search,
     Source,
@@ -36,7 +38,7 @@ from doudizhu.user_code.names import PREFIX, CodeName
 if TYPE_CHECKING:
     from doudizhu.agents.search.agent import SearchAgent
     from doudizhu.models.families.selfplay import SelfPlayModel
-    from doudizhu.models.family import Model
+    from doudizhu.models.family import CardModel, Model
 
 DEFAULT_SEARCH_EFFORT = 64
 MAX_SEARCH_EFFORT = 10_000
@@ -122,42 +124,57 @@ def load_model(
     return model.to(pick_device(device)), notes
 
 
+def learned_ratings(mimic: Mimic) -> tuple[float, ...]:
+    """The knots of its network; none if it learned no ratings."""
+    return _card_model(mimic.network, [], "cpu").ratings
+
+
 def _load(source: Source, seats: list[Seat], device: str) -> Agent:
     match source:
         case Bot(name):
             return BOTS[name]()
         case Search():
             return load_search(source, DEFAULT_SEARCH_EFFORT, device)
-        case Level(name):
-            return _level(name, seats, device)
+        case Level(network, name):
+            return _level(name, network, seats, device)
+        case Mimic(network, rating):
+            model = _card_model(network, seats, device)
+
+            from doudizhu.agents.mimic import MimicAgent
+
+            return MimicAgent(model, rating)
         case Botzone(command):
             from doudizhu.interop.botzone.agent import BotzoneAgent  # pydantic is slow to import
 
             return BotzoneAgent(command)
-        case Python(code, Weights() as weights):
-            return _network_agent(weights, seats, device, code)
-        case Python(code):
+        case Python(code, None):
             return user_agent(code, code.build())
         case DouZero(folder):
             return DouZeroAgent(user_path(folder), device)
-    assert isinstance(source, Weights)
-    return _network_agent(source, seats, device)
+    assert isinstance(source, Weights | Python)
+    return _level(FULL_POLICY, source, seats, device)
 
 
-def _level(name: str, seats: list[Seat], device: str) -> Agent:
-    if name in (FULL_POLICY, FULL_SEARCH):
-        return _load(Search() if name == FULL_SEARCH else Weights("selfplay"), seats, device)
+def _level(name: str, network: Network, seats: list[Seat], device: str) -> Agent:
+    if name == FULL_SEARCH:
+        weights = network if isinstance(network, Weights) else Weights(str(network))
+        return load_search(Search(given_weights=weights), DEFAULT_SEARCH_EFFORT, device)
+    model = _card_model(network, seats, device)
+
     from doudizhu.agents.casual import CasualAgent
+    from doudizhu.agents.network import NetworkAgent
 
-    return CasualAgent(load_selfplay(Weights("selfplay"), device), *HANDICAPS[name])
+    return NetworkAgent(model) if name == FULL_POLICY else CasualAgent(model, *HANDICAPS[name])
 
 
-def _network_agent(
-    weights: Weights, seats: list[Seat], device: str, code: CodeName | None = None
-) -> Agent:
+def _card_model(network: Network, seats: list[Seat], device: str) -> "CardModel":
+    weights, code = (
+        (network.weights, network.code) if isinstance(network, Python) else (network, None)
+    )
+    if weights is None:
+        raise DoudizhuError(f"{network} names no weights; write {network}:WEIGHTS")
     model, notes = load_model(weights, device, code)
 
-    from doudizhu.agents.network import NetworkAgent
     from doudizhu.models.family import CardModel
 
     if not isinstance(model, CardModel):
@@ -169,7 +186,7 @@ def _network_agent(
             f"Warning: {printable(weights)} was trained with role={role}, but is seated as"
             f" {' and '.join(others)}. A+B+C names one agent for each of landlord, down and up."
         )
-    return NetworkAgent(model)
+    return model
 
 
 def _named_bidder(source: BidderSpec, device: str) -> Bidder:

@@ -41,6 +41,7 @@ _SHIPPED = ("deeprocket", "selfplay", "bidnet")
 _RESERVED = (*BOTS, *_SHIPPED, *LEVELS, "search", *BIDDING_BOTS, AUTO)
 _SHIPPED_FOLDER = Path(__file__).parents[1] / "weights"
 _BARE_CODE = re.compile(rf"(?!.*{PREFIX})(.+\.py)(?::(\w+))?")
+_RATING = re.compile(r"-?\d+(\.\d+)?(e[-+]\d+)?")
 
 
 class Source(ABC):
@@ -124,8 +125,8 @@ class Weights(Source):
         if not os.path.isfile(path):  # noqa: PTH113
             raise DoudizhuError(
                 f"unknown agent {excerpt(self, 120)}; choose from {', '.join(BUNDLED)},"
-                " level1 to level8, a run's folder, a weights file, python:FILE.py:NAME, rlcard,"
-                " douzero:DIR or botzone:COMMAND"
+                " level1 to level8, a run's folder, a weights file, mimic:WEIGHTS[:RATING],"
+                " python:FILE.py:NAME, rlcard, douzero:DIR or botzone:COMMAND"
             )
         return path
 
@@ -157,17 +158,6 @@ class Search(Source):
 
     def absolute(self) -> Self:
         return replace(self, given_weights=self.given_weights and self.given_weights.absolute())
-
-
-@dataclass(frozen=True)
-class Level(Source):
-    name: str
-
-    def __str__(self) -> str:
-        return self.name
-
-    def files(self) -> list[Path]:
-        return Weights("selfplay").files()
 
 
 @dataclass(frozen=True)
@@ -212,6 +202,46 @@ class Python(Source):
 
     def absolute(self) -> Self:
         return type(self)(self.code.absolute(), self.weights and self.weights.absolute())
+
+
+Network: TypeAlias = Weights | Python
+"""Weights, with the code of their network if that is a user's own."""
+
+
+@dataclass(frozen=True)
+class OfNetwork(Source):
+    """An agent that is made of some network."""
+
+    network: Network
+
+    def by_role(self) -> tuple[Self, ...]:
+        return tuple(replace(self, network=part) for part in self.network.by_role())
+
+    def files(self) -> list[Path]:
+        return self.network.files()
+
+    def absolute(self) -> Self:
+        return replace(self, network=self.network.absolute())
+
+
+@dataclass(frozen=True)
+class Level(OfNetwork):
+    """`levelN[:WEIGHTS]`."""
+
+    name: str
+
+    def __str__(self) -> str:
+        return self.name if self.network == Weights("selfplay") else f"{self.name}:{self.network}"
+
+
+@dataclass(frozen=True)
+class Mimic(OfNetwork):
+    """`mimic:WEIGHTS[:RATING]`."""
+
+    rating: float | None = None
+
+    def __str__(self) -> str:
+        return f"mimic:{self.network}" + ("" if self.rating is None else f":{self.rating:.10g}")
 
 
 @dataclass(frozen=True)
@@ -287,12 +317,31 @@ def parse_source(name: str) -> Source:
         return Botzone(rest)
     if colon and prefix == "douzero":
         return DouZero(rest)
-    if name.startswith(PREFIX):
-        code, rest = CodeName.split(name)
-        return Python(code, Weights(rest[1:])) if rest[:1] == ":" else Python(CodeName.parse(name))
-    if name in LEVELS:
-        return Level(name)
-    return Bot(name) if name in BOTS else Weights(name)
+    if prefix == "mimic" and (colon or not Weights(name).exists):
+        return _parse_mimic(rest)
+    if prefix in LEVELS:
+        return Level(_parse_network(rest) if colon else Weights("selfplay"), prefix)
+    return Bot(name) if name in BOTS else _parse_network(name)
+
+
+def _parse_network(name: str) -> Network:
+    if not name.startswith(PREFIX):
+        return Weights(name)
+    code, rest = CodeName.split(name)
+    return Python(code, Weights(rest[1:])) if rest[:1] == ":" else Python(CodeName.parse(name))
+
+
+def _parse_mimic(text: str) -> Mimic:
+    if not text:
+        raise DoudizhuError("name the run that learned the players: mimic:WEIGHTS[:RATING]")
+    weights, _, rating = text.rpartition(":")
+    if not weights or Weights(text).exists:
+        return Mimic(_parse_network(text))
+    if _RATING.fullmatch(rating):
+        return Mimic(_parse_network(weights), float(rating))
+    if Weights(weights).exists:
+        raise DoudizhuError(f"{excerpt(rating)} is not a rating; write mimic:WEIGHTS[:RATING]")
+    return Mimic(_parse_network(text))
 
 
 def _holds_own_plus(text: str) -> bool:
@@ -300,7 +349,10 @@ def _holds_own_plus(text: str) -> bool:
     if text.startswith(PREFIX):
         _, rest = CodeName.split(text)
         return "+" not in rest or (rest[0] == ":" and Weights(rest[1:]).exists)
-    return text.startswith("botzone:") or Weights(text).exists
+    prefix, _, rest = text.partition(":")
+    if prefix in ("mimic", *LEVELS) and rest:
+        return Weights(rest).exists or Weights(rest.rpartition(":")[0] or rest).exists
+    return prefix == "botzone" or Weights(text).exists
 
 
 def _parse_search(parts: list[str]) -> Search:

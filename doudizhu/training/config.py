@@ -79,6 +79,7 @@ class RunSettings:
     optimizer: str
     batch_size: int
     learning_rate: float
+    warm_up_steps: int
     schedule: str
     weight_decay: float
 
@@ -127,6 +128,7 @@ class ImitationSettings(RunSettings):
     encoding: str | None
     player: str | None
     min_rating: float | None
+    max_rating: float | None
     epochs: float | None
     test_games: int | None
     select_by: str
@@ -157,7 +159,7 @@ class ImitationSettings(RunSettings):
 
     @property
     def players(self) -> PlayerFilter:
-        return PlayerFilter(self.player, self.min_rating)
+        return PlayerFilter(self.player, self.min_rating, self.max_rating)
 
 
 @dataclass
@@ -165,6 +167,7 @@ class SupervisedSettings(CardPlaySettings, ImitationSettings):
     model: ModelConfig
     role: str
     winners_only: bool
+    ratings: bool
     kicker_batch_size: int
 
 
@@ -262,6 +265,7 @@ class TrainConfig(GeneratedGamesSettings, DistillationSettings, RecordedBidsSett
             "steps",
             "epochs",
             "learning_rate",
+            "warm_up_steps",
             "checks",
             "test_games",
         ):
@@ -293,7 +297,8 @@ class TrainConfig(GeneratedGamesSettings, DistillationSettings, RecordedBidsSett
             raise DoudizhuError("method=distill needs a student: name it with init= or network=")
         if (self.players or is_told) and not self.has_records:
             raise DoudizhuError(
-                "player, min_rating, columns, jokers, numbers and encoding go with records= or sql="
+                "player, min_rating, max_rating, columns, jokers, numbers and encoding"
+                " go with records= or sql="
             )
         if self.select_by == "loss" and not self.imitates:
             raise DoudizhuError("select_by=loss needs games to hold out, and this run has none")

@@ -24,7 +24,7 @@ from doudizhu.training.muon import Muon
 
 _KIND = "checkpoint"
 _MAX_GRADIENT_NORM = 1.0
-_WARM_UP_STEPS = 100
+_LEAST_STEPS = 100
 _AVERAGED_PART = 8  # the mean of the weights is mostly that of the last eighth of the steps
 Batch = TypeVar("Batch")
 
@@ -59,17 +59,17 @@ class Learner:
         self.seconds = 0.0
         """Spent on optimisation alone."""
         self.most_steps = None
-        """By `epochs`, which never ends a run before its warm-up does."""
+        """By `epochs`."""
         if config.epochs and epoch_size:
             steps = math.ceil(config.epochs * epoch_size / config.batch_size)
-            self.most_steps = max(steps, _WARM_UP_STEPS)
+            self.most_steps = max(steps, _LEAST_STEPS)
         for group in groups.values():
             if group.channels_last and device.type != "mps":
                 group.network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
         self._config, dtype = config, self.evaluator.dtype
         self._scaler = torch.amp.GradScaler(device.type, enabled=dtype == torch.float16)
         self._optimizers = _optimizers(groups.values(), config, dtype)
-        self._means = {
+        self._means: dict[Tensor, Tensor] = {
             weight: weight.detach().clone()
             for weight in self.networks.parameters()
             if config.schedule == "averaged"
@@ -101,8 +101,9 @@ class Learner:
 
     @property
     def learning_rate(self) -> float:
-        """A short warm-up, then a straight line down to zero, unless the weights are averaged."""
-        rate = self._config.learning_rate * min((self.steps + 1) / _WARM_UP_STEPS, 1.0)
+        """A warm-up, then a straight line down to zero, unless the weights are averaged."""
+        warm_up = min((self.steps + 1) / self._config.warm_up_steps, 1.0)
+        rate = self._config.learning_rate * warm_up
         return rate if self._means else rate * (1 - self.share_done)
 
     def step(self, compute_loss: Callable[[], StepLoss]) -> dict[str, Tensor]:

@@ -6,12 +6,19 @@ from operator import attrgetter
 from doudizhu.arena.generate import generate_games
 from doudizhu.datasets.samples import Games
 from doudizhu.errors import DoudizhuError
+from doudizhu.features.ratings import knots_of
 from doudizhu.models.config import SelfPlayShape
 from doudizhu.models.families.selfplay import Critic, SelfPlayModel
 from doudizhu.models.families.user import policy_of
 from doudizhu.models.family import CardModel, Model
 from doudizhu.models.weights import FAMILIES, load_weights
-from doudizhu.records.formats.store import all_valid, chosen_seats, map_store, write_store
+from doudizhu.records.formats.store import (
+    all_valid,
+    chosen_seats,
+    map_store,
+    seat_ratings,
+    write_store,
+)
 from doudizhu.records.writer import import_records
 from doudizhu.roster.loading import load_model, load_selfplay
 from doudizhu.roster.planes_agent import with_shipped_kicker
@@ -86,7 +93,20 @@ def load_games(run: Run) -> Games:
     rows, players = map_store(run.games), run.config.players
     if not all_valid(rows):
         raise DoudizhuError(f"{run.games} is damaged; delete it, and resuming will build it again")
-    return Games(rows, chosen_seats(run.games, players) if players else None)
+    learns_ratings = run.config.has_records and run.config.uses("ratings") and run.config.ratings
+    return Games(
+        rows,
+        chosen_seats(run.games, players) if players else None,
+        seat_ratings(run.games) if learns_ratings else None,
+    )
+
+
+def rating_knots(games: Games) -> tuple[float, ...]:
+    """Of the players whose turns are learned."""
+    if games.ratings is None:
+        return ()
+    learned, _ = games.split()
+    return knots_of(games.ratings[learned][... if games.seats is None else games.seats[learned]])
 
 
 def _generate(run: Run) -> None:

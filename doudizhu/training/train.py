@@ -36,12 +36,19 @@ from doudizhu.training.run.opening import open_run
 from doudizhu.training.run.stopping import naming_the_way_on, naming_what_to_lower
 from doudizhu.training.selection import Selector, plays
 from doudizhu.training.selfplay.method import SelfPlay
-from doudizhu.training.start import critic_of, first_model, load_games, shaped_like_init
+from doudizhu.training.start import (
+    critic_of,
+    first_model,
+    load_games,
+    rating_knots,
+    shaped_like_init,
+)
 from doudizhu.training.supervised.bids import BidImitation
 from doudizhu.training.supervised.imitation import OptionImitation
 from doudizhu.training.supervised.planes import Supervised
 
 _LARGE_MODEL = 10_000_000
+_SHORT_WARM_UP = 100
 
 
 class _TestSizes(NamedTuple):
@@ -63,6 +70,8 @@ def train(config: TrainConfig, overridden: Collection[str] = ()) -> Path:
     """
     if {"minutes", "steps"} & {*overridden} and "epochs" not in overridden:
         config = replace(config, epochs=None)  # a default must not cut short what was asked for
+    if "learning_rate" in overridden and "warm_up_steps" not in overridden:
+        config = replace(config, warm_up_steps=_SHORT_WARM_UP)  # nor hold back such a rate
     if config.init and not config.resume:
         config = shaped_like_init(config, overridden)
     with open_run(config, overridden) as run, naming_the_way_on(run):
@@ -144,8 +153,12 @@ def _test_sizes(config: TrainConfig, size: int, device: torch.device) -> _TestSi
 
 def _method(run: Run, config: TrainConfig, model: Model, sizes: _TestSizes) -> Method[Any]:
     """`model` is of a family that this method can train."""
-    if config.imitates:
-        games = load_games(run)
+    games = load_games(run) if config.imitates else None
+    model.set_ratings(() if games is None else rating_knots(games))
+    if model.ratings:
+        lowest, *_, highest = model.ratings
+        console.print(f"Learning the players' ratings too, from {lowest:.10g} to {highest:.10g}.")
+    if games is not None:
         if isinstance(model, DeepRocket):
             return Supervised(model, games, config, sizes.test_games)
         if isinstance(model, CardModel):

@@ -10,7 +10,6 @@ from doudizhu.datasets.sampler import TurnSampler
 from doudizhu.datasets.samples import (
     Games,
     Selection,
-    all_decisions,
 )
 from doudizhu.records.formats.store import map_store, pack
 from doudizhu.records.players import EVERYONE
@@ -37,7 +36,7 @@ def test_selections(store, generated, turns_of, seat, winners_only):
         for record, view, move in turns_of(generated[:20])
         if seat in (-1, view.seat) and (not winners_only or (view.seat == 0) == (record.score > 0))
     ]
-    assert keys(all_decisions(map_store(store)[:20], Selection(seat, winners_only))) == expected
+    assert keys(Games(map_store(store)[:20]).decisions(Selection(seat, winners_only))) == expected
 
 
 @pytest.mark.parametrize("with_kickers", [False, True])
@@ -69,7 +68,7 @@ def test_only_the_chosen_seats_are_listed_and_drawn_and_uniformly(store, generat
         if seats[index, view.seat] and seat in (-1, view.seat)
     ]
     games, selection = Games(map_store(store), seats), Selection(seat)
-    assert keys(all_decisions(games.rows, selection, seats)) == [turn for turn, _ in turns]
+    assert keys(games.decisions(selection)) == [turn for turn, _ in turns]
     expected = {turn for turn, has_choice in turns if has_choice}
     sampler = TurnSampler(games, selection, with_kickers=False)
     counts = Counter(keys(sampler.sample(1, range(100 * len(expected)))))
@@ -85,7 +84,7 @@ def test_a_tenth_of_the_deals_is_held_out_and_never_drawn(store):
     drawn = TurnSampler(Games(games), Selection(skip_held_out=True), with_kickers=False).sample(
         0, range(5000)
     )
-    assert not set(keys(drawn)) & set(keys(all_decisions(held_out, Selection())))
+    assert not set(keys(drawn)) & set(keys(Games(held_out).decisions(Selection())))
 
 
 def test_the_split_is_by_deal_whoever_is_landlord(store):
@@ -123,5 +122,5 @@ def test_ranks_that_split_a_batch_draw_what_one_would(store):
 
 def test_views_carry_the_stored_bids(example_record):
     records = [replace(example_record, bids=bids) for bids in ((1, 3), (), (1, 0, 2))]
-    views = list(all_decisions(pack(records), Selection()).views)[:: len(example_record.moves)]
+    views = list(Games(pack(records)).decisions(Selection()).views)[:: len(example_record.moves)]
     assert [(view.bids, view.player) for view in views] == [((1, 3), 1), ((), 0), ((1, 0, 2), 2)]

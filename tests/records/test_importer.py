@@ -1,7 +1,7 @@
 import pytest
 
 from doudizhu import DoudizhuError, read_records
-from doudizhu.datasets.samples import Selection, all_decisions
+from doudizhu.datasets.samples import Games, Selection
 from doudizhu.records.formats.store import map_store
 from doudizhu.records.formats.text.games import format_text
 from doudizhu.records.options import ReadOptions
@@ -49,7 +49,7 @@ def test_games_after_three_passes_train_as_stored_and_are_reported_once(
     (line,) = [line for line in capsys.readouterr().err.splitlines() if "passed" in line]
     assert line.startswith(f"Warning for 2 games, the first at {fixture_dir / name}:2: ")
     imported, stored = (
-        all_decisions(map_store(path), Selection())
+        Games(map_store(path)).decisions(Selection())
         for path in (tmp_path / "store", fixture_dir / "v1_all_passed.ddz")
     )
     assert imported.actions.tolist() == stored.actions.tolist()

@@ -2,11 +2,12 @@
 
 import numpy as np
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
 from doudizhu.cards.counts import count_of
 from doudizhu.features.kicker import KICKER_CARDS, KICKER_SHAPE, kicker_input
 from doudizhu.features.policy import CONTEXT, PLANES_VERSION, POLICY_SHAPE, policy_input
+from doudizhu.features.ratings import rating_cells, rating_input
 from doudizhu.game.packed.actions import ACTIONS, NUM_RANKS
 from doudizhu.game.view import ViewBatch
 from doudizhu.models.config import ModelConfig
@@ -15,6 +16,7 @@ from doudizhu.models.evaluator import Evaluator
 from doudizhu.models.family import CardModel, Options, ParameterGroup
 from doudizhu.models.layers.convolutions import CompactNetwork, PaperNetwork
 from doudizhu.support.jit import Ints
+from doudizhu.support.sampling import Floats
 
 
 class DeepRocket(CardModel):
@@ -45,6 +47,16 @@ class DeepRocket(CardModel):
             config.kicker_depth,
         )
 
+    def set_ratings(self, knots: tuple[float, ...]) -> None:
+        """Each starts with the style that the model had at that rating, if it had any."""
+        for network in (self.policy, self.kicker):
+            styles = torch.zeros(len(knots), network.width + 1, device=self.device)
+            if knots and network.styles is not None:
+                cells = rating_cells(np.array(knots), self.ratings)
+                styles = styles.new_tensor(cells) @ network.styles.detach()
+            network.styles = nn.Parameter(styles) if knots else None
+        self.ratings = knots
+
     def parameter_groups(self) -> dict[str, ParameterGroup]:
         return {
             "policy": ParameterGroup(self.policy, self.policy.hidden_layers()),
@@ -58,32 +70,49 @@ class DeepRocket(CardModel):
         def moves(chosen: Ints) -> Ints:
             return self._with_kickers(views, owners[chosen], actions[chosen])
 
-        return Options((*inputs, owners, actions), owners, moves)
+        rating = rating_input(views.ratings, self.ratings)
+        return Options((*inputs, *rating, owners, actions), owners, moves)
 
     def option_logits(self, *inputs: Tensor) -> Tensor:
-        planes, context, legal_mask, owners, actions = inputs
-        return self.action_logits(planes, context, legal_mask)[owners, actions]
+        *of_views, owners, actions = inputs
+        return self.action_logits(*of_views)[owners, actions]
 
-    def action_logits(self, planes: Tensor, context: Tensor, legal_mask: Tensor) -> Tensor:
-        """[B, 309], minus infinity where illegal."""
-        return _masked(self.policy(as_floats(planes), as_floats(context)), legal_mask)
+    def drawn_moves(self, views: ViewBatch, evaluator: Evaluator, rng: np.random.Generator) -> Ints:
+        inputs = *policy_input(views), *rating_input(views.ratings, self.ratings)
+        actions = _choices(evaluator.infer(self.action_logits, inputs), rng)
+        return self._with_kickers(views, np.arange(len(views)), actions, rng)
 
-    def kicker_logits(self, planes: Tensor, legal_mask: Tensor) -> Tensor:
+    def action_logits(
+        self, planes: Tensor, context: Tensor, legal_mask: Tensor, *rating: Tensor
+    ) -> Tensor:
+        """[B, 309], minus infinity where illegal. `rating` is what `rating_input` gives."""
+        return _masked(self.policy(as_floats(planes), as_floats(context), *rating), legal_mask)
+
+    def kicker_logits(self, planes: Tensor, legal_mask: Tensor, *rating: Tensor) -> Tensor:
         """[B, 28], minus infinity where illegal."""
-        return _masked(self.kicker(as_floats(planes), None), legal_mask)
+        return _masked(self.kicker(as_floats(planes), None, *rating), legal_mask)
 
-    def _with_kickers(self, views: ViewBatch, owners: Ints, actions: Ints) -> Ints:
-        """The packed cards of each action with its likeliest kickers."""
+    def _with_kickers(
+        self, views: ViewBatch, owners: Ints, actions: Ints, rng: np.random.Generator | None = None
+    ) -> Ints:
+        """The packed cards of each action with its likeliest kickers, or with drawn ones."""
         evaluator, kickers = Evaluator(self.device), np.zeros(len(actions), np.int64)
         wanted = ACTIONS.kicker_count[actions]
         for step in range(wanted.max(initial=0)):
             (open_,) = np.nonzero(wanted > step)
-            inputs = kicker_input(views.take(owners[open_]), actions[open_], kickers[open_])
-            kickers[open_] += KICKER_CARDS[
-                evaluator.infer(self.kicker_logits, inputs).argmax(axis=1)
-            ]
+            asked = views.take(owners[open_])
+            inputs = kicker_input(asked, actions[open_], kickers[open_])
+            rating = rating_input(asked.ratings, self.ratings)
+            logits = evaluator.infer(self.kicker_logits, (*inputs, *rating))
+            kickers[open_] += KICKER_CARDS[_choices(logits, rng)]
         moves: Ints = ACTIONS.main_group[actions] + kickers
         return moves
+
+
+def _choices(logits: Floats, rng: np.random.Generator | None) -> Ints:
+    """For each row, the likeliest; or with a generator, one drawn by its chance."""
+    choices: Ints = (logits + rng.gumbel(size=logits.shape) if rng else logits).argmax(axis=1)
+    return choices
 
 
 def _network(

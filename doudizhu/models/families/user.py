@@ -88,6 +88,9 @@ class UserModel(DeepRocket):
     def device(self) -> torch.device:
         return next(self.parameters(), torch.empty(0)).device
 
+    def set_ratings(self, knots: tuple[float, ...]) -> None:
+        """A user's module has no input for one."""
+
     def parameter_groups(self) -> dict[str, ParameterGroup]:
         return {
             "policy": ParameterGroup(self.policy, channels_last=False),

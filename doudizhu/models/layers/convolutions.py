@@ -4,7 +4,35 @@ import torch
 from torch import Tensor, nn
 
 
-class PaperNetwork(nn.Module):
+class PlanesNetwork(nn.Module):
+    """What both shapes share: the context and the player's rating bias the first layer."""
+
+    context: nn.Linear | None
+    styles: nn.Parameter | None
+    """[knots, width + 1]: at each knot of the ratings, a bias, and the log of the logits' scale."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.width = width
+        self.register_parameter("styles", None)
+
+    def forward(
+        self, planes: Tensor, context: Tensor | None, rating: Tensor | None = None
+    ) -> Tensor:
+        """[B, ranks, rows, planes], [B, context] and [B, knots] to logits [B, outputs]."""
+        bias = None if self.context is None else self.context(context)
+        if rating is None or self.styles is None:
+            return self.logits(planes, bias)
+        style, log_scale = torch.split(rating @ self.styles, self.width, dim=1)
+        return (
+            self.logits(planes, style if bias is None else bias + style) * log_scale.float().exp()
+        )
+
+    def logits(self, planes: Tensor, bias: Tensor | None) -> Tensor:
+        raise NotImplementedError
+
+
+class PaperNetwork(PlanesNetwork):
     """Planes are channels. The paper gives no kernel sizes or strides, so these are our choice:
     3 × 3, with every second layer halving the rows. Ranks are never merged.
     """
@@ -12,7 +40,7 @@ class PaperNetwork(nn.Module):
     def __init__(
         self, shape: tuple[int, int, int], context_size: int, outputs: int, width: int, depth: int
     ) -> None:
-        super().__init__()
+        super().__init__(width)
         ranks, rows, channels = shape
         self.convolutions, self._rows = nn.ModuleList(), []
         for layer in range(depth):
@@ -32,21 +60,20 @@ class PaperNetwork(nn.Module):
     def hidden_layers(self) -> list[nn.Module]:
         return [self.convolutions]
 
-    def forward(self, planes: Tensor, context: Tensor | None) -> Tensor:
-        """[B, ranks, rows, planes] and [B, context] to logits [B, outputs]."""
+    def logits(self, planes: Tensor, bias: Tensor | None) -> Tensor:
         hidden = planes.permute(0, 3, 1, 2)  # already channels-last in memory
         for layer, convolution in enumerate(self.convolutions):
             hidden = convolution(hidden)
             if hidden.shape[3] > self._rows[layer]:
                 hidden = hidden[..., :1]
-            if layer == 0 and self.context is not None:
-                hidden = hidden + self.context(context)[:, :, None, None]
+            if layer == 0 and bias is not None:
+                hidden = hidden + bias[:, :, None, None]
             hidden = torch.relu(hidden)
         logits: Tensor = self.dense(hidden.flatten(1))
         return logits
 
 
-class CompactNetwork(nn.Module):
+class CompactNetwork(PlanesNetwork):
     """Rows and planes are folded into channels, and residual convolutions run along the ranks.
 
     `members[rank, kind, output]` says which ranks an output plays, and as what kind of group. Each
@@ -63,7 +90,7 @@ class CompactNetwork(nn.Module):
         width: int,
         depth: int,
     ) -> None:
-        super().__init__()
+        super().__init__(width)
         ranks, rows, planes = shape
         _, kinds, outputs = members.shape
         self.fold = nn.Linear(rows * planes, width, bias=False)
@@ -79,15 +106,13 @@ class CompactNetwork(nn.Module):
     def hidden_layers(self) -> list[nn.Module]:
         return [self.fold, self.blocks, self.summary]
 
-    def forward(self, planes: Tensor, context: Tensor | None) -> Tensor:
-        """[B, ranks, rows, planes] and [B, context] to logits [B, outputs]."""
+    def logits(self, planes: Tensor, bias: Tensor | None) -> Tensor:
         hidden = self.fold(planes.flatten(2))
-        bias = self.rank_bias.to(hidden.dtype)  # or autocast would widen the whole residual stream
-        if self.context is not None:
-            bias = bias + self.context(context)[:, None]
+        by_rank = self.rank_bias.to(hidden.dtype)  # or autocast would widen the residual stream
+        bias = by_rank if bias is None else by_rank + bias[:, None]
         hidden = torch.relu(self.norm(self.blocks(hidden + bias)))
-        by_rank = self.votes(hidden).flatten(1) @ self.votes_to_outputs
-        logits: Tensor = by_rank + self.dense(torch.relu(self.summary(hidden.flatten(1))))
+        votes = self.votes(hidden).flatten(1) @ self.votes_to_outputs
+        logits: Tensor = votes + self.dense(torch.relu(self.summary(hidden.flatten(1))))
         return logits
 
 

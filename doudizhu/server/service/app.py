@@ -87,8 +87,10 @@ def _game_routes(levels: Levels, dispatcher: Dispatcher) -> APIRouter:
     @routes.post("/move")
     async def move(asked: schema.MoveRequest) -> schema.MoveAnswer:
         """The move that a level makes in a position."""
-        view = asked.view(levels.rules)
-        chosen = await dispatcher.move(levels.player(asked.level), view)
+        view, player = asked.view(levels.rules), levels.player(asked.level)
+        if asked.rating is not None:
+            view.rating, player = asked.rating, levels.player_at(asked.level, asked.rating)
+        chosen = await dispatcher.move(player, view)
         return schema.MoveAnswer(move=str(chosen))
 
     @routes.post("/bid")

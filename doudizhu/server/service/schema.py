@@ -30,9 +30,17 @@ class MoveRequest(Position):
     model_config = ConfigDict(json_schema_extra={"examples": [_POSITION]})
 
     level: Level = None
+    rating: float | None = Field(
+        None,
+        strict=True,
+        description="Play like the recorded players of this rating. The server's agent must be a"
+        " `mimic` that learned ratings.",
+    )
 
 
-class AdviceRequest(MoveRequest):
+class AdviceRequest(Position):
+    model_config = MoveRequest.model_config
+
     level: str | None = Field(
         None, description="A level that searches. Without it, a longer search than theirs advises."
     )
@@ -137,6 +145,7 @@ class Advice(BaseModel):
 class LevelList(BaseModel):
     levels: list[str] = Field(
         description="`level1` to `level8`, then the bundled agents. The server's own is `custom`."
+        " A mimic is also offered at a few ratings, as `mimic:RATING`."
     )
     default: str
 

@@ -15,7 +15,7 @@ from doudizhu.accuracy.tally import Accuracy
 from doudizhu.agents.network import NetworkAgent
 from doudizhu.cards.shuffle import draw
 from doudizhu.datasets.sampler import TurnSampler
-from doudizhu.datasets.samples import ALL_SEATS, Games, Selection, all_decisions
+from doudizhu.datasets.samples import ALL_SEATS, Games, Selection
 from doudizhu.errors import DoudizhuError
 from doudizhu.game.packed.batch import HAS_CHOICE, forced_moves
 from doudizhu.game.seat import Seat
@@ -93,7 +93,7 @@ class Imitation(Method[Batch]):
     def _count_choices(self, games: Games, indices: Ints) -> int:
         """The selected turns with a choice in these games. Of many games, an estimate."""
         some = games.take(indices[:: len(indices) // _GAMES_COUNTED + 1])
-        views = all_decisions(some.rows, selection_of(self._config), some.seats).views
+        views = some.decisions(selection_of(self._config)).views
         choices = int(np.count_nonzero(forced_moves(views) == HAS_CHOICE))
         return choices and choices * len(indices) // len(some)
 
@@ -107,7 +107,7 @@ def policy_sampler(games: Games, config: SupervisedSettings) -> TurnSampler:
     """Of the turns that a policy learns. Raises DoudizhuError if there are none."""
     sampler = TurnSampler(games, selection_of(config, skip_held_out=True), with_kickers=False)
     if sampler.is_empty:
-        names = "role", "winners_only", "player", "min_rating"
+        names = "role", "winners_only", "player", "min_rating", "max_rating"
         settings = [f"{name}={value}" for name in names if (value := getattr(config, name))]
         raise DoudizhuError(
             f"nothing to learn from: of {len(games):,} game(s), none outside the held-out tenth"

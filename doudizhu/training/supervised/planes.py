@@ -9,15 +9,19 @@ from torch import Tensor, nn
 
 from doudizhu.cards.shuffle import draw
 from doudizhu.datasets.sampler import BLOCK, TurnSampler
-from doudizhu.datasets.samples import Games
+from doudizhu.datasets.samples import Decisions, Games
 from doudizhu.features.policy import POLICY_INPUT_SHAPES, PolicyInput, encode_policy_input
+from doudizhu.features.ratings import rating_input
 from doudizhu.models.evaluator import Evaluator
 from doudizhu.models.families.deeprocket import DeepRocket
 from doudizhu.support.distributed import rank_part
 from doudizhu.support.jit import Rows
+from doudizhu.support.sampling import Floats
 from doudizhu.training.config import SupervisedSettings
 from doudizhu.training.learner import StepLoss
 from doudizhu.training.supervised.imitation import Imitation, policy_sampler, selection_of
+
+_UNRATED_ONE_IN = 6
 
 
 class Samples(NamedTuple):
@@ -34,8 +38,14 @@ class Batch(NamedTuple):
 class Batches:
     """Each step's batch, a function of the seed and the step alone: resuming needs no state."""
 
-    def __init__(self, games: Games, config: SupervisedSettings, evaluator: Evaluator) -> None:
-        self._config, self._evaluator = config, evaluator
+    def __init__(
+        self,
+        games: Games,
+        config: SupervisedSettings,
+        evaluator: Evaluator,
+        knots: tuple[float, ...] = (),
+    ) -> None:
+        self._config, self._evaluator, self._knots = config, evaluator, knots
         self._policy = policy_sampler(games, config)
         selection = selection_of(config, skip_held_out=True)
         self._kicker = TurnSampler(games, selection, with_kickers=True)
@@ -48,16 +58,16 @@ class Batches:
             return Batch(policy, None)
         places = range(self._config.kicker_batch_size)
         turns = self._kicker.sample(draw(key, 1), places)
-        inputs, outputs, _ = turns.kicker_samples()
+        inputs, outputs, owners = turns.kicker_samples()
+        arrays = *inputs, *rating_input(_shown_ratings(turns, key)[owners], self._knots), outputs
         part = rank_part(len(places))
-        return Batch(
-            policy, self._samples(*(array[part.start : part.stop] for array in (*inputs, outputs)))
-        )
+        return Batch(policy, self._samples(*(array[part.start : part.stop] for array in arrays)))
 
     def _policy_samples(self, key: int, places: range) -> Samples:
         """A block at a time, so that its games, views and planes stay in the CPU's cache."""
         inputs = [self._evaluator.stage_bytes(len(places), *shape) for shape in POLICY_INPUT_SHAPES]
         arrays, actions = [tensor.numpy() for tensor in inputs], np.empty(len(places), np.int64)
+        ratings = np.empty(len(places))
         for first in range(0, len(places), BLOCK):
             block = slice(first, first + BLOCK)
             turns, ours = (
@@ -67,19 +77,27 @@ class Batches:
             for array in ours:
                 array.fill(0)
             encode_policy_input(turns.views, PolicyInput(*ours))
-            actions[block] = turns.actions
-        return Samples(inputs, *self._evaluator.stage(actions))
+            actions[block], ratings[block] = turns.actions, _shown_ratings(turns, key)
+        *rating, labels = self._evaluator.stage(*rating_input(ratings, self._knots), actions)
+        return Samples(inputs + rating, labels)
 
     def _samples(self, *arrays: Rows) -> Samples:
         *inputs, labels = self._evaluator.stage(*arrays)
         return Samples(inputs, labels)
 
 
+def _shown_ratings(turns: Decisions, key: int) -> Floats:
+    """Some are hidden, so that an unknown rating comes to mean all the players together."""
+    return np.where(
+        turns.games % _UNRATED_ONE_IN == key % _UNRATED_ONE_IN, np.nan, turns.views.ratings
+    )
+
+
 class Supervised(Imitation[Batch]):
     def __init__(
         self, model: DeepRocket, games: Games, config: SupervisedSettings, test_games: int
     ) -> None:
-        self._batches = Batches(games, config, Evaluator(model.device))
+        self._batches = Batches(games, config, Evaluator(model.device), model.ratings)
         super().__init__(model, games, config, test_games)
         self.groups = model.parameter_groups()
         first = self._batches.at(0)  # compiling the kernels must not count against `minutes`

@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from doudizhu import DoudizhuError, Record, read_records
-from doudizhu.datasets.samples import Selection, all_decisions
+from doudizhu.datasets.samples import Games, Selection
 from doudizhu.records.formats.store import all_valid, chosen_seats, map_store, pack
 from doudizhu.records.players import PlayerFilter
 
@@ -34,6 +34,7 @@ def test_no_damaged_byte_lets_a_bad_game_out_of_a_store(tmp_path, fixture_dir):
         (PlayerFilter(), ["111", "111", "111"]),
         (PlayerFilter("小明"), ["100", "010", "000"]),
         (PlayerFilter(min_rating=1480.5), ["110", "001", "000"]),
+        (PlayerFilter(max_rating=1480), ["000", "110", "000"]),
         (PlayerFilter("小明", 1300), ["100", "000", "000"]),
     ],
 )
@@ -83,7 +84,7 @@ def test_kernels_see_the_same_bids_and_public_cards_as_a_state(detailed_records)
     assert all_valid(pack(records))
     for record in records:
         view, expected = (
-            next(iter(all_decisions(pack([record]), Selection()).views)),
+            next(iter(Games(pack([record])).decisions(Selection()).views)),
             record.state(0).view(),
         )
         assert (view.bids, view.player, view.hand) == (record.bids, expected.player, expected.hand)

@@ -108,6 +108,14 @@ def chosen_seats(path: Path, players: PlayerFilter) -> NDArray[np.bool_]:
     return np.fromiter(itertools.chain.from_iterable(seats), np.bool_).reshape(count, NUM_SEATS)
 
 
+def seat_ratings(path: Path) -> NDArray[np.float32] | None:
+    """[games, seats], with NaN for an unknown one. None if no game has any."""
+    if not any(ratings for *_, ratings in store_details(path)):
+        return None
+    games = (ratings or (None,) * NUM_SEATS for *_, ratings in store_details(path))
+    return np.fromiter(games, (np.float32, NUM_SEATS))
+
+
 def store_details(path: Path) -> Iterator[Details]:
     """Of each game. Raises DoudizhuError if they are damaged."""
     version, rows, expected = _open(path)

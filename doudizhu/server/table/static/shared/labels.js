@@ -12,6 +12,7 @@ addStrings({
   "level selfplay": ["Expert (selfplay)", "专家（selfplay）"],
   "level search": ["Master (search)", "大师（search）"],
   "level custom": ["Your own agent", "你的模型"],
+  mimicLevel: ["Like a player rated {}", "模仿积分 {} 的玩家"],
   "aid hints": ["hints", "提示"],
   "aid undo": ["undo", "悔牌"],
   "aid open hands": ["open hands", "明牌"],
@@ -25,6 +26,8 @@ export const isNumberedLevel = (level) => /^level\d$/.test(level);
 /** A history can name any agent, such as a run's folder. */
 export function levelName(level) {
   if (hasText(`level ${level}`)) return t(`level ${level}`);
+  const [, rating] = /^mimic:(?:.+:)?(-?[\d.]+)$/.exec(level) ?? [];
+  if (rating) return t("mimicLevel", rating);
   return isNumberedLevel(level) ? t("numberedLevel", level.at(-1)) : level;
 }
 
