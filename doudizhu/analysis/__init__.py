@@ -1,1 +1,1 @@
-"""Advice on a position, and the review of a finished game."""
+"""Advice on a position, the review of a game, and the reasons that both give."""

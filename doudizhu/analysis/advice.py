@@ -1,4 +1,4 @@
-"""Advice for a position that a player types in."""
+"""Advice on a move, a bid or a double, for a position that a player types in."""
 
 from typing import Any
 
@@ -6,10 +6,16 @@ import numpy as np
 
 from doudizhu.agents.search.agent import MOST_CANDIDATES, SearchAgent
 from doudizhu.agents.search.beliefs import SampledDeals
+from doudizhu.analysis.bids import can_weigh, evaluate_bids, evaluate_doubles
 from doudizhu.analysis.evaluation import candidates_of, evaluate
+from doudizhu.analysis.reasons import Wanted, explain, task_of
+from doudizhu.analysis.review import verdict_of
 from doudizhu.cards.order import DOUDIZHU_ORDER
+from doudizhu.errors import DoudizhuError, Message
 from doudizhu.features.layout import COUNT_ROWS
+from doudizhu.game.auction import AUCTIONS, Auction, Doubling
 from doudizhu.game.hand import Hand
+from doudizhu.game.move import Move
 from doudizhu.game.seat import Seat
 from doudizhu.game.view import View
 
@@ -23,12 +29,15 @@ LEAST_HAND_CHANCE = 0.3
 """
 
 
-def advise(view: View, searcher: SearchAgent) -> dict[str, Any]:
-    """The object that `doudizhu advise --json` prints."""
-    (evaluation,) = evaluate(searcher, [candidates_of(searcher, view, MOST_CANDIDATES)])
+def advise(view: View, searcher: SearchAgent, move: Move | None = None) -> dict[str, Any]:
+    """The object that `doudizhu advise --json` prints. A legal `move` is weighed with the rest."""
+    asked = [] if move is None else [move]
+    (evaluation,) = evaluate(searcher, [candidates_of(searcher, view, MOST_CANDIDATES, asked)])
+    shown = list(dict.fromkeys([*evaluation.moves[:_MOVES_SHOWN], *asked]))
+    (options,) = explain(searcher, [Wanted(evaluation, shown)])
     return {
         "seat": view.seat.role,
-        "to_beat": str(view.to_beat) if view.to_beat else None,
+        **task_of(view),
         "position": {
             "hand": str(view.hand),
             "public": str(view.public),
@@ -37,8 +46,30 @@ def advise(view: View, searcher: SearchAgent) -> dict[str, Any]:
             "doubles": list(view.doubles),
         },
         "objective": searcher.objective,
-        "moves": evaluation.summary()[:_MOVES_SHOWN],
+        "moves": options,
+        "weighed": None if move is None else {"move": str(move), **verdict_of(move, evaluation)},
         "holdings": [_holding(view, seat, evaluation.deals) for seat in Seat if seat != view.seat],
+    }
+
+
+def advise_bid(hand: Hand, auction: Auction, searcher: SearchAgent) -> dict[str, Any]:
+    """The object that `doudizhu advise --bid --json` prints."""
+    name = next(name for name, kind in AUCTIONS.items() if type(auction) is kind)
+    if not can_weigh(auction):
+        raise DoudizhuError(Message("auction_not_advised", name=name))
+    return {
+        "position": {"hand": str(hand), "auction": name, "bids": list(auction.bids)},
+        "bids": evaluate_bids(hand, auction, searcher).summary(),
+    }
+
+
+def advise_double(doubling: Doubling, searcher: SearchAgent) -> dict[str, Any]:
+    """The object that `doudizhu advise --double --json` prints."""
+    cards = {"hand": str(doubling.hand), "public": str(doubling.public)}
+    return {
+        "seat": doubling.seat.role,
+        "position": {**cards, "bids": list(doubling.auction.bids)},
+        "doubles": evaluate_doubles(doubling, searcher).summary(),
     }
 
 

@@ -47,6 +47,12 @@ class Measured(NamedTuple):
     """Half the 95% interval. It covers the sampling of deals, but not the networks' errors."""
 
 
+def weighted_mean(by_deal: Floats, weights: Floats, sample_size: float) -> Measured:
+    mean = float(by_deal @ weights)
+    variance = float((by_deal - mean) ** 2 @ weights)
+    return Measured(mean, Z_95 * (variance / sample_size) ** 0.5)
+
+
 class MoveEvaluation:
     """Moves of one view, all rolled out in the same sampled deals.
 
@@ -57,7 +63,7 @@ class MoveEvaluation:
     def __init__(self, view: View, result: MoveValues, objective: str) -> None:
         moves = [Move.from_packed(packed) for packed in result.cards.tolist()]
         share = abs(SEAT_SHARES[view.seat])
-        self.deals = result.deals
+        self.view, self.deals = view, result.deals
         self._aim = SCORE if objective == "score" else WIN
         self._values = dict(zip(moves, result.values * [1, share], strict=True))
         by_search = [moves[place] for place in np.argsort(-result.scores, kind="stable")]
@@ -82,10 +88,7 @@ class MoveEvaluation:
         gap = self._gap(move, self._aim)
         return move != self.moves[0] and gap.value <= max(gap.margin, _LEAST_GAP[self._aim])
 
-    def summary(self) -> list[dict[str, Any]]:
-        return list(map(self._estimates, self.moves))
-
-    def _estimates(self, move: Move) -> dict[str, Any]:
+    def estimates(self, move: Move) -> dict[str, Any]:
         win, score = self._shown(move, WIN), self._shown(move, SCORE)
         return {
             "move": str(move),
@@ -108,9 +111,7 @@ class MoveEvaluation:
         return Measured(round(best - own, _DIGITS[kind]), margin)
 
     def _mean(self, by_deal: Floats, digits: int) -> Measured:
-        mean = float(by_deal @ self.deals.weights)
-        variance = float((by_deal - mean) ** 2 @ self.deals.weights)
-        margin = Z_95 * (variance / self.deals.sample_size) ** 0.5
+        mean, margin = weighted_mean(by_deal, self.deals.weights, self.deals.sample_size)
         return Measured(round(mean, digits), round(margin, digits))
 
 

@@ -1,9 +1,13 @@
 """The body of a request about a position, and of any other that has cards."""
 
 from dataclasses import replace
+from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictInt
 
+from doudizhu.agents.search.agent import SearchAgent
+from doudizhu.analysis.advice import advise
+from doudizhu.analysis.questions import typed_move
 from doudizhu.game.packed.engine import MAX_BIDS
 from doudizhu.game.rules import POINTS, PRESETS, Rules
 from doudizhu.game.view import View
@@ -57,3 +61,14 @@ class Position(WithCards):
             jokers=self.jokers,
             numbers=self.numbers,
         )
+
+
+class Question(Position):
+    """A position, to be advised on."""
+
+    move: str | None = Field(None, description="A legal move or `pass`, to weigh with the rest.")
+
+    def advice(self, usual_rules: Rules, analyst: SearchAgent) -> dict[str, Any]:
+        view = self.view(usual_rules)
+        move = None if self.move is None else typed_move(view, self.move, self.notation)
+        return advise(view, analyst, move)

@@ -5,13 +5,15 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from doudizhu.agents.bots.logic_bidder import LogicBidder
 from doudizhu.agents.bots.rule_bot import RuleBot
-from doudizhu.agents.protocol import Agent, Bidder, bid_or_double
+from doudizhu.agents.protocol import Agent, Bidder, bid_or_double, rob_bidder
 from doudizhu.game.episode import Double, Episode, Event
 from doudizhu.game.move import Move
 from doudizhu.game.view import View, ViewBatch
 from doudizhu.roster.loading import agent_of, bidder_of
-from doudizhu.roster.specs import AgentSpec, BidderSpec
+from doudizhu.roster.specs import AgentSpec, AutoBidder, BidderSpec
+from doudizhu.roster.user_players import own_bidder
 
 
 class Player(NamedTuple):
@@ -23,8 +25,15 @@ class Player(NamedTuple):
 
     @classmethod
     def load(cls, spec: AgentSpec, bidder: BidderSpec) -> Self:
+        """Where `auto` means `bidnet`, it passes if its bid would gain nothing."""
         agent = agent_of(spec)
-        return cls(str(spec), agent, bidder_of(bidder, spec, agent))
+        chosen = bidder_of(bidder, spec, agent)
+        is_own_choice = isinstance(chosen, LogicBidder) or own_bidder(agent) is not None
+        if isinstance(bidder, AutoBidder) and not is_own_choice:
+            from doudizhu.analysis.bids import SparingBidder  # it needs torch, and the bots do not
+
+            chosen = SparingBidder(rob_bidder(chosen))
+        return cls(str(spec), agent, chosen)
 
     def choose(self, game: Episode, rng: np.random.Generator | None = None) -> Event:
         """For whoever's turn it is, from what that player may see."""

@@ -12,6 +12,7 @@ from rich.text import Text
 
 from doudizhu.agents.bots.baselines import GreedyAgent, RandomAgent
 from doudizhu.agents.bots.rule_bot import RuleBot
+from doudizhu.analysis.questions import typed_move
 from doudizhu.cards.shuffle import check_seed
 from doudizhu.cards.spelling import fold
 from doudizhu.errors import DoudizhuError, Message, excerpt
@@ -26,7 +27,6 @@ from doudizhu.game.seat import Seat
 from doudizhu.game.view import View
 from doudizhu.notation.bids import read_answer, read_bids
 from doudizhu.notation.cards import UNTOLD, Notation
-from doudizhu.notation.moves import read_move
 from doudizhu.roster.specs import AgentSpec, BidderSpec
 from doudizhu.support.progress import PlainConsole
 from doudizhu.table.game_log import Aid, your_record
@@ -231,10 +231,6 @@ class TerminalGames:
             self.say(f"You cannot beat {view.to_beat}.", style="dim")
             return legal[0]
 
-        def legal_move(letters: str) -> Move:
-            view.check(move := Move.from_letters(letters))
-            return move
-
         def parse(answer: str) -> Move | None:
             if answer == "hint":
                 self._aids.add(Aid.HINTS)
@@ -244,7 +240,7 @@ class TerminalGames:
             elif answer == "unseen":
                 self.say("In the other two hands:", _cards(view.unseen))
             elif answer:
-                return read_move(answer, self._notation, legal_move)
+                return typed_move(view, answer, self._notation)
             return None
 
         self.say("\nYour hand:", _cards(view.hand))

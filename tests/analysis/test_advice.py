@@ -52,7 +52,7 @@ def test_a_whole_hand_is_named_only_with_a_large_chance(example_record, monkeypa
 
 @pytest.mark.parametrize("bids", ["0,1,1,0", "0 1 1 0", "0110", "0，1，1，0"])
 def test_advice_is_for_the_auction_that_was_typed(cli, monkeypatch, bids):
-    def echo(view, _):
+    def echo(view, *_):
         return [view.bids, view.player, view.doubles]
 
     monkeypatch.setattr("doudizhu.analysis.advice.advise", echo)

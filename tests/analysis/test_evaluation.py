@@ -26,7 +26,7 @@ def evaluation_of(wins, scores=None, objective="win"):
 
 
 def column(evaluation, key):
-    return [row[key] for row in evaluation.summary()]
+    return [evaluation.estimates(move)[key] for move in evaluation.moves]
 
 
 def test_moves_are_in_the_order_of_their_win_chances_whatever_the_search_prefers():

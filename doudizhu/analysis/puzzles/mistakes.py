@@ -5,6 +5,7 @@ from typing import Any
 
 from doudizhu.agents.search.agent import SearchAgent
 from doudizhu.analysis.evaluation import candidates_of, evaluate
+from doudizhu.analysis.reasons import Wanted, explain, task_of
 from doudizhu.analysis.review import FLAGGED, grade_move
 from doudizhu.errors import DoudizhuError, Message
 from doudizhu.game.move import Move
@@ -27,7 +28,7 @@ def mistakes_in(record: Record, seat: Seat, review: dict[str, Any]) -> Iterator[
                 "unseen": str(view.unseen),
                 "public": str(view.public),
                 "moves": list(map(str, view.moves)),
-                "to_beat": str(view.to_beat) if view.to_beat else None,
+                **task_of(view),
                 "verdict": {key: turn[key] for key in ("move", "grade", "loss", "moves")},
             }
 
@@ -53,4 +54,5 @@ def judge_attempt(
         result = "good"
     else:
         result = "better" if loss < first_loss else "no better"
-    return {"move": str(move), "result": result, "moves": evaluation.summary()}
+    (options,) = explain(searcher, [Wanted(evaluation, evaluation.moves)])
+    return {"move": str(move), "result": result, "moves": options}

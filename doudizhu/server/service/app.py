@@ -109,8 +109,8 @@ def _game_routes(levels: Levels, dispatcher: Dispatcher) -> APIRouter:
     # The schema only describes the answer. As a filter it would drop the keys that it lacks.
     @routes.post("/advise", response_model=None, responses={200: {"model": schema.Advice}})
     async def advise(asked: schema.AdviceRequest) -> dict[str, Any]:
-        """The best moves with their chances to win, and what the others are likely to hold."""
-        return await dispatcher.advice(asked, asked.level)
+        """The best moves with their chances and reasons, and what the others are likely to hold."""
+        return await dispatcher.analyse(asked.advice, levels.rules, levels.analyst_at(asked.level))
 
     @routes.get("/levels")
     async def list_levels() -> schema.LevelList:

@@ -4,13 +4,12 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue
 
-from doudizhu.errors import DoudizhuError, IllegalMoveError, Message
+from doudizhu.analysis.questions import typed_bidder
 from doudizhu.game.auction import Auction, Doubling, auction_of, typed_doubling
 from doudizhu.game.hand import Hand
-from doudizhu.game.packed.engine import DEALT_CARDS, MAX_BIDS
+from doudizhu.game.packed.engine import MAX_BIDS
 from doudizhu.game.rules import POINTS, Rules
-from doudizhu.notation.readings import read_together
-from doudizhu.server.position import Position, WithCards
+from doudizhu.server.position import Position, Question, WithCards
 
 _POSITION: JsonValue = {"seat": "down", "hand": "335567899TTJJKAA2", "moves": "0,44"}
 _BIDDING: JsonValue = {"hand": "3456799TJQKAA222B", "bids": [1]}
@@ -38,7 +37,7 @@ class MoveRequest(Position):
     )
 
 
-class AdviceRequest(Position):
+class AdviceRequest(Question):
     model_config = MoveRequest.model_config
 
     level: str | None = Field(
@@ -61,17 +60,8 @@ class BidRequest(WithCards):
 
     def turn(self) -> tuple[Hand, Auction]:
         """Raises DoudizhuError, with the reason, unless this hand can be the next to bid."""
-        hand = read_together([self.hand], self.notation, _dealt_hand)
         auction = auction_of(Rules(auction=self.auction), tuple(self.bids))
-        if auction.is_over:
-            raise IllegalMoveError(Message("auction_over"))
-        return hand, auction
-
-
-def _dealt_hand(ranks: list[str]) -> Hand:
-    if len(hand := Hand.from_letters(*ranks)) != DEALT_CARDS:
-        raise DoudizhuError(Message("bidding_hand_size", expected=DEALT_CARDS, count=len(hand)))
-    return hand
+        return typed_bidder(self.hand, auction, self.notation), auction
 
 
 class DoubleRequest(WithCards):
@@ -102,6 +92,13 @@ class DoubleAnswer(BaseModel):
     double: bool
 
 
+class Reason(BaseModel):
+    code: str = Field(description="The kind of reason, for programs.", examples=["breaks_bomb"])
+    text: str = Field(description="In English. Its wording may change.")
+    text_en: str = Field(description="The same for players, with names for tens and jokers.")
+    text_zh: str = Field(description="For players, in Chinese.")
+
+
 class MoveEstimate(MoveAnswer):
     win: float = Field(description="The chance that the mover's side wins.")
     win_margin: float = Field(description="Half the 95% interval over the sampled deals.")
@@ -109,6 +106,18 @@ class MoveEstimate(MoveAnswer):
     score_margin: float
     too_close: bool = Field(description="Whether its gap to the first move is too small to call.")
     agent_choice: bool = Field(description="Whether the search itself rates this move highest.")
+    reasons: list[Reason] = Field(
+        description="Checked facts that speak for the first move, or against another. May be empty."
+    )
+    leaves: str = Field(description="The hand after the move.")
+    plays_left: int = Field(description="The fewest plays that empty that hand.")
+    line: list[str] = Field(description="A likely line of play, starting with this move.")
+
+
+class WeighedMove(MoveAnswer):
+    grade: str = Field(description="`best`, `good`, `mistake` or `blunder`, as in a review.")
+    loss: float = Field(description="The win chance that it gives up against the first move.")
+    loss_margin: float
 
 
 class LikelyHand(BaseModel):
@@ -136,9 +145,11 @@ class UnderstoodPosition(BaseModel):
 class Advice(BaseModel):
     seat: str
     to_beat: str | None = Field(description="Null on a lead.")
+    played_by: str | None = Field(description="The seat that played it.")
     position: UnderstoodPosition = Field(description="The request, as it was understood.")
     objective: str = Field(description="What orders the moves: `win` or `score`.")
-    moves: list[MoveEstimate] = Field(description="Up to five, the best first.")
+    moves: list[MoveEstimate] = Field(description="Up to five, the best first, and `move`.")
+    weighed: WeighedMove | None = Field(description="The verdict on the request's `move`.")
     holdings: list[Holding] = Field(description="What each of the other seats is likely to hold.")
 
 

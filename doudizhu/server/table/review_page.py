@@ -5,6 +5,7 @@ from base64 import b64encode
 from pathlib import Path
 from typing import Any
 
+from doudizhu.analysis.known_game import KnownGame
 from doudizhu.records.record import Record
 from doudizhu.table.game_log import your_seat
 
@@ -13,13 +14,15 @@ STATIC = Path(__file__).parent / "static"
 _STYLE_SHEETS = ("shared/base.css", "shared/cards.css", "shared/analysis.css")
 
 
-def your_role(record: Record) -> str | None:
-    """In a game that the table saved, the seat whose mistakes a review steps through at first."""
-    yours = your_seat(record)
+def your_role(game: Record | KnownGame) -> str | None:
+    """Whose mistakes a review steps through at first: the table's `you`, or the one known seat."""
+    if isinstance(game, KnownGame):
+        return None if game.is_open else game.seats[0].role
+    yours = your_seat(game)
     return yours[0].role if yours else None
 
 
-def review_page(record: Record, review: dict[str, Any]) -> str:
+def review_page(game: Record | KnownGame, review: dict[str, Any]) -> str:
     """The table's modules are embedded unchanged, as data: URLs in an import map.
 
     A data: URL has no folder, so the modules import each other as "doudizhu/x.js", not "./x.js".
@@ -27,7 +30,7 @@ def review_page(record: Record, review: dict[str, Any]) -> str:
     paths = sorted([*STATIC.glob("shared/*.js"), *STATIC.glob("review/*.js")])
     modules = {f"doudizhu/{path.parent.name}/{path.name}": _data_url(path) for path in paths}
     style = "\n".join((STATIC / name).read_text(encoding="utf-8") for name in _STYLE_SHEETS)
-    data = json.dumps({"review": review, "you": your_role(record)})
+    data = json.dumps({"review": review, "you": your_role(game)})
     data = data.replace("<", r"\u003c")  # or an agent's name could end the script
     return f"""<!doctype html>
 <html lang="en">

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from doudizhu import Agent, Auction, Deal, Hand, State, load_agent, load_bidder
+from doudizhu.analysis.bids import SparingBidder
 from doudizhu.server.service.schema import Advice
 
 
@@ -68,7 +69,8 @@ def test_search_takes_a_win_in_one_move(client):
 
 @pytest.mark.parametrize(("level", "bidder"), [("rules", "logic"), ("selfplay", "bidnet")])
 def test_bids_are_those_of_the_levels_bidder(client, level, bidder):
-    hands, bidder = ["3456799TJQKAA222B", "3344567889TTJJQQK"], load_bidder(bidder)
+    hands = ["3456799TJQKAA222B", "3344567889TTJJQQK"]
+    bidder = SparingBidder(load_bidder(bidder)) if bidder == "bidnet" else load_bidder(bidder)
     asked = [(hand, bids) for hand in hands for bids in ([], [1], [0, 2])]
     expected = [bidder.bid(Hand.parse(hand), Auction(bids)) for hand, bids in asked]
     answers = [
@@ -110,8 +112,8 @@ def test_impossible_doublings_are_refused(client, change, code):
 
 
 def test_advice_lists_legal_moves_and_the_other_hands(client, position):
-    advice = client.post("/v1/advise", json=position).json()
-    assert advice["to_beat"] == "44"
+    advice = client.post("/v1/advise", json=position | {"move": "AA"}).json()
+    assert (advice["to_beat"], advice["weighed"]["move"]) == ("44", "AA")
     assert Advice(**advice).model_dump() == advice  # the docs describe every key
     moves = {one["move"] for one in advice["moves"]}
     assert moves

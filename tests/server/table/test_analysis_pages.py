@@ -1,4 +1,4 @@
-"""The pages of advice, review and puzzles, in Chromium."""
+"""The pages of reviews and puzzles, in Chromium."""
 
 from dataclasses import replace
 
@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from doudizhu import write_records
 from doudizhu.records.formats.jsonl import format_json
+from doudizhu.table.history import History
 
 MARKUP = "</script><img src=x onerror=alert(1)>"
 NOTICE = "#board .notice"
@@ -25,50 +26,6 @@ def hold_first_request(page, path):
     return release
 
 
-def test_advice_is_for_the_latest_position_and_outlives_a_reload(page, url):
-    release = hold_first_request(page, "advise")
-    page.goto(f"{url}#advice")
-    page.fill("[name=hand]", "222")
-    page.fill("[name=moves]", "0,3456789TJQKA;0,34567")
-    page.keyboard.press("Tab")
-    page.keyboard.press("Enter")
-    expect(page.locator("#advice .busy")).to_have_text("Thinking…")
-    page.click("#example")
-    page.get_by_role("button", name="Advise me").click()
-    best = page.locator("#advice .moves .tiles").first
-    expect(best).to_have_text("3")
-    release()
-    expect(best).to_have_text("3")
-    page.reload()
-    expect(best).to_have_text("3")
-    expect(page.locator("[name=hand]")).to_have_value("339TJ2")
-    page.fill("[name=hand]", "33")
-    expect(page.locator("#advice .output")).to_contain_text("before your changes")
-    page.keyboard.press("Enter")
-    expect(page.locator("#advice .problem")).to_contain_text("holds 6 cards")
-    page.click("#language")
-    expect(page.locator("#advice .problem")).to_contain_text("6 张")
-
-
-def test_advice_takes_the_auction_and_the_example_clears_it(page, url):
-    page.goto(f"{url}#advice")
-    page.click("#example")
-    bids, doubles = page.get_by_label("Bids"), page.get_by_label("Doubles")
-    problem = page.locator("#advice form .problem")
-    bids.fill("1, maybe")
-    bids.press("Enter")
-    expect(problem).to_contain_text("is not a bid")
-    bids.fill("call,rob,pass,pass")
-    doubles.fill("no,yes")
-    doubles.press("Enter")
-    expect(problem).to_contain_text("whether they doubled")
-    doubles.fill("no,yes,no")
-    doubles.press("Enter")
-    expect(page.locator("#advice .moves")).to_be_visible()
-    page.click("#example")
-    assert bids.input_value() == doubles.input_value() == ""
-
-
 def test_a_new_review_replaces_a_running_one_and_names_the_game(page, url, quick_games):
     won, lost = (format_json(replace(game, agents=(MARKUP,) * 3)) for game in quick_games)
     release = hold_first_request(page, "review")
@@ -80,14 +37,14 @@ def test_a_new_review_replaces_a_running_one_and_names_the_game(page, url, quick
     page.fill("[name=record]", won + lost)
     page.click("#review form .primary")
     result = page.locator("#review .output h2").first
-    expect(result).to_have_text("The peasants won")
+    expect(result).to_contain_text("The peasants won")
     release()
     page.reload()
-    expect(result).to_have_text("The peasants won")
+    expect(result).to_contain_text("The peasants won")
     expect(page.locator("#several")).to_contain_text("The text holds 2 games")
     expect(page.locator("#review .holding").first).to_contain_text(MARKUP)
     page.select_option("#several select", "1")
-    expect(result).to_have_text("The landlord won")
+    expect(result).to_contain_text("The landlord won")
 
 
 def test_on_a_phone_your_own_mistake_is_a_tap_away_and_on_the_screen(page, url, thrown_game):
@@ -100,7 +57,8 @@ def test_on_a_phone_your_own_mistake_is_a_tap_away_and_on_the_screen(page, url, 
     page.get_by_role("button", name="Next mistake").click()
     expect(page.locator(".verdict h2")).to_contain_text("Landlord (You)")
     page.click("[data-key=turn12]")
-    expect(page.locator(".verdict .moves")).to_be_in_viewport(ratio=1)
+    expect(page.locator(".verdict")).to_be_in_viewport(ratio=1)
+    expect(page.locator(".verdict")).to_contain_text("from the up peasant: 2222It misses going out")
     assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
 
 
@@ -109,24 +67,33 @@ def test_the_review_file_stands_alone_in_both_languages(page, cli, tmp_path, qui
     assert cli("review", "game.jsonl", "--html", "review.html", "--agent", "search:16").code == 0
     page.goto((tmp_path / "review.html").as_uri())
     page.click("[data-key=turn12]")
-    expect(page.locator(".verdict")).to_contain_text("In order of win chance.")
+    expect(page.locator("main")).to_contain_text("In order of win chance.")
     page.click("summary")
     expect(page.locator("details .tiles")).to_have_text("★☆")
     expect(page.locator(".holding").first).to_contain_text(MARKUP)
     page.click("#language")
     expect(page.locator(".verdict h2")).to_contain_text("第 13 手：地主不出严重失误")
+    expect(page.locator(".verdict .reasons")).to_contain_text("错过了走完的机会")
 
 
-def test_a_refusal_opens_the_fields_that_say_how_cards_are_written(page, url):
-    page.goto(f"{url}#advice")
-    jokers = page.locator("#advice [name=jokers]")
-    expect(jokers).to_be_hidden()
-    page.fill("[name=hand]", "3 3 4 4 5 5 6 6 7 8 9 10 J Q K K A 2 2 BJ")
-    page.keyboard.press("Enter")
-    expect(page.locator("#advice form .problem")).to_contain_text("--jokers SJ,BJ")
-    jokers.fill("SJ,BJ")
-    jokers.press("Enter")
-    expect(page.locator("#advice .understood")).to_contain_text("and lead")
+def test_the_review_tab_shows_the_latest_game_with_its_date(page, url, quick_games):
+    def save(game, time):
+        return History().add(replace(game, agents=("you", "level2", "level2"), time=time))
+
+    older = save(quick_games[0], "2026-03-04T12:00:00")
+    page.goto(f"{url}#review")
+    heading = page.locator("#review .output h2").first
+    expect(heading).to_contain_text("You wonMar 4, 2026")
+    page.click("[data-page=puzzles]")
+    save(quick_games[1], "2026-03-05T12:00:00")
+    page.click("[data-page=review]")
+    expect(heading).to_contain_text("You lostMar 5, 2026")
+    page.goto(f"{url}#review?game={older}")
+    expect(heading).to_contain_text("Mar 4")
+    expect(page.get_by_text("Review your latest game")).to_be_visible()
+    with page.expect_request("**/api/tables") as opened:
+        page.get_by_text("Try it again from here").click()
+    assert opened.value.post_data_json["level"] == "level2"
 
 
 def play(page, keys, cards_left):
@@ -186,9 +153,10 @@ def test_a_new_puzzle_comes_at_once_and_has_a_link(page, url):
 def test_a_mistake_comes_back_until_you_find_a_good_move(page, url, thrown_game):
     page.goto(f"{url}#puzzles?tab=mistakes")
     page.locator("#board").get_by_text("Review more games (1)").click()
-    expect(page.locator(NOTICE)).to_contain_text("Find a better move. To beat:")
+    expect(page.locator(NOTICE)).to_contain_text("Find a better move. To beat, from the")
     page.keyboard.press("p")
     expect(page.locator(NOTICE)).to_contain_text("no better")
+    expect(page.locator("#board .reasons")).to_contain_text("It misses going out")
     page.keyboard.press("h")
     expect(page.locator(NOTICE)).to_contain_text("come round again")
     page.keyboard.press("Enter")

@@ -40,20 +40,14 @@ def test_a_position_in_chinese_is_refused_with_names_for_its_cards(client):
 @pytest.mark.parametrize(
     ("auction", "expected"),
     [
-        ({"bids_text": " ", "doubles_text": ""}, [[], []]),
         ({"bids": [1, 3]}, [[1, 3], []]),
-        ({"bids_text": "1，不叫，3分"}, [[1, 0, 3], []]),
         (
-            {"bids_text": "Pass, call, rob, pass", "doubles_text": "no yes no"},
-            [[0, 1, 1, 0], [False, True, False]],
-        ),
-        (
-            {"bids_text": "100", "auction": "rob", "doubles": [True, False, False]},
+            {"bids": [1, 0, 0], "auction": "rob", "doubles": [True, False, False]},
             [[1, 0, 0], [True, False, False]],
         ),
     ],
 )
-def test_advice_is_for_the_auction_as_typed(client, cooperation, auction, expected):
+def test_advice_is_for_the_auction(client, cooperation, auction, expected):
     position = {"seat": "down", "hand": "339TJ2", "moves": cooperation, **auction}
     understood = client.post("/api/advise", json=position).json()["position"]
     assert [understood["bids"], understood["doubles"]] == expected
@@ -97,3 +91,14 @@ def test_the_review_of_a_saved_game_is_kept(client, quick_games):
     assert ("progress" in first, second.splitlines()) == (True, first.splitlines()[-1:])
     assert json.loads(second)["you"] == "down"
     assert client.post("/api/review", json={"game": "0"}).json()["code"] == "no_saved_game"
+
+
+def test_a_kept_review_without_reasons_is_made_again(client, thrown_game):
+    old = {"turns": [{"seat": "landlord", "move": "pass", "grade": "blunder", "loss": 1.0}]}
+    History().keep_review(thrown_game, old)
+    assert client.get("/api/review/latest").json() == {"game": thrown_game}
+    answer = json.loads(
+        client.post("/api/review", json={"game": thrown_game}).text.splitlines()[-1]
+    )
+    assert answer["review"]["turns"][12]["reasons"][0]["code"] == "misses_going_out"
+    assert (answer["level"], History().review(thrown_game)) == ("rules", answer["review"])

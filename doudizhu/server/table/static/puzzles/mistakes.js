@@ -1,13 +1,13 @@
 // "Learn from my mistakes": each flagged turn of your reviewed games, until you find a good move.
-import { action, drawBoard, isShown, moveActions, promptFor, selectMove } from "doudizhu/puzzles/board.js";
+import { action, drawBoard, isShown, moveActions, selectMove } from "doudizhu/puzzles/board.js";
 import { fetchJson, fetchJsonLines } from "doudizhu/shared/api.js";
 import { HIGH_TO_LOW, moveTiles, shortName, tiles } from "doudizhu/shared/cards.js";
 import { html } from "doudizhu/shared/dom.js";
 import { dateOf, t } from "doudizhu/shared/language.js";
 import { latestOnly } from "doudizhu/shared/latest.js";
-import { movesTable } from "doudizhu/shared/scores.js";
 import { SEATS, sideOf } from "doudizhu/shared/seats.js";
 import { stored } from "doudizhu/shared/stored.js";
+import { gradeTag, movesTable, reasonsFor, taskOf } from "doudizhu/shared/verdicts.js";
 
 const MOST_REMEMBERED = 2000;
 
@@ -59,15 +59,18 @@ function showAttempt(judged) {
   redraw();
 }
 
-function tryMove(move) {
+function judge(move) {
   const { game, turn } = queue[0];
-  requests.run(() => fetchJson("mistakes/attempt", { game, turn, move }), showAttempt);
+  return fetchJson("mistakes/attempt", { game, turn, move });
+}
+
+function tryMove(move) {
+  requests.run(() => judge(move), showAttempt);
 }
 
 function showAnswer() {
-  const { moves } = queue[0].verdict;
-  requests.cancel();
-  showAttempt({ move: moves[0].move, result: "shown", moves });
+  const [best] = queue[0].verdict.moves;
+  requests.run(() => judge(best.move), (judged) => showAttempt({ ...judged, result: "shown" }));
 }
 
 function forget() {
@@ -97,24 +100,31 @@ function scene(mistake) {
     html(
       "section",
       { class: "panel" },
-      movesTable(attempt.moves, { [attempt.move]: attempt.result === "good" && "tried", [verdict.move]: "played" }),
+      html("p", {}, taskOf(mistake)),
+      movesTable(attempt.moves, seat, { [attempt.move]: attempt.result === "good" && "tried", [verdict.move]: "played" }),
       html("a", { href: `#review?game=${game}&turn=${turn + 1}` }, t("seeInReview")),
     );
   return {
     task: [
       t("youPlayed", t(seat)),
       moveTiles(verdict.move),
-      html("span", { class: `tag ${verdict.grade}` }, t(verdict.grade)),
+      gradeTag(verdict),
       html("small", {}, time && `${dateOf(time, { dateStyle: "medium" })} · `, t("correctedOf", found.mistakes.filter(isCorrected).length, found.mistakes.length)),
     ],
     others: [1, 2].map(other),
-    notice: attempt ? [t(`attempt ${attempt.result}`), moveTiles(attempt.move)] : [t("findBetter"), " ", promptFor(to_beat)],
+    notice: attempt ? [t(`attempt ${attempt.result}`), moveTiles(attempt.move)] : [t("findBetter"), " ", taskOf(mistake)],
     actions: isDone
       ? action("nextOne", next, { isPrimary: true })
       : [action("skip", next, { enabled: queue.length > 1 }), action("hint", showAnswer, { label: t("showAnswer") }), moveActions(tryMove, { canPass: Boolean(to_beat) })],
     cards: mistake.hand,
-    below: [isDone && answer(), whatYouKnew(mistake)],
+    below: [attempt && (isDone ? answer() : whyNot(mistake)), whatYouKnew(mistake)],
   };
+}
+
+/** The reasons do not name the best move, so they are a hint and not the answer. */
+function whyNot(mistake) {
+  const verdict = html("div", { class: "verdict" }, html("h2", {}, t("whyNotMove"), moveTiles(attempt.move)), html("p", {}, taskOf(mistake)), reasonsFor(attempt.move, attempt.moves));
+  return html("section", { class: "panel" }, verdict);
 }
 
 function whatYouKnew({ unseen, public: publicCards, moves }) {

@@ -63,6 +63,7 @@ addStrings({
   "attempt better": ["Try again. There is a stronger move, though this is better:", "有进步，但还有更好的。再试试，刚才是："],
   "attempt no better": ["Try again. This is no better:", "并没有更好。再试试，刚才是："],
   "attempt shown": ["This one will come round again. The best move:", "这道题稍后还会再来。最佳出法："],
+  whyNotMove: ["Why not", "为什么不好："],
   tried: ["your new move", "你的新出法"],
   skip: ["Skip", "跳过"],
   nextOne: ["Next", "下一题"],

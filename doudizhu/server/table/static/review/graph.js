@@ -5,6 +5,7 @@ import { t } from "doudizhu/shared/language.js";
 /** The turns in `marked` get a dot. */
 export function winGraph(review, current, marked, goTo) {
   const chances = review.landlord_win_chances;
+  const caption = t(review.seats.length > 1 ? "graph" : "ownGraph");
   const last = chances.length - 1;
   const line = chances.map((chance, turn) => `${turn},${1 - chance}`).join(" ");
   const pick = (event) => {
@@ -14,9 +15,9 @@ export function winGraph(review, current, marked, goTo) {
   const dot = (turn, index) =>
     marked.includes(index) &&
     html("i", { class: turn.grade, vars: { x: (index + 0.5) / last, y: (chances[index] + chances[index + 1]) / 2 } });
-  return html(
+  const graph = html(
     "div",
-    { class: "graph", role: "img", "aria-label": t("graph"), onclick: pick },
+    { class: "graph", role: "img", "aria-label": caption, onclick: pick },
     svg(
       "svg",
       { viewBox: `0 0 ${last} 1`, preserveAspectRatio: "none" },
@@ -29,4 +30,5 @@ export function winGraph(review, current, marked, goTo) {
     html("span", {}, "100%"),
     html("span", {}, "0%"),
   );
+  return html("figure", {}, html("figcaption", { class: "small" }, caption), graph);
 }

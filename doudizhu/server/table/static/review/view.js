@@ -1,11 +1,12 @@
 // Stepping through a reviewed game. `doudizhu review --html` embeds this too.
 import "doudizhu/review/strings.js";
 import { winGraph } from "doudizhu/review/graph.js";
-import { handsOf, isFlagged, moveList, verdictOf } from "doudizhu/review/turns.js";
+import { auctionOf, handsOf, moveList, optionsOf, verdictOf } from "doudizhu/review/turns.js";
 import { moveTiles } from "doudizhu/shared/cards.js";
 import { fill, html, keepingFocus } from "doudizhu/shared/dom.js";
-import { t } from "doudizhu/shared/language.js";
+import { dateOf, t } from "doudizhu/shared/language.js";
 import { SEATS, sideOf } from "doudizhu/shared/seats.js";
+import { isFlagged } from "doudizhu/shared/verdicts.js";
 
 /**
  * Draws the review and returns a function that redraws it. `you` is the user's seat, if known.
@@ -15,6 +16,7 @@ import { SEATS, sideOf } from "doudizhu/shared/seats.js";
 export function showReview(root, { review, you }, place, moreActions) {
   const { turns } = review;
   let showsHindsight = false;
+  const openChoices = new Set([...review.auction.keys()].filter((place) => isFlagged(review.auction[place]) && review.auction[place].seat === you));
   place.whose ??= you ?? "everyone";
 
   const mistakesOf = (whose) => [...turns.keys()].filter((index) => isFlagged(turns[index]) && [turns[index].seat, "everyone"].includes(whose));
@@ -34,29 +36,28 @@ export function showReview(root, { review, you }, place, moreActions) {
   function redraw() {
     place.turn = Math.max(0, Math.min(place.turn, turns.length - 1));
     const turn = turns[place.turn];
-    const graph = winGraph(review, place.turn, mistakesOf(place.whose), goTo);
+    const graph = review.landlord_win_chances.length > 0 && winGraph(review, place.turn, mistakesOf(place.whose), goTo);
     const actions = html("div", { class: "buttons" }, moreActions?.(place.turn, mistakesOf(you).length > 0));
-    const note = turn.moves && html("p", { class: "small" }, t("aboutRanges"));
     const panel = (...children) => html("section", { class: "panel" }, children);
     keepingFocus(() =>
       fill(
         root,
-        panel(result(), html("figure", {}, html("figcaption", { class: "small" }, t("graph")), graph), controls()),
+        panel(result(), graph, controls()),
         html(
           "div",
           { class: "columns" },
-          panel(verdictOf(review, place.turn, you), handsOf(review, turn, you), hindsight(turn), actions, note),
-          panel(moveList(turns, place.turn, goTo)),
+          panel(verdictOf(turn, place.turn, you), handsOf(review, turn, you), actions, optionsOf(review, turn), review.seats.length > 1 && hindsight(turn)),
+          panel(review.auction.length > 0 && auctionOf(review, you, openChoices), moveList(review, place.turn, goTo)),
         ),
       ),
     );
   }
 
   function result() {
-    const winner = review.score > 0 ? "landlord" : "peasants";
+    const { winner, time } = review;
     const isWon = sideOf(you) === winner;
-    const own = you && html("span", { class: isWon ? "tag good" : "tag mistake" }, t(isWon ? "youWon" : "youLost"));
-    return html("h2", { class: "buttons" }, t(`winner ${winner}`), own);
+    const own = you && winner && html("span", { class: isWon ? "tag good" : "tag mistake" }, t(isWon ? "youWon" : "youLost"));
+    return html("h2", { class: "buttons" }, t(`winner ${winner}`), own, html("time", { class: "small" }, time ? dateOf(time) : t("undatedGame")));
   }
 
   function controls() {
