@@ -4,26 +4,33 @@ Calibration: positions with a choice from many `selfplay` games, the win chance 
 the move then played, and what happened. Hands: the chances that the sampled deals give to whole
 hidden hands, and how often those are right, with the opponents that the search expects and with
 `rules`. Flags: how many decisions a review flags. Screening: how many flags it loses by giving
-the full effort only to suspect moves.
+the full effort only to suspect moves. Reasons: how many of the flagged moves of weak players get
+one. Bids: how often the table's agents open, and what their passes cost against `bidnet`.
 """
 
 import argparse
 import itertools
+import time
+from collections import Counter
 
 import numpy as np
 import pandas as pd
 
+from doudizhu import Deal, Rules, duplicate_match, load_agent, load_bidder
 from doudizhu.analysis.advice import LEAST_HAND_CHANCE, likeliest_hands
+from doudizhu.analysis.bids import SparingBidder
 from doudizhu.analysis.evaluation import candidates_of, evaluate, load_analyst
 from doudizhu.analysis.review import FLAGGED, grade_turns
 from doudizhu.arena.generate import generate_games
+from doudizhu.game.auction import auction_of
 from doudizhu.game.seat import Seat
 from doudizhu.support.parallel import map_ahead, worker_count
 from doudizhu.support.progress import track_games
 from doudizhu.support.sampling import Z_95
-from measuring import SEED
+from measuring import SEED, print_header, print_row
 
 HAND_BANDS = [0, 0.05, 0.1, 0.15, 0.2, 0.3, 0.5, 0.8, 1]
+WEAK_PLAYERS = "level1", "level2", "level3", "level4", "rules"
 FIRST_TURNS = 6
 SAMPLED_SHARE = 1 / 30  # so that few positions share a game
 
@@ -69,13 +76,53 @@ def hand_guesses(analyst, agent, positions):
     return pd.DataFrame(itertools.chain(*by_position), columns=["turn", "chance", "right"])
 
 
-def choice_grades(analyst, agent, games, **options):
-    def grades(record):
+def graded_choices(analyst, agent, games, **options):
+    def graded(record):
         played = [(record.state(turn), move) for turn, move in enumerate(record.moves)]
-        return [turn["grade"] for turn in grade_turns(played, analyst, **options)]
+        return grade_turns(played, analyst, **options)
 
-    by_game = map_ahead(grades, list(generate_games(agent, games, SEED)), worker_count(None))
-    return pd.Series([grade for game in by_game for grade in game if grade != "forced"])
+    by_game = map_ahead(graded, list(generate_games(agent, games, SEED)), worker_count(None))
+    return [turn for game in by_game for turn in game if turn["grade"] != "forced"]
+
+
+def choice_grades(analyst, agent, games, **options):
+    return pd.Series([turn["grade"] for turn in graded_choices(analyst, agent, games, **options)])
+
+
+def measure_reasons(analyst, options):
+    print_header("Games of", "Flagged moves", "With a reason")
+    by_agent = {
+        f"`{agent}`": [
+            [reason["code"] for reason in turn["reasons"]]
+            for turn in graded_choices(analyst, agent, options.games)
+            if turn["grade"] in FLAGGED
+        ]
+        for agent in WEAK_PLAYERS
+    }
+    everyones = list(itertools.chain(*by_agent.values()))
+    for name, codes in (by_agent | {"All": everyones}).items():
+        print_row(name, str(len(codes)), f"{np.mean(list(map(bool, codes))):.1%}")
+    for code, count in Counter(itertools.chain(*everyones)).most_common():
+        print(f"{code}: {count / len(everyones):.1%}")
+
+
+def measure_bids(_, options):
+    player, network = load_agent("selfplay"), load_bidder("bidnet")
+    sparing = SparingBidder(network)
+    hands = [Deal.shuffled(SEED, index).hands[0] for index in range(options.deals)]
+    print_header("Auction", "`bidnet` opens", "At the table", "ms a bid", "ADP against `bidnet`")
+    for rules in Rules(), Rules(auction="rob"):
+        openings = [auction_of(rules)] * len(hands)
+        shares = [np.mean(np.array(network.bid_batch(hands, openings)) > 0)]
+        started = time.process_time()
+        shares.append(np.mean(np.array(sparing.bid_batch(hands, openings)) > 0))
+        cost = 1000 * (time.process_time() - started) / len(hands)
+        bidders = sparing, network
+        lead = duplicate_match(
+            player, player, deals=options.deals, seed=SEED, rules=rules, bidders=bidders
+        ).adp()
+        adp = f"{lead.value:+.3f} ±{lead.value - lead.low:.3f}"
+        print_row(f"`{rules.auction}`", *(f"{one:.0%}" for one in shares), f"{cost:.0f}", adp)
 
 
 def measure_flags(analyst, options):
@@ -118,6 +165,8 @@ PARTS = {
     "screening": measure_screening,
     "hands": measure_hands,
     "wins": measure_wins,
+    "reasons": measure_reasons,
+    "bids": measure_bids,
 }
 
 
@@ -127,7 +176,8 @@ def main():
     parser.add_argument("--agent", default="search", help="who judges, as for `advise`")
     parser.add_argument("--positions", type=int, default=10_000, help="for wins")
     parser.add_argument("--hand-positions", type=int, default=600, help="for hands")
-    parser.add_argument("--games", type=int, default=20, help="for flags and screening")
+    parser.add_argument("--games", type=int, default=20, help="for flags, screening and reasons")
+    parser.add_argument("--deals", type=int, default=2000, help="for bids")
     options = parser.parse_args()
     analyst, parts = load_analyst(options.agent), [options.only] if options.only else PARTS
     for part in parts:

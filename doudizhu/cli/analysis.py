@@ -128,18 +128,16 @@ def review(
         _refuse_with("a file", hand=hand, moves=moves, public=public)
         _refuse_with("a file", bids=bids, auction=auction, doubles=doubles)
         chosen, has_more = game_in_files(files, game, options, yours)
-        if game == 1 and has_more:
-            console.print(
-                "This is the first of several games; --game N picks one, and -1 the last."
-            )
     elif yours is not None and hand:
         fields = Fields("", moves, public, bids=bids, auction=auction, doubles=doubles)
-        chosen = typed_game(yours, hand, fields, options.notation)
+        chosen, has_more = typed_game(yours, hand, fields, options.notation), False
     else:
         raise DoudizhuError("name a file of games, or give --seat, --hand and --moves")
     if yours is not None:
         chosen = known_game(chosen).seen_by(yours)
     work = Review(chosen, load_analyst(agent))
+    if game == 1 and has_more:
+        console.print("This is the first of several games; --game N picks one, and -1 the last.")
     with progress_bar("Reviewing", 1.0) as update:
         for share in work.steps():
             update(share, "")
