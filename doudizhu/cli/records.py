@@ -95,6 +95,60 @@ def stats(
 
 
 @app.command()
+def players(
+    paths: Paths = None,
+    sort: Annotated[
+        str, typer.Option(help="skill, games, win_rate, score, agreement, rating or name.")
+    ] = "skill",
+    min_games: Annotated[int, typer.Option(min=1, help="Leave out those with fewer.")] = 1,
+    as_json: AsJson = False,
+    as_csv: Annotated[bool, typer.Option("--csv", help="Print CSV.")] = False,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FOLDER", help="Also write CSV, JSON and a chart here.")
+    ] = None,
+    sql: SqlOption = None,
+    columns: ColumnsOption = "",
+    jokers: JokersOption = None,
+    numbers: NumbersOption = None,
+    encoding: EncodingOption = None,
+    player: PlayerOption = None,
+    min_rating: MinRatingOption = None,
+    max_rating: MaxRatingOption = None,
+    workers: Workers = None,
+    device: Annotated[str, typer.Option(help="Where networks run.")] = "auto",
+    force: Force = False,
+) -> None:
+    """List the players, with their results and their skill."""
+    from doudizhu.records.players import PlayerFilter
+    from doudizhu.support.spreadsheet import csv_text
+    from doudizhu.terminal import players as report
+
+    report.check_order(sort)
+    if as_json and as_csv:
+        raise DoudizhuError("choose one of --json and --csv; --out FOLDER writes both")
+    options = read_options(paths, sql, columns, jokers, numbers, encoding)
+    written = [out / name for name in report.FILES] if out else []
+    with valid_games(paths, options, *written, force=force, title="Measuring") as records:
+        from doudizhu.analysis.players import measure_players
+        from doudizhu.analysis.skill import SkillMeter
+        from doudizhu.roster.loading import load_selfplay
+        from doudizhu.roster.specs import Weights
+
+        meter = SkillMeter(load_selfplay(Weights("selfplay"), device))
+        chosen = PlayerFilter(player, min_rating, max_rating)
+        everyone = measure_players(meter, records, chosen, workers)
+    listed = report.in_order([one for one in everyone if one["games"] >= min_games], sort)
+    if as_json:
+        print(json.dumps({"players": listed}))
+    elif as_csv:
+        print(csv_text(report.csv_rows(listed)), end="")
+    else:
+        report.print_players(listed)
+    if out:
+        report.write_players(listed, user_path(out))
+
+
+@app.command()
 def convert(
     out: RecordsOut,
     paths: Paths = None,
@@ -208,8 +262,7 @@ def read_options(
 def valid_games(
     paths: list[str] | None,
     options: ReadOptions,
-    out: Path | None = None,
-    *,
+    *outs: Path,
     force: bool = False,
     title: str = "Reading",
 ) -> Iterator[Iterator["Record"]]:
@@ -219,7 +272,7 @@ def valid_games(
 
     files, skipped = find_files(paths or []), Skipped()
     games = read_games(files, options)
-    if out:
+    for out in outs:
         refuse_to_overwrite(out, [*files, *filter(None, [options.sql])], force=force)
     yield skipped.valid(track_games(games, title))
     if skipped.first:

@@ -98,7 +98,9 @@ def _game_at(chosen: Ints, place: int) -> int:
 @kernel
 def _selection_at(chosen: Ints, place: int, selection: Selection) -> Selection:
     seat = chosen[place] % NUM_SEATS if len(chosen) else selection.seat
-    return Selection(seat, selection.winners_only, selection.skip_held_out)
+    return Selection(
+        seat, selection.winners_only, selection.skip_held_out, selection.with_automatic
+    )
 
 
 @kernel

@@ -85,11 +85,13 @@ class Games:
 
 
 class Selection(NamedTuple):
-    """Which turns of a store count. Those that a platform played never do."""
+    """Which turns of a store count."""
 
     seat: int = ALL_SEATS
     winners_only: bool = False
     skip_held_out: bool = False
+    with_automatic: bool = False
+    """Whether those that a platform played for a person do."""
 
 
 class Decisions(NamedTuple):
@@ -104,6 +106,9 @@ class Decisions(NamedTuple):
     @property
     def actions(self) -> Ints:
         return np.ascontiguousarray(self.moves["action"])
+
+    def take(self, places: Ints) -> "Decisions":
+        return Decisions(self.views.take(places), self.moves[places], self.games[places])
 
     def kicker_samples(self) -> tuple[KickerInput, Ints, Ints]:
         """One sample a kicker: the inputs, the right outputs, and the decision each belongs to."""
@@ -147,7 +152,7 @@ def is_selected(game: Row, turn: int, selection: Selection) -> bool:
     seat, winner = turn % NUM_SEATS, (widen(game.turns) - 1) % NUM_SEATS
     return bool(
         turn < game.turns
-        and not is_automatic(game, turn)
+        and (selection.with_automatic or not is_automatic(game, turn))
         and (selection.seat == ALL_SEATS or selection.seat == seat)
         and (not selection.winners_only or engine.same_side(seat, winner))
         and not (selection.skip_held_out and _is_held_out(game.deal))

@@ -1,14 +1,13 @@
-"""What a person's games without aids tell: means with 95% intervals, and the level that suits."""
+"""What a person's games without aids tell, as means with 95% intervals."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from math import inf
 from typing import Any
 
 import numpy as np
 
-from doudizhu.game.seat import Seat
 from doudizhu.roster.levels import RATINGS
-from doudizhu.support.sampling import Floats, student_95
+from doudizhu.support.sampling import student_95
 from doudizhu.table.history import Outcome
 
 LEAST_GAMES = 5
@@ -21,9 +20,6 @@ _LOSS_SWING, _DUPLICATE_SWING, _WIN_SWING = 0.5, 4.0, 0.5
 
 MeanWithMargin = dict[str, float | None]
 
-_LEAST_RATED, _LATEST_RATED = 5, 40
-_BEYOND_LEVELS = 100  # Elo points that a person may lie below the first level or above the last
-
 
 def progress(games: Sequence[Outcome]) -> dict[str, Any]:
     """`games` are the oldest first."""
@@ -33,8 +29,8 @@ def progress(games: Sequence[Outcome]) -> dict[str, Any]:
     return {
         "games": len(games),
         "unreviewed": unreviewed[::-1][:_REVIEWS_OFFERED],
-        "loss": _over_time([game for game in games if game.choices], _loss),
-        "duplicate": _over_time([game for game in games if game.rival is not None], _duplicate),
+        "loss": over_time([game for game in games if game.choices], _loss),
+        "duplicate": over_time([game for game in games if game.rival is not None], _duplicate),
         "levels": [
             {"level": level, **_win_rate([game for game in alone if game.level == level])}
             for level in levels
@@ -69,7 +65,7 @@ def _win_rate(games: Sequence[Outcome]) -> MeanWithMargin:
     return estimate([game.points > 0 for game in games], [1] * len(games), _WIN_SWING)
 
 
-def _over_time(
+def over_time(
     games: Sequence[Outcome], measure: Callable[[Sequence[Outcome]], MeanWithMargin]
 ) -> dict[str, Any] | None:
     """All games, and periods of equally many that share none."""
@@ -81,26 +77,3 @@ def _over_time(
         **measure(games),
         "periods": [{"from": one[0].time, "to": one[-1].time, **measure(one)} for one in periods],
     }
-
-
-def suggested_level(
-    games: Sequence[Outcome], ratings: Mapping[str, float], levels: Sequence[str]
-) -> str | None:
-    """The one nearest to the rating that the latest games show.
-
-    `games` are the oldest first. One counts if it was played alone against a rated agent.
-    """
-    rated = [game for game in games if not game.friends and game.level in ratings][-_LATEST_RATED:]
-    if len(rated) < _LEAST_RATED:
-        return None
-    offered = np.array([ratings[level] for level in levels])
-    candidates = np.linspace(offered.min() - _BEYOND_LEVELS, offered.max() + _BEYOND_LEVELS)
-    likelihood = np.prod([_chance_of(game, candidates - ratings[game.level]) for game in rated], 0)
-    return levels[int(abs(offered - np.average(candidates, weights=likelihood)).argmin())]
-
-
-def _chance_of(game: Outcome, leads: Floats) -> Floats:
-    """By Elo's formula. A peasant is half of a side, whose other half is the agent itself."""
-    share = 1 if game.seat == Seat.LANDLORD else 0.5
-    win = 1 / (1 + 10 ** (-share * leads / 400))
-    return win if game.points > 0 else 1 - win

@@ -1,12 +1,8 @@
 import numpy as np
 import pytest
 
-from doudizhu import Seat
 from doudizhu.table.history import Outcome
-from doudizhu.table.progress import estimate, progress, suggested_level
-
-LEVELS = [f"level{number}" for number in range(1, 9)]
-RATINGS = {level: 100 * place for place, level in enumerate(LEVELS)} | {"search": 700}
+from doudizhu.table.progress import estimate, progress
 
 
 def outcome(level="rules", points=1, **details):
@@ -45,27 +41,3 @@ def test_games_with_friends_say_nothing_about_a_level():
     games = [outcome(), outcome(points=-2), outcome(friends=1)]
     (level,) = progress(games)["levels"]
     assert (level["games"], level["mean"]) == (2, 0.5)
-
-
-def played(level, wins, losses, seat=Seat.LANDLORD, friends=0):
-    results = [1] * wins + [-1] * losses
-    return [outcome(level, points, seat=seat, friends=friends) for points in results]
-
-
-@pytest.mark.parametrize(
-    ("games", "expected"),
-    [
-        (played("level4", 20, 20), "level4"),
-        (played("level4", 30, 10), "level6"),  # 75% is a lead of 191 Elo points
-        (played("level2", 26, 14), "level3"),  # 65% is 108
-        (played("level2", 26, 14, Seat.UP), "level4"),  # and twice that, made by half of the side
-        (played("search", 4, 36), "level4"),  # 10% is 382 behind
-        (played("level1", 0, 40), "level1"),
-        (played("level8", 40, 0), "level8"),
-        (played("level1", 0, 100) + played("level6", 20, 20), "level6"),
-        (played("level4", 2, 2), None),
-        (played("level4", 9, 9, friends=1) + played("runs/mine", 9, 9), None),
-    ],
-)
-def test_the_suggestion_follows_elos_formula(games, expected):
-    assert suggested_level(games, RATINGS, LEVELS) == expected

@@ -9,14 +9,14 @@ from fastapi import APIRouter, Depends, Query
 from pydantic import BaseModel
 
 from doudizhu.errors import DoudizhuError, Message
-from doudizhu.roster.levels import LEVELS, RATINGS
 from doudizhu.server.refusals import RefusalError
 from doudizhu.server.table.lobby import Lobby
 from doudizhu.server.table.visitors import Asker, OwnHistory, Visitors, needs_key
 from doudizhu.table.game_log import friends_in
 from doudizhu.table.history import OWNER, History, Outcome, SavedGame
 from doudizhu.table.levels import Levels
-from doudizhu.table.progress import progress, suggested_level
+from doudizhu.table.progress import progress
+from doudizhu.table.standing import Standings
 from doudizhu.table.table import Table
 
 GAMES_PER_PAGE = 20
@@ -55,7 +55,7 @@ def owner_routes(visitors: Visitors, lobby: Lobby, *, expects_visitors: bool) ->
 
 def history_routes(levels: Levels, lobby: Lobby, public_url: str | None) -> APIRouter:
     """`public_url` is the server's address for other machines, if it has one."""
-    routes, keyed = APIRouter(), [Depends(needs_key)]
+    routes, keyed, standings = APIRouter(), [Depends(needs_key)], Standings()
 
     async def open_games(asker: Asker) -> list[Outcome]:
         """They count as lost until they are finished, or closing a tab would hide a loss."""
@@ -68,10 +68,10 @@ def history_routes(levels: Levels, lobby: Lobby, public_url: str | None) -> APIR
     unfinished = Depends(open_games)
 
     @routes.get("/settings")
-    def settings(history: OwnHistory, lost: Annotated[list[Outcome], unfinished]) -> dict[str, Any]:
+    def settings(history: OwnHistory) -> dict[str, Any]:
         suggested = None
         with suppress(DoudizhuError):  # the history page says why; the table must still open
-            suggested = suggested_level(history.fair_outcomes() + lost, RATINGS, LEVELS)
+            suggested = standings.suggested_level(history)
         return {
             "levels": levels.names,
             "defaults": {"level": levels.default, "auction": levels.rules.auction},
@@ -102,6 +102,11 @@ def history_routes(levels: Levels, lobby: Lobby, public_url: str | None) -> APIR
     ) -> dict[str, Any]:
         challenges = history.challenges(_CHALLENGES_SHOWN)
         return progress(history.fair_outcomes() + lost) | {"challenges": challenges}
+
+    @routes.get("/history/skill", dependencies=keyed)
+    def skill(history: OwnHistory) -> dict[str, Any]:
+        """Apart from the rest, since a long history takes some seconds the first time."""
+        return {"skill": standings.of(history)}
 
     @routes.get("/history/records", dependencies=keyed)
     def records(history: OwnHistory) -> dict[str, str]:

@@ -15,6 +15,7 @@ const $ = (selector) => document.querySelector(`#history ${selector}`);
 let page = 1;
 let list = null;
 let progress = null;
+let skill; // undefined until it is measured
 let unfinished = [];
 let problem = null;
 let reviewsLeft = 0;
@@ -22,6 +23,7 @@ let reviewsLeft = 0;
 export function show(parameters) {
   page = /^[1-9]\d{0,5}$/.test(parameters.page) ? parameters.page : 1;
   attempt(load);
+  attempt(async () => ({ skill } = await fetchJson("history/skill")));
 }
 
 export function redraw() {
@@ -31,7 +33,7 @@ export function redraw() {
   if (!list) return void fill($("#games"), html("div", {}, exportButton()));
   keepingFocus(() => {
     fill($("#unfinished"), unfinishedList(unfinished, unfinishedButtons));
-    fill($("#trends"), list.count > 0 && trendPanels(progress, reviewButton()));
+    fill($("#trends"), list.count > 0 && trendPanels(progress, skill, reviewButton()));
     fill($("#games"), gamesList(list, exportButton()));
     fill($("#results"), levelsPanel(progress.levels), challengesPanel(progress.challenges));
   });

@@ -29,6 +29,19 @@ addStrings({
   olderGames: ["Older", "下一页"],
   oldestGames: ["Oldest", "最早"],
 
+  skillTitle: ["Your level", "你的水平"],
+  skillCount: ["games: {}", "共 {} 局"],
+  skillAbout: [
+    "The share of games that you win more or less than Level 7 would in your seat. It is judged from each of your choices, so good or bad cards matter little. Games with aids do not count. Intervals are 95%.",
+    "和坐在你位置上的 7 级相比，你多赢或少赢的比例。它按你的每一次选择来算，所以牌好牌差影响不大。用了辅助的对局不计入。区间为 95%。",
+  ],
+  measuring: ["Measuring your games…", "正在评估你的对局……"],
+  tooFewForLevel: ["After 5 games without aids, your level is shown here.", "不用辅助打满 5 局后，这里会显示你的水平。"],
+  standing: ["{}, and {} suits you.", "{}，适合你的是 {}。"],
+  "trend early": ["It takes 20 games to tell whether you are improving", "满 20 局才能看出有没有进步"],
+  "trend unclear": ["Your play shows no clear change so far", "你的水平暂时没有明显变化"],
+  "trend better": ["You are improving", "你在进步"],
+  "trend worse": ["Your later games were weaker than your earlier ones", "你近来打得不如以前"],
   lossTitle: ["Win chance given up, per choice", "每次选择损失的胜率"],
   lossCount: ["reviewed games: {}", "已复盘 {} 局"],
   lossAbout: [

@@ -1,11 +1,18 @@
-// The two measures of progress: each as one figure, and as a chart of periods with their intervals.
+// The measures of progress: each as one figure, and as a chart of periods with their intervals.
 import { html, svg } from "doudizhu/shared/dom.js";
+import { levelName } from "doudizhu/shared/labels.js";
 import { dateOf, t } from "doudizhu/shared/language.js";
 import { signed } from "doudizhu/shared/scores.js";
 
 const [WIDTH, HEIGHT] = [400, 150];
 const [LEFT, TOP, BOTTOM] = [46, 8, 128];
 
+const SKILL = {
+  name: "skill",
+  least: -1,
+  format: (value) => `${signed(100 * value, 1)}%`,
+  formatMargin: (margin) => (100 * margin).toFixed(1),
+};
 const LOSS = {
   name: "loss",
   least: 0,
@@ -19,17 +26,24 @@ const DUPLICATE = {
   formatMargin: (margin) => margin.toFixed(2),
 };
 
-export function trendPanels({ loss, duplicate }, reviewButton) {
+export function trendPanels({ loss, duplicate }, skill, reviewButton) {
   const practise = loss && html("a", { href: "#puzzles?tab=mistakes", "data-key": "mistakes" }, t("learnFromMistakes"));
-  return [panel(LOSS, loss, [reviewButton, practise]), panel(DUPLICATE, duplicate)];
+  return [panel(SKILL, skill, null, verdict(skill)), panel(LOSS, loss, [reviewButton, practise]), panel(DUPLICATE, duplicate)];
 }
 
-function panel(measure, trend, buttons) {
+function verdict(skill) {
+  if (skill === undefined) return t("measuring");
+  if (!skill?.level) return t("tooFewForLevel");
+  return t("standing", t(`trend ${skill.trend ?? "early"}`), levelName(skill.level));
+}
+
+function panel(measure, trend, buttons, sentence) {
   const note = (...text) => html("p", { class: "small" }, t(...text));
   return html(
     "section",
     { class: "panel" },
     html("h2", {}, t(`${measure.name}Title`)),
+    sentence && html("p", { id: "standing" }, sentence),
     trend && [
       html("p", { class: "figure" }, figure(measure, trend), " ", html("span", { class: "small" }, t(`${measure.name}Count`, trend.games))),
       trend.periods.length > 1 ? chart(measure, trend.periods) : note(trend.margin ? "tooFewForTrend" : "tooFewForInterval"),
