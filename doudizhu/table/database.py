@@ -1,4 +1,4 @@
-"""`history.sqlite`: an index of `games.jsonl`, and the reviews and challenges of its games."""
+"""`history.sqlite`: an index of `games.jsonl`, with its reviews, challenges and rooms."""
 
 import hashlib
 import secrets
@@ -19,7 +19,8 @@ from doudizhu.records.options import ReadOptions
 from doudizhu.records.record import Record
 from doudizhu.table.game_log import Aid, agent_in, friends_in, log_lines, your_seat
 
-VERSION = 1
+VERSION = 2
+"""Version 1 lacked only `rooms`, so the schema below brings it up to date."""
 
 # `games` and `indexed` follow from the log. A line that holds no game of yours has no seat.
 _SCHEMA = f"""
@@ -34,6 +35,7 @@ CREATE TABLE IF NOT EXISTS reviews (id TEXT PRIMARY KEY, choices INTEGER, loss R
 CREATE TABLE IF NOT EXISTS duplicates (
     id TEXT PRIMARY KEY, challenge TEXT, deals INTEGER, rival INTEGER
 );
+CREATE TABLE IF NOT EXISTS rooms (id TEXT PRIMARY KEY, time TEXT, played INTEGER, sheet TEXT);
 PRAGMA user_version = {VERSION};
 COMMIT;
 """
@@ -41,6 +43,7 @@ COMMIT;
 _KEPT = {
     "reviews": "typeof(choices) = 'integer' AND typeof(loss) = 'real'",
     "duplicates": "typeof(deals) = 'integer' AND typeof(rival) = 'integer'",
+    "rooms": "typeof(time) = 'text' AND typeof(sheet) = 'text' AND json_valid(sheet)",
 }
 _DAMAGE = sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR
 _SET_ASIDE = "history-damaged-{}.sqlite"
@@ -65,10 +68,11 @@ class Database:
 
     def write(self, work: Work[object]) -> None:
         with self._refusing():
+            self.path.parent.mkdir(parents=True, exist_ok=True)
             self._mending(work)
 
     def take_over(self, other: "Database") -> None:
-        """Its reviews and challenges."""
+        """Its reviews, challenges and rooms."""
         self.write(lambda database: _copy_kept_rows(other.path, database))
 
     def files_set_aside(self) -> list[str]:
@@ -98,7 +102,7 @@ class Database:
             (version,) = database.execute("PRAGMA user_version").fetchone()
             if version > VERSION:
                 raise DoudizhuError(Message("stored_by_newer", file=self.path.name))
-            if not version:
+            if version < VERSION:
                 database.executescript(_SCHEMA)
             if old:
                 _copy_kept_rows(old, database)

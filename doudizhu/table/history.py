@@ -1,4 +1,4 @@
-"""One person's saved games, with their reviews and challenge results."""
+"""One person's saved games, with their reviews, challenge results and rooms."""
 
 import json
 import shutil
@@ -6,6 +6,7 @@ import sqlite3
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from datetime import datetime
 from typing import Any, NamedTuple, TypeVar
 
 from doudizhu.errors import DoudizhuError, Message
@@ -22,6 +23,7 @@ Item = TypeVar("Item")
 _GAMES = """
 FROM games LEFT JOIN reviews USING (id) LEFT JOIN duplicates USING (id) WHERE seat NOT NULL
 """
+_ROOMS = "FROM rooms WHERE json_valid(sheet)"
 _SAVED_GAMES = f"SELECT id, line, text, seat, time, level, points, aids, rival, choices {_GAMES}"
 
 
@@ -70,7 +72,7 @@ class History:
 
     def take_over(self, other: "History") -> None:
         """Move all its games here. If that is cut short, doing it again finishes it."""
-        if other.log.exists():
+        if other._exists:
             own = {text for _, text in log_lines(self.log)}
             lines = (f"{text}\n" for _, text in log_lines(other.log) if text not in own)
             append_lines(self.log, "".join(lines))
@@ -143,6 +145,22 @@ class History:
         """
         return self._select(dict, query, count)
 
+    def keep_room(self, key: str, room: dict[str, Any]) -> None:
+        """In place of that room's earlier score sheet."""
+        now = datetime.now().astimezone().isoformat(timespec="seconds")
+        row = key, now, room["played"], json.dumps(room)
+        self._write("INSERT OR REPLACE INTO rooms VALUES (?, ?, ?, ?)", *row)
+
+    def rooms(self, offset: int, count: int) -> list[dict[str, Any]]:
+        """The newest first, each with the time of its last deal."""
+        query = f"SELECT id, time, sheet {_ROOMS} ORDER BY julianday(time) DESC, rowid DESC"
+        rows = self._rows(f"{query} LIMIT ? OFFSET ?", count, offset)
+        return [{"id": key, "time": time, **json.loads(sheet)} for key, time, sheet in rows]
+
+    @property
+    def _exists(self) -> bool:
+        return self.log.exists() or self.database.path.exists()
+
     def _games(self, clauses: str, *values: object) -> list[SavedGame]:
         return self._select(_saved_game, f"{_SAVED_GAMES} {clauses}", *values)
 
@@ -150,7 +168,7 @@ class History:
         return self._select(tuple, query, *values)
 
     def _select(self, item: Callable[[Any], Item], query: str, *values: object) -> list[Item]:
-        if not self.log.exists():  # so that looking leaves no folder behind
+        if not self._exists:  # so that looking leaves no folder behind
             return []
         return self.database.read(lambda rows: list(map(item, rows.execute(query, values))))
 

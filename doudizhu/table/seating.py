@@ -1,4 +1,4 @@
-"""Who sits where. Chairs stay put from deal to deal, unlike players and seats; the host has 0."""
+"""Who sits where. Chairs stay put from deal to deal, unlike players and seats."""
 
 import secrets
 from typing import Literal
@@ -21,9 +21,11 @@ class Person(BaseModel):
     name: str
     history: str
     """Whose `History` gets the games."""
+    id: str = Field(default_factory=_new_secret)
+    """On the score sheet. Unlike `secret`, it stays the same for one who leaves and returns."""
     secret: str = Field(default_factory=_new_secret)
     status: Literal["playing", "replaced", "waiting"] = "playing"
-    """An agent plays for one who is replaced, or who waits for the next deal."""
+    """An agent plays for one who is replaced (托管), or who waits for the next deal."""
     # The rest is about the present deal.
     has_held_cards: bool = True
     aids: set[Aid] = set()
@@ -34,13 +36,18 @@ class Person(BaseModel):
 
 class Seating(BaseModel):
     people: dict[int, Person]
-    """By chair."""
+    """By chair, in the order of their arrival."""
     open_chairs: list[int]
     """Kept for whoever brings the invitation."""
-    has_started: bool
+    has_started: bool = False
     invitation: str = Field(default_factory=_new_secret)
     departed: dict[int, Person] = {}
     """By chair, those who held cards in the present deal and have lost their seat."""
+
+    @property
+    def host(self) -> int:
+        """The chair of whoever has been here longest."""
+        return next(iter(self.people))
 
     @property
     def everyone(self) -> list[Person]:
@@ -66,21 +73,16 @@ class Seating(BaseModel):
         chairs = (chair for chair, one in self.people.items() if _is_same(one.secret, secret))
         return next(chairs, None)
 
-    def join(self, invitation: str, name: str, history: str) -> int:
-        """Returns the chair. A latecomer waits, or the link would show a hand that is in play."""
+    def chair_with(self, history: str) -> int | None:
+        return next((chair for chair, one in self.people.items() if one.history == history), None)
+
+    def check_invitation(self, invitation: str) -> None:
         if not _is_same(self.invitation, invitation):
             raise DoudizhuError(Message("bad_invitation"))
-        replaced = [chair for chair, one in self.people.items() if one.status == "replaced"]
-        if not (self.open_chairs or replaced):
-            raise DoudizhuError(Message("no_free_seat"))
-        chair = (self.open_chairs or replaced).pop(0)
-        if chair in self.holders:
-            self.departed[chair] = self.holders[chair]
-        person = self.people[chair] = Person(name=name, history=history)
-        if self.has_started:
-            person.status, person.has_held_cards = "waiting", False
-        self.has_started |= not self.open_chairs
-        return chair
+
+    def sit(self, chair: int, person: Person) -> None:
+        self.open_chairs.remove(chair)
+        self.people[chair] = person
 
     def leave(self, chair: int) -> None:
         del self.people[chair]

@@ -16,6 +16,7 @@ from doudizhu.game.seat import Seat
 from doudizhu.records.reader import parse_records
 
 MAX_CHALLENGE = 30
+MAX_ROOM_DEALS = 99
 MAX_NAME_LENGTH = 20
 
 
@@ -37,6 +38,9 @@ class Setup(BaseModel):
     challenge: int = Field(0, ge=0, le=MAX_CHALLENGE)
     """The number of deals."""
     friends: int = Field(0, ge=0, lt=NUM_SEATS)
+    """A table with friends is a room."""
+    deals: int = Field(0, ge=0, le=MAX_ROOM_DEALS)
+    """After which a room ends. With 0 it goes on."""
     name: Name = ""
     deal: str | None = Field(None, exclude=True)
     """From a link: the first deal, with `player` as your place in the auction."""
@@ -61,6 +65,8 @@ class Setup(BaseModel):
             raise DoudizhuError(Message("challenge_setup"))
         if self.friends and shows_cards:
             raise DoudizhuError(Message("friends_setup"))
+        if self.deals and not self.friends:
+            raise DoudizhuError(Message("deals_setup"))
 
     def game(self, deal: Deal, rules: Rules) -> Episode:
         auction = (self.auction or rules.auction) if self.has_auction else POINTS
@@ -79,5 +85,5 @@ class Setup(BaseModel):
         return Episode(record.deal, record.rules, has_auction=False, events=moves)
 
     def friends_chairs(self) -> list[int]:
-        """The host has chair 0. A peasant's first friend is the other peasant."""
+        """Whoever opens the table has chair 0. A peasant's first friend is the other peasant."""
         return ([2, 1] if self.role == "up" else [1, 2])[: self.friends]

@@ -1,13 +1,16 @@
 """One person's view of a table, as the JSON that a page draws."""
 
+from collections import Counter
 from typing import Any
 
 from doudizhu.cards.order import DOUDIZHU_ORDER
-from doudizhu.game.episode import PLAYERS, Double, Episode, Event, PlayerView
+from doudizhu.game.episode import PLAYERS, Bid, Double, Episode, Event, PlayerView
 from doudizhu.game.move import Move
 from doudizhu.game.scoring import with_doubles
 from doudizhu.game.seat import Seat
 from doudizhu.records.formats.jsonl import format_json
+from doudizhu.table.score_sheet import agent_in
+from doudizhu.table.settlement import settlement
 from doudizhu.table.suits import Cards, SuitedGame, high_first, pick, ranks_of
 from doudizhu.table.table import Table, legal_words, word_for
 
@@ -20,19 +23,25 @@ def places_from(you: int) -> list[int]:
 def snapshot(table: Table, chair: int) -> dict[str, Any]:
     """Lists start with the person's own place. `game` is None until they are dealt in."""
     setup, seating = table.setup, table.seating
-    is_dealt_in = seating.has_started and seating.people[chair].status != "waiting"
+    person = seating.people[chair]
+    is_dealt_in = seating.has_started and person.status != "waiting"
     challenge = {"deals": setup.challenge, "games": [one.model_dump() for one in table.challenge]}
     return {
         "version": table.version,
         "level": table.level,
         "chairs": [_chair(table, other) for other in places_from(chair)],
         "invitation": f"{table.id}.{seating.invitation}" if setup.friends else None,
+        "room": table.room_for(person.id) if setup.friends else None,
+        "is_room_over": table.is_room_over,
+        "is_room_kept": table.sheet.kept == table.sheet.played,
+        "is_host": chair == seating.host,
         "has_started": seating.has_started,
         "has_step": table.has_step,
         "allows_aids": setup.allows_aids,
         "can_undo": table.events_before_last_choice(chair) is not None,
-        "can_deal": table.has_next_deal and not seating.people[chair].wants_next_deal,
-        "is_unfinished": bool(setup.friends) or table.is_unfinished(chair),
+        "can_deal": table.has_next_deal and not person.wants_next_deal,
+        "is_unfinished": table.is_unfinished(chair),
+        "has_totals": bool(table.sheet.played or table.sheet.total(person.id)),
         "is_at_stake": table.counts_as_lost(chair),
         "challenge": challenge if setup.challenge else None,
         "game": _game(table, chair) if is_dealt_in else None,
@@ -48,9 +57,23 @@ def reminder(table: Table, chair: int) -> dict[str, Any]:
         "level": table.level,
         "friends": [one.name for other, one in table.seating.people.items() if other != chair],
         "challenge": {"played": len(table.challenge), "deals": setup.challenge},
+        "room": {"played": table.sheet.played, "deals": setup.deals} if setup.friends else None,
         "role": game.seat_of(you).role if is_dealt_in and game.state else None,
         "cards_left": len(game.hand_of(you)) if is_dealt_in else None,
         "is_at_stake": table.counts_as_lost(chair),
+    }
+
+
+def invitation(table: Table, history: str) -> dict[str, Any]:
+    """What a guest is told before sitting down. One who has played here has a `name`."""
+    seating, sheet = table.seating, table.sheet
+    scorer = sheet.scorer_with(history)
+    return {
+        "people": [person.name for person in seating.people.values()],
+        "deals": table.setup.deals,
+        "played": sheet.played,
+        "auction": table.game.rules.auction if table.game.has_auction else None,
+        "name": scorer and sheet.lines[scorer].name,
     }
 
 
@@ -68,7 +91,7 @@ def _chair(table: Table, chair: int) -> dict[str, Any]:
         "name": person and person.name,
         "status": person.status if person else vacant,
         "wants_next_deal": bool(person and person.wants_next_deal),
-        "total": table.totals[chair],
+        "total": table.sheet.total(person.id if person else agent_in(chair)),
     }
 
 
@@ -96,12 +119,40 @@ def _game(table: Table, chair: int) -> dict[str, Any]:
         "stake": game.stake,
         "multiplier": game.multiplier,
         "multipliers": _multipliers(game, view, you),
-        "spring": bool(game.state and game.state.is_spring and game.rules.springs),
+        "events": _events(game, view, you),
         "counter": {letter: str(view.unseen).count(letter) for letter in DOUDIZHU_ORDER.letters},
         "words": list(legal_words(game)) if events else [],
         "can_pass": any(move.is_pass for move in moves),
         "can_play": any(not move.is_pass for move in moves),
+        "replies": _replies(moves),
     }
+
+
+def _events(game: Episode, view: PlayerView, you: int) -> list[dict[str, Any]]:
+    places = map(places_from(you).index, game.actors())
+    return [
+        {"place": place}
+        | ({"move": str(event)} if isinstance(event, Move) else {"word": _word(game, event, index)})
+        for index, (place, event) in enumerate(zip(places, view.events, strict=True))
+    ]
+
+
+def _word(game: Episode, event: Bid | Double, index: int) -> str:
+    return "hasChosen" if event == Double(None) else word_for(event, game.rewound(index))
+
+
+def _replies(moves: list[Move]) -> list[str]:
+    """All that beats the table, in an order that gives no advice. A lead has none.
+
+    Each main group comes once with its lowest kickers, from low to high, before any comes again.
+    """
+    if not any(move.is_pass for move in moves):
+        return []
+    seen, order = Counter[int](), {}
+    for move in sorted(moves, key=lambda move: move.kickers.packed):
+        order[move] = seen[move.action], move.action
+        seen[move.action] += 1
+    return [str(move) for move in sorted(moves, key=order.__getitem__) if not move.is_pass]
 
 
 def _multipliers(game: Episode, view: PlayerView, you: int) -> list[int]:
@@ -128,10 +179,8 @@ def _last_event(suited: SuitedGame, view: PlayerView, player: int) -> dict[str, 
     event = view.events[own[-1]]
     if isinstance(event, Move):
         shown["played"] = None if player == game.turn else _main_group_first(suited.played[own[-1]])
-    elif event == Double(None):
-        shown["said"] = "hasChosen"
     elif not isinstance(view.events[-1], Move):
-        shown["said"] = word_for(event, game.rewound(own[-1]))
+        shown["said"] = _word(game, event, own[-1])
     return shown
 
 
@@ -145,6 +194,7 @@ def _result(table: Table, chair: int) -> dict[str, Any]:
     role = "bid" if game.has_auction else game.seat_of(you).role
     return {
         "points": game.payoffs()[you],
+        "settlement": settlement(game, places_from(you)),
         "aids": sorted(person.aids),
         "saved_as": person.saved_as,
         "save_failure": person.save_failure,

@@ -1,4 +1,4 @@
-"""A table: people and agents in a run of deals, or one person in a duplicate challenge."""
+"""A table: one person with agents, a room of friends, or a duplicate challenge."""
 
 import hashlib
 import random
@@ -21,6 +21,7 @@ from doudizhu.table.game_log import Aid, friend, your_record
 from doudizhu.table.history import OWNER, History
 from doudizhu.table.levels import Levels
 from doudizhu.table.players import played_out
+from doudizhu.table.score_sheet import Line, ScoreSheet, agent_in
 from doudizhu.table.seating import Person, Seating
 from doudizhu.table.setup import Setup
 from doudizhu.table.suits import SuitedGame
@@ -43,7 +44,7 @@ class Table(BaseModel):
     Each `rng` deals the cards, so outside tests it must be one that no player can predict.
     """
 
-    format_version: Literal[1] = 1
+    format_version: Literal[2] = 2
     id: str
     version: int = 0
     """Counts the changes."""
@@ -56,8 +57,7 @@ class Table(BaseModel):
     host_player: int
     """The player in chair 0, in this deal."""
     is_taken_over: bool
-    totals: list[int] = [0] * NUM_SEATS
-    """By chair."""
+    sheet: ScoreSheet
     challenge: list[ChallengeDeal] = []
     auto_turns: set[int] = set()
     """Those of the present deal that an agent played in a person's place."""
@@ -75,18 +75,21 @@ class Table(BaseModel):
             player = setup.host_player(0 if setup.challenge else rng.randrange(NUM_SEATS))
         aids = {Aid.OPEN_HANDS: setup.open_hands, Aid.KNOWN_DEAL: setup.deal is not None}
         host = Person(name=setup.name, history=history, aids={aid for aid in aids if aids[aid]})
-        chairs = setup.friends_chairs()
-        return cls(
+        table = cls(
             id=secrets.token_hex(8),
             setup=setup,
             rules=levels.rules,
             level=setup.level or levels.default,
             agent_name=levels.player(setup.level).name,
-            seating=Seating(people={0: host}, open_chairs=chairs, has_started=not chairs),
+            seating=Seating(people={0: host}, open_chairs=setup.friends_chairs()),
             suited=SuitedGame.of(game, rng.randrange(MAX_SEED)),
             host_player=player,
             is_taken_over=setup.record is not None,
+            sheet=ScoreSheet(),
         )
+        if not setup.friends:
+            table.start()
+        return table
 
     @property
     def game(self) -> Episode:
@@ -113,7 +116,8 @@ class Table(BaseModel):
 
     @property
     def awaits_deal(self) -> bool:
-        return self.game.is_passed_out or (self.has_next_deal and self.seating.agrees_to_deal)
+        may_go_on = self.has_next_deal or (self.is_room_over and bool(self.seating.playing))
+        return self.game.is_passed_out or (may_go_on and self.seating.agrees_to_deal)
 
     @property
     def has_step(self) -> bool:
@@ -122,12 +126,23 @@ class Table(BaseModel):
 
     @property
     def has_next_deal(self) -> bool:
-        is_last = 0 < self.setup.challenge == len(self.challenge)
+        is_last = self.is_room_over or 0 < self.setup.challenge == len(self.challenge)
         return self.game.is_played_out and not self.awaits_rival and not is_last
 
+    @property
+    def is_room_over(self) -> bool:
+        return 0 < self.setup.deals == self.sheet.played
+
+    @property
+    def members(self) -> list[Person | Line]:
+        """All that names a history: those who are here, and those who have played here."""
+        return [*self.seating.everyone, *self.sheet.lines.values()]
+
     def is_unfinished(self, chair: int) -> bool:
-        """Whether there is a game or a challenge to come back to."""
-        has_begun = bool(self.challenge or self.setup.friends) or self._has_acted(chair)
+        """Whether there is a game, a challenge or a room to come back to."""
+        if self.setup.friends:
+            return not self.is_room_over
+        has_begun = bool(self.challenge) or self._has_acted(chair)
         is_between_deals = bool(self.challenge) and (self.has_next_deal or self.awaits_rival)
         return is_between_deals or (has_begun and not self.game.is_played_out)
 
@@ -141,6 +156,50 @@ class Table(BaseModel):
         """In the statistics, until it is finished. Games with aids never count there."""
         return self.is_at_stake(chair) and not self.seating.people[chair].aids
 
+    def start(self) -> None:
+        """Agents take the chairs that are still open."""
+        if not self.seating.has_started:
+            self.seating.has_started = True
+            self.sheet.begin_deal(self.seating.people)
+
+    def check_guest(self, invitation: str, history: str) -> None:
+        """Raises unless this person has a seat here, or can get one."""
+        self.seating.check_invitation(invitation)
+        if self.seating.chair_with(history) is None:
+            if self.is_room_over:
+                raise DoudizhuError(Message("room_over"))
+            if not self.seating.open_chairs:
+                raise DoudizhuError(Message("no_free_seat"))
+
+    def join(self, invitation: str, name: str, history: str) -> int:
+        """Returns the chair. Nobody gets a second one, which would show them two hands."""
+        self.check_guest(invitation, history)
+        seating = self.seating
+        if (chair := seating.chair_with(history)) is not None:
+            return chair
+        if name and any(name.casefold() == one.name.casefold() for one in seating.people.values()):
+            raise DoudizhuError(Message("name_taken", name=name))
+        guest = Person(name=name, history=history)
+        guest.id = self.sheet.scorer_with(history) or guest.id
+        if guest.id in self.sheet.scorers:
+            chair = self.sheet.scorers.index(guest.id)
+        if chair in seating.open_chairs:
+            seating.sit(chair, self._with_own_hand(guest, chair))
+            return chair
+        if seating.has_started:  # or the link would show a hand that is in play
+            guest.status, guest.has_held_cards = "waiting", False
+        seating.sit(chair := seating.open_chairs[0], guest)
+        if not seating.open_chairs:
+            self.start()
+        return chair
+
+    def hand_over(self, chair: int) -> None:
+        """To an agent, until `take_back`."""
+        if not self.setup.friends:
+            raise DoudizhuError(Message("handed_over_alone"))
+        if chair in self.seating.playing:
+            self.seating.replace(chair)
+
     def take_back(self, chair: int) -> None:
         """A deal that is over by then was the agent's, unless the person had begun it."""
         if (person := self.seating.people[chair]).status == "replaced":
@@ -149,7 +208,7 @@ class Table(BaseModel):
 
     def leave(self, chair: int) -> None:
         """The leaver gets the game only when it is over, since its record shows all hands."""
-        self._save_game()  # a full disk may have room by now
+        self._save()  # a full disk may have room by now
         person = self.seating.people[chair]
         if is_loss := self.is_at_stake(chair):
             person.aids.add(Aid.LEFT)
@@ -162,6 +221,12 @@ class Table(BaseModel):
             self.auto_turns.update(turns)
             self._advance(self.suited.with_events(game.events))
 
+    def free_seat(self, chair: int) -> None:
+        """Of one who does not come back. Their points stay theirs, and they have lost nothing."""
+        if holder := self.seating.holders.get(chair):
+            self.seating.departed[chair] = holder
+        self.seating.leave(chair)
+
     def catch_up(self) -> None:
         """After loading. A game goes to the histories first, so they may be ahead of the table."""
         for person in self.seating.holders.values():
@@ -173,7 +238,7 @@ class Table(BaseModel):
                     if not self.game.is_played_out:
                         self.suited = self.suited.with_events(record.episode().events)
                         self._settle()
-        self._save_game()
+        self._save()
 
     def say(self, chair: int, word: str) -> None:
         """A bid or a double."""
@@ -203,20 +268,32 @@ class Table(BaseModel):
             raise IllegalMoveError(Message("no_next_deal"))
         self.seating.people[chair].wants_next_deal = True
 
+    def ask_for_rematch(self, chair: int) -> None:
+        """As many deals again, on a new score sheet."""
+        if not self.is_room_over:
+            raise IllegalMoveError(Message("room_not_over"))
+        self.take_back(chair)
+        self.seating.people[chair].wants_next_deal = True
+
     def deal(self, rng: random.Random) -> None:
-        self._save_game()  # a full disk may have room by now
+        self._save()  # a full disk may have room by now
+        if self.is_room_over:
+            self.sheet = ScoreSheet()
         self.auto_turns = set()
         game = self.setup.game(Deal.shuffled(rng.randrange(MAX_SEED)), self.rules)
         self.suited = SuitedGame.of(game, rng.randrange(MAX_SEED))
         self.host_player, self.is_taken_over = self.setup.host_player(self.host_player + 1), False
         self.seating.begin_deal({Aid.OPEN_HANDS} if self.setup.open_hands else set())
+        self.sheet.begin_deal(self.seating.people)
 
     def apply_agents(self, event: Event) -> None:
-        people = self.seating.people | self.seating.departed
-        if (chair := self.chair_to_act) in people and people[chair].status != "waiting":
+        people, chair = self.seating.people | self.seating.departed, self.chair_to_act
+        assert chair is not None
+        if chair in people and people[chair].status != "waiting":
             people[chair].aids.add(Aid.STAND_IN)
-            if self.game.state and isinstance(event, Move):
-                self.auto_turns.add(len(self.game.state.moves))
+        is_standing_in = self.sheet.scorers[chair] != agent_in(chair)
+        if is_standing_in and self.game.state and isinstance(event, Move):
+            self.auto_turns.add(len(self.game.state.moves))
         self._advance(self.suited.after(event))
 
     def apply_rivals(self, points: int) -> None:
@@ -236,6 +313,11 @@ class Table(BaseModel):
         record = your_record(self.game, self.player_in(chair), names, aids, self.auto_turns)
         return replace(record, id=self._game_id)
 
+    def room_for(self, scorer: str) -> dict[str, Any]:
+        """The score sheet, as that person's page shows it and their history keeps it."""
+        counts = {"deals": self.setup.deals, "played": self.sheet.played}
+        return {**counts, "level": self.level, "lines": self.sheet.shown_to(scorer)}
+
     def events_before_last_choice(self, chair: int) -> int | None:
         """Where undo goes: to your latest move that had an alternative, while the game is on."""
         game = self.game
@@ -247,6 +329,16 @@ class Table(BaseModel):
             if actor == self.player_in(chair) and isinstance(game.events[count], Move)
         )
         return next((count for count in moves if len(game.rewound(count).legal_events()) > 1), None)
+
+    def _with_own_hand(self, guest: Person, chair: int) -> Person:
+        """One who returns during the deal that they left takes it up again."""
+        if not (before := self.seating.departed.pop(chair, None)):
+            guest.aids = {Aid.STAND_IN} if self._has_acted(chair) else set()
+            guest.has_held_cards = not self.game.is_played_out
+        else:
+            guest.aids = before.aids if self.game.is_played_out else before.aids - {Aid.LEFT}
+            guest.saved_as = before.saved_as
+        return guest
 
     def _check_turn(self, chair: int) -> None:
         if self.chair_to_act != chair or self.awaits_agent:
@@ -267,18 +359,35 @@ class Table(BaseModel):
         self.suited = suited
         if self.game.is_played_out:
             self._settle()
-            self._save_game()
+            self._save()
 
     def _settle(self) -> None:
         game = self.game
-        for player, points in enumerate(game.payoffs()):
-            self.totals[self.chair_of(player)] += points
+        if not self.is_taken_over:
+            self.sheet.add_deal([game.payoffs()[self.player_in(chair)] for chair in PLAYERS])
         if self.setup.challenge:
             role, points = game.seat_of(self.host_player).role, game.payoffs()[self.host_player]
             self.challenge.append(ChallengeDeal(role=role, you=points))
 
+    def _save(self) -> None:
+        self._save_game()
+        if self.setup.friends and self.sheet.kept < self.sheet.played:
+            self._save_sheet()
+
+    def _save_sheet(self) -> None:
+        """After every deal, so that a room that is broken off is kept too."""
+        is_kept = True
+        for scorer, line in self.sheet.lines.items():
+            if line.history is not None and line.points:
+                try:
+                    History(line.history).keep_room(self.sheet.id, self.room_for(scorer))
+                except DoudizhuError:
+                    is_kept = False
+        if is_kept:
+            self.sheet.kept = self.sheet.played
+
     def _save_game(self) -> None:
-        """Once in each history, though two people in one browser share theirs."""
+        """Once in each history, which two people share if one has opened the owner's link."""
         if not self.game.is_played_out or self.is_taken_over:  # then others made most of its moves
             return
         holders = self.seating.holders

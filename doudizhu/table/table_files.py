@@ -5,11 +5,14 @@ import logging
 import re
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from doudizhu.errors import DoudizhuError
 from doudizhu.support.files import write_bytes
 from doudizhu.table.game_log import private_folder
 from doudizhu.table.history import OWNER
+from doudizhu.table.score_sheet import ScoreSheet
+from doudizhu.table.seating import Seating
 from doudizhu.table.table import Table
 
 MAX_KEPT_TABLES = 1000
@@ -25,12 +28,24 @@ def load_table(table_id: str) -> Table | None:
     if not re.fullmatch("[0-9a-f]{16}", table_id):
         return None
     try:
-        return Table.model_validate_json(_path(table_id).read_bytes())
+        saved = json.loads(_path(table_id).read_bytes())
+        return Table.model_validate(_migrated(saved) if saved["format_version"] == 1 else saved)
     except FileNotFoundError:
         return None
     except (OSError, ValueError, LookupError, TypeError, AttributeError):
         logging.getLogger("doudizhu").warning("The saved table %s cannot be read", table_id)
         return None
+
+
+def _migrated(saved: dict[str, Any]) -> dict[str, Any]:
+    """Format 1 kept a total for each chair, which goes to whoever was dealt that chair's hand."""
+    seating, sheet = Seating.model_validate(saved["seating"]), ScoreSheet()
+    if seating.has_started:
+        seated = {chair: one for chair, one in seating.people.items() if one.status != "waiting"}
+        sheet.begin_deal(seated | seating.departed)
+        for scorer, total in zip(sheet.scorers, saved["totals"], strict=True):
+            sheet.lines[scorer].carried = total
+    return saved | {"format_version": 2, "seating": seating, "sheet": sheet}
 
 
 def stored_tables(history: str) -> list[Table]:

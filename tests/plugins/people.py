@@ -72,3 +72,18 @@ class Person:
 @pytest.fixture
 def arrive():
     return Person
+
+
+@pytest.fixture
+def gather(arrive):
+    """Gives the owner as host, and then the friends. Each has a browser of their own."""
+
+    def at_one_table(client, friends, **setup):
+        host = arrive(client, friends=friends, name="Ann", **setup)
+        names, invitation = ["Bo", "Cy"][:friends], host.table["invitation"]
+        people = [host, *(arrive(client, name, invitation=invitation, name=name) for name in names)]
+        for person in people:
+            person.wait_for_agents()
+        return people
+
+    return at_one_table

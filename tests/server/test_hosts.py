@@ -1,3 +1,7 @@
+import socket
+from types import SimpleNamespace
+
+import psutil
 import pytest
 
 from doudizhu.server.hosts import Hosts
@@ -43,3 +47,24 @@ def test_origins(origin, host, is_accepted):
 
 def test_a_proxy_or_an_open_address_is_not_local():
     assert [hosts.are_local for hosts in (Hosts("::1"), PROXIED, OPEN)] == [True, False, False]
+
+
+def test_public_urls_are_those_of_live_networks_with_a_home_network_first(monkeypatch):
+    interfaces = {
+        "lo": "127.0.0.1",
+        "docker0": "172.17.0.1",
+        "unplugged": "169.254.3.4",
+        "down": "192.168.9.9",
+        "tunnel": "10.8.0.2",
+        "wlan0": "192.168.1.5",
+    }
+    addresses = {
+        name: [SimpleNamespace(family=socket.AF_INET, address=address)]
+        for name, address in interfaces.items()
+    }
+    states = {name: SimpleNamespace(isup=name != "down") for name in interfaces}
+    monkeypatch.setattr(psutil, "net_if_addrs", lambda: addresses)
+    monkeypatch.setattr(psutil, "net_if_stats", lambda: states)
+    expected = ["192.168.1.5", "10.8.0.2", "172.17.0.1"]
+    assert OPEN.public_urls(80) == [f"http://{address}:80/" for address in expected]
+    assert PROXIED.public_urls(80) == ["https://Cards.Example:8443/"]

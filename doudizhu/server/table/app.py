@@ -14,6 +14,7 @@ from doudizhu.server.table.lobby import Lobby
 from doudizhu.server.table.review_page import STATIC
 from doudizhu.server.table.routes.analysis import analysis_routes
 from doudizhu.server.table.routes.history import history_routes, owner_routes
+from doudizhu.server.table.routes.invitations import invitation_routes
 from doudizhu.server.table.routes.puzzles import puzzle_routes
 from doudizhu.server.table.routes.seats import seat_routes
 from doudizhu.server.table.visitors import Visitors
@@ -38,6 +39,7 @@ def create_app(
     owner = owner_routes(visitors, lobby, expects_visitors=not hosts.are_local)
     app.include_router(owner, prefix="/api")
     app.include_router(seat_routes(lobby), prefix="/api")
+    app.include_router(invitation_routes(lobby, hosts), prefix="/api")
     app.include_router(history_routes(levels, lobby, public_url), prefix="/api")
     app.include_router(analysis_routes(levels, dispatcher), prefix="/api")
     app.include_router(puzzle_routes(levels, dispatcher, rng), prefix="/api")

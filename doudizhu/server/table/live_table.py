@@ -24,6 +24,8 @@ POLL_SECONDS = 8
 AWAY_AFTER_SECONDS = 12
 """Without a request. An open page asks again as soon as its last poll is answered."""
 IDLE_AFTER_SECONDS = 60
+WARNED_AFTER_SECONDS = 30
+"""A page hears of it with its next poll, well before the others may replace its player."""
 
 
 class Services(NamedTuple):
@@ -56,7 +58,10 @@ class LiveTable:
         shown: dict[str, Any] = snapshot(self.table, chair) | {"is_saved": self._is_saved}
         for other, about in zip(places_from(chair), shown["chairs"], strict=True):
             about["is_away"] = other != chair and self._is_away(other)
-        return shown
+            about["can_be_freed"] = self._can_free(chair, other)
+        idle = self._idle_seconds(chair)
+        is_warned = idle > WARNED_AFTER_SECONDS
+        return shown | {"seconds_left": max(IDLE_AFTER_SECONDS - idle, 0) if is_warned else None}
 
     async def wait_for_news(self, version: int | None) -> None:
         """Returns once the table is past `version`, or after a while. Raises if an agent failed."""
@@ -109,14 +114,33 @@ class LiveTable:
             raise DoudizhuError(Message("not_away"))
         self.table.seating.replace(chair)
 
+    def free_seat(self, asker: int, chair: int) -> None:
+        if not self._can_free(asker, chair):
+            raise DoudizhuError(Message("seat_not_freed"))
+        self.table.free_seat(chair)
+
+    def _can_free(self, asker: int, chair: int) -> bool:
+        """Only the host may, and only once an agent plays there and the page is gone."""
+        seating = self.table.seating
+        is_absent = (
+            chair in seating.people and chair not in seating.playing and self._is_gone(chair)
+        )
+        return is_absent and asker == seating.host != chair
+
     def _is_away(self, chair: int) -> bool:
-        """Whether their page is gone, or they have long kept the others waiting."""
-        table, now = self.table, time.monotonic()
-        if (person := table.seating.playing.get(chair)) is None:
-            return False
+        is_idle = self._idle_seconds(chair) > IDLE_AFTER_SECONDS
+        return chair in self.table.seating.playing and (is_idle or self._is_gone(chair))
+
+    def _is_gone(self, chair: int) -> bool:
+        return time.monotonic() - self._seen_at[chair] > AWAY_AFTER_SECONDS
+
+    def _idle_seconds(self, chair: int) -> float:
+        """For how long this person has kept other people waiting."""
+        table = self.table
+        if (person := table.seating.playing.get(chair)) is None or len(table.seating.people) < 2:
+            return 0
         is_due = table.chair_to_act == chair or (table.has_next_deal and not person.wants_next_deal)
-        is_idle = is_due and now - self._changed_at > IDLE_AFTER_SECONDS
-        return is_idle or now - self._seen_at[chair] > AWAY_AFTER_SECONDS
+        return time.monotonic() - self._changed_at if is_due else 0
 
     @property
     def _has_step(self) -> bool:

@@ -41,6 +41,17 @@ class Lobby:
         self._services = Services(levels, rng, dispatcher, ThreadPoolExecutor(1))
         self._tables: dict[str, LiveTable] = {}
 
+    def check(self, setup: Setup) -> None:
+        """Raises what `open` would, so that a page need not ask to leave a table for nothing."""
+        Table.open(self._services.levels, setup, OWNER, random.Random())
+
+    def invited_to(self, invitation: str, history: str) -> Table:
+        """Raises what `join` would for any name."""
+        table_id, _, secret = invitation.partition(".")
+        table = self._table(table_id).table
+        table.check_guest(secret, history)
+        return table
+
     async def open(self, setup: Setup, history: str, leaves: str | None) -> Place:
         table = Table.open(self._services.levels, setup, history, self._services.rng)
         await self.leave(leaves)
@@ -51,10 +62,11 @@ class Lobby:
     async def join(self, invitation: str, name: str, history: str, leaves: str | None) -> Place:
         table_id, _, secret = invitation.partition(".")
         live = self._table(table_id)
-        place = _place(live, live.table.seating.join(secret, name, history))
+        place = _place(live, live.table.join(secret, name, history))
         live.see(place.chair)
         await live.announce()
-        await self.leave(leaves)
+        if leaves != place.key:
+            await self.leave(leaves)
         return place
 
     def place(self, key: str) -> Place:
@@ -78,8 +90,8 @@ class Lobby:
         """From now on, this person's games go to another history."""
         changed = []
         for table in await self._tables_of(history):
-            for person in table.seating.everyone:
-                person.history = heir if person.history == history else person.history
+            for member in table.members:
+                member.history = heir if member.history == history else member.history
             changed.append(self._tables.get(table.id) or LiveTable(table, self._services))
         await asyncio.gather(*(live.save() for live in changed))
 
@@ -141,4 +153,4 @@ def _place(live: LiveTable, chair: int) -> Place:
 
 
 def _seats(table: Table, history: str) -> bool:
-    return any(person.history == history for person in table.seating.everyone)
+    return any(member.history == history for member in table.members)

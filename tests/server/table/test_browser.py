@@ -9,18 +9,22 @@ from dataclasses import replace
 import pytest
 from playwright.sync_api import expect
 
-from doudizhu import read_records, write_records
+from doudizhu import Category, Move, read_records, write_records
 from doudizhu.records.formats.jsonl import format_json
 from doudizhu.table.history import History
 
 HAND, SELECTED = "#hand button", "#hand [aria-pressed=true]"
 YOUR_TURN = "#seat-0.to-move"
 ENDS_GAME = "This ends the game or challenge at your table."
-SLOW_LOCKS = """{
-  const request = navigator.locks.request.bind(navigator.locks);
-  navigator.locks.request = (...parts) =>
-    new Promise((resolve) => setTimeout(resolve, 2000)).then(() => request(...parts));
+HANG_ONCE = """(ending) => {
+  const real = fetch;
+  window.fetch = (url, options) => {
+    if (!url.endsWith(ending)) return real(url, options);
+    window.fetch = real;
+    return new Promise((_, reject) => (options.signal.onabort = reject));
+  };
 }"""
+RESETS_SCORES = "where the scores are back at 0"
 
 
 def wait_for_turn(page):
@@ -81,6 +85,7 @@ def test_a_whole_game_by_keyboard_and_its_review(page, history, sit, role, seat)
     page.keyboard.press("ArrowRight")
     expect(page.locator(".verdict h2")).to_contain_text("Turn 2: Down peasant")
     page.get_by_text("Try it again from here").click()
+    answer(page, RESETS_SCORES, "Leave it")
     expect(page.locator("#table")).to_have_attribute("data-version", "0")
     expect_ranks(page.locator(HAND), str(record.deal.hands[1])[::-1])
 
@@ -121,16 +126,15 @@ def test_selecting_refusal_reload_and_undo(page, sit):
     expect_ranks(page.locator(SELECTED), "3")
 
 
-def test_a_browser_that_is_slow_to_grant_locks_keeps_its_table_over_a_reload(page, sit):
-    page.add_init_script(SLOW_LOCKS)
+def test_the_seat_of_a_tab_that_crashed_is_taken_up_again(page, sit):
     sit("landlord")
+    page.add_init_script("localStorage[`tab at ${sessionStorage.seat}`] = 'a tab that is gone'")
     page.reload()
     expect(page.locator(HAND)).to_have_count(20)
 
 
 def test_a_duplicated_tab_gets_a_table_of_its_own(page, sit):
     sit("landlord")
-    assert page.evaluate("navigator.locks.query()")["held"]
     with page.expect_popup() as opened:
         page.evaluate("window.open(location.href)")
     expect(opened.value.locator(HAND)).to_have_count(17)  # a new deal, before your bid
@@ -146,13 +150,13 @@ def test_the_challenge_sets_the_scores_side_by_side(page, history, sit):
     page.select_option("[name=challenge]", "3")
     page.get_by_role("button", name="Deal").click()
     for deal in range(1, 4):
-        expect(page.locator(".stakes .tag")).to_have_text(f"Deal {deal} of 3")
+        expect(page.locator(".stat b").last).to_have_text(f"{deal}/3")
         play_lowest_cards(page)
         expect(page.locator("[data-key=deal], [data-key=again]")).to_be_enabled()
         if deal < 3:
             press_and_wait(page, "Enter")
     yours = [game.state().scores()[seat] for seat, game in enumerate(read_records(history))]
-    your_row, master_row = (page.locator(".result tr").nth(row) for row in (1, 2))
+    your_row, master_row = (page.locator(".challenge tr").nth(row) for row in (1, 2))
     expect(your_row.locator("td")).to_have_text([signed(points) for points in yours])
     expect(master_row.locator("td")).to_have_text([re.compile(r"^[+−][1-9]\d*$")] * 3)
     masters = [int(text.replace("−", "-")) for text in master_row.locator("td").all_inner_texts()]
@@ -228,7 +232,6 @@ def test_no_link_ends_a_game_unasked(page, url, sit, example_deal):
     page.goto(link)
     answer(page, ENDS_GAME, "Cancel")
     page.goto(link.replace(";", "", 1))
-    page.get_by_role("button", name="Leave it").click()
     answer(page, "This link cannot be opened", "OK")
     expect(page.locator(HAND)).to_have_count(19)
 
@@ -249,14 +252,128 @@ def test_a_lost_connection_is_reported_in_either_language_and_mends(page, sit):
     expect(page.locator(HAND)).to_have_count(19)
 
 
+def test_a_request_that_hangs_is_reported_and_given_up(page, sit):
+    sit("landlord")
+    page.clock.install()
+    page.evaluate(HANG_ONCE, "/play")
+    page.keyboard.press("3")
+    page.keyboard.press("Enter")
+    page.clock.run_for(2500)
+    expect(page.locator("#alerts")).to_have_text("Waiting for the server…")
+    page.clock.run_for(10_000)
+    expect(page.locator("#alerts")).to_be_empty()
+    expect(page.locator("#notice")).to_have_text("Your lead")
+    press_and_wait(page, "Enter")
+    expect(page.locator(HAND)).to_have_count(19)
+
+
+def test_a_link_that_met_an_outage_opens_when_it_is_over(page, url, example_deal):
+    page.route("**/api/tables", lambda route: route.abort(), times=1)
+    page.goto(f"{url}#deal={example_deal}&role=landlord&player=0")
+    expect(page.locator(HAND)).to_have_count(20)
+    expect(page.locator("#notice")).to_have_text("Your lead")
+
+
+def test_a_play_is_not_dropped_while_a_hint_loads(page, sit):
+    sit("landlord")
+    page.evaluate(HANG_ONCE, "/hint")
+    for key in ("h", "3", "Enter"):
+        page.keyboard.press(key)
+    expect(page.locator(HAND)).to_have_count(19)
+
+
+def test_stepping_through_replies_the_moves_and_passing_automatically(page, sit):
+    sit("down")
+    page.keyboard.press("m")
+    expect(page.locator(".moves-so-far .who")).to_have_text(["Left"])
+    selections = []
+    for number in (1, 2):
+        page.get_by_role("button", name="Beat it").click()
+        expect(page.locator("#notice")).to_contain_text(f"Play {number} of")
+        cards = page.locator(SELECTED).evaluate_all("all => all.map((one) => one.dataset.key[0])")
+        selections.append(Move.parse("".join(cards)))
+    assert selections[1].beats(selections[0])
+    press_and_wait(page, "Enter")
+    expect(page.locator(".moves-so-far .who").nth(1)).to_have_text("You")
+
+    page.evaluate("""() => {
+      window.tones = 0;
+      const { start } = OscillatorNode.prototype;
+      OscillatorNode.prototype.start = function (time) { tones++; start.call(this, time); };
+    }""")
+    while wait_for_turn(page) and page.is_enabled("[data-key=play]"):
+        page.keyboard.press("h")
+        expect(page.locator("#notice")).to_contain_text("Hint:")
+        press_and_wait(page, "Enter")
+    expect(page.locator("#notice")).to_have_text("Nothing in your hand beats that")
+    assert page.evaluate("tones") == 0
+    version = page.get_attribute("#table", "data-version")
+    page.get_by_role("button", name="Options").click()
+    page.get_by_label("Sound").check()
+    page.get_by_label("Pass for me").check()
+    expect(page.locator("#table")).not_to_have_attribute("data-version", version)
+    assert page.evaluate("tones") > 0
+
+
+def test_the_settlement_outlasts_a_second_enter_and_a_link_asks_before_it_resets_the_scores(
+    page, url
+):
+    link = f"{url}#deal=3333444455556666S;7788889999TTTTJJJ;JQQQQKKKKAAAA2222;77B&player=0"
+    page.goto(f"{link}&role=up&level=greedy")
+    follow_hints(page)
+    page.keyboard.press("Enter")
+    expect(page.locator("[data-key=deal]")).to_be_enabled()
+    stake, *factors, each = page.locator(".factors td").all_inner_texts()
+    assert (set(factors), int(each)) == ({"×2"}, int(stake) * 2 ** len(factors))
+    paid = [text.strip("+−") for text in page.locator(".payments td:last-child").all_inner_texts()]
+    assert paid == [each, each, str(2 * int(each))]
+    page.goto(f"{link}&role=down")
+    answer(page, RESETS_SCORES, "Cancel")
+    expect(page.locator(".result")).to_be_visible()
+
+
+@pytest.mark.parametrize(("width", "height"), [(320, 568), (568, 320), (640, 360)])
+def test_a_small_phone_shows_the_whole_hand_and_every_button(page, sit, width, height):
+    page.set_viewport_size({"width": width, "height": height})
+    sit("landlord")
+    for element in page.locator(f"{HAND}, #actions button, #tools button, nav a").all():
+        expect(element).to_be_in_viewport(ratio=0.99)
+    expect(page.locator("#status figcaption")).to_have_text(
+        ["Public cards", "Card counter: unseen cards"]
+    )
+
+
+def test_a_first_visit_offers_the_rules_whose_pictures_are_right_and_the_easiest_level(
+    browser, url, levels, monkeypatch
+):
+    monkeypatch.setattr(levels, "default", "search")
+    with browser.new_context(locale="en-US") as context:
+        page = context.new_page()
+        page.goto(url)
+        page.get_by_role("button", name="Choose a level").click()
+        expect(page.locator("#setup[open] [name=level]")).to_have_value("level1")
+        page.keyboard.press("Escape")
+        page.get_by_role("button", name="Learn the game").click()
+        pictures = page.locator("#combinations li").evaluate_all("""all => all.map((one) => [
+          one.dataset.category, [...one.querySelectorAll("[data-move]")].map((a) => a.dataset.move)
+        ])""")
+        assert {Category[name.upper()] for name, _ in pictures} == set(Category) - {Category.PASS}
+        for name, moves in pictures:
+            higher, lower = map(Move.parse, moves)
+            assert (higher.category.name, higher.beats(lower)) == (name.upper(), True)
+        page.click("#first-game")
+        expect(page.locator("#table-level")).to_have_text("Level 1 (easiest)")
+
+
 def test_a_friend_joins_by_link_under_a_name_that_stays_text(page, open_browser, sit):
     sit("landlord")
     page.click("#new-table")
     page.select_option("[name=friends]", "1")
+    page.fill("#setup [name=name]", "Ann")
     page.select_option("[name=auction]", "rob")
     page.get_by_role("button", name="Deal").click()
     friend, name = open_browser(), "<img src=x>"
-    friend.goto(invitation := page.locator(".invitation input").input_value())
+    friend.goto(page.locator(".invitation input").input_value())
     friend.get_by_role("textbox", name="Your name").fill(name)
     friend.keyboard.press("Enter")
     expect(page.locator("#seat-1 .player b")).to_have_text(name)
@@ -271,10 +388,7 @@ def test_a_friend_joins_by_link_under_a_name_that_stays_text(page, open_browser,
         expect(page.locator("#table")).not_to_have_attribute("data-version", version)
     friend.reload()
     expect(friend.locator(":is(#seat-0, #seat-2) .doubled")).to_have_count(2)
-    expect(friend.locator(".stat").last).to_contain_text("×4")
-    second_tab = friend.context.new_page()
-    second_tab.goto(invitation)
-    expect(second_tab.locator("#seat-0 .player")).to_have_attribute("title", name)
+    expect(friend.locator(".stakes")).to_contain_text("×4")
 
 
 def test_a_game_is_offered_though_another_tab_came_and_went(page, sit, url):

@@ -8,21 +8,6 @@ from doudizhu import read_records
 from doudizhu.server.table import live_table
 
 
-@pytest.fixture
-def gather(arrive):
-    """Gives the owner as host, and then the friends. Each has a browser of their own."""
-
-    def at_one_table(client, friends, **setup):
-        host = arrive(client, friends=friends, name="Ann", **setup)
-        names, invitation = ["Bo", "Cy"][:friends], host.table["invitation"]
-        people = [host, *(arrive(client, name, invitation=invitation, name=name) for name in names)]
-        for person in people:
-            person.wait_for_agents()
-        return people
-
-    return at_one_table
-
-
 def act_in_turn(people, *words):
     for word in words:
         next(person for person in people if person.game["turn"] == 0).do("say", word=word)
@@ -118,7 +103,7 @@ def test_a_latecomer_sees_no_hand_until_the_next_deal(arrive, client):
     ann = arrive(client, friends=1, role="landlord")
     assert ann.game is None
     ann.do("start")
-    bo = arrive(client, invitation=ann.table["invitation"])
+    bo = arrive(client, "Bo", invitation=ann.table["invitation"])
     assert bo.game is None
     ann.play_out()
     ann.do("deal")
@@ -134,7 +119,10 @@ def test_only_a_whole_invitation_gives_a_seat_and_only_a_free_one(gather, client
         (invitation[:10], "table_closed"),
         (invitation, "no_free_seat"),
     ):
-        assert client.post("/api/seats", json={"invitation": text}).json()["code"] == code
+        stranger = {"Player-Key": "a stranger"}
+        joining = client.post("/api/seats", json={"invitation": text}, headers=stranger)
+        reading = client.get(f"/api/invitations/{text}", headers=stranger)
+        assert joining.json()["code"] == reading.json()["code"] == code
     assert client.get(f"/api/seats/{invitation}").json()["code"] == "seat_gone"
     assert ann.send("hint").json()["code"] == "table_unaided"
 
@@ -159,6 +147,7 @@ def test_a_game_that_an_agent_finishes_is_in_that_players_history(
     else:
         ann.do("replace", place=1)
     if way == "displaced":
+        ann.do("free", place=1)
         arrive(client, "Cy", invitation=ann.table["invitation"])
     assert bo.request("GET", "history").json()["count"] == 0  # or it would show the hands
     ann.play_out()

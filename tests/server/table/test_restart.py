@@ -33,6 +33,26 @@ def test_a_table_of_format_1_goes_on(arrive, client, history, fixture_dir):
     )
 
 
+@pytest.mark.parametrize(("version", "carried", "deals"), [(1, -1, 1), (2, 0, 2)])
+def test_a_stored_room_goes_on_with_everybodys_points(
+    arrive, start_server, history, fixture_dir, version, carried, deals
+):
+    """Both hold a second deal, after Ann won 2 in the first."""
+    client = start_server()
+    path = history.parent / "private" / f"table-{'1' * 16}.json"
+    shutil.copy(fixture_dir / f"v{version}_room.json", path)
+    ann, bo = arrive(client), arrive(client, "Bo")
+    ann.table["key"], bo.table["key"] = (f"{'1' * 16}.{digit * 32}" for digit in "24")
+    bo.look()
+    assert [chair["total"] for chair in bo.table["chairs"]] == [-1, -1, 2]
+    bo.do("return")  # so that it is saved anew
+    ann.client = bo.client = start_server()
+    ann.play_out(bo)
+    (line,) = (line for line in bo.table["room"]["lines"] if line["is_you"])
+    assert (line["name"], line["carried"], len(line["points"])) == ("Bo", carried, deals)
+    assert line["total"] == bo.table["result"]["points"] - 1
+
+
 def test_a_damaged_table_is_reported_as_closed(arrive, start_server, history):
     you = arrive(start_server())
     (saved,) = history.parent.glob("private/table-*.json")

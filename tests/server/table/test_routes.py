@@ -6,10 +6,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from doudizhu import Auction, Hand, read_records
+from doudizhu import Auction, Deal, Hand, Move, Record, State, load_agent, read_records
 from doudizhu.records.formats.jsonl import format_json
 from doudizhu.server.table import lobby
 from doudizhu.table import table_files
+from tests import reference  # noqa: TID251
 
 
 def test_games_are_scored_saved_and_linked(arrive, client, history):
@@ -85,6 +86,37 @@ def test_kickers_are_shown_after_the_main_group(arrive, client, example_deal):
     assert [card[0] for card in you.game["seats"][0]["played"]] == list("777AA")
 
 
+def test_the_replies_are_all_that_beat_the_table_and_the_events_all_that_happened(
+    arrive, client, history
+):
+    you, count = arrive(client, role="down"), 0
+    for _ in range(3):
+        you.wait_for_agents()
+        while not you.table["result"]:
+            hand = str(Hand.parse("".join(card[0] for card in you.hand)))
+            last = next(one["move"] for one in you.game["events"][::-1] if one["move"] != "pass")
+            expected = [move for move in reference.leads(hand) if reference.beats(move, last)]
+            assert sorted(you.game["replies"]) == sorted(expected)
+            count += len(expected)
+            you.take_turn()
+            you.wait_for_agents()
+        moves = list(read_records(history))[-1].moves
+        assert you.game["events"] == [
+            {"place": (turn + 2) % 3, "move": str(move)} for turn, move in enumerate(moves)
+        ]
+        you.do("deal")
+    assert count > 20
+
+
+def test_replies_rise_and_offer_each_main_group_before_other_kickers(arrive, client):
+    game = State(Deal.parse("3334666777888999S;455TTTJJJQQQQKKKK;344556789TJAAA222;A2B"))
+    game = game.play(Move.parse("3334"))
+    while not game.is_over:
+        game = game.play(load_agent("greedy").act(game.view()))
+    you = arrive(client, record=format_json(Record(game.deal, game.moves)), turn=1)
+    assert you.game["replies"][:7] == ["4TTT", "4JJJ", "4QQQ", "4KKK", "QQQQ", "KKKK", "5TTT"]
+
+
 def test_undo_goes_back_to_your_last_choice(arrive, client):
     you = arrive(client, role="landlord")
     before = you.table
@@ -137,6 +169,8 @@ def test_foreign_hosts_and_origins_are_refused(client, headers, status):
         ({"level": "doudizhu/weights/selfplay.safetensors"}, 400),
         ({"record": "data/deeprocket.txt"}, 400),
         ({"challenge": 1000}, 400),
+        ({"friends": 1, "deals": 100}, 400),
+        ({"deals": 3}, 400),
         ({"challenge": 3, "open_hands": True}, 400),
         ({"deal": "\ud800"}, 400),
     ],

@@ -69,6 +69,10 @@ def seat_routes(lobby: Lobby) -> APIRouter:
     async def open_table(setup: Opening, asker: Asker) -> Snapshot:
         return (await lobby.open(setup, asker, setup.leaves)).snapshot()
 
+    @routes.post("/tables/check")
+    async def check(setup: Setup) -> None:
+        lobby.check(setup)
+
     @routes.post("/seats")
     async def join(guest: Joining, asker: Asker) -> Snapshot:
         return (await lobby.join(guest.invitation, guest.name, asker, guest.leaves)).snapshot()
@@ -113,9 +117,14 @@ def seat_routes(lobby: Lobby) -> APIRouter:
         place.live.table.ask_for_deal(place.chair)
         return await changed(place)
 
+    @routes.post("/seats/{key}/rematch")
+    async def rematch(place: Annotated[Place, own]) -> Snapshot:
+        place.live.table.ask_for_rematch(place.chair)
+        return await changed(place)
+
     @routes.post("/seats/{key}/start")
     async def start(place: Annotated[Place, own]) -> Snapshot:
-        place.live.table.seating.has_started = True
+        place.live.table.start()
         return await changed(place)
 
     @routes.post("/seats/{key}/replace")
@@ -123,8 +132,19 @@ def seat_routes(lobby: Lobby) -> APIRouter:
         place.live.replace((place.chair + other.place) % NUM_SEATS)
         return await changed(place)
 
+    @routes.post("/seats/{key}/free")
+    async def free_seat(place: Annotated[Place, own], other: Neighbour) -> Snapshot:
+        place.live.free_seat(place.chair, (place.chair + other.place) % NUM_SEATS)
+        return await changed(place)
+
+    @routes.post("/seats/{key}/hand-over")
+    async def hand_over(place: Annotated[Place, own]) -> Snapshot:
+        place.live.table.hand_over(place.chair)
+        return await changed(place)
+
     @routes.post("/seats/{key}/return")
     async def take_back(place: Annotated[Place, own]) -> Snapshot:
+        """Also the answer to a warning, since any change gives a player their full time again."""
         place.live.table.take_back(place.chair)
         return await changed(place)
 

@@ -6,7 +6,7 @@ const primary = (label) => html("button", { class: "primary", value: "yes" }, la
 
 /** Resolves to whether the user pressed the button labelled `yes`. */
 export async function ask(content, yes) {
-  return (await showDialog(content, primary(yes), html("button", {}, t("cancel")))) === "yes";
+  return (await showDialog(content, primary(yes), html("button", { formnovalidate: true }, t("cancel")))) === "yes";
 }
 
 export function tell(content) {
@@ -14,8 +14,8 @@ export function tell(content) {
 }
 
 /** Resolves to the value of the button in `content` that the user pressed, or to nothing. */
-export function choose(content, none) {
-  return showDialog(content, html("button", {}, none));
+export function choose(content, none, { isNoneDefault = false } = {}) {
+  return showDialog(content, html("button", { autofocus: isNoneDefault, class: isNoneDefault && "primary" }, none));
 }
 
 function showDialog(content, ...choices) {

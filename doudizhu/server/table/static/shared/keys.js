@@ -6,6 +6,7 @@ const BUTTONS = {
   H: ["hint"],
   U: ["undo"],
   R: ["review"],
+  N: ["reply"],
   1: ["bid1"],
   2: ["bid2"],
   3: ["bid3"],
@@ -20,7 +21,7 @@ export function onHandKey(event, { cycleRank, moveFocus, select }, actions) {
     return Boolean(button);
   }
 
-  if (event.ctrlKey || event.metaKey || event.altKey || event.target.closest("dialog, input")) return;
+  if (event.ctrlKey || event.metaKey || event.altKey || event.target.closest("dialog, input:not([type=checkbox])")) return;
   const key = event.key.toUpperCase();
   if (key === "ENTER") {
     if (event.target.closest("button, a") && !event.target.closest(".hand, nav")) return;

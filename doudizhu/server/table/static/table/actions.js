@@ -12,6 +12,7 @@ function question({ phase, auction, stake }) {
 
 export function promptFor(table) {
   const { game, chairs } = table;
+  if (table.is_room_over) return chairs[0].wants_next_deal ? t("waitingForOthers") : "";
   if (!game) return t(table.has_started ? "waitingForDeal" : "waitingForFriends");
   if (chairs[0].status === "replaced") return t("youAreReplaced");
   if (table.result && table.challenge) return table.has_step && !chairs[0].wants_next_deal ? t("masterPlaying") : "";
@@ -23,35 +24,42 @@ export function promptFor(table) {
 }
 
 /** Ignores the second click of a double click: by then another button may be in the same place. */
-function button(key, act, { label = key, enabled = true, style } = {}) {
+function button(key, act, { label = key, enabled = true, style, title } = {}) {
   const onclick = (event) => event.detail < 2 && act();
-  return html("button", { "data-key": key, class: style, disabled: !enabled, onclick }, t(label));
+  return html("button", { "data-key": key, class: style, disabled: !enabled, title: title && t(title), onclick }, t(label));
 }
 
-export function actions(table, handlers) {
-  const { game, allows_aids } = table;
+/** While `isResultNew`, nothing leads away from it but the review, so that a key meant for the game cannot. */
+export function actions(table, handlers, isResultNew) {
+  const { game, room, allows_aids } = table;
   const { send } = handlers;
   if (!game) return !table.has_started && button("startNow", () => send("start"));
+  if (table.result) return [button("review", handlers.review, { label: "reviewIt" }), wayOn(table, handlers, !isResultNew)];
   if (table.chairs[0].status === "replaced") return button("takeBack", () => send("return"), { style: "primary" });
-  if (table.result) {
-    const isLast = table.challenge && table.challenge.games.length === table.challenge.deals;
-    return [
-      button("review", handlers.review, { label: "reviewIt" }),
-      isLast
-        ? button("again", handlers.newTable, { label: "newTable", enabled: !table.has_step, style: "primary" })
-        : button("deal", () => send("deal"), { label: "nextDeal", enabled: table.can_deal, style: "primary" }),
-    ];
-  }
+  const handOver = room && button("handOver", () => send("hand-over"), { title: "aboutHandOver" });
   const hint = allows_aids && button("hint", handlers.hint, { enabled: game.turn === 0 });
   if (game.phase !== "playing") {
     const say = (word, index) =>
       button(word, () => send("say", { word }), { enabled: game.words.includes(word), style: index > 0 && "primary word" });
-    return [hint, question(game)[1].map(say)];
+    return [handOver, hint, question(game)[1].map(say)];
   }
+  // Quick clicks are how one steps, so each of them counts.
+  const reply = { "data-key": "reply", disabled: !game.replies.length, title: t("aboutNextReply"), onclick: handlers.nextReply };
   return [
+    handOver,
     allows_aids && button("undo", () => send("undo"), { enabled: table.can_undo }),
     hint,
+    html("button", reply, t("nextReply")),
     button("pass", () => send("play", { cards: [] }), { enabled: game.can_pass, style: game.can_pass && !game.can_play && "primary" }),
     button("play", handlers.play, { enabled: game.can_play, style: "primary" }),
   ];
+}
+
+/** The button that follows a result. */
+function wayOn({ challenge, chairs: [you], is_room_over, can_deal, has_step }, { send, newTable }, isOffered) {
+  const primary = (key, label, act, enabled) => button(key, act, { label, enabled: enabled && isOffered, style: "primary" });
+  if (is_room_over) return primary("rematch", "room rematch", () => send("rematch"), !you.wants_next_deal);
+  if (you.status === "replaced") return primary("takeBack", "takeBack", () => send("return"), true);
+  if (challenge && challenge.games.length === challenge.deals) return primary("again", "newTable", newTable, !has_step);
+  return primary("deal", "nextDeal", () => send("deal"), can_deal);
 }

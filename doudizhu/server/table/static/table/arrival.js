@@ -2,14 +2,15 @@
 import { ask, choose, tell } from "doudizhu/shared/dialogs.js";
 import { html } from "doudizhu/shared/dom.js";
 import { t } from "doudizhu/shared/language.js";
-import { fetchUnfinished, unfinishedList } from "doudizhu/shared/unfinished.js";
-import { currentTable, fetchSeat, NOT_FOUND, sitAt, takeSeat } from "doudizhu/table/connection.js";
-import { claimSeat, recentKeys, tabKey, tableIdOf, withoutOpenSeats } from "doudizhu/table/seats.js";
-import { askForSetup, chosenSetup, plainSetup, preferences, savePreferences } from "doudizhu/table/setup.js";
+import { fetchUnfinished, unfinishedList, warningFor } from "doudizhu/shared/unfinished.js";
+import { checkSetup, currentTable, fetchSeat, NOT_FOUND, sitAt, takeSeat } from "doudizhu/table/connection.js";
+import { askForName, readInvitation } from "doudizhu/table/invitation.js";
+import { isOpenElsewhere, recentKeys, tabKey } from "doudizhu/table/seats.js";
+import { askForSetup, chosenSetup, hasPreferences, plainSetup, preferences, savePreferences, settings } from "doudizhu/table/setup.js";
 
 const paragraph = (...text) => html("p", {}, t(...text));
 
-/** `link` holds the parameters of the URL's fragment. */
+/** `link` holds the parameters of the URL's fragment. On a first visit without one, no table is opened. */
 export async function arrive(link) {
   const isLink = Object.keys(link).length > 0;
   const lost = await resumeTab();
@@ -28,14 +29,12 @@ export async function openChosenTable() {
 /** Resolves to false if the user would rather keep their game. */
 export async function takeOver(record, turn, level) {
   await resumeTab();
-  if (!(await mayLeave())) return false;
-  await takeSeat({ ...plainSetup(level), record, turn });
-  return true;
+  return changeTable({ ...plainSetup(level), record, turn });
 }
 
 /** Resolves to the refusal if this tab had a table, and the server no longer has it. */
 async function resumeTab() {
-  if (currentTable() || !tabKey() || !(await claimSeat(tabKey()))) return;
+  if (currentTable() || !tabKey() || (await isOpenElsewhere(tabKey()))) return;
   try {
     sitAt(await fetchSeat(tabKey()));
   } catch (refusal) {
@@ -44,59 +43,84 @@ async function resumeTab() {
   }
 }
 
-async function freeSeat(key) {
-  return key && (await claimSeat(key)) && fetchSeat(key).catch(() => null);
-}
-
 /** A new tab offers the unfinished games, or takes up the only one if it is this browser's latest. */
 async function resumeOrOpen() {
   const [latestKey] = recentKeys();
-  const games = await withoutOpenSeats(await fetchUnfinished());
+  const unfinished = await fetchUnfinished();
+  if (!latestKey && !unfinished.length && !hasPreferences()) return;
+  const areTaken = await Promise.all(unfinished.map(({ key }) => isOpenElsewhere(key)));
+  const games = unfinished.filter((_, index) => !areTaken[index]);
   const isPlain = games.every(({ key }) => key === latestKey);
   const goOn = ({ key }) => html("button", { class: "primary", value: key }, t("goOn"));
   const chosen = isPlain ? latestKey : await choose(unfinishedList(games, goOn), t("newGame"));
-  const seat = await freeSeat(chosen);
+  const seat = chosen && !(await isOpenElsewhere(chosen)) && (await fetchSeat(chosen).catch(() => null));
   if (seat?.is_unfinished) sitAt(seat);
   else await takeSeat(chosenSetup(), seat?.key);
 }
 
-/** The key of a warning, if there is anything to lose. */
+/** The key of a warning, if there is anything to lose. A room's points are kept in the history. */
 function costOfLeaving() {
-  const table = currentTable();
-  return table?.is_unfinished && (table.is_at_stake ? "leaveAndLose" : "leaveGame");
+  const { is_unfinished, is_at_stake, has_totals, room, challenge } = currentTable() ?? {};
+  return is_unfinished ? warningFor(room, is_at_stake) : has_totals && !room && !challenge && "leaveTotals";
 }
 
 function mayLeave() {
   return !costOfLeaving() || ask(paragraph(costOfLeaving()), t("leave"));
 }
 
-async function follow({ seat, join, deal, role, player, auction = "points", level }) {
+/** A table that cannot be opened is refused before the user is asked to leave theirs. */
+async function changeTable(setup) {
+  if (costOfLeaving()) await checkSetup(setup);
+  if (!(await mayLeave())) return false;
+  await takeSeat(setup);
+  return true;
+}
+
+/** An outage is no fault of the link's, so it is thrown. */
+async function follow({ seat, join, start, deal, role, player, auction = "points", level, ...detour }) {
   try {
-    if (seat) sitAt(await fetchSeat(encodeURIComponent(seat)));
-    else if (join) await acceptInvitation(join);
-    else if (!deal || !role || !player) await tell(paragraph("badLink"));
-    else if (await mayLeave()) await takeSeat({ ...plainSetup(level), deal, role, player, auction });
+    if (seat) await resumeSeat(await fetchSeat(seat));
+    else if (join) await acceptInvitation(join, detour);
+    else if (settings.levels.includes(start)) await startAt(start);
+    else if (deal && role && player) await changeTable({ ...plainSetup(level), deal, role, player, auction });
+    else await tell(paragraph("badLink"));
   } catch (refusal) {
+    if (refusal.status === 0) throw refusal;
     await tell(paragraph("linkRefused", refusal.message));
   }
 }
 
-/** Whoever has sat at that table before gets the same seat again. */
-async function acceptInvitation(invitation) {
-  const isThatTable = (key) => tableIdOf(key) === tableIdOf(invitation);
-  if (currentTable() && isThatTable(currentTable().key)) return;
-  if (!(await mayLeave())) return;
-  const keys = recentKeys().filter(isThatTable);
-  for (const key of keys) {
-    const seat = await freeSeat(key);
-    if (seat) return sitAt(seat);
-  }
-  // A forgotten tab may still hold the seat. Only where one is open can this be another person.
-  const held = keys.length > 0 && (await fetchSeat(keys[0]).catch(() => null));
-  if (held && held.chairs.every(({ status }) => status !== "open")) return sitAt(held);
-  const name = html("input", { name: "name", maxlength: 20, autocomplete: "nickname", value: preferences.name });
-  if (!(await ask([paragraph("invited"), html("label", {}, t("yourName"), name)], t("sitDown")))) return;
-  preferences.name = name.value;
+/** An unfinished game stays on offer when this tab turns to another, but mere totals do not. */
+async function resumeSeat(seat) {
+  if (currentTable()?.is_unfinished || (await mayLeave())) sitAt(seat);
+}
+
+async function startAt(level) {
+  if (!(await changeTable(plainSetup(level)))) return;
+  Object.assign(preferences, { level, challenge: "0" });
   savePreferences();
-  await takeSeat({ invitation, name: name.value });
+}
+
+async function acceptInvitation(code, detour) {
+  const invitation = await readInvitation(code, detour);
+  if (invitation.key) return returnTo(invitation.key);
+  if (!(await mayLeave())) return;
+  for (let name, problem; (name = await askForName(invitation, problem)); ) {
+    preferences.name = name;
+    try {
+      await takeSeat({ invitation: code, name });
+      return savePreferences();
+    } catch (refusal) {
+      if (refusal.body?.code !== "name_taken") throw refusal;
+      problem = refusal.message;
+    }
+  }
+}
+
+/** To the seat that this person has at the invitation's table. Another tab keeps it, unless they say otherwise. */
+async function returnTo(key) {
+  if (key === currentTable()?.key) return tell(paragraph("tab here"));
+  const playHere = html("button", { value: "here" }, t("tab playHere"));
+  if ((await isOpenElsewhere(key)) && !(await choose([paragraph("tab taken"), html("div", {}, playHere)], t("ok"), { isNoneDefault: true }))) return;
+  await resumeSeat(await fetchSeat(key));
 }

@@ -1,16 +1,18 @@
-// Who sits in each place, and the invitation for friends. Place 0 is the user's.
+// Who sits in each place. Place 0 is the user's.
 import { cardBack, tiles } from "doudizhu/shared/cards.js";
-import { tell } from "doudizhu/shared/dialogs.js";
+import { ask, tell } from "doudizhu/shared/dialogs.js";
 import { html } from "doudizhu/shared/dom.js";
 import { t } from "doudizhu/shared/language.js";
 import { signed } from "doudizhu/shared/scores.js";
-import { settings } from "doudizhu/table/setup.js";
+import { invitationOf } from "doudizhu/table/invitation.js";
 
 export function nameAt({ chairs, has_started }, place) {
   const { name, status } = chairs[place];
   if (place === 0) return t("you");
   if (name !== null) return name || t("friend");
-  return t(status === "open" && !has_started ? "freeSeat" : `player${place}`);
+  if (status === "open" && !has_started) return t("freeSeat");
+  const isOnlyAgent = chairs[3 - place].name !== null || !has_started;
+  return t(isOnlyAgent ? "theAgent" : `player${place}`);
 }
 
 export function playerInfo(table, place, send) {
@@ -36,33 +38,17 @@ export function playerInfo(table, place, send) {
 }
 
 function notes(table, place, send) {
-  const { status, is_away, wants_next_deal } = table.chairs[place];
+  const { status, is_away, can_be_freed, wants_next_deal } = table.chairs[place];
   const tag = (key) => html("span", { class: `tag ${key}` }, t(key));
   const button = (key, onclick) => html("button", { "data-key": `${key}${place}`, onclick }, t(key));
-  const isOnOffer = place > 0 && table.has_started && ["open", "replaced"].includes(status);
+  const isOnOffer = table.has_started && !table.is_room_over && status === "open";
+  const free = async () => (await ask(html("p", {}, t("room aboutFree", nameAt(table, place))), t("room free"))) && send("free", { place });
   return [
     table.game?.seats[place].has_doubled && tag("doubled"),
     table.invitation && wants_next_deal && tag("ready"),
     ["replaced", "waiting"].includes(status) && tag("agentPlays"),
     is_away && [tag("away"), button("replace", () => send("replace", { place }))],
+    can_be_freed && button("room free", free),
     isOnOffer && button("invite", () => tell(invitationOf(table))),
   ];
-}
-
-export function invitationOf({ invitation }) {
-  const isLoopback = /^(localhost|127\..*|\[::1\])$/.test(location.hostname);
-  const address = (isLoopback && settings.public_url) || location.origin + location.pathname;
-  const link = html("input", { readonly: true, value: `${address}#join=${invitation}`, "aria-label": t("invitation") });
-  link.onfocus = () => link.select();
-  const copy = ({ target }) => {
-    link.select();
-    if (document.execCommand("copy")) target.textContent = t("copied"); // plain HTTP has no clipboard API
-  };
-  return html(
-    "div",
-    { class: "invitation" },
-    html("h2", {}, t("invitation")),
-    html("div", { class: "buttons" }, link, html("button", { type: "button", "data-key": "copy", onclick: copy }, t("copy"))),
-    isLoopback && !settings.public_url && html("p", { class: "small" }, t("onlyLocal")),
-  );
 }

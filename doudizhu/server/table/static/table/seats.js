@@ -1,9 +1,13 @@
-// The keys of this browser's seats. Each tab has one seat, and a closed tab's seat can be taken up again.
+// The keys of this browser's seats. A seat is open in one tab at a time, and a closed tab's seat can be taken up again.
+// Over plain HTTP browsers give no locks. So a tab marks its seat in the storage, and answers when another asks about it.
 
 const KEYS_KEPT = 20;
-const RELOAD_MILLISECONDS = 1500;
+const ANSWER_MILLISECONDS = 1500;
+const THIS_TAB = crypto.getRandomValues(new BigUint64Array(1)).join();
 
-const locked = new Set();
+const otherTabs = new BroadcastChannel("seats");
+const markOf = (key) => `tab at ${key}`;
+let heldKey = null;
 
 /** A JSON value in the browser's storage, or null if it is missing or damaged. */
 export function stored(name) {
@@ -25,38 +29,42 @@ export function startAfresh() {
   location.reload();
 }
 
-/** Of a seat's key or an invitation. */
-export const tableIdOf = (key) => key.split(".")[0];
-
-export function rememberSeat(key) {
-  const others = recentKeys().filter((other) => other !== key && other !== tabKey());
+/** Takes the seat from any other tab that has it. */
+export function holdSeat(key) {
+  const others = recentKeys().filter((other) => other !== key && other !== heldKey);
   localStorage.seats = JSON.stringify([key, ...others].slice(0, KEYS_KEPT));
-  sessionStorage.seat = key;
-  claimSeat(key);
+  releaseSeat();
+  heldKey = sessionStorage.seat = key;
+  localStorage[markOf(key)] = THIS_TAB;
 }
 
-/**
- * Resolves to false if another tab has the seat, as when a tab is duplicated.
- * After a reload, the old page may take a moment to let go. Plain HTTP on a network has no locks.
- */
-export async function claimSeat(key) {
-  // The first request has no time limit, since a busy browser can be slow to grant even a free lock.
-  if (!navigator.locks || locked.has(key) || (await lockSeat(key, { ifAvailable: true }))) return true;
-  return key === tabKey() && lockSeat(key, { signal: AbortSignal.timeout(RELOAD_MILLISECONDS) });
+function releaseSeat() {
+  if (localStorage[markOf(heldKey)] === THIS_TAB) delete localStorage[markOf(heldKey)];
+  heldKey = null;
 }
 
-/** Without the seats that other tabs of this browser hold. */
-export async function withoutOpenSeats(seats) {
-  const { held = [] } = (await navigator.locks?.query()) ?? {};
-  return seats.filter(({ key }) => locked.has(key) || !held.some(({ name }) => name === `seat-${key}`));
+/** A mark that nobody answers for is that of a tab which crashed or sleeps. */
+export async function isOpenElsewhere(key) {
+  if (key === heldKey || !localStorage[markOf(key)]) return false;
+  const signal = AbortSignal.timeout(ANSWER_MILLISECONDS);
+  const isAnswered = await new Promise((resolve) => {
+    signal.onabort = () => resolve(false);
+    otherTabs.addEventListener("message", ({ data }) => data.holds === key && resolve(true), { signal });
+    otherTabs.postMessage({ asksAbout: key });
+  });
+  if (!isAnswered) delete localStorage[markOf(key)];
+  return isAnswered;
 }
 
-function lockSeat(key, options) {
-  return new Promise((resolve) => {
-    const holdForever = (lock) => {
-      resolve(Boolean(lock));
-      return lock && new Promise(() => locked.add(key));
-    };
-    navigator.locks.request(`seat-${key}`, options, holdForever).catch(() => resolve(false));
+/** `listener` runs when another tab has taken this tab's seat. */
+export function onSeatTaken(listener) {
+  window.addEventListener("storage", () => {
+    if (!heldKey || [undefined, THIS_TAB].includes(localStorage[markOf(heldKey)])) return;
+    heldKey = null;
+    listener();
   });
 }
+
+otherTabs.addEventListener("message", ({ data }) => heldKey && data.asksAbout === heldKey && otherTabs.postMessage({ holds: heldKey }));
+window.addEventListener("pagehide", releaseSeat);
+window.addEventListener("pageshow", ({ persisted }) => persisted && location.reload()); // it has let go of its seat

@@ -1,5 +1,6 @@
 // The dialog for a new table, and the choices that it remembers.
-import { fetchJson } from "doudizhu/shared/api.js";
+import "doudizhu/table/strings.js";
+import { BRIEFLY, fetchJson } from "doudizhu/shared/api.js";
 import { fill, html } from "doudizhu/shared/dom.js";
 import { isNumberedLevel, levelName } from "doudizhu/shared/labels.js";
 import { t } from "doudizhu/shared/language.js";
@@ -13,15 +14,28 @@ const valueName = (field) => (field.type === "checkbox" ? "checked" : "value");
 /** What the server offers. */
 export const settings = await fetchJson("settings");
 
+export const EASIEST = "level1";
+const STRONGEST = "search";
+
+/** Whether `play --agent` has named an opponent. Without the option, the server's default is the strongest. */
+export const hasNamedAgent = settings.defaults.level !== STRONGEST;
+
+/** Those that are on or off, and take effect at once. */
+export const OPTIONS = ["counter", "auto_pass", "sound"];
+
 export const preferences = {
   challenge: "0",
   friends: "0",
+  deals: "6",
   name: "",
   role: "bid",
   open_hands: false,
   counter: true,
+  auto_pass: false,
+  sound: false,
   quick: false,
   ...settings.defaults,
+  ...(!hasNamedAgent && { level: settings.suggested_level ?? EASIEST }),
 };
 
 function listLevels() {
@@ -38,6 +52,7 @@ function offerSuggestedLevel() {
 
 function fits(field, value) {
   if (field.options) return [...field.options].some((option) => option.value === value);
+  if (field.type === "number") return Number.isInteger(+value) && +value >= field.min && +value <= field.max;
   return field.type === "checkbox" ? typeof value === "boolean" : typeof value === "string" && value.length <= field.maxLength;
 }
 
@@ -48,7 +63,10 @@ function restorePreferences() {
     const { name } = field;
     if (fits(field, saved[name]) && saved.defaults?.[name] === settings.defaults[name]) preferences[name] = saved[name];
   }
+  for (const name of OPTIONS) if (typeof saved[name] === "boolean") preferences[name] = saved[name];
 }
+
+export const hasPreferences = () => stored("preferences") !== null;
 
 export function savePreferences() {
   localStorage.preferences = JSON.stringify({ ...preferences, friends: "0", defaults: settings.defaults });
@@ -61,9 +79,9 @@ export function plainSetup(level) {
 }
 
 export function chosenSetup() {
-  const [challenge, friends] = [preferences.challenge, preferences.friends].map(Number);
+  const [challenge, friends, deals] = [preferences.challenge, preferences.friends, preferences.deals].map(Number);
   const { name, open_hands } = preferences;
-  return { ...plainSetup(), ...(challenge ? { challenge } : friends ? { friends, name } : { open_hands }) };
+  return { ...plainSetup(), ...(challenge ? { challenge } : friends ? { friends, deals, name } : { open_hands }) };
 }
 
 function showFieldsThatApply() {
@@ -72,17 +90,21 @@ function showFieldsThatApply() {
   const applies = {
     friends: !isChallenge,
     name: hasFriends,
+    deals: hasFriends,
     role: !isChallenge,
     auction: !isChallenge && fields.role.value === "bid",
     open_hands: !isChallenge && !hasFriends,
   };
-  for (const [name, isShown] of Object.entries(applies)) fields[name].closest("label").hidden = !isShown;
+  for (const [name, isShown] of Object.entries(applies)) {
+    fields[name].closest("label").hidden = !isShown;
+    fields[name].disabled = !isShown; // or a hidden field could still be required
+  }
   dialog.querySelector("#about-challenge").hidden = !isChallenge;
 }
 
 /** Shows the dialog. Resolves to true if the user pressed Deal, and to false if they cancelled. */
 export async function askForSetup(warning) {
-  Object.assign(settings, await fetchJson("settings").catch(() => null)); // for a fresh suggestion
+  Object.assign(settings, await fetchJson("settings", null, BRIEFLY).catch(() => null)); // for a fresh suggestion
   listLevels();
   offerSuggestedLevel();
   for (const field of namedFields) field[valueName(field)] = preferences[field.name];
@@ -92,7 +114,7 @@ export async function askForSetup(warning) {
   dialog.showModal();
   await new Promise((resolve) => (dialog.onclose = resolve));
   if (dialog.returnValue !== "start") return false;
-  for (const field of namedFields) preferences[field.name] = field[valueName(field)];
+  for (const field of namedFields) if (!field.disabled) preferences[field.name] = field[valueName(field)];
   savePreferences();
   return true;
 }
