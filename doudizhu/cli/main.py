@@ -3,7 +3,7 @@
 import sys
 from dataclasses import replace
 from importlib import metadata
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -119,15 +119,24 @@ def play(
 def bot(
     agent: Annotated[str, typer.Option(help="Who plays.")] = "search",
     bidder: Bidder = "auto",
+    protocol: Annotated[
+        Literal["botzone", "ccgc"],
+        typer.Option(help="Botzone's, or that of the Chinese university championship (二打一)."),
+    ] = "botzone",
     one_shot: Annotated[
-        bool, typer.Option("--one-shot", help="Answer once; never ask to keep running.")
+        bool, typer.Option("--one-shot", help="On Botzone: answer once; never ask to keep running.")
     ] = False,
 ) -> None:
-    """Be a Botzone bot, on standard input and output."""
+    """Play for a contest's judge, on standard input and output."""
     from doudizhu.roster.specs import AgentSpec, parse_bidder
-    from doudizhu.terminal.botzone import run_bot
+    from doudizhu.terminal.bot import run_botzone_bot, run_ccgc_bot
 
-    run_bot(AgentSpec.parse(agent), parse_bidder(bidder), one_shot=one_shot)
+    if protocol == "botzone":
+        run_botzone_bot(AgentSpec.parse(agent), parse_bidder(bidder), one_shot=one_shot)
+    elif one_shot:
+        raise DoudizhuError("--one-shot goes with --protocol botzone")
+    else:
+        run_ccgc_bot(AgentSpec.parse(agent), parse_bidder(bidder))
 
 
 def main() -> None:

@@ -21,8 +21,8 @@ from doudizhu.records.formats.schema import validate
 
 KEEP_RUNNING = ">>>BOTZONE_REQUEST_KEEP_RUNNING<<<"
 MAX_LINE_BYTES = 1 << 20
-
-_ONLY_BOMBS_BEAT = Move.parse("3456789TJQKA").action
+ONLY_BOMBS_BEAT = Move.parse("3456789TJQKA").action
+"""The action as which to answer a play that our rules lack."""
 
 
 class _Conversation(BaseModel):
@@ -150,4 +150,4 @@ def _history(request: dict[str, Any]) -> list[list[Any]]:
 
 def _play_of(ids: object) -> ForeignPlay:
     cards: Hand = hand_of_ids(ids, "history")
-    return ForeignPlay(cards, _ONLY_BOMBS_BEAT if is_shuttle(cards) else Move(cards).action)
+    return ForeignPlay(cards, ONLY_BOMBS_BEAT if is_shuttle(cards) else Move(cards).action)
