@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from doudizhu.errors import DoudizhuError
 from doudizhu.features.layout import CARD_CELLS, Field, Layout, fill, fill_cards
 from doudizhu.features.selfplay.options import MAX_PLAYS
 from doudizhu.game.auction import MAX_BID, Auction, RobAuction
@@ -15,7 +16,8 @@ DEALT_HAND = Layout(
 )
 DOUBLING = Layout(*DEALT_HAND.fields, Field("public", CARD_CELLS, "Cards"))
 _AT = DOUBLING.starts()
-
+PLAYS_CELLS = range(_AT.plays, _AT.public)
+"""Of either input. They come from a search, which an exported graph cannot make."""
 
 _BY_POINTS, _BY_ROBBING = list(Auction().branches()), list(RobAuction().branches())
 _OPEN = [auction for auction in _BY_POINTS + _BY_ROBBING if not auction.is_over]
@@ -29,6 +31,15 @@ LEGAL_BIDS = np.array(
 )
 WON_AUCTIONS: dict[Auction, int] = {auction: index for index, auction in enumerate(_WON)}
 """The eleven by robbing that a doubling follows. The first is a call after two passes."""
+
+
+def known_auction(auction: Auction, robs: bool) -> Auction:
+    """Its equal in OPEN_AUCTIONS. A subclass with the same legal bids counts as the same."""
+    for kind in (Auction, RobAuction) if robs else (Auction,):
+        if type(auction).legal_bids is kind.legal_bids:
+            return kind(auction.bids)
+    known = "the auction by points" + ", or by robbing" * robs
+    raise DoudizhuError(f"this network can bid only in {known}")
 
 
 def dealt_hand_input(hands: Ints) -> Bits:

@@ -6,18 +6,20 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from doudizhu.errors import DoudizhuError
 from doudizhu.features.bids import (
     DEALT_HAND,
     DOUBLING,
     LEGAL_BIDS,
     OPEN_AUCTIONS,
     OPEN_BY_POINTS,
+    PLAYS_CELLS,
     WON_AUCTIONS,
     dealt_hand_input,
     doubling_input,
+    known_auction,
 )
-from doudizhu.game.auction import Auction, Doubling, RobAuction
+from doudizhu.features.layout import Layout
+from doudizhu.game.auction import Auction, Doubling
 from doudizhu.game.hand import Hand
 from doudizhu.game.packed.engine import NUM_SEATS
 from doudizhu.models.config import BidderShape
@@ -29,19 +31,35 @@ from doudizhu.models.layers.mlp import residual_mlp
 _ILLEGAL = -1e4  # finite, so that an illegal bid adds zero to the entropy and not NaN
 
 
+class Trunk(nn.Sequential):
+    """Without `plays` it skips those cells of its input, and so reads the cards alone."""
+
+    read_cells: Tensor
+
+    def __init__(self, inputs: Layout, width: int, depth: int, plays: bool) -> None:
+        cells = [cell for cell in range(inputs.size) if plays or cell not in PLAYS_CELLS]
+        super().__init__(*residual_mlp(len(cells), width, depth))
+        self.register_buffer("read_cells", torch.tensor(cells), persistent=False)
+
+    def forward(self, cells: Tensor) -> Tensor:
+        read = as_floats(cells).index_select(1, self.read_cells)
+        hidden: Tensor = super().forward(read)  # type: ignore[no-untyped-call]
+        return hidden
+
+
 class Doubler(nn.Module):
     """Small, as training asks it about six hands a deal. Untrained, it never doubles."""
 
-    def __init__(self, width: int) -> None:
+    def __init__(self, width: int, plays: bool) -> None:
         super().__init__()
-        self.trunk = nn.Sequential(*residual_mlp(DOUBLING.size, width, 1))
+        self.trunk = Trunk(DOUBLING, width, 1, plays)
         self.head = nn.Linear(width, len(WON_AUCTIONS) * NUM_SEATS)
         for weight in self.head.parameters():
             nn.init.zeros_(weight)
 
     def forward(self, hands: Tensor) -> Tensor:
         """[N, DOUBLING.size] to the logits of doubling, [N, won auction, seat]."""
-        logits: Tensor = self.head(self.trunk(as_floats(hands))).float()
+        logits: Tensor = self.head(self.trunk(hands)).float()
         return logits.view(len(hands), len(WON_AUCTIONS), NUM_SEATS)
 
 
@@ -50,11 +68,11 @@ class Robber(nn.Module):
 
     def __init__(self, config: BidderShape) -> None:
         super().__init__()
-        self.trunk = nn.Sequential(*residual_mlp(DEALT_HAND.size, config.width, config.depth))
+        self.trunk = Trunk(DEALT_HAND, config.width, config.depth, config.plays)
         self.head = nn.Linear(config.width, LEGAL_BIDS[OPEN_BY_POINTS:].size)
 
     def forward(self, hands: Tensor) -> Tensor:
-        logits: Tensor = self.head(self.trunk(as_floats(hands)))
+        logits: Tensor = self.head(self.trunk(hands))
         return logits
 
 
@@ -72,12 +90,12 @@ class BidNetwork(BidModel):
     def __init__(self, config: BidderShape) -> None:
         super().__init__(config)
         legal = LEGAL_BIDS if config.robs else LEGAL_BIDS[:OPEN_BY_POINTS]
-        self.trunk = nn.Sequential(*residual_mlp(DEALT_HAND.size, config.width, config.depth))
+        self.trunk = Trunk(DEALT_HAND, config.width, config.depth, config.plays)
         self.head = nn.Linear(config.width, LEGAL_BIDS[:OPEN_BY_POINTS].size)
         self.register_buffer("is_illegal", torch.tensor(~legal), persistent=False)
         self.robs = config.robs
         self.robber = Robber(config) if config.robs else None
-        self.doubler = Doubler(-(-config.width // 2)) if config.robs else None
+        self.doubler = Doubler(-(-config.width // 2), config.plays) if config.robs else None
 
     def parameter_groups(self) -> dict[str, ParameterGroup]:
         trunks = [network.trunk for network in (self, self.robber, self.doubler) if network]
@@ -87,7 +105,7 @@ class BidNetwork(BidModel):
         self, hands: Sequence[Hand], auctions: Sequence[Auction], evaluator: Evaluator
     ) -> list[int]:
         cells = dealt_hand_input(np.array([hand.packed for hand in hands], np.int64))
-        asked = list(map(self._place_of, auctions))
+        asked = [OPEN_AUCTIONS[known_auction(auction, self.robs)] for auction in auctions]
         answers = evaluator.infer(self, [cells])[np.arange(len(hands)), asked]
         bids: list[int] = np.where(LEGAL_BIDS[asked], answers, -np.inf).argmax(axis=1).tolist()
         return bids
@@ -104,16 +122,8 @@ class BidNetwork(BidModel):
 
     def forward(self, hands: Tensor) -> Tensor:
         """[N, DEALT_HAND.size] to log-probabilities [N, open auction, bid]."""
-        logits: Tensor = self.head(self.trunk(as_floats(hands)))
+        logits: Tensor = self.head(self.trunk(hands))
         if self.robber:
             logits = torch.cat([logits, self.robber(hands)], dim=1)
         by_auction = logits.float().view(len(hands), *self.is_illegal.shape)
         return by_auction.masked_fill(self.is_illegal, _ILLEGAL).log_softmax(dim=2)
-
-    def _place_of(self, auction: Auction) -> int:
-        """A subclass with the same legal bids counts as the same auction."""
-        for kind in (Auction, RobAuction) if self.robs else (Auction,):
-            if type(auction).legal_bids is kind.legal_bids:
-                return OPEN_AUCTIONS[kind(auction.bids)]
-        known = "the auction by points" + ", or by robbing" * self.robs
-        raise DoudizhuError(f"this network can bid only in {known}")
