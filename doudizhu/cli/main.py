@@ -10,6 +10,7 @@ import typer
 from doudizhu.cli import analysis, poker, records
 from doudizhu.cli.accuracy import accuracy
 from doudizhu.cli.doctor import doctor
+from doudizhu.cli.export import export
 from doudizhu.cli.failures import plain_failures
 from doudizhu.cli.output import JokersOption, NumbersOption
 from doudizhu.cli.serve import AllowedHosts, Bidder, Host, Port, serve
@@ -27,6 +28,7 @@ app.add_typer(records.app, name="records")
 app.add_typer(poker.app, name="poker")
 app.add_typer(analysis.app)
 app.command()(accuracy)
+app.command()(export)
 app.command()(serve)
 app.command()(doctor)
 

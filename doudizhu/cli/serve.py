@@ -6,7 +6,9 @@ import typer
 
 from doudizhu.cli.analysis import Preset
 
-Bidder = Annotated[str, typer.Option(help="logic, bidnet, a run, or auto: as suits the agent.")]
+Bidder = Annotated[
+    str, typer.Option(help="logic, bidnet, a run, onnx:FILE, or auto: as suits the agent.")
+]
 Host = Annotated[str, typer.Option(help="The address to listen on.")]
 Port = Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free one.")]
 AllowedHosts = Annotated[

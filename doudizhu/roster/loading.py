@@ -12,6 +12,7 @@ from doudizhu.agents.protocol import Agent, Bidder, ByPoints, RobBidder, Team, r
 from doudizhu.errors import DoudizhuError, excerpt, printable
 from doudizhu.game.seat import Seat
 from doudizhu.interop.douzero.agents import DouZeroAgent
+from doudizhu.interop.onnx.agent import OnnxAgent, PlayerFile
 from doudizhu.roster.levels import FULL_POLICY, FULL_SEARCH, HANDICAPS
 from doudizhu.roster.specs import (
     BIDDING_BOTS,
@@ -25,6 +26,7 @@ from doudizhu.roster.specs import (
     Level,
     Mimic,
     Network,
+    Onnx,
     Python,
     Search,
     Source,
@@ -56,7 +58,7 @@ def load_agent(spec: str | os.PathLike[str], *, device: str = "cpu") -> Agent:
 
 
 def load_bidder(spec: str | os.PathLike[str], *, device: str = "cpu") -> RobBidder:
-    """`logic`, `bidnet`, `always`, `never`, a `python:` name, or a bidding run or its weights."""
+    """`logic`, `bidnet`, `always`, `never`, a `python:` or `onnx:` name, or a bidding run."""
     source = parse_bidder(spec) if isinstance(spec, str) else Weights(os.fspath(spec))
     return rob_bidder(_named_bidder(source, device))
 
@@ -149,6 +151,8 @@ def _load(source: Source, seats: list[Seat], device: str) -> Agent:
             return BotzoneAgent(command)
         case Python(code, None):
             return user_agent(code, code.build())
+        case Onnx(file):
+            return OnnxAgent(PlayerFile.open(user_path(file)))
         case DouZero(folder):
             return DouZeroAgent(user_path(folder), device)
     assert isinstance(source, Weights | Python)
@@ -194,14 +198,16 @@ def _named_bidder(source: BidderSpec, device: str) -> Bidder:
         return BIDDING_BOTS[source.name]()
     if isinstance(source, Python):
         return user_bidder(source.code, source.code.build())
+    if isinstance(source, Onnx):
+        return OnnxAgent(PlayerFile.open(user_path(source.file))).bidder
     return _network_bidder(Weights(str(source)), device)
 
 
 def _network_bidder(weights: Weights, device: str) -> Bidder:
     if not weights.exists:
         raise DoudizhuError(
-            f"unknown bidder {excerpt(weights, 120)}; choose from logic, bidnet, always, never,"
-            " a run's folder, a weights file or python:FILE.py:NAME"
+            f"unknown bidder {excerpt(weights, 120)}; choose from logic, bidnet, bidnet-cards,"
+            " always, never, a run's folder, a weights file, onnx:FILE or python:FILE.py:NAME"
         )
     from doudizhu.agents.network import NetworkBidder
     from doudizhu.models.family import BidModel

@@ -27,7 +27,8 @@ class PlanesAgent(Agent):
         model = with_shipped_kicker(UserNetwork(policy, NUM_ACTIONS))
         if kicker is not None:
             model.kicker = UserNetwork(kicker, NUM_KICKERS)  # type: ignore[assignment]
-        self._agent = NetworkAgent(model.to(model.device))
+        self.model = model.to(model.device)
+        self._agent = NetworkAgent(self.model)
 
     def act_batch(self, views: ViewBatch, rng: np.random.Generator) -> Ints:
         return self._agent.act_batch(views, rng)

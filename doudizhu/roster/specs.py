@@ -37,10 +37,12 @@ BIDDING_BOTS: dict[str, Callable[[], Bidder]] = {
     "never": NeverBidder,
 }
 
-_SHIPPED = ("deeprocket", "selfplay", "bidnet")
+CARDS_BIDDER = "bidnet-cards"
+_SHIPPED = ("deeprocket", "selfplay", "bidnet", CARDS_BIDDER)
 _RESERVED = (*BOTS, *_SHIPPED, *LEVELS, "search", *BIDDING_BOTS, AUTO)
 _SHIPPED_FOLDER = Path(__file__).parents[1] / "weights"
 _BARE_CODE = re.compile(rf"(?!.*{PREFIX})(.+\.py)(?::(\w+))?")
+_ONNX = "onnx:"
 _RATING = re.compile(r"-?\d+(\.\d+)?(e[-+]\d+)?")
 
 
@@ -113,6 +115,11 @@ class Weights(Source):
             raise DoudizhuError(
                 f"{code[1]} is Python code; to run it, write {PREFIX}{code[1]}:{code[2] or 'NAME'}"
             )
+        if self.name.endswith(".onnx"):
+            exported = _ONNX + self.name.removeprefix(_ONNX)
+            raise DoudizhuError(
+                f"{self} holds no weights; to play an exported file, write {exported}"
+            )
         if (name := self.name.partition(":")[0]) in ("search", *LEVELS):
             raise DoudizhuError(
                 f"{name} has no weights of its own; it plays with those of selfplay"
@@ -126,7 +133,7 @@ class Weights(Source):
             raise DoudizhuError(
                 f"unknown agent {excerpt(self, 120)}; choose from {', '.join(BUNDLED)},"
                 " level1 to level8, a run's folder, a weights file, mimic:WEIGHTS[:RATING],"
-                " python:FILE.py:NAME, rlcard, douzero:DIR or botzone:COMMAND"
+                " onnx:FILE, python:FILE.py:NAME, rlcard, douzero:DIR or botzone:COMMAND"
             )
         return path
 
@@ -172,6 +179,20 @@ class DouZero(Source):
 
     def absolute(self) -> Self:
         return type(self)(str(user_path(self.folder).absolute()))
+
+
+@dataclass(frozen=True)
+class Onnx(Source):
+    file: str
+
+    def __str__(self) -> str:
+        return f"{_ONNX}{self.file}"
+
+    def files(self) -> list[Path]:
+        return [user_path(self.file)]
+
+    def absolute(self) -> Self:
+        return type(self)(str(user_path(self.file).absolute()))
 
 
 @dataclass(frozen=True)
@@ -276,6 +297,11 @@ class AgentSpec:
     def runs_a_program(self) -> bool:
         return any(isinstance(source, Botzone) for source in self.seats)
 
+    @property
+    def is_exported(self) -> bool:
+        """Whether one exported file plays every seat, and so bids too."""
+        return len(self.sources) == 1 and isinstance(self.seats[0], Onnx)
+
     def files(self) -> list[Path]:
         return [path for source in self.sources for path in source.files()]
 
@@ -294,12 +320,14 @@ class AutoBidder(Source):
         return Weights("bidnet").files()
 
 
-BidderSpec: TypeAlias = AutoBidder | Bot | Weights | Python
+BidderSpec: TypeAlias = AutoBidder | Bot | Weights | Python | Onnx
 
 
 def parse_bidder(text: str) -> BidderSpec:
     if text.startswith(PREFIX):
         return Python(CodeName.parse(text))
+    if text.startswith(_ONNX):
+        return Onnx(text.removeprefix(_ONNX))
     return AutoBidder() if text == AUTO else Bot(text) if text in BIDDING_BOTS else Weights(text)
 
 
@@ -317,6 +345,8 @@ def parse_source(name: str) -> Source:
         return Botzone(rest)
     if colon and prefix == "douzero":
         return DouZero(rest)
+    if name.startswith(_ONNX):
+        return Onnx(rest)
     if prefix == "mimic" and (colon or not Weights(name).exists):
         return _parse_mimic(rest)
     if prefix in LEVELS:
@@ -352,7 +382,7 @@ def _holds_own_plus(text: str) -> bool:
     prefix, _, rest = text.partition(":")
     if prefix in ("mimic", *LEVELS) and rest:
         return Weights(rest).exists or Weights(rest.rpartition(":")[0] or rest).exists
-    return prefix == "botzone" or Weights(text).exists
+    return prefix == "botzone" or Weights(text.removeprefix(_ONNX)).exists
 
 
 def _parse_search(parts: list[str]) -> Search:

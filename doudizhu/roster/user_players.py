@@ -16,6 +16,7 @@ from doudizhu.errors import DoudizhuError
 from doudizhu.game.auction import Auction, Doubling
 from doudizhu.game.hand import Hand
 from doudizhu.game.view import ViewBatch
+from doudizhu.interop.onnx.agent import OnnxAgent
 from doudizhu.support.jit import Ints
 from doudizhu.user_code.failures import described, reported
 from doudizhu.user_code.names import CodeName
@@ -45,7 +46,14 @@ def own_bidder(agent: Agent) -> Bidder | None:
     """That of an agent which bids for itself."""
     if isinstance(agent, _UserPlayer):
         return agent.as_bidder() if _has(agent.player, "bid") else None
+    if isinstance(agent, OnnxAgent):
+        return agent.bidder
     return agent if isinstance(agent, Bidder) else None
+
+
+def unwrapped(agent: Agent) -> object:
+    """What a `python:` name gave; for any other name, the agent itself."""
+    return agent.player if isinstance(agent, _UserPlayer) else agent
 
 
 def _has(player: object, method: str) -> bool:

@@ -2,6 +2,7 @@
 
 Each player has a queue each for moves, bids and doubles, and analysis has its own. Every queue has
 its own threads, so a quick answer shares the cores with searches but never waits behind them.
+What needs torch is imported late, since the service of an exported player runs without it.
 """
 
 import math
@@ -11,8 +12,6 @@ from functools import partial
 from typing import Any, NamedTuple, TypeVar, cast
 
 from doudizhu.agents.protocol import Bidder, rob_bidder
-from doudizhu.agents.search.agent import SearchAgent
-from doudizhu.analysis.advice import advise
 from doudizhu.errors import DoudizhuError
 from doudizhu.game.auction import Auction, Doubling
 from doudizhu.game.episode import Bid, Double, Episode, Event
@@ -20,7 +19,6 @@ from doudizhu.game.hand import Hand
 from doudizhu.game.move import Move
 from doudizhu.game.view import View
 from doudizhu.server.batcher import Batcher, Capacity
-from doudizhu.server.position import Position
 from doudizhu.support.parallel import worker_count
 from doudizhu.table.levels import Levels
 from doudizhu.table.players import Player
@@ -84,16 +82,13 @@ class Dispatcher:
         if game.state is None:
             assert game.auction
             return Bid(await self.bid(player, game.hand_of(game.auction.bidder), game.auction))
+        from doudizhu.agents.search.agent import SearchAgent
+
         view = game.state.view()
         # A forced move need not queue behind searches. Other agents may count on every turn.
         if isinstance(player.agent, SearchAgent) and len(moves := view.legal_moves()) == 1:
             return moves[0]
         return await self.move(player, view)
-
-    async def advice(self, position: Position, level: str | None = None) -> dict[str, Any]:
-        """The object of `advise --json`: by that level's search, or else by the usual analyst."""
-        view = position.view(self._levels.rules)
-        return await self.analyse(advise, view, self._levels.analyst_at(level))
 
     async def analyse(self, work: Callable[..., Result], *arguments: Any) -> Result:
         """Runs `work` when a core is free. A DoudizhuError from it reaches the caller as it is."""

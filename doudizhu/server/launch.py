@@ -59,7 +59,7 @@ def serve_table(
             threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
         return server_of(app, app.state.lobby.close)
 
-    _serve(prepare, agent, bidder, rules, hosts.address, port)
+    _serve(prepare, agent, bidder, rules, hosts.address, port, networks=True)
 
 
 def serve_moves(
@@ -80,7 +80,7 @@ def serve_moves(
             )
         return server_of(app)
 
-    _serve(prepare, agent, bidder, rules, hosts.address, port)
+    _serve(prepare, agent, bidder, rules, hosts.address, port, networks=not agent.is_exported)
 
 
 def _serve(
@@ -90,11 +90,13 @@ def _serve(
     rules: Rules,
     address: str,
     port: int,
+    *,
+    networks: bool,
 ) -> None:
     with listen(address, port) as listener:
         from doudizhu.table.levels import Levels
 
-        levels = Levels(agent, bidder, rules)
+        levels = Levels(agent, bidder, rules, networks=networks)
         levels.warm_up()
         server = prepare(levels, listener)
         gc.freeze()  # or each full collection would stop all requests to walk torch's objects

@@ -1,12 +1,10 @@
 """The agents that all tables or requests of a server share."""
 
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from doudizhu.agents.search.agent import SearchAgent
-from doudizhu.analysis.advice import advise
-from doudizhu.analysis.evaluation import load_analyst
 from doudizhu.errors import DoudizhuError, Message, excerpt
 from doudizhu.features.ratings import check_rating
 from doudizhu.game.deal import Deal
@@ -16,10 +14,13 @@ from doudizhu.game.state import State
 from doudizhu.game.view import View
 from doudizhu.roster.levels import LEVELS
 from doudizhu.roster.loading import learned_ratings
-from doudizhu.roster.specs import BUNDLED, AgentSpec, BidderSpec, Mimic
+from doudizhu.roster.specs import BOTS, BUNDLED, AgentSpec, BidderSpec, Mimic
 from doudizhu.table.players import Player
 from doudizhu.tactics.puzzle import Puzzle
 from doudizhu.tactics.solver import solve
+
+if TYPE_CHECKING:
+    from doudizhu.agents.search.agent import SearchAgent
 
 _OWN_LEVEL = "custom"
 _COMPILING_LEVELS = ("deeprocket", "search", "level1", "rules", "greedy")
@@ -28,9 +29,13 @@ _COMPILING_LEVELS = ("deeprocket", "search", "level1", "rules", "greedy")
 class Levels:
     """A request names a level, never an agent: it must not reach a file or a command."""
 
-    def __init__(self, spec: AgentSpec, bidder: BidderSpec, rules: Rules) -> None:
-        self.rules = rules
+    def __init__(
+        self, spec: AgentSpec, bidder: BidderSpec, rules: Rules, *, networks: bool = True
+    ) -> None:
+        """Without `networks` the other levels are the bots, none advises, and torch stays out."""
+        self.rules, self._has_networks = rules, networks
         names = [*LEVELS, *(name for name in BUNDLED if name != "random")]
+        names = [name for name in names if networks or name in BOTS]
         self.default = str(spec) if str(spec) in (*LEVELS, *BUNDLED) else _OWN_LEVEL
         specs = {name: AgentSpec.parse(name) for name in names}
         specs[self.default] = spec
@@ -41,10 +46,13 @@ class Levels:
         # The user's own agent is loaded first, so that a wrong name is refused quickly.
         self._players = {level: Player.load(specs[level], bidder) for level in reversed(specs)}
         self._at_any_rating = Player.load(_at_rating(mimics, None), bidder) if self._knots else None
-        self.expert = self._players["search"]
-        """Gives the hints, and is the rival in a challenge."""
-        self.analyst = load_analyst()
-        """Gives advice and reviews."""
+        if networks:
+            from doudizhu.analysis.evaluation import load_analyst
+
+            self.expert = self._players["search"]
+            """Gives the hints, and is the rival in a challenge."""
+            self.analyst = load_analyst()
+            """Gives advice and reviews."""
 
     def player(self, level: str | None) -> Player:
         if (level := level or self.default) not in self._players:
@@ -61,8 +69,12 @@ class Levels:
         assert self._at_any_rating
         return self._at_any_rating
 
-    def analyst_at(self, level: str | None) -> SearchAgent:
+    def analyst_at(self, level: str | None) -> "SearchAgent":
         """A level's own search, with its weights and effort; without a level, the usual analyst."""
+        if not self._has_networks:
+            raise DoudizhuError(Message("exported_gives_no_advice"))
+        from doudizhu.agents.search.agent import SearchAgent
+
         agent = self.player(level).agent if level else self.analyst
         if not isinstance(agent, SearchAgent):
             raise DoudizhuError(Message("level_gives_no_advice", name=excerpt(level)))
@@ -72,9 +84,14 @@ class Levels:
         """Compile the kernels now, and not in the middle of somebody's first game."""
         deal, rng = Deal.shuffled(seed=0), np.random.default_rng(0)
         opening = State(deal, rules=self.rules)
-        solve(Puzzle.of(opening), effort=1)
-        advise(View.of("landlord", opening.view().hand, rules=self.rules), self.analyst)
-        players = [self._players[level] for level in _COMPILING_LEVELS]
+        view = View.of("landlord", opening.view().hand, rules=self.rules)
+        if self._has_networks:
+            from doudizhu.analysis.advice import advise
+
+            solve(Puzzle.of(opening), effort=1)
+            advise(view, self.analyst)
+        levels = _COMPILING_LEVELS if self._has_networks else self.names
+        players = [self._players[level] for level in levels]
         for player in players:
             player.choose(Episode(deal, self.rules))
         game = Episode(deal, self.rules, has_auction=False)

@@ -18,7 +18,7 @@ from doudizhu.server.launch import server_of, url_of
 @pytest.fixture
 def loaded(monkeypatch, levels):
     """The commands serve the tests' levels, and spend no time on loading their own."""
-    monkeypatch.setattr("doudizhu.table.levels.Levels", lambda *_: levels)
+    monkeypatch.setattr("doudizhu.table.levels.Levels", lambda *_, **__: levels)
     monkeypatch.setattr(levels, "warm_up", lambda: None)
 
 

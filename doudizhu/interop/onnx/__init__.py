@@ -1,0 +1,1 @@
+"""Exported players: what such a file promises, and the agent that plays one without torch."""
