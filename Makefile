@@ -6,7 +6,7 @@ BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 INSTALL := $(BIN)/python -m pip install --disable-pip-version-check
 NEEDS_VENV := $(filter unfit,$(shell $(BIN)/python scripts/check_python.py 2>&1 || echo unfit))
 
-.PHONY: train play test lint notebooks benchmark always
+.PHONY: train play test lint notebooks site benchmark always
 
 train: .venv/has-package
 	$(BIN)/python train.py $(ARGS)
@@ -17,7 +17,7 @@ play: .venv/has-package
 test: .venv/has-test
 	$(BIN)/python -m pytest $(ARGS)
 
-lint: .venv/has-dev node_modules/has-eslint
+lint: .venv/has-dev node_modules/has-packages
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
@@ -28,9 +28,16 @@ lint: .venv/has-dev node_modules/has-eslint
 notebooks: .venv/has-dev
 	PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/python -m pytest --nbmake notebooks $(ARGS)
 
+# PLAYER=FILE.onnx takes your own export in the place of deeprocket.
+site: .venv/has-onnx node_modules/has-packages
+	$(if $(PLAYER),,$(BIN)/doudizhu export deeprocket --out dist/deeprocket.onnx --force)
+	$(BIN)/python scripts/build_site.py "$(or $(PLAYER),dist/deeprocket.onnx)" dist/site
+
 BENCHMARKS := $(filter-out measuring,$(basename $(notdir $(wildcard benchmarks/*.py))))
 
 benchmark: $(BENCHMARKS:%=benchmark-%)
+
+benchmark-export: node_modules/has-packages
 
 benchmark-%: .venv/has-dev
 	$(BIN)/python benchmarks/$*.py
@@ -51,6 +58,6 @@ endif
 	$(INSTALL) -e ".[$*]"
 	@echo installed > $@
 
-node_modules/has-eslint: package.json
+node_modules/has-packages: package.json
 	npm install --include=dev --no-package-lock --ignore-scripts --no-audit --no-fund
 	@echo installed > $@
