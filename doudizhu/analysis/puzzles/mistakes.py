@@ -29,7 +29,8 @@ def mistakes_in(record: Record, seat: Seat, review: dict[str, Any]) -> Iterator[
                 "public": str(view.public),
                 "moves": list(map(str, view.moves)),
                 **task_of(view),
-                "verdict": {key: turn[key] for key in ("move", "grade", "loss", "moves")},
+                "verdict": {key: turn[key] for key in ("move", "grade", "loss")},
+                "best": turn["moves"][0]["move"],
             }
 
 

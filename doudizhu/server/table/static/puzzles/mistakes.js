@@ -69,8 +69,7 @@ function tryMove(move) {
 }
 
 function showAnswer() {
-  const [best] = queue[0].verdict.moves;
-  requests.run(() => judge(best.move), (judged) => showAttempt({ ...judged, result: "shown" }));
+  requests.run(() => judge(queue[0].best), (judged) => showAttempt({ ...judged, result: "shown" }));
 }
 
 function forget() {
