@@ -1,7 +1,7 @@
 """How quickly `doudizhu play` answers on one core, at `search` and with a long history.
 
 The players follow the hints without a pause, so the server searches for all three seats of every
-table.
+table. In the rooms, two friends hand over to the agent, with the same effect.
 """
 
 import json
@@ -24,10 +24,10 @@ REVIEW_BYTES = 3000
 
 
 class Server:
-    def __init__(self, url, owner_key):
+    def __init__(self, url, player_key):
         self._url = url
         self._opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-        self._opener.addheaders = [("player-key", owner_key)]
+        self._opener.addheaders = [("player-key", player_key)]
 
     def timed(self, path, body=None):
         """The response and its seconds. An error status raises."""
@@ -39,6 +39,19 @@ class Server:
     def play_game(self):
         """Returns the record, and the seconds for which each move of an agent was awaited."""
         table = json.loads(self.timed("api/tables", {"level": "search", "quick": True})[0])
+        return self._play_out(table)
+
+    def play_room(self):
+        """Of one deal, whose end is written to both histories. Returns what `play_game` does."""
+        setup = {"level": "search", "quick": True, "friends": 1, "deals": 1}
+        host = json.loads(self.timed("api/tables", setup)[0])
+        guest = Server(self._url, player_key=host["key"])
+        friend = json.loads(guest.timed("api/seats", {"invitation": host["invitation"]})[0])
+        for seat in (friend, host):
+            table = json.loads(self.timed(f"api/seats/{seat['key']}/hand-over", {})[0])
+        return self._play_out(table)
+
+    def _play_out(self, table):
         seat, replies = f"api/seats/{table['key']}", []
         while not table["result"]:
             version = table["version"]
@@ -81,21 +94,24 @@ def measure(server, process):
     yield "history, with 10,000 games", openings
     yield "reply", replies
     yield "review", [server.timed("api/review", {"record": one})[1] for one in records]
-    started, used = time.perf_counter(), sum(process.cpu_times()[:2])
-    with ThreadPoolExecutor(TABLES_AT_ONCE) as pool:
-        games, pages = [pool.submit(server.play_game) for _ in range(TABLES_AT_ONCE)], []
-        while wait(games, timeout=0.2).not_done:
-            pages.append(server.timed("")[1])
-    share = (sum(process.cpu_times()[:2]) - used) / (time.perf_counter() - started)
-    yield "page, with 20 tables", pages
-    replies = [seconds for game in games for seconds in game.result()[1]]
-    yield "reply, with 20 tables", replies
-    print(f"\nWith 20 tables, the server had {share:.0%} of a core.")
+    shares = {}
+    for name, play in (("tables", server.play_game), ("rooms", server.play_room)):
+        started, used = time.perf_counter(), sum(process.cpu_times()[:2])
+        with ThreadPoolExecutor(TABLES_AT_ONCE) as pool:
+            games, pages = [pool.submit(play) for _ in range(TABLES_AT_ONCE)], []
+            while wait(games, timeout=0.2).not_done:
+                pages.append(server.timed("")[1])
+        shares[name] = (sum(process.cpu_times()[:2]) - used) / (time.perf_counter() - started)
+        yield f"page, with 20 {name}", pages
+        yield f"reply, with 20 {name}", [seconds for game in games for seconds in game.result()[1]]
+    print()
+    for name, share in shares.items():
+        print(f"With 20 {name}, the server had {share:.0%} of a core.")
 
 
 def main():
     with running_server("play", "--no-browser", cores=1) as (process, url):
-        server = Server(url, owner_key=process.stdout.readline().strip().partition("#owner=")[2])
+        server = Server(url, process.stdout.readline().strip().partition("#owner=")[2])
         print_header("Seconds", "Count", "Median", "Mean", "Most")
         for name, seconds in measure(server, process):
             figures = statistics.median(seconds), statistics.mean(seconds), max(seconds)

@@ -151,10 +151,10 @@ class History:
         row = key, now, room["played"], json.dumps(room)
         self._write("INSERT OR REPLACE INTO rooms VALUES (?, ?, ?, ?)", *row)
 
-    def rooms(self, offset: int, count: int) -> list[dict[str, Any]]:
+    def rooms(self, count: int) -> list[dict[str, Any]]:
         """The newest first, each with the time of its last deal."""
         query = f"SELECT id, time, sheet {_ROOMS} ORDER BY julianday(time) DESC, rowid DESC"
-        rows = self._rows(f"{query} LIMIT ? OFFSET ?", count, offset)
+        rows = self._rows(f"{query} LIMIT ?", count)
         return [{"id": key, "time": time, **json.loads(sheet)} for key, time, sheet in rows]
 
     @property

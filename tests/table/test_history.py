@@ -68,17 +68,17 @@ def test_a_history_of_format_1_is_read(history, fixture_dir):
     ((game, review),) = History().reviews(9)
     assert (game.seat.role, game.points, game.rival, review) == ("down", 1, -1, REVIEW)
     History().keep_room("a room", {"played": 1})
-    assert [room["id"] for room in History().rooms(0, 9)] == ["a room"]
+    assert [room["id"] for room in History().rooms(9)] == ["a room"]
     assert (History().review(game.id), History().database.files_set_aside()) == (REVIEW, [])
 
 
 def test_a_history_of_format_2_is_read_and_its_rooms_outlast_damage(history, fixture_dir):
     shutil.copytree(fixture_dir / "v2_history", history.parent, dirs_exist_ok=True)
-    (room,) = History().rooms(0, 9)
+    (room,) = History().rooms(9)
     points = {line["name"]: line["points"] for line in room["lines"]}
     assert points == {"Ann": [2], "Bo": [-1], None: [-1]}
     run_sql(history.with_name("history.sqlite"), "DROP TABLE games")
-    assert (History().count(), History().rooms(0, 9)) == (1, [room])
+    assert (History().count(), History().rooms(9)) == (1, [room])
 
 
 def test_a_newer_index_is_refused(history, yours):

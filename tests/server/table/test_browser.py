@@ -327,6 +327,9 @@ def test_the_settlement_outlasts_a_second_enter_and_a_link_asks_before_it_resets
     assert (set(factors), int(each)) == ({"×2"}, int(stake) * 2 ** len(factors))
     paid = [text.strip("+−") for text in page.locator(".payments td:last-child").all_inner_texts()]
     assert paid == [each, each, str(2 * int(each))]
+    page.set_viewport_size({"width": 640, "height": 360})
+    for part in (".settlement", "[data-key=deal]", "#tools"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
     page.goto(f"{link}&role=down")
     answer(page, RESETS_SCORES, "Cancel")
     expect(page.locator(".result")).to_be_visible()

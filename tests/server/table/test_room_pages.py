@@ -105,3 +105,7 @@ def test_a_warning_handing_over_and_the_end(page, invite, open_browser, monkeypa
     expect(friend.locator(".standings [scope=col]")).to_have_count(3)
     points = friend.locator(".last-deal h2 b").inner_text()
     expect(friend.locator(".standings h2")).to_contain_text(points)
+    sheet = friend.inner_text(".standings .score-sheet")
+    friend.click("[data-page=history]")
+    friend.locator("#rooms summary", has_text="Ann").click()
+    expect(friend.locator("#rooms .score-sheet")).to_have_text(sheet, use_inner_text=True)

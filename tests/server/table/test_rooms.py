@@ -26,8 +26,7 @@ def deal_again(*people):
 
 
 def kept_rooms(person):
-    key = person.headers.get("Player-Key") or person.client.headers["Player-Key"]
-    return History(person.client.app.state.visitors.identify(key)).rooms(0, 9)
+    return person.request("GET", "history/rooms").json()["rooms"]
 
 
 @pytest.fixture
@@ -59,6 +58,8 @@ def test_a_room_ends_after_its_deals_and_is_kept_in_every_history(gather, client
         person.do("rematch")
     ann.play_out(bo)
     assert [room["played"] for room in kept_rooms(bo)] == [1, 2]
+    latest = bo.request("GET", "history/rooms", params={"count": 1}).json()
+    assert (len(latest["rooms"]), latest["has_more"]) == (1, True)
 
 
 def test_a_seat_waits_for_its_friend_until_the_host_frees_it(gather, arrive, client, all_are_gone):
@@ -188,10 +189,10 @@ def test_the_owners_link_brings_a_room_along(arrive, client):
     ann.do("start")
     ann.play_out()
     ann.request("POST", "owner", json={"key": client.headers["Player-Key"]})
-    assert [room["played"] for room in History().rooms(0, 9)] == [1]
+    assert [room["played"] for room in History().rooms(9)] == [1]
     deal_again(ann)
     ann.play_out()
-    assert [room["played"] for room in History().rooms(0, 9)] == [2]
+    assert [room["played"] for room in History().rooms(9)] == [2]
 
 
 LOCAL, NETWORK = "http://127.0.0.1:8054/", "http://192.0.2.7:8054/"

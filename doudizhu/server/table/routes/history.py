@@ -21,6 +21,7 @@ from doudizhu.table.table import Table
 
 GAMES_PER_PAGE = 20
 _CHALLENGES_SHOWN = 10
+_ROOMS_SHOWN = 5
 
 
 class Link(BaseModel):
@@ -107,6 +108,13 @@ def history_routes(levels: Levels, lobby: Lobby, public_url: str | None) -> APIR
     def skill(history: OwnHistory) -> dict[str, Any]:
         """Apart from the rest, since a long history takes some seconds the first time."""
         return {"skill": standings.of(history)}
+
+    @routes.get("/history/rooms", dependencies=keyed)
+    def rooms(
+        history: OwnHistory, count: Annotated[int, Query(ge=1, le=1_000_000)] = _ROOMS_SHOWN
+    ) -> dict[str, Any]:
+        latest = history.rooms(count + 1)
+        return {"rooms": latest[:count], "has_more": len(latest) > count}
 
     @routes.get("/history/records", dependencies=keyed)
     def records(history: OwnHistory) -> dict[str, str]:

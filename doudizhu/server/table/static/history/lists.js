@@ -1,8 +1,11 @@
-// The history page's tables: games, results by level, and challenges.
+// The history page's tables: games, rooms, results by level, and challenges.
 import { html } from "doudizhu/shared/dom.js";
 import { aidName, levelName } from "doudizhu/shared/labels.js";
 import { dateOf, t } from "doudizhu/shared/language.js";
+import { nameOn, scoreSheet, standingIn } from "doudizhu/shared/rooms.js";
 import { percent, signed } from "doudizhu/shared/scores.js";
+
+const openRooms = new Set();
 
 const tag = (text, kind = "") => html("span", { class: `tag ${kind}` }, text);
 const day = (time) => html("span", { class: "day" }, dateOf(time, { dateStyle: "medium" }));
@@ -45,6 +48,20 @@ function gameRow({ id, time, seat, level, friends, points: own, rival, aids, is_
     html("span", { class: "outcome" }, t(own > 0 ? "gameWon" : "gameLost"), " ", points(own)),
     html("a", { href: `#review?game=${id}`, "data-key": `game-${id}` }, t(is_reviewed ? "openReview" : "makeReview")),
   ];
+}
+
+/** Each opens to its score sheet, and stays open through a redraw. */
+export function roomsList({ rooms, has_more }, showMore) {
+  function entry(room) {
+    const { id, time, played, deals, lines } = room;
+    const company = lines.filter(({ is_you }) => !is_you).map(nameOn).join(", ");
+    const length = played < deals ? t("roomPartly", played, deals) : t("roomWhole", played);
+    const summary = html("summary", { "data-key": `room-${id}` }, day(time), ` · ${company} · ${length} · `, html("b", {}, standingIn(room)));
+    const ontoggle = ({ target }) => (target.open ? openRooms.add(id) : openRooms.delete(id));
+    return html("details", { open: openRooms.has(id), ontoggle }, summary, scoreSheet(room));
+  }
+  const more = has_more && html("div", {}, html("button", { "data-key": "olderRooms", onclick: showMore }, t("olderRooms")));
+  return [html("h2", {}, t("yourRooms")), rooms.map(entry), more];
 }
 
 export function levelsPanel(levels) {

@@ -1,13 +1,13 @@
 // The history page: it fetches the games and the progress, exports records and orders reviews.
 import "doudizhu/history/strings.js";
-import { challengesPanel, gamesList, levelsPanel } from "doudizhu/history/lists.js";
+import { challengesPanel, gamesList, levelsPanel, roomsList } from "doudizhu/history/lists.js";
 import { trendPanels } from "doudizhu/history/trends.js";
-import { fetchJson, fetchJsonLines } from "doudizhu/shared/api.js";
+import { fetchJson, fetchJsonLines, onReconnect } from "doudizhu/shared/api.js";
 import { ask } from "doudizhu/shared/dialogs.js";
 import { fill, html, keepingFocus } from "doudizhu/shared/dom.js";
 import { t } from "doudizhu/shared/language.js";
 import { goTo } from "doudizhu/shared/pages.js";
-import { fetchUnfinished, unfinishedList } from "doudizhu/shared/unfinished.js";
+import { fetchUnfinished, unfinishedList, warningFor } from "doudizhu/shared/unfinished.js";
 import { startAfresh, tabKey } from "doudizhu/table/seats.js";
 
 const $ = (selector) => document.querySelector(`#history ${selector}`);
@@ -17,6 +17,7 @@ let list = null;
 let progress = null;
 let skill; // undefined until it is measured
 let unfinished = [];
+let rooms = { rooms: [], has_more: false };
 let problem = null;
 let reviewsLeft = 0;
 
@@ -29,11 +30,13 @@ export function show(parameters) {
 export function redraw() {
   Object.assign($(".problem"), { hidden: !problem, textContent: problem?.message ?? "" });
   $("#unfinished").hidden = !unfinished.length;
+  $("#rooms").hidden = !rooms.rooms.length;
   $("#games").hidden = !list && !problem;
   if (!list) return void fill($("#games"), html("div", {}, exportButton()));
   keepingFocus(() => {
     fill($("#unfinished"), unfinishedList(unfinished, unfinishedButtons));
     fill($("#trends"), list.count > 0 && trendPanels(progress, skill, reviewButton()));
+    fill($("#rooms"), roomsList(rooms, () => attempt(loadMoreRooms)));
     fill($("#games"), gamesList(list, exportButton()));
     fill($("#results"), levelsPanel(progress.levels), challengesPanel(progress.challenges));
   });
@@ -47,8 +50,12 @@ async function attempt(work) {
 
 async function load() {
   const asked = page;
-  const answers = await Promise.all([fetchJson(`history?page=${page}`), fetchJson("history/progress"), fetchUnfinished()]);
-  if (asked === page) [list, progress, unfinished] = answers;
+  const answers = await Promise.all([fetchJson(`history?page=${page}`), fetchJson("history/progress"), fetchUnfinished(), fetchJson("history/rooms")]);
+  if (asked === page) [list, progress, unfinished, rooms] = answers;
+}
+
+async function loadMoreRooms() {
+  rooms = await fetchJson(`history/rooms?count=${2 * rooms.rooms.length}`);
 }
 
 function unfinishedButtons(game) {
@@ -58,8 +65,8 @@ function unfinishedButtons(game) {
   ];
 }
 
-async function giveUp({ key, is_at_stake }) {
-  if (!(await ask(html("p", {}, t(is_at_stake ? "leaveAndLose" : "leaveGame")), t("giveUp")))) return;
+async function giveUp({ key, room, is_at_stake }) {
+  if (!(await ask(html("p", {}, t(warningFor(room, is_at_stake))), t("giveUp")))) return;
   await fetchJson(`seats/${key}/leave`, {});
   if (key === tabKey()) return startAfresh();
   await load();
@@ -94,3 +101,5 @@ async function reviewLatest() {
     reviewsLeft = 0;
   }
 }
+
+onReconnect(() => problem?.status === 0 && show({ page }));

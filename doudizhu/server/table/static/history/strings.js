@@ -10,8 +10,8 @@ addStrings({
     "games.jsonl 里有 {} 行不是你的对局，第一处在第 {} 行。",
   ],
   setAside: [
-    "The history's index was damaged, and has been built again. Some reviews or challenge results may be missing. Deleting {} ends this note.",
-    "战绩的索引损坏了，已经重建，可能少了一些复盘或挑战成绩。删除 {} 后，这条提示会消失。",
+    "The history's index was damaged, and has been built again. Some reviews, challenge results or rooms may be missing. Deleting {} ends this note.",
+    "战绩的索引损坏了，已经重建，可能少了一些复盘、挑战或好友房的成绩。删除 {} 后，这条提示会消失。",
   ],
   giveUp: ["Give up", "放弃"],
   playedAt: ["Date", "时间"],
@@ -59,6 +59,11 @@ addStrings({
   tooFewForInterval: ["Too few games to rely on: an interval needs 5.", "局数太少，还不可靠：满 5 局才有区间。"],
   tooFewForTrend: ["A chart over time appears at 20 games.", "满 20 局后显示走势图。"],
   gamesPerPoint: ["{} games a point", "每点 {} 局"],
+
+  yourRooms: ["Your rooms", "好友房战绩"],
+  roomWhole: ["deals: {}", "共 {} 副"],
+  roomPartly: ["deals: {} of {}", "打了 {} 副，原定 {} 副"],
+  olderRooms: ["Older rooms", "更早的房间"],
 
   byLevel: ["By level, without aids", "各级别战绩（未用辅助）"],
   gamesPlayed: ["Games", "局数"],

@@ -1,9 +1,11 @@
 // The drawer beside the table, and the buttons that open it: the moves so far, a room's scores, and the options.
 import { moveTiles } from "doudizhu/shared/cards.js";
+import { tell } from "doudizhu/shared/dialogs.js";
 import { fill, html, keepingFocus } from "doudizhu/shared/dom.js";
 import { levelName } from "doudizhu/shared/labels.js";
 import { t } from "doudizhu/shared/language.js";
 import { scoreSheet } from "doudizhu/shared/rooms.js";
+import { invitationOf } from "doudizhu/table/invitation.js";
 import { nameAt } from "doudizhu/table/people.js";
 import { OPTIONS, preferences, savePreferences } from "doudizhu/table/setup.js";
 
@@ -14,7 +16,7 @@ let openTool = null;
 
 /** `optionChanged` runs after the user has changed one. */
 export function drawDrawer(table, optionChanged) {
-  const contents = { moves: () => movesSoFar(table), ...(table.room && { scores: () => scoreSheet(table.room) }), options: () => options(table, optionChanged) };
+  const contents = { moves: () => movesSoFar(table), ...(table.room && { scores: () => scores(table) }), options: () => options(table, optionChanged) };
   if (!(openTool in contents)) openTool = null;
 
   function toggle(tool) {
@@ -50,6 +52,12 @@ function movesSoFar(table) {
   const item = ({ place, move, word }, index) =>
     html("li", { class: isLead(index) && "lead" }, html("span", { class: "who" }, nameAt(table, place)), move ? moveTiles(move) : t(word));
   return html("ol", { class: "moves-so-far" }, events.map(item));
+}
+
+/** With the invitation, for a friend who has lost it. */
+function scores(table) {
+  const invite = html("button", { "data-key": "invite", onclick: () => tell(invitationOf(table)) }, t("invite"));
+  return [scoreSheet(table.room), html("p", { class: "buttons" }, invite)];
 }
 
 function options({ level }, optionChanged) {
