@@ -64,19 +64,6 @@ def reminder(table: Table, chair: int) -> dict[str, Any]:
     }
 
 
-def invitation(table: Table, history: str) -> dict[str, Any]:
-    """What a guest is told before sitting down. One who has played here has a `name`."""
-    seating, sheet = table.seating, table.sheet
-    scorer = sheet.scorer_with(history)
-    return {
-        "people": [person.name for person in seating.people.values()],
-        "deals": table.setup.deals,
-        "played": sheet.played,
-        "auction": table.game.rules.auction if table.game.has_auction else None,
-        "name": scorer and sheet.lines[scorer].name,
-    }
-
-
 def hint(event: Event, suited: SuitedGame) -> dict[str, Any]:
     """A move's cards lie side by side in the hand as the page shows it."""
     if not isinstance(event, Move):

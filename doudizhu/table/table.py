@@ -138,18 +138,21 @@ class Table(BaseModel):
         """All that names a history: those who are here, and those who have played here."""
         return [*self.seating.everyone, *self.sheet.lines.values()]
 
+    def has_acted(self, chair: int) -> bool:
+        return self.player_in(chair) in self.game.actors()
+
     def is_unfinished(self, chair: int) -> bool:
         """Whether there is a game, a challenge or a room to come back to."""
         if self.setup.friends:
             return not self.is_room_over
-        has_begun = bool(self.challenge) or self._has_acted(chair)
+        has_begun = bool(self.challenge) or self.has_acted(chair)
         is_between_deals = bool(self.challenge) and (self.has_next_deal or self.awaits_rival)
         return is_between_deals or (has_begun and not self.game.is_played_out)
 
     def is_at_stake(self, chair: int) -> bool:
         """Whether leaving now is a loss: there is a landlord, and the person has begun to play."""
         is_on = self.game.state and not self.game.is_played_out and not self.is_taken_over
-        has_begun = self.challenge or self._has_acted(chair)
+        has_begun = self.challenge or self.has_acted(chair)
         return bool(is_on and has_begun and self.seating.people[chair].has_held_cards)
 
     def counts_as_lost(self, chair: int) -> bool:
@@ -161,37 +164,6 @@ class Table(BaseModel):
         if not self.seating.has_started:
             self.seating.has_started = True
             self.sheet.begin_deal(self.seating.people)
-
-    def check_guest(self, invitation: str, history: str) -> None:
-        """Raises unless this person has a seat here, or can get one."""
-        self.seating.check_invitation(invitation)
-        if self.seating.chair_with(history) is None:
-            if self.is_room_over:
-                raise DoudizhuError(Message("room_over"))
-            if not self.seating.open_chairs:
-                raise DoudizhuError(Message("no_free_seat"))
-
-    def join(self, invitation: str, name: str, history: str) -> int:
-        """Returns the chair. Nobody gets a second one, which would show them two hands."""
-        self.check_guest(invitation, history)
-        seating = self.seating
-        if (chair := seating.chair_with(history)) is not None:
-            return chair
-        if name and any(name.casefold() == one.name.casefold() for one in seating.people.values()):
-            raise DoudizhuError(Message("name_taken", name=name))
-        guest = Person(name=name, history=history)
-        guest.id = self.sheet.scorer_with(history) or guest.id
-        if guest.id in self.sheet.scorers:
-            chair = self.sheet.scorers.index(guest.id)
-        if chair in seating.open_chairs:
-            seating.sit(chair, self._with_own_hand(guest, chair))
-            return chair
-        if seating.has_started:  # or the link would show a hand that is in play
-            guest.status, guest.has_held_cards = "waiting", False
-        seating.sit(chair := seating.open_chairs[0], guest)
-        if not seating.open_chairs:
-            self.start()
-        return chair
 
     def hand_over(self, chair: int) -> None:
         """To an agent, until `take_back`."""
@@ -330,16 +302,6 @@ class Table(BaseModel):
         )
         return next((count for count in moves if len(game.rewound(count).legal_events()) > 1), None)
 
-    def _with_own_hand(self, guest: Person, chair: int) -> Person:
-        """One who returns during the deal that they left takes it up again."""
-        if not (before := self.seating.departed.pop(chair, None)):
-            guest.aids = {Aid.STAND_IN} if self._has_acted(chair) else set()
-            guest.has_held_cards = not self.game.is_played_out
-        else:
-            guest.aids = before.aids if self.game.is_played_out else before.aids - {Aid.LEFT}
-            guest.saved_as = before.saved_as
-        return guest
-
     def _check_turn(self, chair: int) -> None:
         if self.chair_to_act != chair or self.awaits_agent:
             raise IllegalMoveError(Message("not_your_turn"))
@@ -351,9 +313,6 @@ class Table(BaseModel):
     @property
     def _game_id(self) -> str:
         return hashlib.sha256(f"{self.id} {self.game.deal}".encode()).hexdigest()[:16]
-
-    def _has_acted(self, chair: int) -> bool:
-        return self.player_in(chair) in self.game.actors()
 
     def _advance(self, suited: SuitedGame) -> None:
         self.suited = suited

@@ -11,6 +11,7 @@ from doudizhu.errors import Message
 from doudizhu.server.dispatcher import Dispatcher
 from doudizhu.server.refusals import RefusalError
 from doudizhu.server.table.live_table import LiveTable, Services
+from doudizhu.table.guests import check_guest, seat_guest
 from doudizhu.table.history import OWNER
 from doudizhu.table.levels import Levels
 from doudizhu.table.setup import Setup
@@ -49,7 +50,7 @@ class Lobby:
         """Raises what `join` would for any name."""
         table_id, _, secret = invitation.partition(".")
         table = self._table(table_id).table
-        table.check_guest(secret, history)
+        check_guest(table, secret, history)
         return table
 
     async def open(self, setup: Setup, history: str, leaves: str | None) -> Place:
@@ -62,7 +63,7 @@ class Lobby:
     async def join(self, invitation: str, name: str, history: str, leaves: str | None) -> Place:
         table_id, _, secret = invitation.partition(".")
         live = self._table(table_id)
-        place = _place(live, live.table.join(secret, name, history))
+        place = _place(live, seat_guest(live.table, secret, name, history))
         live.see(place.chair)
         await live.announce()
         if leaves != place.key:

@@ -315,9 +315,7 @@ def test_stepping_through_replies_the_moves_and_passing_automatically(page, sit)
     assert page.evaluate("tones") > 0
 
 
-def test_the_settlement_outlasts_a_second_enter_and_a_link_asks_before_it_resets_the_scores(
-    page, url
-):
+def test_a_settlement_outlasts_a_second_enter_and_its_scores_are_not_reset_unasked(page, url):
     link = f"{url}#deal=3333444455556666S;7788889999TTTTJJJ;JQQQQKKKKAAAA2222;77B&player=0"
     page.goto(f"{link}&role=up&level=greedy")
     follow_hints(page)
@@ -332,7 +330,11 @@ def test_the_settlement_outlasts_a_second_enter_and_a_link_asks_before_it_resets
         expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
     page.goto(f"{link}&role=down")
     answer(page, RESETS_SCORES, "Cancel")
-    expect(page.locator(".result")).to_be_visible()
+    page.keyboard.press("r")
+    page.get_by_text("Try it again from here").click()
+    answer(page, RESETS_SCORES, "Leave it")
+    expect(page.locator("#table")).to_have_attribute("data-version", "0")
+    expect(page.locator("#table-level")).to_have_text("Beginner (greedy)")
 
 
 @pytest.mark.parametrize(("width", "height"), [(320, 568), (568, 320), (640, 360)])

@@ -8,7 +8,7 @@ from fastapi import APIRouter, Query, Request
 from doudizhu.server.hosts import Hosts, is_shareable
 from doudizhu.server.table.lobby import Lobby, key_of
 from doudizhu.server.table.visitors import Asker
-from doudizhu.table.snapshot import invitation
+from doudizhu.table.guests import greeting
 
 Page = Annotated[str, Query(max_length=300)]
 """The address at which the asker has the table open."""
@@ -22,7 +22,7 @@ def invitation_routes(lobby: Lobby, hosts: Hosts) -> APIRouter:
         """It has the `key` of the asker's seat, if they sit there already."""
         table = lobby.invited_to(code, asker)
         chair = table.seating.chair_with(asker)
-        return invitation(table, asker) | {"key": None if chair is None else key_of(table, chair)}
+        return greeting(table, asker) | {"key": None if chair is None else key_of(table, chair)}
 
     @routes.get("/detour")
     async def detour(page: Page, request: Request) -> dict[str, str | None]:
