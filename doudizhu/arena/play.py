@@ -10,22 +10,23 @@ import numpy as np
 from doudizhu.agents.answers import checked_moves
 from doudizhu.agents.protocol import Agent, Bidder, ForfeitError, rob_bidder
 from doudizhu.errors import DoudizhuError
-from doudizhu.game.auction import Auction, Doubling, auction_of
+from doudizhu.game.auction import Auction, Doubling, auction_of, packed_auction
 from doudizhu.game.deal import Deal, Stream, seated_deals, shuffled_deals
 from doudizhu.game.hand import Hand
 from doudizhu.game.packed.batch import GameBatch
-from doudizhu.game.packed.engine import NUM_SEATS
-from doudizhu.game.position import write_bids
+from doudizhu.game.packed.engine import NUM_SEATS, copy_bids
 from doudizhu.game.rules import Rules
 from doudizhu.game.scoring import pack_doubles
 from doudizhu.game.seat import seat_of
 from doudizhu.game.view import View, ViewBatch
 from doudizhu.records.record import Record
 from doudizhu.support.distributed import all_gather, rank, ranks
-from doudizhu.support.jit import Ints, Rows
+from doudizhu.support.jit import Ints, Rows, kernel
 from doudizhu.support.parallel import map_ahead, worker_count
 
 Result = TypeVar("Result")
+
+_after = functools.lru_cache(maxsize=1 << 10)(Auction.bid)  # which checks all bids again
 
 
 class PlayerForfeitError(ForfeitError):
@@ -72,16 +73,23 @@ def seat_players(deals: Rows, rules: Rules, bidders: Sequence[Bidder] = ()) -> S
     if not bidders:
         places = np.arange(len(deals))
         return Seated(GameBatch.dealt(deals, rules), rules, deals, places, np.ones_like(places))
-    held = _hold_auctions(deals, rules, bidders)
-    kept = np.flatnonzero([auction.landlord is not None for auction in held])
-    auctions = [held[deal] for deal in kept]
-    deals = seated_deals(deals[kept], np.array([one.landlord for one in auctions], np.int64))
+    auctions, held = _hold_auctions(deals, rules, bidders)
+    landlords = np.array([-1 if one.landlord is None else one.landlord for one in auctions])[held]
+    (kept,) = np.nonzero(landlords >= 0)
+    deals, held = seated_deals(deals[kept], landlords[kept]), held[kept]
     games = GameBatch.dealt(deals, rules)
-    for view, auction in zip(games.visible, auctions, strict=True):
-        write_bids(view, auction.bids, rules)
-    if auctions and auctions[0].has_doubling:
-        _hold_doubling(games, auctions, bidders)
-    return Seated(games, rules, deals, kept, np.array([one.stake for one in auctions], np.int64))
+    for ending in set(held.tolist()):
+        _write_bids(packed_auction(rules, *auctions[ending].bids), held, ending, games.states)
+    if len(held) and auctions[0].has_doubling:
+        _hold_doubling(games, [auctions[one] for one in held.tolist()], bidders)
+    return Seated(games, rules, deals, kept, np.array([one.stake for one in auctions])[held])
+
+
+@kernel
+def _write_bids(packed: Rows, held: Ints, ending: int, states: Rows) -> None:
+    for game, state in enumerate(states):
+        if held[game] == ending:
+            copy_bids(packed[0], state.visible)
 
 
 def play_out(games: GameBatch, players: Sequence[Agent], rng: np.random.Generator) -> Ints:
@@ -106,28 +114,40 @@ def play_out(games: GameBatch, players: Sequence[Agent], rng: np.random.Generato
     return scores
 
 
-def _hold_auctions(deals: Rows, rules: Rules, bidders: Sequence[Bidder]) -> list[Auction]:
-    auctions, after = [auction_of(rules)] * len(deals), functools.cache(Auction.bid)
-    while not all(auction.is_over for auction in auctions):
+def _hold_auctions(
+    deals: Rows, rules: Rules, bidders: Sequence[Bidder]
+) -> tuple[list[Auction], Ints]:
+    """The few points that the auctions came to, and the place among them of each deal's last."""
+    auctions, held = [auction_of(rules)], np.zeros(len(deals), np.int64)
+    speakers = [auctions[0].bidder]  # -1 where it is over
+    while (np.take(speakers, held) >= 0).any():
         for player, bidder in enumerate(bidders):
-            turns = enumerate(auctions)
-            if asked := [deal for deal, one in turns if not one.is_over and one.bidder == player]:
-                hands = list(map(Hand, deals["hands"][asked, player].tolist()))
-                with _forfeiting(player):
-                    bids = rob_bidder(bidder).bid_batch(hands, [auctions[deal] for deal in asked])
-                for deal, bid in zip(asked, bids, strict=True):
-                    auctions[deal] = after(auctions[deal], int(bid))
-    return auctions
+            (asked,) = np.nonzero(np.take(speakers, held) == player)
+            if not len(asked):
+                continue
+            hands, before = (
+                list(map(Hand, deals["hands"][asked, player].tolist())),
+                held[asked].tolist(),
+            )
+            with _forfeiting(player):
+                bids = rob_bidder(bidder).bid_batch(hands, [auctions[one] for one in before])
+            steps = list(zip(before, map(int, bids), strict=True))
+            places = {step: place for place, step in enumerate(dict.fromkeys(steps), len(auctions))}
+            for place, bid in places:
+                auctions.append(after := _after(auctions[place], bid))
+                speakers.append(-1 if after.is_over else after.bidder)
+            held[asked] = [places[step] for step in steps]
+    return auctions, held
 
 
 def _hold_doubling(games: GameBatch, auctions: list[Auction], bidders: Sequence[Bidder]) -> None:
     each, doubles = np.arange(len(games)), np.zeros((len(games), NUM_SEATS), np.bool_)
+    public = list(map(Hand, games.visible["public"].tolist()))
     for player, bidder in enumerate(bidders):
         seats = seat_of(np.full(len(games), player), games.visible["landlord"])
-        cards = games.states["hands"][each, seats].tolist(), games.visible["public"].tolist()
+        hands = map(Hand, games.states["hands"][each, seats].tolist())
         doublings = [
-            Doubling(player, Hand(hand), Hand(public), auction)
-            for hand, public, auction in zip(*cards, auctions, strict=True)
+            Doubling(player, *known) for known in zip(hands, public, auctions, strict=True)
         ]
         with _forfeiting(player):
             doubles[each, seats] = rob_bidder(bidder).double_batch(doublings)

@@ -1,5 +1,6 @@
 """The bidding network."""
 
+import functools
 from collections.abc import Sequence
 
 import numpy as np
@@ -105,7 +106,8 @@ class BidNetwork(BidModel):
         self, hands: Sequence[Hand], auctions: Sequence[Auction], evaluator: Evaluator
     ) -> list[int]:
         cells = dealt_hand_input(np.array([hand.packed for hand in hands], np.int64))
-        asked = [OPEN_AUCTIONS[known_auction(auction, self.robs)] for auction in auctions]
+        place_of = functools.cache(lambda auction: OPEN_AUCTIONS[known_auction(auction, self.robs)])
+        asked = list(map(place_of, auctions))
         answers = evaluator.infer(self, [cells])[np.arange(len(hands)), asked]
         bids: list[int] = np.where(LEGAL_BIDS[asked], answers, -np.inf).argmax(axis=1).tolist()
         return bids
