@@ -8,6 +8,7 @@ from doudizhu.features.selfplay.options import MAX_PLAYS
 from doudizhu.game.auction import MAX_BID, Auction, RobAuction
 from doudizhu.game.packed.actions import NUM_ACTIONS
 from doudizhu.support.jit import Bits, Ints, kernel
+from doudizhu.support.parallel import in_parts
 from doudizhu.tactics.splitting import BRANCH, MAX_BRANCHES, split_cost
 
 DEALT_HAND = Layout(
@@ -50,14 +51,17 @@ def dealt_hand_input(hands: Ints) -> Bits:
 def doubling_input(hands: Ints, public: Ints) -> Bits:
     """[N, DOUBLING.size], from packed cards. A landlord's hand includes the public ones."""
     cells = np.zeros((len(hands), DOUBLING.size), np.uint8)
-    _encode_all(np.ascontiguousarray(hands), np.ascontiguousarray(public), cells)
+    in_parts(
+        _encode_all, len(hands), np.ascontiguousarray(hands), np.ascontiguousarray(public), cells
+    )
     return cells
 
 
 @kernel
-def _encode_all(hands: Ints, public: Ints, cells: Bits) -> None:
+def _encode_all(first: int, stop: int, hands: Ints, public: Ints, cells: Bits) -> None:
     stack, every_play = np.empty(MAX_BRANCHES, BRANCH), np.ones(NUM_ACTIONS)
-    for index, hand in enumerate(hands):
+    for index in range(first, stop):
+        hand = hands[index]
         fill_cards(cells[index], _AT.hand, hand)
         fill(cells[index], _AT.plays, min(int(split_cost(hand, every_play, stack)), MAX_PLAYS))
         fill_cards(cells[index], _AT.public, public[index])

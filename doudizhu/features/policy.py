@@ -11,6 +11,7 @@ from doudizhu.game.packed.combinations import MAX_MOVES, MOVE, group_members, le
 from doudizhu.game.packed.engine import MAX_HAND, NUM_SEATS, PUBLIC_CARDS, public_held, unseen
 from doudizhu.game.view import ViewBatch
 from doudizhu.support.jit import Bits, Row, Rows, kernel
+from doudizhu.support.parallel import in_parts
 
 RECENT_TURNS = 6 * NUM_SEATS
 MAX_BOMBS = 4
@@ -67,7 +68,7 @@ def policy_input(views: ViewBatch) -> PolicyInput:
 
 
 def encode_policy_input(views: ViewBatch, zeroed: PolicyInput) -> None:
-    _encode_all(views.rows, zeroed.planes, zeroed.context)
+    in_parts(_encode_all, len(views), views.rows, zeroed.planes, zeroed.context)
     _mark_legal(views.rows, zeroed.legal_mask)
 
 
@@ -86,8 +87,9 @@ def _mark_legal(views: Rows, legal_mask: Bits) -> None:
 
 
 @kernel
-def _encode_all(views: Rows, planes: Bits, context: Bits) -> None:
-    for game, view in enumerate(views):
+def _encode_all(first: int, stop: int, views: Rows, planes: Bits, context: Bits) -> None:
+    for game in range(first, stop):
+        view = views[game]
         _encode_history(view, planes[game])
         for plane, cards in ((_PLANE.unseen, unseen(view)), (_PLANE.hand, view.hand)):
             encode_cards(planes[game], plane, cards)

@@ -23,6 +23,8 @@ from doudizhu.notation.moves import WrittenMoves
 from doudizhu.support.jit import Ints, Row, Rows
 from doudizhu.support.sampling import Floats
 
+_PLAIN_ROW = np.dtype((np.void, engine.VIEW.itemsize))
+
 
 class View:
     """One seat's hand and everything public, at that seat's turn."""
@@ -205,7 +207,8 @@ class ViewBatch:
 
     def take(self, indices: Ints) -> "ViewBatch":
         ratings = None if self._ratings is None else self._ratings[indices]
-        return ViewBatch(self.rows.take(indices), ratings)
+        # numpy would hold the GIL to copy rows that have fields.
+        return ViewBatch(self.rows.view(_PLAIN_ROW).take(indices).view(engine.VIEW), ratings)
 
     def __len__(self) -> int:
         return len(self.rows)

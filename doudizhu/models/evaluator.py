@@ -17,7 +17,7 @@ from doudizhu.models.memory import FREE_SOME, InferenceMemoryError, is_out_of_me
 Array: TypeAlias = NDArray[Any]
 Output = TypeVar("Output")
 
-_FEW_ROWS, _ROWS_PER_CALL = 32, 1024
+_FEW_ROWS, _ROWS_PER_CALL, _ROWS_PER_GPU_CALL = 32, 1024, 4096
 _MOST_PADDING = 512
 
 
@@ -40,7 +40,8 @@ class Evaluator:
     ) -> None:
         self.device = device
         self.dtype = mixed_precision_dtype(device) if low_precision else None
-        self._is_gpu = device.type != "cpu"
+        self.is_gpu = device.type != "cpu"
+        self._most_rows = _ROWS_PER_GPU_CALL if self.is_gpu else _ROWS_PER_CALL
         self._compiled = functools.cache(torch.compile) if compiles else None
 
     def infer(self, network: Callable[..., Tensor], inputs: Sequence[Array]) -> NDArray[np.float32]:
@@ -51,14 +52,14 @@ class Evaluator:
         all made by one thread: cuDNN plans anew for each size in each thread, and MPS takes work
         from only one thread at a time.
         """
-        if not self._is_gpu:
+        if not self.is_gpu:
             if self.dtype and len(inputs[0]) <= _FEW_ROWS:  # casting the weights would cost more
                 return Evaluator(self.device).infer(network, inputs)
             with _one_thread():
                 return self._infer(network, self.stage_padded(*inputs))
-        padded = (_padded(array, _fixed_size(len(array))) for array in inputs)
         try:
-            staged = Staged(self.stage(*padded), len(inputs[-1]))
+            padded = [self._staged(array, _fixed_size(len(array))) for array in inputs]
+            staged = Staged(padded, len(inputs[-1]))
             thread = _thread_of(self.device.type, self.device.index or 0)
             return thread.submit(self._infer, network, staged).result()
         except RuntimeError as error:
@@ -68,23 +69,24 @@ class Evaluator:
 
     def calls(self, rows: int) -> list[slice]:
         """`rows` in parts that each fit one call, since search may ask about 100,000 at once."""
-        return [slice(first, first + _ROWS_PER_CALL) for first in range(0, rows, _ROWS_PER_CALL)]
+        return [slice(first, first + self._most_rows) for first in range(0, rows, self._most_rows)]
 
-    def merged(
-        self, function: Callable[..., Array], requests: Iterable[Sequence[Array]]
-    ) -> Iterator[Array]:
-        """`function(*request)` for each request, with small ones joined to fill a network's calls.
+    def joined(self, sizes: Iterable[int]) -> list[slice]:
+        """The rows of requests of these sizes, end to end, with small ones joined to fill a call.
 
-        All arrays of a request, and its answer, have the same number of rows. Which requests meet
-        depends on their order alone, never on timing, so results repeat.
+        Which requests meet depends on their order alone, never on timing, so results repeat.
         """
-        for group in _groups(requests):
-            answers = function(*map(np.concatenate, zip(*group, strict=True)))
-            yield from np.split(answers, np.cumsum([len(request[0]) for request in group[:-1]]))
+        parts, first, stop = [], 0, 0
+        for size in sizes:
+            if stop > first and stop + size - first > self._most_rows:
+                parts.append(slice(first, stop))
+                first = stop
+            stop += size
+        return [*parts, slice(first, stop)] if stop else []
 
     def stage(self, *arrays: Array) -> list[Tensor]:
         """Tensors for `forward`. For a GPU they are pinned, so that copies overlap its work."""
-        return [self._staged(np.ascontiguousarray(array)) for array in arrays]
+        return [self._staged(array, len(array)) for array in arrays]
 
     def stage_bytes(self, *shape: int) -> Tensor:
         """A staged uint8 tensor for the caller to fill, which saves a copy."""
@@ -92,15 +94,11 @@ class Evaluator:
 
     def stage_padded(self, *arrays: Array) -> Staged:
         """For inputs whose lengths vary: 16-bit CPU kernels are compiled anew for each shape."""
-        padded = (
-            (_padded(array, _rounded_size(len(array))) for array in arrays)
-            if self.dtype
-            else arrays
-        )
-        return Staged(self.stage(*padded), len(arrays[-1]))
+        size = _rounded_size if self.dtype else int
+        return Staged([self._staged(array, size(len(array))) for array in arrays], len(arrays[-1]))
 
     def fetch(self, staged: Tensor) -> Tensor:
-        if not self._is_gpu:
+        if not self.is_gpu:
             return staged
         # Only a copy from pinned memory is safe to leave running.
         return staged.to(self.device, non_blocking=self.device.type == "cuda")
@@ -120,7 +118,7 @@ class Evaluator:
 
     def synchronize(self) -> None:
         """Wait until the device has done all that it was asked."""
-        if self._is_gpu:
+        if self.is_gpu:
             torch.accelerator.synchronize(self.device)
 
     @torch.inference_mode()
@@ -128,13 +126,22 @@ class Evaluator:
         # Even a network that overflows must rank legal moves above masked ones.
         return self.forward_padded(network, inputs).nan_to_num(neginf=-torch.inf).cpu().numpy()
 
-    def _staged(self, array: Array) -> Tensor:
-        tensor = torch.from_numpy(array)
-        if self.device.type != "cuda":
-            return tensor
-        pinned = torch.empty(tensor.shape, dtype=tensor.dtype, pin_memory=True)
-        np.copyto(pinned.numpy(), array)  # torch's copy would start a thread pool for each caller
-        return pinned
+    def _staged(self, array: Array, rows: int) -> Tensor:
+        """Padded to so many rows, with copies of its first ones."""
+        count, shape, is_pinned = len(array), (rows, *array.shape[1:]), self.device.type == "cuda"
+        if rows == count and not is_pinned:
+            return torch.from_numpy(np.ascontiguousarray(array))
+        staged = torch.empty(shape, dtype=_torch_dtype(array.dtype), pin_memory=is_pinned)
+        cells = staged.numpy()  # torch's copy would start a thread pool for each caller
+        cells[:count] = array
+        if rows > count:
+            cells[count:] = array[: rows - count if rows <= 2 * count else 1]
+        return staged
+
+
+@functools.cache
+def _torch_dtype(dtype: np.dtype[Any]) -> torch.dtype:
+    return torch.from_numpy(np.empty(0, dtype)).dtype
 
 
 @functools.cache
@@ -145,31 +152,15 @@ def _thread_of(kind: str, index: int) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(1, f"{kind}:{index}", use_card)
 
 
-def _groups(requests: Iterable[Sequence[Array]]) -> Iterator[list[Sequence[Array]]]:
-    group: list[Sequence[Array]] = []
-    for request in requests:
-        if group and sum(len(one[0]) for one in (*group, request)) > _ROWS_PER_CALL:
-            yield group
-            group = []
-        group.append(request)
-    if group:
-        yield group
-
-
 def _rounded_size(rows: int) -> int:
     """One of four sizes between two powers of two."""
     return rows + -rows % min(1 << max(rows.bit_length() - 3, 0), _MOST_PADDING)
 
 
 def _fixed_size(rows: int) -> int:
-    """1, 4, 16, 64, 256, 1024, and then each power of two."""
+    """1, 4, 16, 64, 256, 1024, and then a rounded size, since much padding would cost time."""
     exponent = (rows - 1).bit_length()
-    return 1 << (exponent + exponent % 2 if rows <= _ROWS_PER_CALL else exponent)
-
-
-def _padded(array: Array, rows: int) -> Array:
-    """With its first rows repeated."""
-    return array.take(np.arange(rows), axis=0, mode="wrap") if rows > len(array) else array
+    return 1 << exponent + exponent % 2 if rows <= _ROWS_PER_CALL else _rounded_size(rows)
 
 
 @contextmanager

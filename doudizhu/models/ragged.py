@@ -3,6 +3,8 @@
 `owners` gives the list of each entry, ascending from 0, and no list is empty.
 """
 
+import itertools
+
 import numpy as np
 import torch
 from torch import Tensor
@@ -11,9 +13,46 @@ from doudizhu.support.jit import Ints, kernel
 from doudizhu.support.sampling import Floats
 
 
+@kernel
 def starts(owners: Ints) -> Ints:
     """The index of each list's first entry."""
-    return np.flatnonzero(np.diff(owners, prepend=-1))
+    firsts = np.empty(owners[-1] + 1 if len(owners) else 0, np.int64)
+    for entry in range(len(owners) - 1, -1, -1):
+        firsts[owners[entry]] = entry
+    return firsts
+
+
+def slices(owners: Ints) -> list[slice]:
+    """Of each list."""
+    return list(
+        itertools.starmap(slice, itertools.pairwise([*starts(owners).tolist(), len(owners)]))
+    )
+
+
+@kernel
+def contested(owners: Ints) -> tuple[Ints, Ints, Ints]:
+    """The lists that have several entries; those entries; and their owners among these lists."""
+    lists, entries, new_owners = np.empty_like(owners), np.empty_like(owners), np.empty_like(owners)
+    kept = found = start = 0
+    while start < len(owners):
+        stop = end_of(owners, start)
+        if stop - start > 1:
+            for entry in range(start, stop):
+                entries[found], new_owners[found] = entry, kept
+                found += 1
+            lists[kept] = owners[start]
+            kept += 1
+        start = stop
+    return lists[:kept], entries[:found], new_owners[:found]
+
+
+@kernel
+def end_of(owners: Ints, start: int) -> int:
+    """The index after the last entry of the list that begins at `start`."""
+    stop = start + 1
+    while stop < len(owners) and owners[stop] == owners[start]:
+        stop += 1
+    return stop
 
 
 def entries_of(lists: Ints, owners: Ints) -> tuple[Ints, Ints]:
@@ -43,10 +82,7 @@ def top(scores: Floats, owners: Ints, count: int, margin: float) -> Ints:
     is_taken = np.zeros(len(owners), np.bool_)
     start = 0
     while start < len(owners):
-        stop = start + 1
-        while stop < len(owners) and owners[stop] == owners[start]:
-            stop += 1
-        least = -np.inf
+        stop, least = end_of(owners, start), -np.inf
         for taken in range(min(count, stop - start)):
             best = -1
             for entry in range(start, stop):

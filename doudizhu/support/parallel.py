@@ -1,9 +1,12 @@
 """Work on threads, in order. Kernels and networks release the GIL, so threads use every core."""
 
+import functools
 import os
 from collections import deque
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import TypeVar
 
 from doudizhu.errors import DoudizhuError
@@ -12,6 +15,8 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 MAX_WORKERS = 256
+_LEAST_PART = 512  # rows, which take a kernel about a millisecond
+_kernel_workers = ContextVar("kernel_workers", default=1)
 
 
 def worker_count(workers: int | None) -> int:
@@ -38,3 +43,34 @@ def map_ahead(
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
+
+
+@contextmanager
+def splitting_kernels(workers: int) -> Iterator[None]:
+    """In this block and on this thread, `in_parts` uses so many workers. Also a decorator."""
+    previous = _kernel_workers.set(workers)
+    try:
+        yield
+    finally:
+        _kernel_workers.reset(previous)
+
+
+def in_parts(kernel: Callable[..., None], rows: int, *arguments: object) -> None:
+    """Call `kernel(first, stop, *arguments)` for ranges that cover `rows`, perhaps all at once.
+
+    What it writes for a row must not depend on the range, so that any split gives the same result.
+    """
+    workers = _kernel_workers.get()
+    parts = min(workers, rows // _LEAST_PART)
+    if parts <= 1:
+        kernel(0, rows, *arguments)
+        return
+    ranges = ((rows * part // parts, rows * (part + 1) // parts) for part in range(parts))
+    for future in [_pool(workers).submit(kernel, *one, *arguments) for one in ranges]:
+        future.result()
+
+
+@functools.cache
+def _pool(workers: int) -> ThreadPoolExecutor:
+    """Callers share it, so that together they keep no more than `workers` cores busy."""
+    return ThreadPoolExecutor(workers, "kernels")

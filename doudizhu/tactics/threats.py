@@ -1,12 +1,21 @@
 """Kernels: how easily a play can be beaten."""
 
-from doudizhu.cards.counts import cards_in, highest, size
-from doudizhu.game.packed.actions import ACTION_AT, ACTIONS, PASS, SHAPES, Category
+import numpy as np
+
+from doudizhu.cards.counts import BITS_PER_RANK, at_least, cards_in, highest, size
+from doudizhu.game.packed.actions import ACTIONS, CATEGORY_RANKS, NUM_RANKS, PASS, SHAPES, Category
 from doudizhu.game.packed.combinations import beating_starts, group_starts, is_bomb
 from doudizhu.game.packed.engine import NUM_SEATS, same_side, unseen
-from doudizhu.support.jit import Row, Rows, kernel
+from doudizhu.support.jit import Bits, Row, kernel
 
-_SOLO, _BOMB = int(Category.SOLO), int(Category.BOMB)
+_SOLO, _LENGTHS = int(Category.SOLO), NUM_RANKS + 1
+_CHAIN_RANKS = int(CATEGORY_RANKS[Category.SOLO_CHAIN])
+
+GROUP_SHAPE = SHAPES.width[ACTIONS.category] * _LENGTHS + ACTIONS.length
+"""Equal for actions whose main groups differ only in rank."""
+NUM_GROUP_SHAPES = 5 * _LENGTHS
+BEATING_SHAPE = np.where(ACTIONS.category < Category.BOMB, GROUP_SHAPE, 0)
+"""That of the groups that can beat an action. No group has the one of bombs and the pass."""
 
 
 @kernel
@@ -24,18 +33,24 @@ def count_beaters(cards: int, action: int) -> int:
 
 
 @kernel
-def mark_beatable(cards: int, most_cards: int, marks: Rows) -> None:
-    """Set to 1 the mark of each action of at most `most_cards` that has beaters in `cards`."""
-    for category in range(_BOMB):
-        shape = SHAPES[category]
-        longest = most_cards // (shape.width + shape.kicker_width * shape.kickers_per_rank)
-        for length in range(shape.shortest, min(shape.longest, longest) + 1):
-            starts = group_starts(cards, category, length)
-            if not starts:
-                break
-            first = ACTION_AT[category, length, 0]
-            for action in range(first, first + highest(starts)):
-                marks[action] = 1
+def find_tops(cards: int, most_cards: int, tops: Bits) -> None:
+    """Fill `tops` with the highest rank at which a group of each GROUP_SHAPE starts, or with 0.
+
+    Only groups of at most `most_cards` count.
+    """
+    tops[:] = 0
+    for width in range(1, 5):
+        starts, length = at_least(cards, width), 1
+        while starts and width * length <= most_cards:
+            tops[width * _LENGTHS + length] = highest(starts)
+            starts &= (starts & _CHAIN_RANKS) >> BITS_PER_RANK
+            length += 1
+
+
+@kernel
+def is_beaten(action: int, tops: Bits) -> bool:
+    """Whether `count_beaters` would find any in the cards of these `tops`."""
+    return bool(ACTIONS[action].start < tops[BEATING_SHAPE[action]])
 
 
 @kernel

@@ -26,6 +26,7 @@ from doudizhu.models.families.bidding import BidNetwork
 from doudizhu.models.families.selfplay import Critic
 from doudizhu.support.distributed import rank_part
 from doudizhu.support.jit import Rows
+from doudizhu.support.parallel import splitting_kernels, worker_count
 from doudizhu.training.config import BiddingSettings
 from doudizhu.training.learner import Learner, Method, StepLoss
 
@@ -55,8 +56,10 @@ class Bidding(Method[_Batch]):
 
     def batches(self, learner: Learner) -> Generator[_Batch, None, None]:
         size, part = self._config.batch_size, rank_part(self._config.batch_size)
+        workers = worker_count(self._config.workers)
         for first in itertools.count(learner.steps * size, size):
-            inputs = self._inputs(range(first + part.start, first + part.stop))
+            with splitting_kernels(workers):
+                inputs = self._inputs(range(first + part.start, first + part.stop))
             hands, doubling_hands, open_hands, at_stake = learner.evaluator.stage(*inputs)
             with torch.no_grad():
                 _, scores = learner.evaluator.forward(self._critic, open_hands, at_stake)

@@ -20,6 +20,7 @@ from doudizhu.models.family import CardModel, DrawnOptions
 from doudizhu.roster.loading import load_bidder
 from doudizhu.support.distributed import rank, rank_size, ranks
 from doudizhu.support.jit import Ints
+from doudizhu.support.parallel import splitting_kernels, worker_count
 from doudizhu.support.sampling import Floats
 from doudizhu.training.config import DistillationSettings
 from doudizhu.training.learner import Learner, Method, StepLoss
@@ -52,10 +53,12 @@ class Distillation(Method[_Batch]):
         self._batch(self._environments(1, 0), Evaluator(model.device), 1)
 
     def batches(self, learner: Learner) -> Generator[_Batch, None, None]:
-        size = rank_size(self._config.batch_size)
+        size, workers = rank_size(self._config.batch_size), worker_count(self._config.workers)
         games = self._environments(_GAMES_PER_SAMPLE * size, learner.steps)
         while True:
-            yield self._batch(games, learner.evaluator, size)
+            with splitting_kernels(workers):
+                batch = self._batch(games, learner.evaluator, size)
+            yield batch
 
     def loss(self, evaluator: Evaluator, batch: _Batch) -> StepLoss:
         """The divergence both ways. One counts a mistake by its cost; the other finds new moves."""
@@ -85,7 +88,7 @@ class Distillation(Method[_Batch]):
         games.step(cards[ragged.argmax(logits - regrets, owners)])
 
         priorities = gradient_sizes(logits, regrets, owners)
-        ((chosen, weights),) = importance_samples(priorities, 1, size, games.rng)
+        ((chosen, weights, _),) = importance_samples(priorities, 1, size, games.rng)
         kept, kept_owners = ragged.entries_of(chosen, owners)
         options, among = self._model.options_holding(views.take(chosen), places[kept], kept_owners)
         inputs = evaluator.stage_padded(*options.inputs)

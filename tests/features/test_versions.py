@@ -7,12 +7,12 @@ from doudizhu import Game, Move, ViewBatch
 from doudizhu.features.bids import dealt_hand_input
 from doudizhu.features.kicker import kicker_input
 from doudizhu.features.policy import policy_input
-from doudizhu.features.selfplay.open_hands import OPEN_HANDS, open_hands_input
-from doudizhu.features.selfplay.options import options_input
+from doudizhu.features.selfplay.open_hands import OPEN_HANDS, OPEN_PLANS, open_hands_input
+from doudizhu.features.selfplay.options import OPTION, POSITION, options_input
 from doudizhu.game.packed.batch import LegalMoves
 
 
-def test_the_features_of_version_1_are_those_of_the_release(random_states):
+def test_the_features_of_version_1_are_those_of_the_release(random_states, unpacked):
     states = list(random_states(3))
     views, rows = (
         ViewBatch.of(*(state.view() for state in states)),
@@ -20,11 +20,14 @@ def test_the_features_of_version_1_are_those_of_the_release(random_states):
     )
     trio = np.array([Move.parse("8883").action])
     critics, at_stake = open_hands_input(rows)
+    positions, options, owners = options_input(views, LegalMoves.of(views))
     arrays = [
         *policy_input(views),
         *kicker_input(ViewBatch.of(Game().deal(seed=7).view()), trio, np.zeros(1, np.int64)),
-        *options_input(views, LegalMoves.of(views)),
-        critics[:, : OPEN_HANDS.size],
+        unpacked(positions, POSITION.size),
+        unpacked(options, OPTION.size),
+        owners,
+        unpacked(critics, OPEN_PLANS.size)[:, : OPEN_HANDS.size],
         at_stake,
         dealt_hand_input(np.array([hand.packed for hand in states[0].deal.hands])),
     ]

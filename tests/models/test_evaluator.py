@@ -53,17 +53,15 @@ def test_inference_takes_one_thread_and_no_gradients_and_puts_the_threads_back()
         torch.set_num_threads(before)
 
 
-def test_small_requests_share_a_call_and_each_gets_its_own_answer():
-    calls, sizes = [], [300, 1, 700, 30, 5000, 2, 2]
-    requests = [(np.arange(size), np.full(size, size)) for size in sizes]
-
-    def add(left, right):
-        calls.append(len(left))
-        return left + right
-
-    answers = [answer.tolist() for answer in Evaluator(CPU).merged(add, requests)]
-    assert answers == [list(range(size, 2 * size)) for size in sizes]
-    assert calls == [1001, 30, 5000, 4]
+def test_small_requests_share_a_call_and_none_is_cut_in_two():
+    parts = Evaluator(CPU).joined([300, 1, 700, 30, 5000, 2, 2])
+    assert [(part.start, part.stop) for part in parts] == [
+        (0, 1001),
+        (1001, 1031),
+        (1031, 6031),
+        (6031, 6035),
+    ]
+    assert Evaluator(CPU).joined([]) == []
 
 
 def test_a_gpu_gets_a_few_sizes_from_one_thread_and_plays_the_same_games():

@@ -15,3 +15,8 @@ def test_ragged_softmax_and_argmax_match_each_list_alone():
 def test_the_entries_of_some_lists_follow_their_order_and_may_repeat():
     entries, owners = ragged.entries_of(np.array([2, 0, 2]), np.array([0, 0, 0, 1, 2, 2]))
     assert (entries.tolist(), owners.tolist()) == ([4, 5, 0, 1, 2, 4, 5], [0, 0, 1, 1, 1, 2, 2])
+
+
+def test_lists_of_one_entry_are_not_contested():
+    found = ragged.contested(np.array([0, 1, 1, 2, 3, 3, 3]))
+    assert [one.tolist() for one in found] == [[1, 3], [1, 2, 4, 5, 6], [0, 0, 1, 1, 1]]

@@ -12,7 +12,6 @@ from doudizhu.features.selfplay.plans import situation_input
 from doudizhu.game.hand import rank_counts
 from doudizhu.models import ragged
 from doudizhu.models.evaluator import Evaluator
-from doudizhu.models.layers.beliefs import situation
 
 CPU = Evaluator(torch.device("cpu"))
 
@@ -38,7 +37,7 @@ def test_hands_are_drawn_as_often_as_their_ratio_to_a_uniform_deal_says(
     assert np.ptp(log_ratios) > 0.5
 
     _, pools, needed = HiddenCards.of(views)
-    known = situation(*map(torch.from_numpy, situation_input(views)[:2]))
+    known = model.situations(*map(torch.from_numpy, situation_input(views)[:2]))
     for hand, log_ratio in dict(zip(hands.tolist(), log_ratios, strict=True)).items():
         chance = math.exp(log_ratio) * ways[str(Hand(hand))] / math.comb(6, 3)
         assert drawn[str(Hand(hand))] / 20_000 == pytest.approx(chance, abs=0.012)

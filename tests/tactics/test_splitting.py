@@ -7,7 +7,8 @@ import pytest
 
 from doudizhu import Hand, Move
 from doudizhu.game.packed.actions import ACTIONS, NUM_ACTIONS
-from doudizhu.tactics.splitting import BRANCH, MAX_BRANCHES, cheapest_split, split_cost
+from doudizhu.tactics.splitting import BRANCH, MAX_BRANCHES, cheapest_split, count_plays, split_cost
+from doudizhu.tactics.threats import NUM_GROUP_SHAPES, count_beaters, find_tops
 from tests import reference  # noqa: TID251
 
 
@@ -52,3 +53,19 @@ def test_the_cheapest_split_lists_its_plays(hand, dear, plays):
     costs[Move.parse(dear or "pass").action] = 1.5
     count = cheapest_split(Hand.parse(hand).packed, costs, np.empty(MAX_BRANCHES, BRANCH), found)
     assert {str(Hand(int(group))) for group in ACTIONS.main_group[found[:count]]} == plays
+
+
+def test_counting_plays_agrees_with_adding_up_costs():
+    rng, stack = random.Random(0), np.empty(MAX_BRANCHES, BRANCH)
+    tops = np.empty(NUM_GROUP_SHAPES, np.uint8)
+    for _ in range(500):
+        cards = rng.sample(reference.DECK[rng.choice([0, 18]) :], 36)
+        hand, rival = (
+            Hand.parse(reference.ordered(one[: rng.randint(1, 18)])) for one in (cards, cards[18:])
+        )
+        find_tops(rival.packed, len(rival), tops)
+        beaten = np.array(
+            [count_beaters(rival.packed, one) > 0 for one in range(NUM_ACTIONS)], float
+        )
+        expected = fewest_plays(hand), split_cost(hand.packed, beaten, stack)
+        assert count_plays(hand.packed, tops, stack) == expected

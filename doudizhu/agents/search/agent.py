@@ -10,10 +10,13 @@ from doudizhu.agents.network import NetworkAgent
 from doudizhu.agents.protocol import Agent
 from doudizhu.agents.search.beliefs import DealSampler, SampledDeals
 from doudizhu.agents.search.rollouts import Rollouts
+from doudizhu.cards.counts import size
+from doudizhu.game.packed.batch import HAS_CHOICE, forced_moves
+from doudizhu.game.packed.engine import unseen
 from doudizhu.game.view import View, ViewBatch
 from doudizhu.models import ragged
 from doudizhu.models.families.selfplay import SelfPlayModel
-from doudizhu.support.jit import Ints, Rows
+from doudizhu.support.jit import Ints, Row, Rows, kernel
 from doudizhu.support.sampling import Floats
 
 MOST_CANDIDATES = 10
@@ -57,28 +60,35 @@ class MoveValues(NamedTuple):
 def count_candidates(view: View, priors: Floats, effort: int) -> int:
     """How many of the likeliest moves are worth a rollout."""
     margin = max(_MARGIN_PER_DOUBLING * math.log2(effort), _LEAST_MARGIN)
-    if len(view.unseen) >= _OPENING_UNSEEN:
+    if _count_unseen(view.row) >= _OPENING_UNSEEN:
         margin -= _MARGIN_CUT_IN_OPENING
-    return 1 + int((priors[1:MOST_CANDIDATES] > priors[0] - margin).sum())
+    return 1 + int(np.count_nonzero(priors[1:MOST_CANDIDATES] > priors[0] - margin))
+
+
+@kernel
+def _count_unseen(view: Row) -> int:
+    return size(unseen(view))
 
 
 class SearchAgent(Agent):
     """`effort` is the most deals in which a move is rolled out."""
-
-    deals_per_batch = 25
 
     def __init__(self, model: SelfPlayModel, objective: str, effort: int) -> None:
         self.policy, self.sampler, self.effort = NetworkAgent(model), DealSampler(model), effort
         self._rollouts = Rollouts(model)
         self._value_weights = np.array(_VALUE_WEIGHTS[objective])
         self.objective, self._plays_to_win = objective, objective == "win"
+        # A GPU takes as long over a small call as over a large one.
+        self.deals_per_batch = 50 if self.policy.evaluator.is_gpu else 25
 
     def act_batch(self, views: ViewBatch, rng: np.random.Generator) -> Ints:
-        shortlists = list(map(self._shortlist, self._ranked(views)))
-        moves = np.array([shortlist.cards[0] for shortlist in shortlists], np.int64)
+        moves = forced_moves(views)
+        (choices,) = np.nonzero(moves == HAS_CHOICE)
+        shortlists = list(map(self._shortlist, self._ranked(views.take(choices))))
+        moves[choices] = [shortlist.cards[0] for shortlist in shortlists]
         open_ = [place for place, shortlist in enumerate(shortlists) if len(shortlist.cards) > 1]
         parts = self._with_deals([shortlists[place] for place in open_])
-        moves[open_] = [move for part in parts for move in self._best_moves(part)]
+        moves[choices[open_]] = [move for part in parts for move in self._best_moves(part)]
         return moves
 
     def ranked_moves(self, view: View) -> Candidates:
@@ -102,22 +112,23 @@ class SearchAgent(Agent):
     def _ranked(self, views: ViewBatch) -> Iterator[Candidates]:
         cards, log_probabilities, owners = self.policy.move_probabilities(views)
         order = np.lexsort((-log_probabilities, owners))
-        for view, places in zip(views, np.split(order, ragged.starts(owners)[1:]), strict=False):
-            weight = np.interp(len(view.unseen), _UNSEEN, _PRIOR_WEIGHTS)
-            yield Candidates(view, cards[places], weight * log_probabilities[places])
+        weights = np.interp([_count_unseen(row) for row in views.rows], _UNSEEN, _PRIOR_WEIGHTS)
+        cards, priors = cards[order], weights[owners] * log_probabilities[order]
+        for view, own in zip(views, ragged.slices(owners), strict=True):
+            yield Candidates(view, cards[own], priors[own])
 
     def _shortlist(self, ranked: Candidates) -> Candidates:
-        hand = ranked.view.hand.packed
-        if self._plays_to_win and hand in ranked.cards:
+        hand = int(ranked.view.row["hand"])
+        if self._plays_to_win and hand in ranked.cards.tolist():
             return ranked.take(np.flatnonzero(ranked.cards == hand))
         return ranked.take(slice(count_candidates(ranked.view, ranked.priors, self.effort)))
 
     def _with_deals(
         self, positions: Sequence[Candidates]
     ) -> Iterator[list[tuple[Candidates, SampledDeals]]]:
-        size = max(_DEALS_AT_ONCE // self.effort, 1)
-        for first in range(0, len(positions), size):
-            part = positions[first : first + size]
+        at_once = max(_DEALS_AT_ONCE // self.effort, 1)
+        for first in range(0, len(positions), at_once):
+            part = positions[first : first + at_once]
             deals = self.sampler.sample_each([one.view for one in part], self.effort)
             yield list(zip(part, deals, strict=True))
 
@@ -135,7 +146,7 @@ class _Race:
 
     def __init__(self, candidates: Candidates, deals: SampledDeals) -> None:
         self.candidates, self._deals = candidates, deals
-        self._values = np.empty((len(candidates.cards), 0))
+        self._values: Floats = np.empty((len(candidates.cards), 0))
 
     def next_round(self) -> tuple[Ints, Rows]:
         done = self._values.shape[1]
@@ -143,21 +154,36 @@ class _Race:
 
     def record(self, values: Floats) -> None:
         """Take a round's [moves, deals] weighted values, and drop the moves far behind."""
-        values = np.hstack([self._values, values])
-        weights, unplayed = np.split(self._deals.weights, [values.shape[1]])
-        weights = weights / weights.sum()
-        scores = self.candidates.priors + values @ weights
-        best = scores.argmax()
-        gaps = values[best] - values
-        # Moves that have tied so far may yet differ, the more so the more the deals do.
-        spread = np.cov(values[best], aweights=weights, ddof=0) / len(weights)
-        variances = (gaps - (gaps @ weights)[:, None]) ** 2 @ weights + spread
-        errors = unplayed.sum() * np.sqrt(
-            variances * (1 / len(weights) + 1 / max(len(unplayed), 1))
-        )
-        is_kept = scores[best] - scores < _STANDARD_ERRORS * errors
-        is_kept[best] = True
-        self.candidates, self._values = (
-            self.candidates.take(np.flatnonzero(is_kept)),
-            values[is_kept],
-        )
+        values = np.concatenate([self._values, values], axis=1)
+        kept = _contenders(self.candidates.priors, values, self._deals.weights)
+        self.candidates, self._values = self.candidates.take(kept), values[kept]
+
+
+@kernel
+def _contenders(priors: Floats, values: Floats, weights: Floats) -> Ints:
+    """The moves that may yet be best. `values` are those in the first deals of `weights`."""
+    moves, played = values.shape
+    shares, unplayed = weights[:played], weights[played:]
+    means = np.empty(moves)
+    for move in range(moves):
+        means[move] = _moments(values[move], shares)[0]
+    scores = priors + means
+    best = scores.argmax()
+    # Moves that have tied so far may yet differ, the more so the more the deals do.
+    spread, is_kept = _moments(values[best], shares)[1] / played, np.empty(moves, np.bool_)
+    for move in range(moves):
+        variance = _moments(values[best] - values[move], shares)[1] + spread
+        error = unplayed.sum() * np.sqrt(variance * (1 / played + 1 / max(len(unplayed), 1)))
+        is_kept[move] = move == best or scores[best] - scores[move] < _STANDARD_ERRORS * error
+    return np.flatnonzero(is_kept)
+
+
+@kernel
+def _moments(values: Floats, weights: Floats) -> tuple[float, float]:
+    """The weighted mean and variance."""
+    total, mean, variance = float(weights.sum()), 0.0, 0.0
+    for place, value in enumerate(values):
+        mean += value * weights[place] / total
+    for place, value in enumerate(values):
+        variance += (value - mean) ** 2 * weights[place] / total
+    return mean, variance

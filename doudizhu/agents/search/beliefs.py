@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from doudizhu.agents.search.likelihood import MoveLikelihood
 from doudizhu.features.selfplay.hidden_hands import uniform_chances
 from doudizhu.game.packed import engine
-from doudizhu.game.packed.batch import GameBatch
 from doudizhu.game.packed.engine import NUM_SEATS
 from doudizhu.game.view import View, ViewBatch
+from doudizhu.models import ragged
 from doudizhu.models.evaluator import Evaluator
 from doudizhu.models.families.selfplay import SelfPlayModel
 from doudizhu.support.jit import Ints, Row, Rows, kernel
@@ -54,64 +55,80 @@ class DealSampler:
     def sample_each(self, views: Sequence[View], count: int) -> list[SampledDeals]:
         rngs = [np.random.default_rng(view.fingerprint) for view in views]
         samples = _SAMPLES_PER_DEAL * count + _EXTRA_SAMPLES
-        drawn, log_ratios = self._model.sample_hands(
-            ViewBatch.of(*views), samples, rngs, self._evaluator
+        batch = ViewBatch.of(*views)
+        drawn = self._model.sample_hands(batch, samples, rngs, self._evaluator)
+        # [views, samples], sorted so that the copies of a hand are together.
+        order = np.arange(len(views))[:, None], drawn.hands.argsort(axis=1, kind="stable")
+        hands, log_ratios = drawn.hands[order], drawn.log_ratios[order]
+        is_first = np.diff(hands, axis=1, prepend=-1) != 0
+        owners, copy_of = np.nonzero(is_first)[0].copy(), is_first.cumsum() - 1
+        likelihoods = self._likelihood.of(batch, hands[is_first], owners)[copy_of].reshape(
+            hands.shape
         )
-        distinct = [np.unique(hands, return_index=True, return_counts=True) for hands in drawn]
-        likelihoods = self._likelihood.of(views, [hands for hands, _, _ in distinct])
-        deals = []
-        for view, rng, ratios, (hands, firsts, copies), likelihood in zip(
-            views, rngs, log_ratios, distinct, likelihoods, strict=True
-        ):
-            log_ratio = ratios[firsts]
-            log_weights = _POLICY_EXPONENT * likelihood + _BELIEF_EXPONENT * log_ratio
-            weights, sample_size = _tempered(log_weights, copies)
-            uniform = uniform_chances(ViewBatch.of(view), hands)
-            chances = _chances(uniform, log_ratio, likelihood, copies)
-            drawn_deals = SampledDeals(_states(view, hands), weights, chances, sample_size)
-            deals.append(_resampled(drawn_deals, count, rng))
-        return deals
+        weights, sizes = _tempered(_POLICY_EXPONENT * likelihoods + _BELIEF_EXPONENT * log_ratios)
+        chances = _chances(uniform_chances(batch, hands), log_ratios, likelihoods, is_first)
+        totals: Rows = np.bincount(copy_of, weights.ravel())
+        hands, chances = hands[is_first], chances[is_first]
+        return [
+            _resampled(view, hands[own], totals[own], chances[own], size, count, rng)
+            for view, own, size, rng in zip(
+                views, ragged.slices(owners), sizes.tolist(), rngs, strict=True
+            )
+        ]
 
 
-def _chances(uniform: Floats, log_ratio: Floats, likelihood: Floats, copies: Ints) -> Floats:
-    """From the chance of drawing each hand: counting its `copies` would flatter the luckiest."""
-    log_weights = _POLICY_EXPONENT_OF_ONE * likelihood + _BELIEF_EXPONENT_OF_ONE * log_ratio
-    weights = np.exp(log_weights - log_weights.max())
-    inferred = uniform * np.exp(log_ratio) * weights / np.average(weights, weights=copies)
-    inferred /= max(float(inferred.sum()), 1)
+def _chances(
+    uniform: Floats, log_ratios: Floats, likelihoods: Floats, is_first: NDArray[np.bool_]
+) -> Floats:
+    """From the chance of drawing each hand: counting its copies would flatter the luckiest."""
+    weights = _relative(
+        _POLICY_EXPONENT_OF_ONE * likelihoods + _BELIEF_EXPONENT_OF_ONE * log_ratios
+    )
+    inferred = uniform * np.exp(log_ratios) * weights / weights.mean(axis=1, keepdims=True)
+    inferred /= np.maximum((inferred * is_first).sum(axis=1, keepdims=True), 1)
     chances: Floats = (1 - _UNIFORM_SHARE) * inferred + _UNIFORM_SHARE * uniform
     return chances
 
 
-def _tempered(log_weights: Floats, copies: Ints) -> tuple[Floats, float]:
-    """The weights of hands that were drawn `copies` times, and Kish's effective sample size.
+def _tempered(log_weights: Floats) -> tuple[Floats, Floats]:
+    """The weights of [views, samples], and Kish's effective sample size for each view.
 
     A likelihood that picks a few hands out of hundreds mostly means play unlike the policy's.
     """
+    weights, too_few = np.empty_like(log_weights), np.ones(len(log_weights), np.bool_)
     for exponent in _TEMPERING:
-        weights = copies * np.exp(exponent * (log_weights - log_weights.max()))
-        weights /= weights.sum()
-        sample_size = 1 / float((weights**2 / copies).sum())
-        if sample_size >= _LEAST_SAMPLE_SIZE * copies.sum():
+        weights[too_few] = _relative(exponent * log_weights[too_few])
+        weights /= weights.sum(axis=1, keepdims=True)
+        sample_sizes = 1 / (weights**2).sum(axis=1)
+        too_few = sample_sizes < _LEAST_SAMPLE_SIZE * weights.shape[1]
+        if not too_few.any():
             break
-    return weights, sample_size
+    return weights, sample_sizes
 
 
-def _resampled(deals: SampledDeals, count: int, rng: np.random.Generator) -> SampledDeals:
-    kept, weights, sample_size = np.arange(len(deals.states)), deals.weights, deals.sample_size
+def _relative(log_weights: Floats) -> Floats:
+    weights: Floats = np.exp(log_weights - log_weights.max(axis=1, keepdims=True))
+    return weights
+
+
+def _resampled(
+    view: View,
+    next_hands: Ints,
+    weights: Floats,
+    chances: Floats,
+    sample_size: float,
+    count: int,
+    rng: np.random.Generator,
+) -> SampledDeals:
+    kept = np.arange(len(next_hands))
     if len(kept) > count:
-        kept, copies = np.unique(systematic_resample(weights, count, rng), return_counts=True)
-        weights, sample_size = copies / count, 1 / (1 / sample_size + 1 / count)
+        copies = np.bincount(systematic_resample(weights, count, rng))
+        (kept,) = copies.nonzero()
+        weights, sample_size = copies[kept] / count, 1 / (1 / sample_size + 1 / count)
     order = np.lexsort((rng.random(len(kept)), -weights))
-    kept, weights = kept[order], weights[order]
-    states = GameBatch(deals.states).take(kept).states
-    return SampledDeals(states, weights, deals.chances[kept], sample_size)
-
-
-def _states(view: View, next_hands: Ints) -> Rows:
-    states = np.empty(len(next_hands), engine.STATE)
-    _fill_states(view.row, next_hands, states)
-    return states
+    kept, states = kept[order], np.empty(len(kept), engine.STATE)
+    _fill_states(view.row, next_hands[kept], states)
+    return SampledDeals(states, weights[order], chances[kept], sample_size)
 
 
 @kernel

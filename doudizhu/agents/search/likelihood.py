@@ -1,13 +1,12 @@
 """How likely the other seats' moves were, had they held each sample of the hidden cards."""
 
-from collections.abc import Iterator, Sequence
-
 import numpy as np
 
 from doudizhu.game.packed import engine
-from doudizhu.game.packed.batch import HAS_CHOICE, LegalMoves, forced_moves
+from doudizhu.game.packed.batch import LegalMoves
+from doudizhu.game.packed.combinations import MAX_MOVES, MOVE, legal_moves
 from doudizhu.game.packed.engine import NUM_SEATS
-from doudizhu.game.view import View, ViewBatch
+from doudizhu.game.view import ViewBatch
 from doudizhu.models import ragged
 from doudizhu.models.evaluator import Evaluator
 from doudizhu.models.families.selfplay import SelfPlayModel
@@ -19,74 +18,103 @@ _TURNS_SCORED = 12
 _STYLE_SHARES = np.array([0.3, 0.7])
 _TEMPERATURES = 0.25, 4.0
 _RANDOM_SHARES = 0.002, 0.03
+_STYLES = len(_STYLE_SHARES)
 _ALIKE = 0.9  # the chance that both seats have one kind of player: two people, or one agent
 _LOG_SHARES_OF_PAIRS = np.log(
     _ALIKE * np.diag(_STYLE_SHARES) + (1 - _ALIKE) * np.outer(_STYLE_SHARES, _STYLE_SHARES)
 )
 
 
+QUESTION = np.dtype([("game", np.int64), ("turn", np.int64), ("sample", np.int64)])
+"""How likely was the move at an earlier turn of a game, in one sample of its hidden cards?"""
+
+
 class MoveLikelihood:
     def __init__(self, model: SelfPlayModel) -> None:
         self._model, self._evaluator = model, Evaluator(model.device, low_precision=True)
 
-    def of(self, views: Sequence[View], next_hands: Sequence[Ints]) -> Iterator[Floats]:
-        """For each view, a log-likelihood for each hand that its next seat may hold now."""
-        requests = (
-            (past_views(view, turn, hands), np.full(len(hands), view.row["moves"][turn]))
-            for view, hands in zip(views, next_hands, strict=True)
-            for turn in _scored_turns(view)
-        )
-        by_turn = self._evaluator.merged(self._log_chances, requests)
-        for view, hands in zip(views, next_hands, strict=True):
-            by_seat = np.zeros((NUM_SEATS, len(hands), len(_STYLE_SHARES)))
-            for turn in _scored_turns(view):
-                by_seat[turn % NUM_SEATS] += next(by_turn)
-            one, other = np.delete(by_seat, view.seat, axis=0)
-            by_pair = _LOG_SHARES_OF_PAIRS + one[:, :, None] + other[:, None, :]
-            yield np.logaddexp.reduce(by_pair.reshape(len(hands), -1), axis=1)
-
-    def _log_chances(self, rows: Rows, played: Ints) -> Floats:
-        """[views, styles]: of the move that was played in each."""
-        log_chances = np.zeros((len(rows), len(_STYLE_SHARES)))
-        (with_choice,) = np.nonzero(forced_moves(ViewBatch(rows)) == HAS_CHOICE)
-        for call in self._evaluator.calls(len(with_choice)):
-            places = with_choice[call]
-            views = ViewBatch(rows).take(places)
-            moves = LegalMoves.of(views)
-            logits = self._model.fast_logits(views, moves, self._evaluator)
-            is_played = moves.moves == played[places][moves.games]
-            for style, (heat, share) in enumerate(zip(_TEMPERATURES, _RANDOM_SHARES, strict=True)):
-                by_policy = np.exp(ragged.log_softmax_of_array(logits / heat, moves.games))
-                of_played = np.bincount(moves.games, by_policy * is_played)
-                chances = (1 - share) * of_played + share / np.bincount(moves.games)
-                log_chances[places, style] = np.log(chances)
-        return log_chances
-
-
-def _scored_turns(view: View) -> list[int]:
-    seat = view.seat
-    return [turn for turn in range(view.row["turn"]) if turn % NUM_SEATS != seat][-_TURNS_SCORED:]
-
-
-def past_views(view: View, turn: int, next_hands: Ints) -> Rows:
-    """What another seat saw at an earlier `turn`, for each hand that the next seat may hold now."""
-    past = np.empty(len(next_hands), engine.VIEW)
-    _fill_past_views(view.row, turn, next_hands, past)
-    return past
+    def of(self, views: ViewBatch, next_hands: Ints, owners: Ints) -> Floats:
+        """A log-likelihood for each hand that the next seat may hold in the view that owns it."""
+        questions, sizes = _questions(views.rows, owners)
+        by_seat = np.zeros((len(next_hands), 2, _STYLES))
+        for part in self._evaluator.joined(sizes.tolist()):
+            asked, past = past_choices(views.rows, next_hands, questions[part])
+            for call in self._evaluator.calls(len(asked)):
+                moves = LegalMoves.of(choices := ViewBatch(past[call]))
+                logits = self._model.fast_logits(choices, moves, self._evaluator)
+                _add_log_chances(views.rows, asked[call], moves, logits, by_seat)
+        by_pair = _LOG_SHARES_OF_PAIRS + by_seat[:, 0, :, None] + by_seat[:, 1, None, :]
+        likelihoods: Floats = np.logaddexp.reduce(by_pair.reshape(len(next_hands), -1), axis=1)
+        return likelihoods
 
 
 @kernel
-def _fill_past_views(view: Row, turn: int, next_hands: Ints, past: Rows) -> None:
-    first = past[0]
-    engine.start_public(first, view.kicker_flags)
-    engine.copy_bids(view, first)
-    first.public, first.doubles = view.public, view.doubles
+def _questions(views: Rows, owners: Ints) -> tuple[Rows, Ints]:
+    """By view, then by the other seats' last turns, then by sample; and how many each turn has."""
+    questions = np.empty(len(owners) * _TURNS_SCORED, QUESTION)
+    sizes, found, turns, stop = np.empty(len(views) * _TURNS_SCORED, np.int64), 0, 0, 0
+    for place, view in enumerate(views):
+        start, stop = stop, ragged.end_of(owners, stop)
+        for turn in range(max(view.turn - _TURNS_SCORED // 2 * NUM_SEATS, 0), view.turn):
+            if turn % NUM_SEATS != view.seat:
+                sizes[turns], turns = stop - start, turns + 1
+                for sample in range(start, stop):
+                    question, found = questions[found], found + 1
+                    question.game, question.turn, question.sample = place, turn, sample
+    return questions[:found], sizes[:turns]
+
+
+@kernel
+def past_choices(views: Rows, next_hands: Ints, questions: Rows) -> tuple[Rows, Rows]:
+    """The questions in which the seat had a choice, and what it saw then."""
+    asked, past = np.empty_like(questions), np.empty(len(questions), engine.VIEW)
+    public, moves = np.zeros(1, engine.VIEW), np.empty(MAX_MOVES, MOVE)
+    found, rewound, played_since = 0, (-1, -1), 0
+    for question in questions:
+        view, then = views[question.game], public[0]
+        if (question.game, question.turn) != rewound:
+            rewound, played_since = (
+                (question.game, question.turn),
+                _rewind(view, question.turn, then),
+            )
+        hand = next_hands[question.sample]
+        is_next = then.seat == (view.seat + 1) % NUM_SEATS
+        then.hand = played_since + (hand if is_next else engine.unseen(view) - hand)
+        if legal_moves(then.hand, then.to_beat, then.kicker_flags, moves) > 1:
+            asked[found], past[found] = question, then
+            found += 1
+    return asked[:found], past[:found]
+
+
+@kernel
+def _rewind(view: Row, turn: int, past: Row) -> int:
+    """Set the public part of `past`, and return the cards that its seat has played since."""
+    engine.start_public(past, view.kicker_flags)
+    engine.copy_bids(view, past)
+    past.public, past.doubles = view.public, view.doubles
     for earlier in range(turn):
-        engine.play_public(first, view.moves[earlier], widen(view.actions[earlier]))
+        engine.play_public(past, view.moves[earlier], widen(view.actions[earlier]))
     played_since = 0
     for later in range(turn, view.turn, NUM_SEATS):
         played_since += view.moves[later]
-    is_next = first.seat == (view.seat + 1) % NUM_SEATS
-    for deal, hand in enumerate(next_hands):
-        past[deal] = first
-        past[deal].hand = played_since + (hand if is_next else engine.unseen(view) - hand)
+    return played_since
+
+
+@kernel
+def _add_log_chances(
+    views: Rows, asked: Rows, moves: LegalMoves, logits: Floats, by_seat: Floats
+) -> None:
+    """Of the move that was made, to `by_seat`: [sample, next seat or the one before, style]."""
+    stop = 0
+    for question in asked:
+        start, stop, view = stop, ragged.end_of(moves.games, stop), views[question.game]
+        other, best = (question.turn - view.seat) % NUM_SEATS - 1, logits[start:stop].max()
+        for style in range(_STYLES):
+            total = of_played = 0.0
+            for move in range(start, stop):
+                weight = np.exp((logits[move] - best) / _TEMPERATURES[style])
+                total += weight
+                of_played += weight * (moves.moves[move] == view.moves[question.turn])
+            share = _RANDOM_SHARES[style]
+            chance = (1 - share) * of_played / total + share / (stop - start)
+            by_seat[question.sample, other, style] += np.log(chance)

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from doudizhu.cards.counts import size
-from doudizhu.game.hand import rank_counts
-from doudizhu.game.packed.engine import LANDLORD, NUM_SEATS, public_held, unseen
+from doudizhu.cards.counts import count_of, size
+from doudizhu.game.packed.actions import NUM_RANKS
+from doudizhu.game.packed.engine import DECK_SIZE, LANDLORD, NUM_SEATS, public_held, unseen
 from doudizhu.game.view import ViewBatch
 from doudizhu.support.jit import Ints, Rows, kernel
 from doudizhu.support.sampling import Floats
@@ -33,7 +33,9 @@ class HiddenCards(NamedTuple):
         return hidden
 
 
-_WAYS = np.array([[math.comb(cards, taken) for taken in range(5)] for cards in range(5)], float)
+_WAYS = np.array(
+    [[math.comb(cards, taken) for taken in range(DECK_SIZE)] for cards in range(DECK_SIZE)], float
+)
 
 
 def true_hands(states: Rows) -> Ints:
@@ -44,12 +46,21 @@ def true_hands(states: Rows) -> Ints:
     return hands
 
 
-def uniform_chances(view: ViewBatch, hands: Ints) -> Floats:
-    """The chance of each in a uniform deal, for a batch of one view."""
-    known, pool, needed = HiddenCards.of(view)
-    in_pool = rank_counts(pool)
-    ways: Floats = _WAYS[in_pool, rank_counts(hands - known)].prod(axis=1)
-    return ways / math.comb(in_pool.sum(), needed[0])
+def uniform_chances(views: ViewBatch, hands: Ints) -> Floats:
+    """The chance of each of [views, samples] in a uniform deal."""
+    chances = np.empty(hands.shape)
+    _count_ways(*HiddenCards.of(views), hands, chances)
+    return chances
+
+
+@kernel
+def _count_ways(known: Ints, pools: Ints, needed: Ints, hands: Ints, chances: Floats) -> None:
+    for view, pool in enumerate(pools):
+        for sample, hand in enumerate(hands[view]):
+            ways = 1.0
+            for rank in range(NUM_RANKS):
+                ways *= _WAYS[count_of(pool, rank), count_of(hand - known[view], rank)]
+            chances[view, sample] = ways / _WAYS[size(pool), needed[view]]
 
 
 @kernel

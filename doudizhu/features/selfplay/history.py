@@ -1,14 +1,21 @@
 """What the auction and the order of the moves say about a seat's hand."""
 
-from doudizhu.cards.counts import lowest
-from doudizhu.features.layout import Field, Layout, fill
+import numpy as np
+
+from doudizhu.features.layout import Field, Layout
+from doudizhu.features.selfplay.bits import put, rank_cells
 from doudizhu.game.auction import MAX_BID
 from doudizhu.game.packed.actions import ACTIONS, NUM_CATEGORIES, NUM_RANKS, PASS, Category
 from doudizhu.game.packed.engine import NUM_SEATS, same_side
-from doudizhu.support.jit import Bits, Row, kernel
+from doudizhu.support.jit import Ints, Row, kernel, widen
 
-_SOLO, _PAIR = int(Category.SOLO), int(Category.PAIR)
 _BY_RANK = 2 * NUM_RANKS  # for solos, then for pairs
+_SOLO_CELLS = (1 << NUM_RANKS) - 1
+# For each action, fields of that size. They are empty unless it is a solo or a pair.
+_IS_SOLO, _IS_PAIR = (ACTIONS.category == one for one in (Category.SOLO, Category.PAIR))
+_OF_KIND = _IS_SOLO * _SOLO_CELLS + _IS_PAIR * (_SOLO_CELLS << NUM_RANKS)
+_OF_RANK = (_OF_KIND & -_OF_KIND) << ACTIONS.start
+RANK_AND_ABOVE: Ints = np.bitwise_and(_OF_KIND, -_OF_RANK)
 
 HISTORY = Layout(
     Field("led", _BY_RANK, "The ranks of the solos, and of the pairs, that it has led"),
@@ -26,59 +33,60 @@ _AT, _SIZE = HISTORY.starts(), HISTORY.size
 
 
 @kernel
-def encode_histories(view: Row, first_seat: int, cells: Bits) -> None:
+def encode_histories(view: Row, first_seat: int, row: Ints, start: int) -> None:
     """A `HISTORY` for each of the three seats, in the order of play from `first_seat`."""
-    last_turn = -NUM_SEATS  # of the last play of cards
-    for turn in range(view.turn):
-        at, action = (turn - first_seat) % NUM_SEATS * _SIZE, view.actions[turn]
-        if action == PASS:
-            is_partners = same_side(turn % NUM_SEATS, last_turn % NUM_SEATS)
-            _encode_pass(ACTIONS[view.actions[last_turn]], is_partners, cells, at)
-        else:
-            beaten = PASS if turn - last_turn == NUM_SEATS else view.actions[last_turn]
-            _encode_play(ACTIONS[action], view.moves[turn], ACTIONS[beaten], cells, at)
-            last_turn = turn
+    for seat in range(NUM_SEATS):
+        at = start + (seat - first_seat) % NUM_SEATS * _SIZE
+        _encode_turns(view, seat, row, at)
+        if view.doubles:
+            put(row, at + _AT.doubled, 1 << (view.doubles >> seat & 1))
     if view.bid_count:
-        _encode_auction(view, first_seat, cells)
-    if view.doubles:
-        for seat in range(NUM_SEATS):
-            at = (seat - first_seat) % NUM_SEATS * _SIZE
-            cells[at + _AT.doubled + (view.doubles >> seat & 1)] = 1
+        _encode_auction(view, first_seat, row, start)
 
 
 @kernel
-def _encode_pass(declined: Row, is_partners: bool, cells: Bits, at: int) -> None:
-    if not is_partners:
-        cells[at + _AT.declined + declined.category] = 1
-    if declined.category == _SOLO:
-        start = at + (_AT.left_to_partner if is_partners else _AT.let_go)
-    elif declined.category == _PAIR and not is_partners:
-        start = at + _AT.let_go + NUM_RANKS
-    else:
-        return
-    for rank in range(NUM_RANKS):
-        cells[start + rank] = rank >= declined.start
+def faced_at(view: Row, turn: int, seat: int) -> tuple[int, bool]:
+    """The action that `seat` had to beat at its `turn`, or PASS; and whether a partner made it."""
+    last = widen(view.actions[turn - 1]) if turn > 0 else PASS
+    before = widen(view.actions[turn - 2]) if turn > 1 else PASS
+    if last == PASS:
+        return before, same_side(seat, (seat + 1) % NUM_SEATS)
+    return last, same_side(seat, (seat + 2) % NUM_SEATS)
 
 
 @kernel
-def _encode_play(played: Row, cards: int, beaten: Row, cells: Bits, at: int) -> None:
-    kickers = cards - played.main_group
-    while kickers:
-        cells[at + _AT.kickers + lowest(kickers)] = 1
-        kickers &= kickers - 1
-    if played.category == _SOLO or played.category == _PAIR:
-        at += NUM_RANKS * (played.category == _PAIR)
-        if beaten.category == played.category:
-            fill(cells, at + _AT.skipped + beaten.start + 1, played.start - beaten.start - 1)
-        else:
-            cells[at + _AT.led + played.start] = 1
+def _encode_turns(view: Row, seat: int, row: Ints, at: int) -> None:
+    led = skipped = let_go = left_to_partner = kickers = declined = 0
+    for turn in range(seat, view.turn, NUM_SEATS):
+        action, (faced, is_partners) = widen(view.actions[turn]), faced_at(view, turn, seat)
+        # Multiplying by these is faster than branches, which no processor could predict.
+        lets_go, leaves = (action == PASS) & (not is_partners), (action == PASS) & is_partners
+        kickers |= view.moves[turn] - ACTIONS[action].main_group
+        led |= _OF_RANK[action] * (faced == PASS)
+        below = _OF_KIND[action] - RANK_AND_ABOVE[action]
+        skipped |= below & (RANK_AND_ABOVE[faced] - _OF_RANK[faced])
+        declined |= lets_go << ACTIONS[faced].category
+        let_go = _with_latest(let_go, faced if lets_go else PASS)
+        left_to_partner = _with_latest(left_to_partner, faced if leaves else PASS)
+    put(row, at + _AT.led, led)
+    put(row, at + _AT.skipped, skipped)
+    put(row, at + _AT.let_go, let_go)
+    put(row, at + _AT.left_to_partner, left_to_partner & _SOLO_CELLS)
+    put(row, at + _AT.kickers, rank_cells(kickers))
+    put(row, at + _AT.declined, declined)
 
 
 @kernel
-def _encode_auction(view: Row, first_seat: int, cells: Bits) -> None:
+def _with_latest(field: int, passed_on: int) -> int:
+    return int(field & ~_OF_KIND[passed_on] | RANK_AND_ABOVE[passed_on])
+
+
+@kernel
+def _encode_auction(view: Row, first_seat: int, row: Ints, start: int) -> None:
     for player in range(NUM_SEATS):
-        cells[(player - view.landlord - first_seat) % NUM_SEATS * _SIZE + _AT.place + player] = 1
+        at = start + (player - view.landlord - first_seat) % NUM_SEATS * _SIZE
+        put(row, at + _AT.place + player, 1)
     for turn in range(view.bid_count):
-        at = (view.bidders[turn] - view.landlord - first_seat) % NUM_SEATS * _SIZE
+        at = start + (view.bidders[turn] - view.landlord - first_seat) % NUM_SEATS * _SIZE
         bid = view.bids[turn]
-        cells[at + (_AT.bid + bid if turn < NUM_SEATS else _AT.second_bid + (bid > 0))] = 1
+        put(row, at + (_AT.bid + bid if turn < NUM_SEATS else _AT.second_bid + (bid > 0)), 1)

@@ -5,19 +5,36 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from doudizhu.cards.counts import at_least, contains, size
-from doudizhu.features.layout import CARD_CELLS, Field, Layout, fill, fill_cards
+from doudizhu.cards.counts import BITS_PER_RANK, at_least, contains, single, size
+from doudizhu.features.layout import CARD_CELLS, Field, Layout
 from doudizhu.features.policy import MAX_BOMBS
+from doudizhu.features.selfplay.bits import as_bytes, card_cells, empty_rows, number, put
 from doudizhu.features.selfplay.history import HISTORY, encode_histories
 from doudizhu.features.selfplay.options import MAX_PLAYS
-from doudizhu.features.selfplay.plans import PLAY_COST, SLOTS, fill_slots
-from doudizhu.features.selfplay.threats import GROUP_SHAPE
-from doudizhu.game.packed.actions import ACTIONS, NUM_ACTIONS, NUM_CATEGORIES, PASS, ROCKET
-from doudizhu.game.packed.engine import LANDLORD, MAX_HAND, NUM_SEATS, same_side
-from doudizhu.game.scoring import points_at_stake
-from doudizhu.support.jit import Bits, Ints, Rows, kernel
-from doudizhu.tactics.splitting import BRANCH, MAX_BRANCHES, cheapest_split, split_cost
-from doudizhu.tactics.threats import count_beaters, mark_beatable
+from doudizhu.features.selfplay.plans import PLAY_COST, SLOTS, SPLIT, make_plan
+from doudizhu.game.packed.actions import (
+    ACTIONS,
+    NUM_ACTIONS,
+    NUM_CATEGORIES,
+    NUM_RANKS,
+    PASS,
+    ROCKET,
+    Category,
+)
+from doudizhu.game.packed.batch import play_to_choice
+from doudizhu.game.packed.combinations import MAX_MOVES, MOVE
+from doudizhu.game.packed.engine import BASE_POINTS, LANDLORD, MAX_HAND, NUM_SEATS, STATE
+from doudizhu.support.jit import Bits, Ints, Row, Rows, kernel
+from doudizhu.support.parallel import in_parts
+from doudizhu.tactics.splitting import BRANCH, MAX_BRANCHES, count_plays
+from doudizhu.tactics.threats import (
+    BEATING_SHAPE,
+    GROUP_SHAPE,
+    NUM_GROUP_SHAPES,
+    count_beaters,
+    find_tops,
+    is_beaten,
+)
 
 _MAX_COUNT = 3
 _JOKERS = int(ACTIONS[ROCKET].main_group)
@@ -36,7 +53,7 @@ OPEN_HANDS = Layout(
     Field("bombs", MAX_BOMBS, "Number: bombs and rockets played"),
 )
 _AT = OPEN_HANDS.starts()
-_FIRST_SLOT = SLOTS.start("solos")
+_FIRST_SLOT, _STANDING = SLOTS.start("solos"), SLOTS.start("standing")
 _NUM_SLOTS = SLOTS.size
 _MAX_ANSWERS = 3
 
@@ -55,93 +72,157 @@ OPEN_PLANS = Layout(
     ),
 )
 _PLANS, _ANSWER, _ANSWERS_SIZE = OPEN_PLANS.starts(), ANSWERS.starts(), ANSWERS.size
+_SEAT = np.dtype(
+    [
+        ("hand", np.int64),
+        ("tops", np.uint8, NUM_GROUP_SHAPES),
+        ("threats", np.uint8, NUM_GROUP_SHAPES),  # the tops of its opponents together
+        ("costs", np.float64, NUM_ACTIONS),
+        ("plays", np.int64),
+        ("beatable_plays", np.int64),
+        ("split", SPLIT),
+        ("planned", np.int64, NUM_GROUP_SHAPES),  # the ranks at which the split's plays start
+    ],
+    align=True,
+)
+"""What was worked out for a seat. It often holds for the next position too."""
+_LOWEST_OF_SHAPES = np.flatnonzero((ACTIONS.category <= Category.TRIO_CHAIN) & (ACTIONS.start == 0))
+"""Of the plays of a split that can be beaten, the lowest action of each shape."""
+_SPLIT_SHAPES = GROUP_SHAPE[_LOWEST_OF_SHAPES]
+_COSTS_BY_TOP = PLAY_COST + np.tri(NUM_RANKS + 1, k=-1)
+_NO_MOVE = -1
 
 
 class OpenHandsInput(NamedTuple):
     cells: Bits
-    """[N, OPEN_PLANS.size]"""
+    """[N, OPEN_PLANS.size cells]"""
     at_stake: NDArray[np.float32]
     """[N]: see `points_at_stake`."""
 
 
 def open_hands_input(states: Rows) -> OpenHandsInput:
     """From an array of dtype STATE."""
-    cells = np.zeros((len(states), OPEN_PLANS.size), np.uint8)
-    _encode_hands(states, cells)
-    _encode_plans(states, cells)
-    return OpenHandsInput(cells, points_at_stake(states["visible"]["bombs"]).astype(np.float32))
+    return open_hands_after(states, np.arange(len(states)), np.full(len(states), _NO_MOVE))[0]
+
+
+def open_hands_after(states: Rows, games: Ints, moves: Ints) -> tuple[OpenHandsInput, Ints]:
+    """After `GameBatch.step_to_choice` of each move in a copy of its game, and its scores."""
+    rows, at_stake = empty_rows(len(games), OPEN_PLANS.size), np.empty(len(games), np.float32)
+    scores = np.empty(len(games), np.int64)
+    in_parts(_encode_all, len(games), states, games, moves, rows, at_stake, scores)
+    return OpenHandsInput(as_bytes(rows), at_stake), scores
 
 
 @kernel
-def _encode_hands(states: Rows, all_cells: Bits) -> None:
-    stack = np.empty(MAX_BRANCHES, BRANCH)
-    every_play, beatable = np.ones(NUM_ACTIONS), np.zeros(NUM_ACTIONS)
-    for game, state in enumerate(states):
-        view, cells = state.visible, all_cells[game]
-        for seat in range(NUM_SEATS):
-            hand = state.hands[seat]
-            beatable[:] = 0
-            for other in range(NUM_SEATS):
-                if not same_side(seat, other):
-                    mark_beatable(state.hands[other], MAX_HAND, beatable)
-            fill_cards(cells, _AT.hands + seat * CARD_CELLS, hand)
-            fill(cells, _AT.cards_left + seat * MAX_HAND, view.cards_left[seat])
-            bombs = size(at_least(hand, 4)) + contains(hand, _JOKERS)
-            fill(cells, _AT.bombs_held + seat * _MAX_COUNT, min(bombs, _MAX_COUNT))
-            answers = count_beaters(hand, view.to_beat)
-            fill(cells, _AT.answers + seat * _MAX_COUNT, min(answers, _MAX_COUNT))
-            for start, costs in ((_AT.plays, every_play), (_AT.beatable_plays, beatable)):
-                fill(
-                    cells,
-                    start + seat * MAX_PLAYS,
-                    min(int(split_cost(hand, costs, stack)), MAX_PLAYS),
-                )
-        cells[_AT.seat + view.seat] = 1
-        cells[_AT.last_player + view.last_player] = 1
-        fill_cards(cells, _AT.to_beat, ACTIONS[view.to_beat].main_group)
-        cells[_AT.category + ACTIONS[view.to_beat].category] = 1
-        fill(cells, _AT.bombs, min(view.bombs, MAX_BOMBS))
-
-
-@kernel
-def _encode_plans(states: Rows, all_cells: Bits) -> None:
-    stack, costs = np.empty(MAX_BRANCHES, BRANCH), np.empty(NUM_ACTIONS)
-    plans, counts = np.empty((NUM_SEATS, MAX_HAND), np.int64), np.empty(NUM_SEATS, np.int64)
-    slots = np.empty((NUM_SEATS, _NUM_SLOTS), np.int64)
-    for game, state in enumerate(states):
-        view, cells = state.visible, all_cells[game]
-        encode_histories(view, LANDLORD, cells[_PLANS.histories :])
-        for seat in range(NUM_SEATS):
-            costs[:] = 0
-            for other in range(NUM_SEATS):
-                if not same_side(seat, other):
-                    mark_beatable(state.hands[other], MAX_HAND, costs)
-            for action in range(NUM_ACTIONS):
-                costs[action] += PLAY_COST
-            hand = state.hands[seat]
-            counts[seat] = cheapest_split(hand, costs, stack, plans[seat])
-            standing = view.to_beat if seat == view.last_player else PASS
-            fill_slots(hand, plans[seat, : counts[seat]], costs, standing, slots[seat])
-        at = _PLANS.answers
-        for seat in range(NUM_SEATS):
-            for slot in range(_FIRST_SLOT, _NUM_SLOTS):
-                if slots[seat, slot] != PASS:
-                    _encode_answers(state.hands, plans, counts, seat, slots[seat, slot], cells, at)
-                at += _ANSWERS_SIZE
-
-
-@kernel
-def _encode_answers(
-    hands: Ints, plans: Ints, counts: Ints, seat: int, action: int, cells: Bits, at: int
+def _encode_all(
+    first: int,
+    stop: int,
+    states: Rows,
+    games: Ints,
+    moves: Ints,
+    rows: Ints,
+    at_stake: Rows,
+    scores: Ints,
 ) -> None:
-    cells[at + _ANSWER.filled] = 1
-    kind, start = GROUP_SHAPE[action], ACTIONS[action].start
-    for other in range(2):
-        theirs = (seat + 1 + other) % NUM_SEATS
-        if count_beaters(hands[theirs], action):
-            planned = 0
-            for place in range(counts[theirs]):
-                play = plans[theirs, place]
-                planned += GROUP_SHAPE[play] == kind and ACTIONS[play].start > start
-            cells[at + _ANSWER.beaten + other] = 1
-            fill(cells, at + _ANSWER.planned + other * _MAX_ANSWERS, min(planned, _MAX_ANSWERS))
+    stack, seats = np.empty(MAX_BRANCHES, BRANCH), _unknown_seats()
+    copy, scratch = np.empty(1, STATE), np.empty(MAX_MOVES, MOVE)
+    for place in range(first, stop):
+        copy[0] = states[games[place]]
+        if moves[place] != _NO_MOVE:
+            scores[place] = play_to_choice(copy[0], moves[place], False, scratch)
+        at_stake[place] = BASE_POINTS << copy[0].visible.bombs
+        _encode(copy[0], seats, stack, rows[place])
+
+
+@kernel
+def _unknown_seats() -> Rows:
+    seats: Rows = np.zeros(NUM_SEATS, _SEAT)
+    for seat in seats:
+        seat.hand = -1
+        seat.costs[:] = PLAY_COST
+    return seats
+
+
+@kernel
+def _encode(state: Row, seats: Rows, stack: Rows, row: Ints) -> None:
+    view = state.visible
+    _encode_play(view, row)
+    encode_histories(view, LANDLORD, row, _PLANS.histories)
+    for seat in range(NUM_SEATS):
+        if seats[seat].hand != state.hands[seat]:
+            find_tops(state.hands[seat], MAX_HAND, seats[seat].tops)
+    for seat in range(NUM_SEATS):
+        one, other = (1, 2) if seat == LANDLORD else (LANDLORD, LANDLORD)
+        has_new_threats = _update_threats(seats[seat], seats[one], seats[other])
+        if has_new_threats or seats[seat].hand != state.hands[seat]:
+            _plan(seats[seat], state.hands[seat], stack)
+        seats[seat].split.slots[_STANDING] = view.to_beat if seat == view.last_player else PASS
+    for seat in range(NUM_SEATS):
+        _encode_hand(view, seat, seats[seat], row)
+        _encode_answers(seat, seats, row)
+
+
+@kernel
+def _encode_play(view: Row, row: Ints) -> None:
+    put(row, _AT.seat, 1 << view.seat)
+    put(row, _AT.last_player, 1 << view.last_player)
+    put(row, _AT.to_beat, card_cells(ACTIONS[view.to_beat].main_group))
+    put(row, _AT.category, 1 << ACTIONS[view.to_beat].category)
+    put(row, _AT.bombs, number(view.bombs, MAX_BOMBS))
+
+
+@kernel
+def _update_threats(seat: Row, opponent: Row, other_opponent: Row) -> bool:
+    """Returns whether they have changed."""
+    changes = 0
+    for shape in _SPLIT_SHAPES:
+        top = max(opponent.tops[shape], other_opponent.tops[shape])
+        changes |= top ^ seat.threats[shape]
+        seat.threats[shape] = top
+    if changes:
+        for lowest in _LOWEST_OF_SHAPES:
+            # A row of one length is quickest. What runs over is written again, or is never read.
+            costs, top = seat.costs[lowest:], seat.threats[GROUP_SHAPE[lowest]]
+            for start in range(NUM_RANKS + 1):
+                costs[start] = _COSTS_BY_TOP[top, start]
+    return changes != 0
+
+
+@kernel
+def _plan(seat: Row, hand: int, stack: Rows) -> None:
+    split = seat.split
+    for place in range(split.count):
+        seat.planned[GROUP_SHAPE[split.plays[place]]] = 0
+    seat.hand = hand
+    seat.plays, seat.beatable_plays = count_plays(hand, seat.threats, stack)
+    make_plan(hand, seat.costs, PASS, stack, split)
+    for place in range(split.count):
+        play = split.plays[place]
+        seat.planned[GROUP_SHAPE[play]] += single(ACTIONS[play].start)
+
+
+@kernel
+def _encode_hand(view: Row, seat: int, known: Row, row: Ints) -> None:
+    hand = known.hand
+    bombs = size(at_least(hand, 4)) + contains(hand, _JOKERS)
+    answers = count_beaters(hand, view.to_beat)
+    put(row, _AT.hands + seat * CARD_CELLS, card_cells(hand))
+    put(row, _AT.cards_left + seat * MAX_HAND, number(view.cards_left[seat], MAX_HAND))
+    put(row, _AT.plays + seat * MAX_PLAYS, number(known.plays, MAX_PLAYS))
+    put(row, _AT.beatable_plays + seat * MAX_PLAYS, number(known.beatable_plays, MAX_PLAYS))
+    put(row, _AT.bombs_held + seat * _MAX_COUNT, number(bombs, _MAX_COUNT))
+    put(row, _AT.answers + seat * _MAX_COUNT, number(answers, _MAX_COUNT))
+
+
+@kernel
+def _encode_answers(seat: int, seats: Rows, row: Ints) -> None:
+    at = _PLANS.answers + seat * (_NUM_SLOTS - _FIRST_SLOT) * _ANSWERS_SIZE
+    for slot in range(_FIRST_SLOT, _NUM_SLOTS):
+        action = seats[seat].split.slots[slot]
+        field, start = (action != PASS) << _ANSWER.filled, ACTIONS[action].start
+        for other in range(2):
+            theirs = seats[(seat + 1 + other) % NUM_SEATS]
+            planned = size(theirs.planned[BEATING_SHAPE[action]] >> BITS_PER_RANK * (start + 1))
+            field |= is_beaten(action, theirs.tops) << _ANSWER.beaten + other
+            field |= number(planned, _MAX_ANSWERS) << _ANSWER.planned + other * _MAX_ANSWERS
+        put(row, at + (slot - _FIRST_SLOT) * _ANSWERS_SIZE, field)

@@ -8,25 +8,26 @@ from typing import NamedTuple
 import numpy as np
 
 from doudizhu.cards.counts import at_least, cards_in, exactly, ranks_below, size
-from doudizhu.features.layout import CARD_CELLS, Field, Layout, fill, fill_cards
+from doudizhu.features.layout import CARD_CELLS, Field, Layout
 from doudizhu.features.policy import CONTEXT, encode_context
+from doudizhu.features.selfplay.bits import as_bytes, card_cells, empty_rows, number, put
+from doudizhu.features.selfplay.history import RANK_AND_ABOVE, faced_at
 from doudizhu.game.packed.actions import (
     ACTIONS,
-    NUM_ACTIONS,
     NUM_CATEGORIES,
     NUM_RANKS,
     PASS,
     ROCKET,
     TWO,
-    Category,
 )
 from doudizhu.game.packed.batch import LegalMoves
 from doudizhu.game.packed.combinations import is_bomb
-from doudizhu.game.packed.engine import NUM_SEATS, same_side, unseen
+from doudizhu.game.packed.engine import NUM_SEATS, unseen
 from doudizhu.game.view import ViewBatch
-from doudizhu.support.jit import Bits, Ints, Row, Rows, kernel
-from doudizhu.tactics.splitting import BRANCH, MAX_BRANCHES, split_cost
-from doudizhu.tactics.threats import count_threats, mark_beatable, opponent_cards
+from doudizhu.support.jit import Bits, Ints, Row, Rows, kernel, widen
+from doudizhu.support.parallel import in_parts
+from doudizhu.tactics.splitting import BRANCH, MAX_BRANCHES, count_plays
+from doudizhu.tactics.threats import NUM_GROUP_SHAPES, count_threats, find_tops, opponent_cards
 
 MAX_PLAYS = 10
 _MAX_COUNT = 6
@@ -66,115 +67,112 @@ OPTION = Layout(
 
 _POSITION, _OPTION = POSITION.starts(), OPTION.starts()
 _JOKERS = int(ACTIONS[ROCKET].main_group)
-_SOLO, _PAIR = int(Category.SOLO), int(Category.PAIR)
+_CONTEXT_SIZE, _HALF_CONTEXT = CONTEXT.size, CONTEXT.size // 2
 
 
 class OptionsInput(NamedTuple):
     positions: Bits
-    """[N, POSITION.size]"""
+    """[N, POSITION.size cells]"""
     options: Bits
-    """[M, OPTION.size]"""
+    """[M, OPTION.size cells]"""
     owners: Ints
     """[M]: the view that each option belongs to, ascending."""
 
 
 def options_input(views: ViewBatch, moves: LegalMoves) -> OptionsInput:
-    positions = np.zeros((len(views), POSITION.size), np.uint8)
-    options = np.zeros((len(moves.games), OPTION.size), np.uint8)
-    _encode_all(views.rows, *moves, positions, options)
-    return OptionsInput(positions, options, moves.games)
+    positions = empty_rows(len(views), POSITION.size)
+    options = empty_rows(len(moves.games), OPTION.size)
+    in_parts(_encode_all, len(views), views.rows, *moves, positions, options)
+    return OptionsInput(as_bytes(positions), as_bytes(options), moves.games)
 
 
 def positions_input(views: ViewBatch) -> Bits:
-    """[N, POSITION.size]"""
-    positions = np.zeros((len(views), POSITION.size), np.uint8)
-    _encode_positions(views.rows, positions)
-    return positions
-
-
-@kernel
-def _encode_positions(views: Rows, positions: Bits) -> None:
-    every_play, stack = np.ones(NUM_ACTIONS), np.empty(MAX_BRANCHES, BRANCH)
-    for game, view in enumerate(views):
-        _encode_position(view, int(split_cost(view.hand, every_play, stack)), positions[game])
+    """[N, POSITION.size cells]"""
+    return options_input(views, LegalMoves(*np.empty((3, 0), np.int64))).positions
 
 
 @kernel
 def _encode_all(
-    views: Rows, moves: Ints, actions: Ints, owners: Ints, positions: Bits, options: Bits
+    first: int,
+    stop: int,
+    views: Rows,
+    moves: Ints,
+    actions: Ints,
+    owners: Ints,
+    positions: Ints,
+    options: Ints,
 ) -> None:
-    stack = np.empty(MAX_BRANCHES, BRANCH)
-    every_play, beatable = np.ones(NUM_ACTIONS), np.zeros(NUM_ACTIONS)
-    option = 0
-    for game, view in enumerate(views):
-        plays = int(split_cost(view.hand, every_play, stack))
+    stack, tops = np.empty(MAX_BRANCHES, BRANCH), np.empty(NUM_GROUP_SHAPES, np.uint8)
+    context, option = np.empty(_CONTEXT_SIZE, np.uint8), np.searchsorted(owners, first)
+    for game in range(first, stop):
+        view = views[game]
+        find_tops(unseen(view), max(opponent_cards(view, 1), opponent_cards(view, 2)), tops)
+        plays, _ = count_plays(view.hand, tops, stack)
+        _encode_context(view, context, positions[game])
         _encode_position(view, plays, positions[game])
-        beatable[:] = 0
-        mark_beatable(unseen(view), max(opponent_cards(view, 1), opponent_cards(view, 2)), beatable)
         while option < len(owners) and owners[option] == game:
-            rest, cells = view.hand - moves[option], options[option]
-            plays_left = int(split_cost(rest, every_play, stack))
-            beatable_plays = int(split_cost(rest, beatable, stack))
-            fill(cells, _OPTION.plays, min(plays_left, MAX_PLAYS))
-            fill(cells, _OPTION.plays_added, min(plays_left + 1 - plays, 4))
-            fill(cells, _OPTION.beatable_plays, min(beatable_plays, _MAX_COUNT))
-            _encode_option(view, moves[option], actions[option], cells)
+            row = options[option]
+            plays_left, beatable_plays = count_plays(view.hand - moves[option], tops, stack)
+            put(row, _OPTION.plays, number(plays_left, MAX_PLAYS))
+            put(row, _OPTION.plays_added, number(plays_left + 1 - plays, 4))
+            put(row, _OPTION.beatable_plays, number(beatable_plays, _MAX_COUNT))
+            _encode_option(view, moves[option], actions[option], row)
             option += 1
 
 
 @kernel
-def _encode_position(view: Row, plays: int, cells: Bits) -> None:
-    encode_context(view, cells[_POSITION.context :])
-    fill_cards(cells, _POSITION.hand, view.hand)
-    fill_cards(cells, _POSITION.unseen, unseen(view))
+def _encode_context(view: Row, scratch: Bits, row: Ints) -> None:
+    scratch[:] = 0
+    encode_context(view, scratch)
+    for first in (0, _HALF_CONTEXT):
+        field = 0
+        for cell in range(_HALF_CONTEXT):
+            field |= widen(scratch[first + cell]) << cell
+        put(row, _POSITION.context + first, field)
+
+
+@kernel
+def _encode_position(view: Row, plays: int, row: Ints) -> None:
+    put(row, _POSITION.hand, card_cells(view.hand))
+    put(row, _POSITION.unseen, card_cells(unseen(view)))
     for other in range(2):
         seat = (view.seat + 1 + other) % NUM_SEATS
-        fill_cards(cells, _POSITION.played + other * CARD_CELLS, view.played[seat])
+        put(row, _POSITION.played + other * CARD_CELLS, card_cells(view.played[seat]))
+        led, passed_on = _leads_and_passes(view, seat)
+        put(row, _POSITION.led + other * NUM_CATEGORIES, led)
+        put(row, _POSITION.passed_on + other * _PASSED_ON * NUM_RANKS, passed_on)
     for turn in range(max(view.turn - NUM_SEATS, 0), view.turn):
         place = turn + NUM_SEATS - view.turn
-        fill_cards(cells, _POSITION.last_round + place * CARD_CELLS, view.moves[turn])
-    cells[_POSITION.to_beat + ACTIONS[view.to_beat].category] = 1
-    cells[_POSITION.last_player + (view.last_player - view.seat) % NUM_SEATS] = 1
-    fill(cells, _POSITION.plays, min(plays, MAX_PLAYS))
-    _encode_leads_and_passes(view, cells)
+        put(row, _POSITION.last_round + place * CARD_CELLS, card_cells(view.moves[turn]))
+    put(row, _POSITION.to_beat, 1 << ACTIONS[view.to_beat].category)
+    put(row, _POSITION.last_player, 1 << (view.last_player - view.seat) % NUM_SEATS)
+    put(row, _POSITION.plays, number(plays, MAX_PLAYS))
 
 
 @kernel
-def _encode_leads_and_passes(view: Row, cells: Bits) -> None:
-    """What the other two have led, and what they could not or would not beat."""
-    last_turn = -NUM_SEATS  # of the last play of cards
-    for turn in range(view.turn):
-        other = (turn - view.seat) % NUM_SEATS - 1
-        if view.actions[turn] != PASS:
-            if other >= 0 and turn - last_turn == NUM_SEATS:
-                cells[
-                    _POSITION.led + other * NUM_CATEGORIES + ACTIONS[view.actions[turn]].category
-                ] = 1
-            last_turn = turn
-        elif (
-            other >= 0 and last_turn >= 0 and not same_side(turn % NUM_SEATS, last_turn % NUM_SEATS)
-        ):
-            declined = ACTIONS[view.actions[last_turn]]
-            if declined.category == _SOLO or declined.category == _PAIR:
-                row = other * _PASSED_ON + (declined.category == _PAIR)
-                first = _POSITION.passed_on + row * NUM_RANKS + declined.start
-                fill(cells, first, NUM_RANKS - declined.start)
+def _leads_and_passes(view: Row, seat: int) -> tuple[int, int]:
+    """What a seat has led, and what it could not or would not beat."""
+    led = passed_on = 0
+    for turn in range(seat, view.turn, NUM_SEATS):
+        action, (faced, is_partners) = widen(view.actions[turn]), faced_at(view, turn, seat)
+        led |= (faced == PASS) << ACTIONS[action].category
+        passed_on |= RANK_AND_ABOVE[faced] * ((action == PASS) & (not is_partners))
+    return led, passed_on
 
 
 @kernel
-def _encode_option(view: Row, cards: int, action: int, cells: Bits) -> None:
+def _encode_option(view: Row, cards: int, action: int, row: Ints) -> None:
     rest = view.hand - cards
-    fill_cards(cells, _OPTION.cards, cards)
-    fill_cards(cells, _OPTION.rest, rest)
-    cells[_OPTION.category + ACTIONS[action].category] = 1
+    put(row, _OPTION.cards, card_cells(cards))
+    put(row, _OPTION.rest, card_cells(rest))
+    put(row, _OPTION.category, 1 << ACTIONS[action].category)
     standing = view.to_beat if action == PASS else action
-    fill(cells, _OPTION.beaters, min(count_threats(view, standing), _MAX_COUNT))
+    put(row, _OPTION.beaters, number(count_threats(view, standing), _MAX_COUNT))
     low_cards = cards_in(rest, ranks_below(TWO))
-    fill(cells, _OPTION.controls, size(rest - low_cards))
-    fill(cells, _OPTION.weak_solos, min(size(exactly(low_cards, 1)), _MAX_COUNT))
+    put(row, _OPTION.controls, number(size(rest - low_cards), _MAX_COUNT))
+    put(row, _OPTION.weak_solos, number(size(exactly(low_cards, 1)), _MAX_COUNT))
     bombs = at_least(view.hand, 4) | (_JOKERS if view.hand & _JOKERS == _JOKERS else 0)
-    cells[_OPTION.breaks_bomb] = cards_in(cards, bombs) != 0 and not is_bomb(action)
+    put(row, _OPTION.breaks_bomb, int(cards_in(cards, bombs) != 0 and not is_bomb(action)))
     for other in range(2):
-        cards_left = view.cards_left[(view.seat + 1 + other) % NUM_SEATS]
-        cells[_OPTION.fits + 2 * other] = cards_left >= size(cards)
-        cells[_OPTION.fits + 2 * other + 1] = cards_left == size(cards)
+        spare = view.cards_left[(view.seat + 1 + other) % NUM_SEATS] - size(cards)
+        put(row, _OPTION.fits + 2 * other, (spare >= 0) + 2 * (spare == 0))

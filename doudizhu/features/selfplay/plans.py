@@ -10,14 +10,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from doudizhu.cards.counts import at_least, cards_in, highest, ranks_below, size
+from doudizhu.cards.counts import at_least, count_of, highest, single, size
 from doudizhu.features.layout import Field, Layout
+from doudizhu.features.selfplay.bits import as_bytes, empty_rows
 from doudizhu.features.selfplay.history import HISTORY, encode_histories
 from doudizhu.features.selfplay.options import MAX_PLAYS, options_input, positions_input
 from doudizhu.features.selfplay.threats import (
     BEATING_CELL,
     CELLS,
-    GROUP_SHAPE,
     KINDS,
     SEAT_CELLS,
     THREATS_SHAPE,
@@ -26,11 +26,12 @@ from doudizhu.features.selfplay.threats import (
 )
 from doudizhu.game.packed.actions import ACTION_AT, ACTIONS, NUM_ACTIONS, NUM_RANKS, PASS, Category
 from doudizhu.game.packed.batch import LegalMoves
-from doudizhu.game.packed.combinations import is_bomb
 from doudizhu.game.packed.engine import LANDLORD, MAX_HAND, NUM_SEATS, same_side, unseen
 from doudizhu.game.view import ViewBatch
 from doudizhu.support.jit import Bits, Ints, Row, Rows, kernel
-from doudizhu.tactics.splitting import BRANCH, MAX_BRANCHES, cheapest_split
+from doudizhu.support.parallel import in_parts
+from doudizhu.tactics.splitting import BRANCH, MAX_BRANCHES, Costs, cheapest_split
+from doudizhu.tactics.threats import BEATING_SHAPE, GROUP_SHAPE
 
 PLAY_COST = 0.3
 """Of each play in a plan, beside its risk."""
@@ -64,7 +65,6 @@ PLAN = Layout(
 )
 _SLOT, _AT = SLOTS.starts(), PLAN.starts()
 _NUM_SLOTS, _NUM_SORTED = SLOTS.size, SLOTS.fields[0].size
-_GROUP_SLOTS = np.array([[SLOTS.start(name), size // 2] for name, size, _ in SLOTS.fields[1:5]])
 _GROUPS = {Category.SOLO: 0, Category.PAIR: 1, Category.TRIO: 2, Category.TRIO_CHAIN: 2}
 _GROUP = np.array([_GROUPS.get(category, NUM_GROUPS - 1) for category in ACTIONS.category])
 _CARDS = np.array(
@@ -72,13 +72,34 @@ _CARDS = np.array(
 )
 _SOLO, _PAIR = int(Category.SOLO), int(Category.PAIR)
 _BARE_ACTIONS = np.flatnonzero(ACTIONS.kicker_count == 0)
+SPLIT = np.dtype(
+    [
+        ("count", np.int64),
+        ("unsorted", np.int64, MAX_HAND),
+        ("plays", np.int64, MAX_HAND),  # the first `count`, the costliest first
+        ("slots", np.int64, SLOTS.size + 1),  # an action or PASS; the last takes what fits no other
+    ]
+)
+"""A plan, as `make_plan` leaves it."""
+
+
+def _slots_by_place() -> Ints:
+    """[group, from the front or the back, how many of the group came before]: a play's slot."""
+    slots = np.full((NUM_GROUPS + 1, 2, MAX_HAND), SLOTS.size)
+    for group, (name, size_, _) in enumerate(SLOTS.fields[1 : 1 + NUM_GROUPS]):
+        slots[group, :, : size_ // 2] = SLOTS.start(name) + np.arange(size_).reshape(2, -1)
+    return slots
+
+
+_SLOTS_BY_PLACE = _slots_by_place()
+_SLOT_GROUP = np.where(ACTIONS.category < Category.BOMB, _GROUP, NUM_GROUPS)  # bombs have none
 
 
 class SituationInput(NamedTuple):
     positions: Bits
-    """[N, POSITION.size]"""
+    """[N, POSITION.size cells]"""
     histories: Bits
-    """[N, 3 * HISTORY.size]: of self, down and up."""
+    """[N, 3 * HISTORY.size cells]: of self, down and up."""
     threats: Chances
     """[N, *THREATS_SHAPE]"""
 
@@ -88,7 +109,7 @@ class PlansInput(NamedTuple):
     histories: Bits
     threats: Chances
     options: Bits
-    """[M, OPTION.size]"""
+    """[M, OPTION.size cells]"""
     plans: NDArray[np.float32]
     """[M, PLAN.size]"""
     cells: NDArray[np.int16]
@@ -106,27 +127,32 @@ def plans_input(views: ViewBatch, moves: LegalMoves) -> PlansInput:
     histories, threats = _histories_and_threats(views)
     plans = np.zeros((len(owners), PLAN.size), np.float32)
     cells = np.zeros((len(owners), SLOTS.size, NUM_SEATS), np.int16)
-    _encode_plans(views.rows, threats, *moves, plans, cells)
+    in_parts(_encode_plans, len(views), views.rows, threats, *moves, plans, cells)
     return PlansInput(positions, histories, threats, options, plans, cells, owners)
 
 
 def _histories_and_threats(views: ViewBatch) -> tuple[Bits, Chances]:
-    histories = np.zeros((len(views), NUM_SEATS * HISTORY.size), np.uint8)
+    histories = empty_rows(len(views), NUM_SEATS * HISTORY.size)
     threats = np.zeros((len(views), *THREATS_SHAPE), np.float32)
-    _encode_situations(views.rows, histories, threats)
-    return histories, threats
+    in_parts(_encode_situations, len(views), views.rows, histories, threats)
+    return as_bytes(histories), threats
 
 
 @kernel
-def _encode_situations(views: Rows, histories: Bits, threats: Chances) -> None:
-    tails = np.empty((5, NUM_RANKS), np.float32)
-    for game, view in enumerate(views):
-        encode_histories(view, view.seat, histories[game])
+def _encode_situations(
+    first: int, stop: int, views: Rows, histories: Ints, threats: Chances
+) -> None:
+    tails = np.empty((5, 5), np.float32)
+    for game in range(first, stop):
+        view = views[game]
+        encode_histories(view, view.seat, histories[game], 0)
         encode_threats(view, tails, threats[game])
 
 
 @kernel
 def _encode_plans(
+    first: int,
+    stop: int,
     views: Rows,
     threats: Chances,
     moves: Ints,
@@ -135,21 +161,20 @@ def _encode_plans(
     plans: Rows,
     cells: Rows,
 ) -> None:
-    stack, plays = np.empty(MAX_BRANCHES, BRANCH), np.empty(MAX_HAND, np.int64)
-    risks, costs = np.empty(SEAT_CELLS), np.empty(NUM_ACTIONS)
-    slots = np.empty(_NUM_SLOTS, np.int64)
-    option = 0
-    for game, view in enumerate(views):
+    stack, splits = np.empty(MAX_BRANCHES, BRANCH), np.empty(1, SPLIT)
+    risks, costs, outranked = np.empty(SEAT_CELLS), np.empty(NUM_ACTIONS), np.empty(NUM_RANKS)
+    option = np.searchsorted(owners, first)
+    for game in range(first, stop):
+        view = views[game]
         _fill_risks(view, threats[game], risks)
+        _fill_outranked(unseen(view), outranked)
         for action in _BARE_ACTIONS:
             costs[action] = PLAY_COST + risks[BEATING_CELL[action]]
         while option < len(owners) and owners[option] == game:
-            rest = view.hand - moves[option]
-            plan = plays[: cheapest_split(rest, costs, stack, plays)]
             standing = view.to_beat if actions[option] == PASS else actions[option]
-            fill_slots(rest, plan, costs, standing, slots)
-            _encode_slots(view, slots, risks, plans[option], cells[option])
-            _encode_counts(plan, standing, risks, plans[option])
+            make_plan(view.hand - moves[option], costs, standing, stack, splits[0])
+            _encode_slots(view, splits[0], risks, outranked, plans[option], cells[option])
+            _encode_counts(splits[0], standing, risks, plans[option])
             option += 1
 
 
@@ -168,26 +193,35 @@ def _fill_risks(view: Row, threats: Chances, risks: Rows) -> None:
 
 
 @kernel
-def fill_slots(hand: int, plan: Ints, costs: Rows, standing: int, slots: Ints) -> None:
-    """The action in each of `SLOTS`, or PASS. This sorts `plan`, the costliest play first."""
-    for end in range(1, len(plan)):
-        place, play = end, plan[end]
-        while place and (costs[plan[place - 1]], -plan[place - 1]) < (costs[play], -play):
-            plan[place] = plan[place - 1]
-            place -= 1
-        plan[place] = play
-    slots[:] = PASS
-    for place in range(min(len(plan), _NUM_SORTED)):
-        slots[place] = plan[place]
-    for group in range(NUM_GROUPS):
-        first, each_way = _GROUP_SLOTS[group, 0], _GROUP_SLOTS[group, 1]
-        for way in range(2):
-            found = 0
-            for place in range(len(plan)):
-                play = plan[len(plan) - 1 - place if way else place]
-                if _GROUP[play] == group and found < each_way and not is_bomb(play):
-                    slots[first + way * each_way + found] = play
-                    found += 1
+def _fill_outranked(others: int, outranked: Rows) -> None:
+    above = size(others)
+    for rank in range(NUM_RANKS):
+        above -= count_of(others, rank)
+        outranked[rank] = above / size(others)
+
+
+@kernel
+def make_plan(hand: int, costs: Costs, standing: int, stack: Rows, split: Row) -> None:
+    """Fill `split`, of dtype SPLIT. This sorts and picks without branches, which would be slow."""
+    unsorted, plays, slots = split.unsorted, split.plays, split.slots
+    count = split.count = cheapest_split(hand, costs, stack, unsorted)
+    for index in range(count):
+        play, place = unsorted[index], 0
+        for rival_index in range(count):
+            rival = unsorted[rival_index]
+            wins_a_tie = rival < play + (rival_index < index)  # two chains may be the same
+            place += (costs[rival] > costs[play]) | (costs[rival] == costs[play]) & wins_a_tie
+        plays[place] = play
+    for slot in range(_NUM_SLOTS):
+        slots[slot] = plays[slot] if slot < min(count, _NUM_SORTED) else PASS
+    for way in range(2):
+        found = 0  # for each group, packed as the counts of ranks are
+        for place in range(count):
+            play = plays[count - 1 - place if way else place]
+            slots[_SLOTS_BY_PLACE[_SLOT_GROUP[play], way, count_of(found, _SLOT_GROUP[play])]] = (
+                play
+            )
+            found += single(_SLOT_GROUP[play])
     if hand:
         slots[_SLOT.top] = ACTION_AT[_SOLO, 1, highest(hand)]
     if at_least(hand, 2):
@@ -196,48 +230,55 @@ def fill_slots(hand: int, plan: Ints, costs: Rows, standing: int, slots: Ints) -
 
 
 @kernel
-def _encode_slots(view: Row, slots: Ints, risks: Rows, plan: Rows, cells: Rows) -> None:
-    others = unseen(view)
-    for slot, action in enumerate(slots):
-        if action == PASS:
-            continue
-        above = others - cards_in(others, ranks_below(ACTIONS[action].start + 1))
-        plan[_AT.filled + slot] = 1
-        plan[_AT.outranked + slot] = size(above) / size(others)
-        for other in range(2):
-            seat = (view.seat + 1 + other) % NUM_SEATS
-            if view.cards_left[seat] >= _CARDS[action]:
-                is_partner = same_side(seat, view.seat)
-                column = 2 if is_partner else other if view.seat == LANDLORD else 0
-                cells[slot, column] = other * SEAT_CELLS + BEATING_CELL[action]
-                if not is_partner:
-                    plan[_AT.risk + slot] = risks[BEATING_CELL[action]]
+def _encode_slots(
+    view: Row, split: Row, risks: Rows, outranked: Rows, plan: Rows, cells: Rows
+) -> None:
+    reach = 0  # the most cards that an opponent holds
+    for other in range(2):
+        seat = (view.seat + 1 + other) % NUM_SEATS
+        is_partner, cards_left = same_side(seat, view.seat), view.cards_left[seat]
+        column = 2 if is_partner else other if view.seat == LANDLORD else 0
+        reach = max(reach, 0 if is_partner else cards_left)
+        for slot in range(_NUM_SLOTS):
+            action = split.slots[slot]
+            fits = (action != PASS) & (_CARDS[action] <= cards_left)
+            cells[slot, column] = fits * (other * SEAT_CELLS + BEATING_CELL[action])
+    for slot in range(_NUM_SLOTS):
+        action = split.slots[slot]
+        plan[_AT.filled + slot] = is_filled = action != PASS
+        plan[_AT.outranked + slot] = is_filled * outranked[ACTIONS[action].start]
+        plan[_AT.risk + slot] = (is_filled & (_CARDS[action] <= reach)) * risks[
+            BEATING_CELL[action]
+        ]
 
 
 @kernel
-def _encode_counts(plays: Ints, standing: int, risks: Rows, plan: Rows) -> None:
-    plan[_AT.plays : _AT.plays + min(len(plays), MAX_PLAYS)] = 1
+def _encode_counts(split: Row, standing: int, risks: Rows, plan: Rows) -> None:
+    groups = safe = weak = followers = 0  # packed as the counts of ranks are
     plan[_AT.runs_out] = 1
-    for place, play in enumerate(plays):
-        risk, offset = risks[BEATING_CELL[play]], _GROUP[play] * _MAX_COUNT
+    for place in range(split.count):
+        play = split.plays[place]
+        risk, group = risks[BEATING_CELL[play]], single(_SLOT_GROUP[play])
         plan[_AT.total_risk] += risk / 4
         if place:
             plan[_AT.runs_out] *= 1 - risk
-        if is_bomb(play):
-            _count(plan, _AT.bombs, 2)
-            continue
-        _count(plan, _AT.groups + offset, _MAX_COUNT)
-        if risk < _SAFE or risk > _WEAK:
-            _count(plan, (_AT.safe if risk < _SAFE else _AT.weak) + offset, _MAX_COUNT)
-        if GROUP_SHAPE[play] == GROUP_SHAPE[standing]:
-            is_lower = ACTIONS[play].start <= ACTIONS[standing].start
-            _count(plan, _AT.followers + is_lower * _MAX_COUNT, _MAX_COUNT)
+        groups, safe, weak = (
+            groups + group,
+            safe + group * (risk < _SAFE),
+            weak + group * (risk > _WEAK),
+        )
+        is_lower = ACTIONS[play].start <= ACTIONS[standing].start
+        followers += single(int(is_lower)) * (BEATING_SHAPE[play] == GROUP_SHAPE[standing] != 0)
+    _fill(plan, _AT.plays, split.count, MAX_PLAYS)
+    _fill(plan, _AT.bombs, count_of(groups, NUM_GROUPS), 2)
+    for group in range(NUM_GROUPS):
+        for start, counts in ((_AT.groups, groups), (_AT.safe, safe), (_AT.weak, weak)):
+            _fill(plan, start + group * _MAX_COUNT, count_of(counts, group), _MAX_COUNT)
+    for way in range(2):
+        _fill(plan, _AT.followers + way * _MAX_COUNT, count_of(followers, way), _MAX_COUNT)
 
 
 @kernel
-def _count(cells: Rows, start: int, limit: int) -> None:
-    """Add one to a number that fills that many cells."""
-    for cell in range(start, start + limit):
-        if not cells[cell]:
-            cells[cell] = 1
-            return
+def _fill(cells: Rows, start: int, count: int, most: int) -> None:
+    for cell in range(most):
+        cells[start + cell] = cell < count

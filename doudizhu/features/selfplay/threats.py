@@ -8,8 +8,17 @@ lies above every rank, and is always empty.
 import numpy as np
 from numpy.typing import NDArray
 
-from doudizhu.cards.counts import contains, count_of, highest, lowest, size
-from doudizhu.game.packed.actions import ACTIONS, NUM_RANKS, ROCKET, SHAPES, TWO, Category
+from doudizhu.cards.counts import contains, count_of, highest, size
+from doudizhu.game.packed.actions import (
+    ACTIONS,
+    BIG_JOKER,
+    NUM_RANKS,
+    ROCKET,
+    SHAPES,
+    SMALL_JOKER,
+    TWO,
+    Category,
+)
 from doudizhu.game.packed.combinations import group_starts
 from doudizhu.game.packed.engine import LANDLORD, NUM_SEATS, public_held, unseen
 from doudizhu.support.jit import Bits, Row, Rows, kernel
@@ -33,6 +42,7 @@ THREATS_SHAPE = 2, len(KINDS), CELLS
 SEAT_CELLS = len(KINDS) * CELLS
 
 _JOKERS = int(ACTIONS[ROCKET].main_group)
+_SOLO_CHAINS, _PAIR_CHAINS, _TRIO_CHAINS = 4, 9, 11  # the first kind of each
 
 
 def _beating_cell(action: np.record) -> int:
@@ -48,15 +58,13 @@ def _beating_cell(action: np.record) -> int:
 
 BEATING_CELL = np.array([_beating_cell(action) for action in ACTIONS])
 """For each action, the cell of a seat's table whose running sum covers the groups that beat it."""
-GROUP_SHAPE = SHAPES.width[ACTIONS.category] * CELLS + ACTIONS.length
-"""Equal for actions whose main groups differ only in rank."""
 
 
 @kernel
 def encode_threats(view: Row, tails: Chances, chances: Chances) -> None:
     """The chance of holding each group, as if each unseen card were dealt on its own.
 
-    `tails` is scratch space of [5, ranks].
+    `tails` is scratch space of [5, 5].
     """
     public = 0 if view.seat == LANDLORD else public_held(view)
     pool = unseen(view) - public
@@ -64,31 +72,43 @@ def encode_threats(view: Row, tails: Chances, chances: Chances) -> None:
         seat = (view.seat + 1 + other) % NUM_SEATS
         known = public if seat == LANDLORD else 0
         share = (view.cards_left[seat] - size(known)) / max(size(pool), 1)
-        _fill_tails(known, pool, share, tails)
-        for kind in range(len(KINDS)):
-            category, length = KINDS[kind, 0], KINDS[kind, 1]
-            width = SHAPES[category].width
-            fits = width * length <= view.cards_left[seat]
-            starts = group_starts(known + pool, category, length) if fits else 0
-            while starts:
-                start, chance = lowest(starts), 1.0
-                for rank in range(start, start + length):
-                    chance *= tails[width, rank]
-                chances[other, kind, NUM_RANKS - start] = chance
-                starts &= starts - 1
-        if view.cards_left[seat] > 1:
-            chances[other, BOMBS, NUM_RANKS - TWO - 1] = tails[1, TWO + 1] * tails[1, TWO + 2]
+        _fill_tails(share, tails)
+        table, cards_left = chances[other], view.cards_left[seat]
+        for rank in range(NUM_RANKS):
+            for width in range(1, min(cards_left, 4) + 1):
+                lacking = max(width - count_of(known, rank), 0)
+                table[width - 1, NUM_RANKS - rank] = tails[count_of(pool, rank), lacking]
+        if cards_left > 1:
+            small, big = NUM_RANKS - SMALL_JOKER, NUM_RANKS - BIG_JOKER
+            table[BOMBS, small] = table[SOLOS, small] * table[SOLOS, big]
+        _fill_chains(table, SOLOS, _SOLO_CHAINS, 5, min(cards_left, 9))
+        _fill_chains(table, PAIRS, _PAIR_CHAINS, 3, min(cards_left // 2, 4))
+        _fill_chains(table, TRIOS, _TRIO_CHAINS, 2, min(cards_left // 3, 2))
 
 
 @kernel
-def _fill_tails(known: int, pool: int, share: float, tails: Chances) -> None:
-    """tails[n, rank]: the chance of n or more cards of the rank."""
-    for rank in range(NUM_RANKS):
-        for count in range(5):
-            tails[count, rank] = count <= count_of(known, rank)
-        for _ in range(count_of(pool, rank)):
-            for count in range(4, 0, -1):
-                tails[count, rank] += share * (tails[count - 1, rank] - tails[count, rank])
+def _fill_chains(table: Chances, links: int, first_kind: int, shortest: int, longest: int) -> None:
+    """From the chances of the kind that they are made of. A longer chain extends a shorter one."""
+    if longest < shortest:
+        return
+    for start in range(TWO - shortest + 1):
+        cell, chance = NUM_RANKS - start, 1.0
+        for place in range(shortest - 1):
+            chance *= table[links, cell - place]
+        for place in range(shortest - 1, min(longest, TWO - start)):
+            chance *= table[links, cell - place]
+            table[first_kind + place + 1 - shortest, cell] = chance
+
+
+@kernel
+def _fill_tails(share: float, tails: Chances) -> None:
+    """tails[cards, n]: the chance of being dealt n or more of so many cards."""
+    for count in range(5):
+        tails[0, count] = count == 0
+    for cards in range(1, 5):
+        fewer, tails[cards, 0] = tails[cards - 1], 1
+        for count in range(1, 5):
+            tails[cards, count] = fewer[count] + share * (fewer[count - 1] - fewer[count])
 
 
 def true_threats(states: Rows) -> Bits:

@@ -13,7 +13,7 @@ from doudizhu.game.packed.actions import ACTIONS, NO_ACTION, NUM_ACTIONS
 from doudizhu.game.packed.combinations import MAX_MOVES, MOVE, action_of, legal_moves, next_kickers
 from doudizhu.game.rules import Rules
 from doudizhu.game.view import View, ViewBatch
-from doudizhu.support.jit import Ints, Rows, kernel
+from doudizhu.support.jit import Ints, Row, Rows, kernel
 
 HAS_CHOICE = -1
 
@@ -159,6 +159,18 @@ def with_lowest_kickers(views: Rows, actions: Ints) -> Ints:
 
 
 @kernel
+def play_to_choice(state: Row, cards: int, springs: bool, moves: Rows) -> int:
+    """`GameBatch.step_to_choice` for one game. `moves` is scratch space for `legal_moves`."""
+    view = state.visible
+    engine.play(state, cards, action_of(cards, view.kicker_flags))
+    while not engine.is_over(view):
+        if legal_moves(view.hand, view.to_beat, view.kicker_flags, moves) > 1:
+            return 0
+        engine.play(state, moves[0].cards, moves[0].action)
+    return engine.landlord_score(view, springs)
+
+
+@kernel
 def _list_moves(views: Rows) -> tuple[Ints, Ints, Ints]:
     moves, found = np.empty(MAX_MOVES, MOVE), 0
     listed = np.empty((3, MAX_MOVES + 8 * len(views)), np.int64)  # which is usually enough
@@ -227,11 +239,4 @@ def _step_all(states: Rows, games: Ints, moves: Ints, springs: bool, scores: Int
 def _step_to_choice(states: Rows, chosen: Ints, springs: bool, scores: Ints) -> None:
     moves = np.empty(MAX_MOVES, MOVE)
     for game, state in enumerate(states):
-        view = state.visible
-        engine.play(state, chosen[game], action_of(chosen[game], view.kicker_flags))
-        while not engine.is_over(view):
-            if legal_moves(view.hand, view.to_beat, view.kicker_flags, moves) > 1:
-                break
-            engine.play(state, moves[0].cards, moves[0].action)
-        else:
-            scores[game] = engine.landlord_score(view, springs)
+        scores[game] = play_to_choice(state, chosen[game], springs, moves)

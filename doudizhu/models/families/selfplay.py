@@ -11,7 +11,7 @@ import torch
 from torch import Tensor, nn
 
 from doudizhu.features.selfplay.hidden_hands import HiddenCards, true_hands
-from doudizhu.features.selfplay.open_hands import OPEN_PLANS, open_hands_input
+from doudizhu.features.selfplay.open_hands import OPEN_PLANS, open_hands_after, open_hands_input
 from doudizhu.features.selfplay.options import OPTION, POSITION, options_input
 from doudizhu.features.selfplay.plans import PLAN, SLOTS, plans_input, situation_input
 from doudizhu.features.selfplay.threats import BOMBS, CELLS, true_threats
@@ -24,8 +24,8 @@ from doudizhu.models.config import SelfPlayShape
 from doudizhu.models.device import as_floats
 from doudizhu.models.evaluator import Array, Evaluator
 from doudizhu.models.family import CardModel, Draw, DrawnOptions, Options, ParameterGroup
-from doudizhu.models.layers.beliefs import SITUATION_SIZE, HandNetwork, ThreatNetwork, situation
-from doudizhu.models.layers.mlp import MoveScorer, residual_mlp
+from doudizhu.models.layers.beliefs import SITUATION_SIZE, HandNetwork, ThreatNetwork
+from doudizhu.models.layers.mlp import MoveScorer, Unpacker, residual_mlp
 from doudizhu.support.jit import Ints, Rows
 from doudizhu.support.sampling import Floats
 
@@ -44,15 +44,18 @@ class Critic(nn.Module):
     """The landlord's chance to win and expected score, from all three hands."""
 
     inputs = staticmethod(open_hands_input)
+    inputs_after = staticmethod(open_hands_after)
 
     def __init__(self, width: int, depth: int) -> None:
         super().__init__()
         self.trunk = nn.Sequential(*residual_mlp(OPEN_PLANS.size, width, depth))
         self.head = nn.Linear(width, 2)
+        self.unpack = Unpacker()
 
     def forward(self, open_hands: Tensor, at_stake: Tensor) -> tuple[Tensor, Tensor]:
         """The logit of the landlord's win, and the landlord's expected score at stake 1."""
-        win, score = self.head(self.trunk(as_floats(open_hands))).float().unbind(dim=1)
+        cells = as_floats(self.unpack(open_hands, OPEN_PLANS.size))
+        win, score = self.head(self.trunk(cells)).float().unbind(dim=1)
         return win, score * at_stake
 
     def values(self, open_hands: Tensor, at_stake: Tensor) -> Tensor:
@@ -98,6 +101,7 @@ class SelfPlayModel(CardModel):
         self.threats = ThreatNetwork(config.fast_width)
         self.critic = Critic(config.critic_width, config.critic_depth)
         self.hands = HandNetwork(config.guesser_width)
+        self.unpack = Unpacker()
 
     def parameter_groups(self) -> dict[str, ParameterGroup]:
         return {
@@ -131,20 +135,16 @@ class SelfPlayModel(CardModel):
         return self._options_among(views, drawn), np.arange(len(places))
 
     def fast_logits(self, views: ViewBatch, moves: LegalMoves, evaluator: Evaluator) -> Floats:
-        return evaluator.infer(self.fast, options_input(views, moves))
+        return evaluator.infer(self._fast_logits, options_input(views, moves))
 
     def shortlist_logits(self, views: ViewBatch, moves: LegalMoves, evaluator: Evaluator) -> Floats:
         """By the deep policy, which is spared the moves that have no rival. Those get 0."""
-        logits, has_rivals = np.zeros(len(moves.games), np.float32), np.bincount(moves.games) > 1
-        if has_rivals.any():
-            is_rival = has_rivals[moves.games]
-            rivals = LegalMoves(
-                moves.moves[is_rival],
-                moves.actions[is_rival],
-                has_rivals.cumsum()[moves.games[is_rival]] - 1,
-            )
-            inputs = plans_input(views.take(np.flatnonzero(has_rivals)), rivals)
-            logits[is_rival] = evaluator.infer(self.option_logits, inputs)
+        logits = np.zeros(len(moves.games), np.float32)
+        contested, places, owners = ragged.contested(moves.games)
+        if len(contested):
+            rivals = LegalMoves(moves.moves[places], moves.actions[places], owners)
+            inputs = plans_input(views.take(contested), rivals)
+            logits[places] = evaluator.infer(self.option_logits, inputs)
         return logits
 
     def _options_among(self, views: ViewBatch, moves: LegalMoves) -> Options:
@@ -152,7 +152,7 @@ class SelfPlayModel(CardModel):
 
     def option_logits(self, *inputs: Tensor) -> Tensor:
         positions, histories, threats, options, plans, cells, owners = inputs
-        situations = situation(positions, histories)
+        situations = self.situations(positions, histories)
         with torch.no_grad():  # it learns from the true hands alone
             hazards = self.threats(situations, threats)
         by_slot = hazards.flatten()[owners[:, None, None] * hazards[0].numel() + cells]
@@ -163,7 +163,9 @@ class SelfPlayModel(CardModel):
         of_views = _chances(hazards[:, :, :_COMMON_KINDS].flatten(1))
         logits: Tensor = self.policy(
             torch.cat([situations, of_views], dim=1),
-            torch.cat([as_floats(options), _PLAN_SCALE * of_plans], dim=1),
+            torch.cat(
+                [as_floats(self.unpack(options, OPTION.size)), _PLAN_SCALE * of_plans], dim=1
+            ),
             owners,
         )
         return logits
@@ -173,8 +175,12 @@ class SelfPlayModel(CardModel):
 
     def fast_option_logits(self, *inputs: Tensor) -> Tensor:
         positions, _, _, options, _, _, owners = inputs
-        logits: Tensor = self.fast(positions, options, owners)
-        return logits
+        return self._fast_logits(positions, options, owners)
+
+    def situations(self, positions: Tensor, histories: Tensor) -> Tensor:
+        """[N, SITUATION_SIZE], from packed cells."""
+        parts = (positions, POSITION.size), (histories, SITUATION_SIZE - POSITION.size)
+        return as_floats(torch.cat([self.unpack(*part) for part in parts], dim=1))
 
     def sample_hands(
         self,
@@ -199,14 +205,19 @@ class SelfPlayModel(CardModel):
 
     def belief_losses(self, *inputs: Tensor) -> dict[str, Tensor]:
         positions, histories, threats, held, *dealt = inputs
-        situations = situation(positions, histories)
+        situations = self.situations(positions, histories)
         return {
             "loss/guess": -self.hands.log_ratios(situations, *dealt).mean(),
             "loss/threats": self.threats.loss(situations, threats, held),
         }
 
+    def _fast_logits(self, positions: Tensor, options: Tensor, owners: Tensor) -> Tensor:
+        cells = self.unpack(positions, POSITION.size), self.unpack(options, OPTION.size)
+        logits: Tensor = self.fast(*cells, owners)
+        return logits
+
     def _samples(self, positions: Tensor, histories: Tensor, *dealing: Tensor) -> Tensor:
-        return self.hands.sample(situation(positions, histories), *dealing)
+        return self.hands.sample(self.situations(positions, histories), *dealing)
 
 
 def _chances(hazards: Tensor) -> Tensor:

@@ -10,7 +10,6 @@ from doudizhu.features.selfplay.options import POSITION
 from doudizhu.features.selfplay.threats import THREATS_SHAPE
 from doudizhu.game.packed.actions import NUM_RANKS
 from doudizhu.game.packed.engine import DECK_SIZE, MAX_HAND, NUM_SEATS
-from doudizhu.models.device import as_floats
 from doudizhu.models.family import ParameterGroup
 from doudizhu.models.layers.mlp import residual_mlp
 
@@ -18,10 +17,6 @@ SITUATION_SIZE = POSITION.size + NUM_SEATS * HISTORY.size
 _COUNTS = 5  # none to four cards of a rank
 _HAND_DEPTH = 2
 _IMPOSSIBLE = -1e4
-
-
-def situation(positions: Tensor, histories: Tensor) -> Tensor:
-    return as_floats(torch.cat([positions, histories], dim=1))
 
 
 class ThreatNetwork(nn.Module):

@@ -1,9 +1,27 @@
 """The residual stacks of dense layers that the self-play and bidding networks are built of."""
 
+import numpy as np
+import torch
 from torch import Tensor, nn
 
 from doudizhu.models.device import as_floats
 from doudizhu.models.family import ParameterGroup
+
+
+class Unpacker(nn.Module):
+    """Gives a byte for each cell, from inputs that travel to the device with a bit for each."""
+
+    cells_of_byte: Tensor
+
+    def __init__(self) -> None:
+        super().__init__()
+        cells = np.unpackbits(np.arange(256, dtype=np.uint8), bitorder="little")
+        # Looking up one number for each byte is faster than looking up a row of eight.
+        self.register_buffer("cells_of_byte", torch.tensor(cells.view(np.int64)), persistent=False)
+
+    def forward(self, packed: Tensor, size: int) -> Tensor:
+        cells = self.cells_of_byte.index_select(0, packed.flatten().int()).view(torch.uint8)
+        return cells.view(-1, 8 * packed.shape[1])[:, :size]
 
 
 def residual_mlp(inputs: int, width: int, depth: int) -> list[nn.Module]:

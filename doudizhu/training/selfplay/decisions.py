@@ -9,7 +9,7 @@ from doudizhu.game.view import ViewBatch
 from doudizhu.models import ragged
 from doudizhu.models.evaluator import Evaluator
 from doudizhu.models.family import CardModel, DrawnOptions
-from doudizhu.support.jit import Ints, Rows
+from doudizhu.support.jit import Ints, Rows, kernel
 from doudizhu.support.sampling import Floats, systematic_resample
 
 MAX_CANDIDATES = 4
@@ -38,24 +38,30 @@ def draw_candidates(
     return model.draw_options(views, partial(_drawn, rng=rng), evaluator)
 
 
-def any_options(owners: Ints, rng: np.random.Generator) -> Ints:
-    """For each view, the index of one of its options at random."""
-    return ragged.starts(owners) + rng.integers(np.bincount(owners))
-
-
 def _drawn(logits: Floats, owners: Ints, rng: np.random.Generator) -> Ints:
     """The best after Gumbel noise, which samples without replacement (Kool et al., 2019)."""
-    scores = logits + rng.gumbel(size=len(logits))
-    is_random = rng.random(owners[-1] + 1) < _RANDOM_SHARE
-    best = scores[ragged.argmax(scores, owners)]
-    scores[any_options(owners, rng)[is_random]] = best[is_random]
+    return _best_of(logits, owners, rng.gumbel(size=len(logits)), rng.random(owners[-1] + 1))
+
+
+@kernel
+def _best_of(logits: Floats, owners: Ints, noise: Floats, lots: Floats) -> Ints:
+    scores, start = logits + noise, 0
+    for lot in lots:
+        stop = ragged.end_of(owners, start)
+        if lot < _RANDOM_SHARE:
+            scores[start + int(lot / _RANDOM_SHARE * (stop - start))] = scores[start:stop].max()
+        start = stop
     return ragged.top(scores, owners, MAX_CANDIDATES, _MARGIN)
 
 
 class Sample(NamedTuple):
+    """A decision that is drawn many times stands in it once, and weighs so much more."""
+
     indices: Ints
     weights: Floats
     """Importance weights: a weighted mean over the sample estimates the plain mean over all."""
+    draw_weights: Floats
+    """A mean with these weights is the plain mean over the draws."""
 
 
 def lambda_returns(decisions: Rows, gae_lambda: float) -> Floats:
@@ -88,7 +94,10 @@ def importance_samples(
     chances = priorities.astype(np.float64) + _UNIFORM_SHARE * priorities.mean() + 1e-12
     chances /= chances.sum()
     drawn = systematic_resample(chances, batches * batch_size, rng)
-    return [
-        Sample(indices, (1 / (len(chances) * chances[indices])).astype(np.float32))
-        for indices in rng.permutation(drawn).reshape(batches, batch_size)
-    ]
+    samples = []
+    for draws in rng.permutation(drawn).reshape(batches, batch_size):
+        indices, copies = np.unique(draws, return_counts=True)
+        draw_weights = (copies / copies.mean()).astype(np.float32)
+        weights = draw_weights / (len(chances) * chances[indices])
+        samples.append(Sample(indices, weights.astype(np.float32), draw_weights))
+    return samples

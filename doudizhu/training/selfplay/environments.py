@@ -28,7 +28,7 @@ class Environments:
         self._styles = np.zeros((count, engine.NUM_SEATS), np.int64)
         self._seed, self._next_deal = seed, first_deal
         self._bidder, self._auction_share = bidder, auction_share
-        self._waiting = GameBatch(self.batch.states[:0])
+        self._waiting, self._waiting_styles = self.batch.states[:0], self._styles[:0]
         self._reset(np.arange(count))
 
     @property
@@ -45,12 +45,16 @@ class Environments:
 
     def _reset(self, games: Ints) -> None:
         if len(games) > len(self._waiting):  # many at once, since the bidder is a network
-            self._waiting = self._new_games(len(self.batch))
-        self.batch.reset(games, self._waiting)
-        self._waiting = GameBatch(self._waiting.states[len(games) :])
-        styles = self.rng.choice(len(_STYLE_SHARES), (len(games), 1), p=_STYLE_SHARES)
-        has_style = self.rng.random((len(games), engine.NUM_SEATS)) < _SEAT_SHARE
-        self._styles[games] = np.where(has_style, styles, USUAL)
+            self._waiting = self._new_games(len(self.batch)).states
+            self._waiting_styles = self._new_styles(len(self.batch))
+        count = len(games)
+        self.batch.reset(games, GameBatch(self._waiting[:count]))
+        self._styles[games] = self._waiting_styles[:count]
+        self._waiting, self._waiting_styles = self._waiting[count:], self._waiting_styles[count:]
+
+    def _new_styles(self, count: int) -> Ints:
+        styles = self.rng.choice(len(_STYLE_SHARES), (count, 1), p=_STYLE_SHARES)
+        return np.where(self.rng.random((count, engine.NUM_SEATS)) < _SEAT_SHARE, styles, USUAL)
 
     def _new_games(self, count: int) -> GameBatch:
         indices = range(self._next_deal, self._next_deal + count)

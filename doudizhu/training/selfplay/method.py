@@ -9,7 +9,8 @@ nothing. So each network learns from a fraction of a rollout, sampled by the siz
 """
 
 import math
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -21,9 +22,10 @@ from doudizhu.models import ragged
 from doudizhu.models.evaluator import Evaluator, Staged
 from doudizhu.models.families.selfplay import Critic
 from doudizhu.models.family import CardModel
+from doudizhu.models.memory import keep_freed_memory
 from doudizhu.support.distributed import rank, rank_size, ranks
 from doudizhu.support.jit import Ints
-from doudizhu.support.parallel import map_ahead, worker_count
+from doudizhu.support.parallel import splitting_kernels, worker_count
 from doudizhu.support.sampling import Floats
 from doudizhu.training.config import SelfPlaySettings
 from doudizhu.training.learner import Learner, Method, StepLoss
@@ -47,11 +49,12 @@ class _PolicyBatch(NamedTuple):
     owners: Ints
     gains: Floats
     weights: Floats
+    draw_weights: Floats
     entropy_bonus: float
 
 
 class _CriticBatch(NamedTuple):
-    inputs: list[Tensor]
+    inputs: Staged
     returns: Floats
     weights: Floats
 
@@ -72,16 +75,28 @@ class SelfPlay(Method[_Batch]):
         }
         self.source = "its own games"
         self._critic, self._config = critic, config
+        keep_freed_memory()
         self._compile_kernels()  # which must not count against `minutes`
 
     def batches(self, learner: Learner) -> Generator[_Batch, None, None]:
         config, evaluator, step = self._config, learner.evaluator, learner.steps
         rng = np.random.default_rng([config.seed, rank(), step])
         collector = RolloutCollector(self._model, self._critic, evaluator, config, step)
-        while True:
+
+        def builders(rollout: Rollout) -> list[Callable[[], _Batch]]:
             done = learner.share_done
             bonus = config.selfplay.first_entropy * (1 - done) + config.selfplay.last_entropy * done
-            yield from self._batches_of(collector.collect(), evaluator, config, bonus, rng)
+            return self._builders(rollout, evaluator, config, bonus, rng)
+
+        if not evaluator.is_gpu:  # whose cores are never idle, so nothing need overlap
+            split = splitting_kernels(worker_count(config.workers))
+            while True:
+                yield from (split(build)() for build in builders(collector.collect()))
+        # The price of the overlap is that a batch is learned one round after its games were played.
+        rollout = collector.collect()
+        while True:
+            rollout, batches = collector.collect_beside(builders(rollout))
+            yield from batches
 
     def loss(self, evaluator: Evaluator, batch: _Batch) -> StepLoss:
         means = self._policy_terms(evaluator, batch.policy)
@@ -95,16 +110,17 @@ class SelfPlay(Method[_Batch]):
         least = dict.fromkeys(("batch_size", "selfplay.tables", "selfplay.horizon"), 1)
         config, evaluator = self._config.with_settings(least), Evaluator(self._model.device)
         rollout = RolloutCollector(self._model, self._critic, evaluator, config, 0).collect()
-        list(self._batches_of(rollout, evaluator, config, 0.0, np.random.default_rng(0)))
+        self._builders(rollout, evaluator, config, 0.0, np.random.default_rng(0))[0]()
 
-    def _batches_of(
+    def _builders(
         self,
         rollout: Rollout,
         evaluator: Evaluator,
         config: SelfPlaySettings,
         bonus: float,
         rng: np.random.Generator,
-    ) -> Iterator[_Batch]:
+    ) -> list[Callable[[], _Batch]]:
+        """For each step of a round, a function that any thread may call to get its batch."""
         games, decisions, returns = rollout
         win, later_win = decisions["value"][:, 0], returns[:, 0]
         doubt = np.abs(later_win - win) + np.sqrt(win * (1 - win)) / 4
@@ -114,19 +130,16 @@ class SelfPlay(Method[_Batch]):
             for priorities in (gradient_sizes(decisions, bonus), doubt)
         ]
 
-        def batch(plan: tuple[Sample, Sample, np.random.Generator]) -> _Batch:
-            acted, (valued, weights), belief_rng = plan
-            open_hands = evaluator.stage(*self._critic.inputs(games.take(valued).states))
+        def batch(acted: Sample, judged: Sample, belief_rng: np.random.Generator) -> _Batch:
+            valued, weights, _ = judged
+            open_hands = evaluator.stage_padded(*self._critic.inputs(games.take(valued).states))
             return _Batch(
                 self._policy_batch(evaluator, rollout, acted, bonus),
                 _CriticBatch(open_hands, returns[valued], weights),
                 self._belief_batch(evaluator, games, size, belief_rng),
             )
 
-        plans = zip(*samples, rng.spawn(steps), strict=True)
-        if evaluator.device.type == "cpu":  # where more threads would only slow the networks
-            return map(batch, plans)
-        return map_ahead(batch, plans, worker_count(self._config.workers))
+        return [partial(batch, *plan) for plan in zip(*samples, rng.spawn(steps), strict=True)]
 
     def _policy_batch(
         self, evaluator: Evaluator, rollout: Rollout, sample: Sample, entropy_bonus: float
@@ -139,7 +152,7 @@ class SelfPlay(Method[_Batch]):
         places, gains = decisions["places"][owners, columns], decisions["gains"][owners, columns]
         options, candidates = self._model.options_holding(views, places, owners)
         inputs = evaluator.stage_padded(*options.inputs)
-        return _PolicyBatch(inputs, candidates, owners, gains, sample.weights, entropy_bonus)
+        return _PolicyBatch(inputs, candidates, owners, gains, *sample[1:], entropy_bonus)
 
     def _belief_batch(
         self, evaluator: Evaluator, games: GameBatch, batch_size: int, rng: np.random.Generator
@@ -148,7 +161,7 @@ class SelfPlay(Method[_Batch]):
         return evaluator.stage(*self._model.belief_input(games.take(chosen).states))
 
     def _policy_terms(self, evaluator: Evaluator, batch: _PolicyBatch) -> dict[str, Tensor]:
-        candidates, owners, gains, weights = map(evaluator.tensor, batch[1:5])
+        candidates, owners, gains, weights, draw_weights = map(evaluator.tensor, batch[1:6])
         inputs, views = [evaluator.fetch(tensor) for tensor in batch.inputs.tensors], len(weights)
         logits = evaluator.forward(self._model.option_logits, *inputs).index_select(0, candidates)
         log_chances = ragged.log_softmax(logits, owners, views)
@@ -165,12 +178,14 @@ class SelfPlay(Method[_Batch]):
                 ragged.log_softmax(one / _FAST_TEMPERATURE, owners, views)
                 for one in (logits.detach(), fast)
             )
-            terms[f"loss/{name}"] = (taught.exp() * (taught - learned)).sum() / views
+            divergences = taught.exp() * (taught - learned)
+            terms[f"loss/{name}"] = (draw_weights[owners] * divergences).sum() / views
         return terms
 
     def _critic_terms(self, evaluator: Evaluator, batch: _CriticBatch) -> dict[str, Tensor]:
-        cells, at_stake = map(evaluator.fetch, batch.inputs)
-        win_logit, score = evaluator.forward(self._critic, cells, at_stake)
+        cells, at_stake = map(evaluator.fetch, batch.inputs.tensors)
+        padded = *evaluator.forward(self._critic, cells, at_stake), at_stake
+        win_logit, score, at_stake = (one[: batch.inputs.rows] for one in padded)
         true_win, true_score = evaluator.tensor(batch.returns).unbind(dim=1)
         weights = evaluator.tensor(batch.weights)
         return {

@@ -1,38 +1,43 @@
 """Collecting rollouts of self-play. Each group of environments has a thread of its own."""
 
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from doudizhu.agents.bots.rule_bot import RuleBot
 from doudizhu.cards.shuffle import draw
-from doudizhu.game.packed.batch import GameBatch, LegalMoves
+from doudizhu.game.packed.batch import GameBatch
+from doudizhu.game.packed.combinations import MAX_MOVES, MOVE, legal_moves
 from doudizhu.game.packed.engine import LANDLORD, STATE
 from doudizhu.models import ragged
 from doudizhu.models.evaluator import Evaluator
 from doudizhu.models.families.selfplay import Critic
-from doudizhu.models.family import CardModel
+from doudizhu.models.family import CardModel, DrawnOptions
 from doudizhu.roster.loading import load_bidder
 from doudizhu.support.distributed import rank, rank_size
-from doudizhu.support.jit import Ints, Rows
-from doudizhu.support.parallel import map_ahead, worker_count
+from doudizhu.support.jit import Ints, Rows, kernel
+from doudizhu.support.parallel import splitting_kernels, worker_count
 from doudizhu.support.sampling import Floats
 from doudizhu.training.config import SelfPlaySettings
-from doudizhu.training.selfplay.decisions import (
-    DECISION,
-    any_options,
-    draw_candidates,
-    lambda_returns,
-)
+from doudizhu.training.selfplay.decisions import DECISION, draw_candidates, lambda_returns
 from doudizhu.training.selfplay.environments import BY_RULES, NOISY, Environments
 
-_GROUPS, _LEAST_GROUP = 8, 256
+Result = TypeVar("Result")
+
+# A GPU wants few and large calls, so further workers share the groups' kernels. On a CPU most of
+# the time goes to the networks, so there each worker needs a group of its own.
+_GPU_GROUPS, _MOST_ON_A_GPU = 4, 4096
+_CPU_GROUPS, _MOST_ON_A_CPU = 8, 512
+_LEAST_GROUP = 256
 _TEMPERATURE = 0.5  # of play; the policy's own chances are kept soft, so that more moves learn
 _NOISY_TEMPERATURE, _NOISY_SHARE = 2.0, 0.1  # the share of a noisy seat's moves that are random
 
 
 class Rollout(NamedTuple):
-    """One entry for each decision. The next rollout writes over the arrays."""
+    """One entry for each decision. The next `collect` writes over the games."""
 
     games: GameBatch
     decisions: Rows
@@ -54,66 +59,110 @@ class RolloutCollector:
         self._settings = settings = config.selfplay
         self._workers = worker_count(config.workers)
         count = rank_size(settings.tables)
-        self._states = np.zeros((settings.horizon, count), STATE)
-        self._decisions = np.zeros((settings.horizon, count), DECISION)
+        self._states, self._spare = np.zeros((2, settings.horizon, count), STATE)
         # A rollout ends fewer games than it has decisions, so a resumed run goes on to new deals.
         first_deal = step * settings.horizon * settings.tables
         bidder = load_bidder("bidnet")
-        self._groups, size = [], max(count // _GROUPS, _LEAST_GROUP)
+        groups, most = (
+            (_GPU_GROUPS, _MOST_ON_A_GPU) if evaluator.is_gpu else (_CPU_GROUPS, _MOST_ON_A_CPU)
+        )
+        self._groups, size = [], min(max(count // groups, _LEAST_GROUP), most)
         for start in range(0, count, size):
             stop, seed = min(start + size, count), draw(draw(config.seed, rank()), start)
             games = Environments(stop - start, seed, first_deal, bidder, settings.auction_share)
             self._groups.append((slice(start, stop), games))
 
     def collect(self) -> Rollout:
-        list(map_ahead(self._roll_out, self._groups, self._workers))
-        returns = lambda_returns(self._decisions, self._settings.gae_lambda)
-        return Rollout(
-            GameBatch(self._states.ravel()), self._decisions.ravel(), returns.reshape(-1, 2)
-        )
+        return self._collect([])[0]
 
-    def _roll_out(self, group: tuple[slice, Environments]) -> None:
+    def collect_beside(self, jobs: Sequence[Callable[[], Result]]) -> tuple[Rollout, list[Result]]:
+        """The same workers do `jobs` meanwhile, and those may read the last rollout."""
+        self._states, self._spare = self._spare, self._states
+        return self._collect(jobs)
+
+    def _collect(self, jobs: Sequence[Callable[[], Result]]) -> tuple[Rollout, list[Result]]:
+        decisions, split = np.zeros(self._states.shape, DECISION), splitting_kernels(self._workers)
+        with ThreadPoolExecutor(self._workers) as pool:
+            done = [pool.submit(split(job)) for job in jobs]
+            list(pool.map(split(partial(self._roll_out, decisions)), self._groups))
+        returns = lambda_returns(decisions, self._settings.gae_lambda).reshape(-1, 2)
+        rollout = Rollout(GameBatch(self._states.ravel()), decisions.ravel(), returns)
+        return rollout, [future.result() for future in done]
+
+    def _roll_out(self, all_decisions: Rows, group: tuple[slice, Environments]) -> None:
         places, games = group
-        for states, decisions in zip(self._states, self._decisions, strict=True):
+        for states, decisions in zip(self._states, all_decisions, strict=True):
             GameBatch(states[places]).reset(np.arange(len(games.batch)), games.batch)
             self._step(games, decisions[places])
 
     def _step(self, games: Environments, decisions: Rows) -> None:
         """Value each game's candidates in its true deal, note them in `decisions`, and move."""
-        batch, rng = games.batch, games.rng
-        places, owners, cards, logits = draw_candidates(
-            self._model, batch.views(), self._evaluator, rng
+        batch, rng, styles = games.batch, games.rng, games.styles
+        drawn = draw_candidates(self._model, batch.views(), self._evaluator, rng)
+        inputs, scores = self._critic.inputs_after(batch.states, drawn.owners, drawn.cards)
+        values = self._evaluator.infer(self._critic.values, inputs)
+        _note(batch.states, drawn, values, scores, self._settings.score_weight, decisions)
+        moves, by_rules = _choose(
+            batch.states,
+            styles,
+            drawn,
+            values,
+            rng.gumbel(size=len(scores)),
+            rng.random(len(styles)),
+            decisions,
         )
-        values = self._values_after(batch.take(owners), cards)
-        weight = self._settings.score_weight
-        gains = values @ np.array([2 * (1 - weight), weight / 2], np.float32)
-        is_landlord = batch.visible["seat"][owners] == LANDLORD
-        best = ragged.argmax(logits, owners)
-
-        columns = np.arange(len(owners)) - ragged.starts(owners)[owners]
-        decisions["count"], decisions["logits"] = np.bincount(owners), -np.inf
-        decisions["places"][owners, columns] = places
-        decisions["logits"][owners, columns] = logits
-        decisions["gains"][owners, columns] = np.where(is_landlord, gains, -gains)
-        decisions["value"] = values[best]
-
-        temperatures = np.where(games.styles == NOISY, _NOISY_TEMPERATURE, _TEMPERATURE)[owners]
-        made = ragged.argmax(logits + temperatures * rng.gumbel(size=len(owners)), owners)
-        moves, decisions["made"] = cards[made], values[made]
-        _make_odd_moves(games, moves)
-        decisions["goes_on"] = (games.step(moves) == 0) & (moves == cards[made])
-
-    def _values_after(self, games: GameBatch, moves: Ints) -> Floats:
-        scores = games.step_to_choice(moves)
-        values = self._evaluator.infer(self._critic.values, self._critic.inputs(games.states))
-        outcomes = np.stack([scores > 0, scores], axis=1, dtype=np.float32)
-        return np.where(scores[:, None] == 0, values, outcomes)
+        ruled = RuleBot().act_batch(batch.views(by_rules), rng)
+        decisions["goes_on"][by_rules] = moves[by_rules] == ruled
+        moves[by_rules] = ruled
+        decisions["goes_on"] &= games.step(moves) == 0
 
 
-def _make_odd_moves(games: Environments, moves: Ints) -> None:
-    styles, rng = games.styles, games.rng
-    (by_rules,) = np.nonzero(styles == BY_RULES)
-    moves[by_rules] = RuleBot().act_batch(games.batch.views(by_rules), rng)
-    (at_random,) = np.nonzero((styles == NOISY) & (rng.random(len(moves)) < _NOISY_SHARE))
-    legal = LegalMoves.of(games.batch.views(at_random))
-    moves[at_random] = legal.moves[any_options(legal.games, rng)]
+@kernel
+def _note(
+    states: Rows,
+    drawn: DrawnOptions,
+    values: Floats,
+    scores: Ints,
+    score_weight: float,
+    decisions: Rows,
+) -> None:
+    """The candidates' `values` become exact where they have `scores`, which end the game."""
+    start = 0
+    for game, decision in enumerate(decisions):
+        stop, best = ragged.end_of(drawn.owners, start), start
+        side = 1 if states[game].visible.seat == LANDLORD else -1
+        decision.count, decision.logits[:] = stop - start, -np.inf
+        for column, one in enumerate(range(start, stop)):
+            if scores[one]:
+                values[one, 0], values[one, 1] = scores[one] > 0, scores[one]
+            gain = 2 * (1 - score_weight) * values[one, 0] + score_weight / 2 * values[one, 1]
+            decision.places[column], decision.gains[column] = drawn.places[one], side * gain
+            decision.logits[column] = drawn.logits[one]
+            best = one if drawn.logits[one] > drawn.logits[best] else best
+        decision.value[0], decision.value[1] = values[best, 0], values[best, 1]
+        start = stop
+
+
+@kernel
+def _choose(
+    states: Rows,
+    styles: Ints,
+    drawn: DrawnOptions,
+    values: Floats,
+    noise: Floats,
+    lots: Floats,
+    decisions: Rows,
+) -> tuple[Ints, Ints]:
+    """Each game's move, and the games in which the bot `rules` is to move instead."""
+    for one, game in enumerate(drawn.owners):
+        temperature = _NOISY_TEMPERATURE if styles[game] == NOISY else _TEMPERATURE
+        noise[one] = drawn.logits[one] + temperature * noise[one]
+    moves, legal = np.empty(len(states), np.int64), np.empty(MAX_MOVES, MOVE)
+    for game, made in enumerate(ragged.argmax(noise, drawn.owners)):
+        view, decision, moves[game] = states[game].visible, decisions[game], drawn.cards[made]
+        if styles[game] == NOISY and lots[game] < _NOISY_SHARE:
+            count = legal_moves(view.hand, view.to_beat, view.kicker_flags, legal)
+            moves[game] = legal[int(lots[game] / _NOISY_SHARE * count)].cards
+        decision.made[0], decision.made[1] = values[made, 0], values[made, 1]
+        decision.goes_on = moves[game] == drawn.cards[made]
+    return moves, np.flatnonzero(styles == BY_RULES)

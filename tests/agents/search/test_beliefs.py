@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from doudizhu import Hand, load_agent
-from doudizhu.agents.search.likelihood import past_views
+from doudizhu.agents.search.likelihood import QUESTION, past_choices
 from doudizhu.arena.generate import generate_games
 from doudizhu.features.selfplay.hidden_hands import uniform_chances
 from doudizhu.features.selfplay.options import positions_input
@@ -30,10 +30,15 @@ def test_given_the_true_hands_the_others_past_views_are_recalled_as_they_were(ex
     for now in range(len(record.moves)):
         state = record.state(now)
         next_hand = state.hands[(state.seat + 1) % 3]
-        for turn in (turn for turn in range(now) if turn % 3 != state.seat):
-            past = past_views(state.view(), turn, np.array([next_hand.packed]))
-            true_view = ViewBatch.of(record.state(turn).view())
-            assert np.array_equal(positions_input(ViewBatch(past)), positions_input(true_view))
+        turns = [turn for turn in range(now) if turn % 3 != state.seat]
+        questions = np.array([(0, turn, 0) for turn in turns], QUESTION)
+        asked, past = past_choices(
+            ViewBatch.of(state.view()).rows, np.array([next_hand.packed]), questions
+        )
+        choices = [turn for turn in turns if len(record.state(turn).view().legal_moves()) > 1]
+        true_views = ViewBatch.of(*(record.state(turn).view() for turn in choices))
+        assert asked["turn"].tolist() == choices
+        assert np.array_equal(positions_input(ViewBatch(past)), positions_input(true_views))
 
 
 def test_the_play_so_far_improves_the_belief_about_who_holds_the_twos():
@@ -77,5 +82,5 @@ def test_a_hands_chance_in_a_uniform_deal_is_its_share_of_all_the_ways_to_deal(e
         if view.seat == 0 or view.public_held in (view.unseen - hand if following else hand)
     )
     assert len(set(ways.values())) > 1
-    chances = uniform_chances(ViewBatch.of(view), np.array(list(ways)))
+    chances = uniform_chances(ViewBatch.of(view), np.array([list(ways)]))
     assert np.allclose(chances, np.array(list(ways.values())) / ways.total())

@@ -9,7 +9,8 @@ from doudizhu.game.packed.batch import LegalMoves
 from tests.reference import RANKS  # noqa: TID251
 
 
-def fields(layout, cells):
+def fields(layout, packed):
+    cells = np.unpackbits(packed, bitorder="little")
     return {name: cells[layout.start(name) :][:size] for name, size, _ in layout.fields}
 
 

@@ -8,16 +8,29 @@ import numpy as np
 import pytest
 
 from doudizhu import Deal, Hand, Move, State, View, ViewBatch
+from doudizhu.features.bids import dealt_hand_input
+from doudizhu.features.policy import policy_input
 from doudizhu.features.selfplay.history import HISTORY
-from doudizhu.features.selfplay.open_hands import ANSWERS, OPEN_PLANS, open_hands_input
+from doudizhu.features.selfplay.open_hands import (
+    ANSWERS,
+    OPEN_PLANS,
+    open_hands_after,
+    open_hands_input,
+)
+from doudizhu.features.selfplay.options import OPTION, POSITION
 from doudizhu.features.selfplay.plans import PLAN, SLOTS, plans_input, situation_input
 from doudizhu.features.selfplay.threats import BEATING_CELL, BOMBS, PAIRS, SOLOS, true_threats
 from doudizhu.game.packed.actions import Category
-from doudizhu.game.packed.batch import LegalMoves
+from doudizhu.game.packed.batch import GameBatch, LegalMoves
 from doudizhu.game.rules import ROB, STANDARD
+from doudizhu.support import parallel
 from tests import reference  # noqa: TID251
 
 RANKS = reference.RANKS
+
+
+def bits(packed):
+    return np.unpackbits(packed, axis=-1, bitorder="little")
 
 
 def fields(layout, cells):
@@ -30,7 +43,7 @@ def ranks(cells):
 
 def histories(view):
     """Of self, down and up."""
-    cells = situation_input(ViewBatch.of(view)).histories[0]
+    cells = bits(situation_input(ViewBatch.of(view)).histories[0])[: 3 * HISTORY.size]
     return [fields(HISTORY, one) for one in np.split(cells, 3)]
 
 
@@ -106,7 +119,7 @@ def test_a_move_is_described_by_the_plan_that_it_leaves(endgame):
 
 def test_the_critic_sees_which_plays_of_each_plan_can_be_answered():
     state = State(Deal.parse("3456789TJQKA2222S;3334445556667778B;8899TTTJJJQQQKKKA;9AA"))
-    (cells,) = open_hands_input(np.array([state.row])).cells
+    (cells,) = bits(open_hands_input(np.array([state.row])).cells)
     by_slot = fields(OPEN_PLANS, cells)["answers"].reshape(3, -1, ANSWERS.size)
     top_solo = fields(ANSWERS, by_slot[0, SLOTS.start("top") - SLOTS.start("solos")])
     assert (top_solo["filled"], top_solo["beaten"].tolist()) == (1, [1, 0])
@@ -114,10 +127,37 @@ def test_the_critic_sees_which_plays_of_each_plan_can_be_answered():
     assert top_pair["beaten"].tolist() == [1, 1]
 
 
-def test_the_features_of_version_2_do_not_change(random_states):
+def test_the_features_of_version_2_do_not_change(random_states, unpacked):
     states = list(random_states(3))
     views = ViewBatch.of(*(state.view() for state in states))
     critics = open_hands_input(np.array([state.row for state in states]))
-    arrays = *plans_input(views, LegalMoves.of(views)), *critics
+    arrays = [*plans_input(views, LegalMoves.of(views)), *critics]
+    sizes = {0: POSITION.size, 1: 3 * HISTORY.size, 3: OPTION.size, 7: OPEN_PLANS.size}
+    for place, size in sizes.items():
+        arrays[place] = unpacked(arrays[place], size)
     sums = [np.round(array.sum(axis=0, dtype=np.float64), 1).tolist() for array in arrays]
     assert hashlib.sha256(json.dumps(sums).encode()).hexdigest()[:16] == "673add7306ce3332"
+
+
+def test_the_critics_input_after_a_move_owes_nothing_to_the_moves_before_it(random_states):
+    games = GameBatch(np.array([state.row for state in random_states(2)]))
+    moves = LegalMoves.of(games.views())
+    (cells, at_stake), scores = open_hands_after(games.states, moves.games, moves.moves)
+    after = games.take(moves.games)
+    assert scores.tolist() == after.step_to_choice(moves.moves).tolist()
+    assert scores.any()
+    alone = [open_hands_input(after.states[[place]]) for place in range(len(after))]
+    assert np.array_equal(cells, np.concatenate([one.cells for one in alone]))
+    assert np.array_equal(at_stake, 2 << after.visible["bombs"])
+
+
+def test_inputs_are_the_same_when_workers_share_them(random_states, monkeypatch):
+    monkeypatch.setattr(parallel, "_LEAST_PART", 5)
+    games = GameBatch(np.array([state.row for state in random_states(2)]))
+    views = games.views()
+
+    def inputs():
+        dealt = dealt_hand_input(views.rows["hand"]), *policy_input(views)
+        return *plans_input(views, LegalMoves.of(views)), *open_hands_input(games.states), *dealt
+
+    assert all(map(np.array_equal, inputs(), parallel.splitting_kernels(7)(inputs)()))

@@ -33,6 +33,7 @@ def test_importance_sampling_still_estimates_the_plain_mean():
     rng = np.random.default_rng(0)
     values = rng.normal(1, 1, 4000)
     importance = np.where(values > 1.5, 10.0, 0.1)
-    ((indices, weights),) = importance_samples(importance, 1, 20_000, rng)
-    assert values[indices].mean() > 1.9
+    ((indices, weights, draw_weights),) = importance_samples(importance, 1, 20_000, rng)
+    assert (values[indices] * draw_weights).mean() > 1.9
+    assert len(set(indices)) == len(indices) < 20_000
     assert (values[indices] * weights).mean() == pytest.approx(values.mean(), abs=0.03)
