@@ -97,9 +97,11 @@ def test_another_line_leaves_the_game_as_it_was(board):
 def test_a_review_opens_on_the_board_without_touching_ones_own_game(board, url, thrown_game):
     enter(board, "44")
     expect(board.locator(MOVES)).to_have_count(1)
+    board.set_viewport_size({"width": 640, "height": 360})
     board.goto(f"{url}#review?game={thrown_game}&turn=13")
     board.get_by_text("Try another line").click()
     expect(board.locator(STATUS)).to_have_text("Landlord · To beat, from the up peasant: 2222")
+    expect(board.locator("#advice .seats")).to_be_in_viewport(ratio=1)
     board.click("[data-key='try SB']")
     expect(board.locator(STATUS)).to_have_text("The landlord won")
     board.reload()

@@ -32,6 +32,7 @@ function showGame() {
   isEditing = false;
   redraw();
   if (line.position()) board.arrive();
+  scrollTo(0, 0);
 }
 
 async function openReviewed(game, turn) {
@@ -54,7 +55,6 @@ Object.assign(start.handlers, {
     line.choose({ isReviewed: false });
     line.open(opened);
     showGame();
-    scrollTo(0, 0);
   },
 });
 
