@@ -44,6 +44,8 @@ def onnx_bytes(player: WholePlayer, facts: dict[str, str]) -> bytes:
 def _traced(player: WholePlayer) -> bytes:
     """torch's newer exporter cannot write so old an opset, and takes ten times as long."""
     file, inputs = io.BytesIO(), [torch.zeros(port.shape) for port in contract.INPUTS.values()]
+    # The exporter turns on its log as it starts, and would print the whole graph at a failure.
+    player.register_forward_hook(lambda *_: torch._C._jit_set_onnx_log_enabled(False))
     with torch.no_grad(), _plain_attention(), warnings.catch_warnings(action="ignore"):
         torch.onnx.export(
             player,
