@@ -128,17 +128,21 @@ class Skill:
 
     @property
     def value(self) -> float:
-        """The wins gained in a game."""
-        return self._gains / self._shares
+        """The wins gained in a game. Others who hand a game back let it be lost more than once."""
+        return _as_share(self._gains / self._shares)
 
     @property
     def margin(self) -> float:
         """Half the 95% interval. A few games may not yet hold a blunder, so it allows for one."""
-        mean = self.value
+        mean = self._gains / self._shares
         squares = self._squared_gains - 2 * mean * self._products + mean**2 * self._squared_shares
         spread: float = (squares + _RARE_LOSS**2) ** 0.5 / self._shares
         return student_95(self._games + 1) * spread
 
     @property
     def interval(self) -> tuple[float, float]:
-        return self.value - self.margin, self.value + self.margin
+        return _as_share(self.value - self.margin), _as_share(self.value + self.margin)
+
+
+def _as_share(wins: float) -> float:
+    return min(max(wins, -1.0), 1.0)

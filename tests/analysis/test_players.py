@@ -74,6 +74,11 @@ def test_part_of_a_game_counts_as_that_part():
     assert Skill([(-0.1, 0.5), (-0.2, 1)]).value == pytest.approx(-0.2)
 
 
+def test_nobody_loses_more_than_every_game():
+    skill = Skill([(-1.5, 1), (-2.5, 1)])
+    assert (skill.value, skill.interval[0]) == (-1, -1)
+
+
 def test_the_order_of_the_games_and_the_workers_change_nothing(meter, mixed):
     one, other = by_name(meter, mixed, workers=1), by_name(meter, mixed[::-1], workers=2)
     assert one["random"]["skill"] == pytest.approx(other["random"]["skill"], abs=1e-3)
