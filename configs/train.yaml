@@ -10,7 +10,7 @@ defaults:
 # A GPU needs larger batches than a CPU: ${if_cuda:A,B} is A where the device is CUDA, else B.
 # ${if_records:A,B} is A with records or sql, else B.
 # The paper's large network needs its own: ${if_paper:A,B} is A where that is trained, else B.
-recipe: null            # or paper: all that the paper states about its training
+recipe: null            # paper: all that the paper states; strong: the strongest agent in the time
 init: null              # start from this agent's weights, and take its shape
 network: null           # your own torch module in place of the policy: python:FILE.py:NAME
 out: null               # the run's folder; by default a new one under runs/
@@ -79,7 +79,8 @@ weight_decay: 0.02
 # Measuring. Sizes left null are 1,000, 2,000 and 5,000; or tiny, for a large model on a CPU.
 opponent: rules
 checks: 5               # how often to measure the model and keep it if it is the best yet
-select_by: ${if_init:${if_records:loss,wp},wp}  # wp or adp, of a match; loss, on held-out games
+select_by: ${if_init:${if_records:loss,wp},wp}  # wp or adp, of a match; loss, on held-out games;
+                        # duel, beating the best so far
 check_deals: null       # deals in each check's match
 final_deals: null       # deals in the closing match
 test_games: null        # held-out games for the closing accuracy; a check takes a tenth

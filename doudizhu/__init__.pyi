@@ -24,6 +24,8 @@ from .game.state import Game as Game
 from .game.state import State as State
 from .game.view import View as View
 from .game.view import ViewBatch as ViewBatch
+from .models.networks import kicker_network as kicker_network
+from .models.networks import policy_network as policy_network
 from .records.faults import Fault as Fault
 from .records.reader import read_records as read_records
 from .records.record import Record as Record

@@ -32,10 +32,11 @@ from doudizhu.support.provenance import checksum, versions
 
 RESULT_VERSION = 1
 _USUAL_DEALS, _USUAL_SPRT_CAP = 2000, 100_000
-_RESULT = "result.json"
+RESULT_FILE = "result.json"
 
 
-def evaluate(config: EvaluateConfig) -> None:
+def evaluate(config: EvaluateConfig) -> Path:
+    """Returns its folder."""
     with _folder(config.out) as folder:
         try:
             play_and_report(config, folder)
@@ -45,6 +46,7 @@ def evaluate(config: EvaluateConfig) -> None:
                 console.print(f"{cause}. To carry on, repeat the command with out={folder}")
             raise
     print(f"The result and its files are in {printable(folder)}")
+    return folder
 
 
 @contextmanager
@@ -53,7 +55,7 @@ def _folder(out: str | None) -> Iterator[Path]:
         yield Path()  # never written to
         return
     is_unfinished = out and (user_path(out) / JOURNAL_FILE).is_file()
-    taken = () if is_unfinished else (_RESULT, *MATCH_FILES, *ROUND_ROBIN_FILES)
+    taken = () if is_unfinished else (RESULT_FILE, *MATCH_FILES, *ROUND_ROBIN_FILES)
     with output_folder(out, "match", taken) as folder, locked(folder):
         if is_unfinished:
             console.print(f"Carrying on the unfinished evaluation in {folder}")
@@ -94,7 +96,7 @@ def play_and_report(config: EvaluateConfig, folder: Path) -> None:
             with closing(journal.records()) as records:
                 figures = report_match(config, played, records, test, dealt, folder)
         summary = {"version": RESULT_VERSION, **setup, **figures, **provenance}
-        write_bytes(folder / _RESULT, json.dumps(summary, indent=2).encode() + b"\n")
+        write_bytes(folder / RESULT_FILE, json.dumps(summary, indent=2).encode() + b"\n")
         journal.remove()
 
 

@@ -2,9 +2,10 @@
 
 import os
 import sys
+from argparse import ArgumentParser
 from collections.abc import Callable, Sequence
-from pathlib import Path
 from typing import TypeVar, cast
+from unittest import mock
 
 import hydra
 from hydra.core.config_store import ConfigStore
@@ -14,19 +15,16 @@ from omegaconf import DictConfig, OmegaConf
 from doudizhu.arena.config import EvaluateConfig
 from doudizhu.cli.failures import plain_failures
 from doudizhu.cli.overrides import as_typed, config_errors_explained, refuse_unknown_options
-from doudizhu.cli.sweeps import job_alone, job_folder
+from doudizhu.cli.sweeps import job_alone, job_folder, note_finished, print_finished_jobs
 from doudizhu.errors import DoudizhuError
 from doudizhu.support.distributed import process_group
 from doudizhu.support.progress import console
+from doudizhu.support.provenance import CONFIGS
 from doudizhu.support.shell import command_line
 from doudizhu.training.config import TrainConfig
 from doudizhu.training.defaults import register_resolvers
 
 Config = TypeVar("Config")
-
-_PACKAGE = Path(__file__).parents[1]
-# A wheel carries the configs inside the package; a checkout has them beside it.
-CONFIGS = _PACKAGE / "configs" if (_PACKAGE / "configs").is_dir() else _PACKAGE.parent / "configs"
 
 ConfigStore.instance().store("train_schema", TrainConfig)
 ConfigStore.instance().store("evaluate_schema", EvaluateConfig)
@@ -40,7 +38,7 @@ def run_training(config: DictConfig) -> None:
     from doudizhu.training.train import train  # loads torch, so only once the settings are good
 
     with process_group():
-        train(settings, _overridden())
+        note_finished(train(settings, _overridden()))
 
 
 @plain_failures()
@@ -53,11 +51,13 @@ def run_evaluation(config: DictConfig) -> None:
 
     with process_group():
         try:
-            evaluate(settings)
+            folder = evaluate(settings)
         except KeyboardInterrupt:
             if settings.out and (job := job_alone(settings.out)):
                 console.print(f"For this job alone: {command_line('doudizhu', 'evaluate', *job)}")
             raise
+        if not settings.agents:  # a round robin has its own table
+            note_finished(folder)
 
 
 def run_command(name: str, task: Callable[[DictConfig], None], arguments: Sequence[str]) -> None:
@@ -72,7 +72,10 @@ def launch(app: Callable[[], None]) -> None:
     with plain_failures(), config_errors_explained():
         refuse_unknown_options(sys.argv[1:])
         sys.argv[1:] = as_typed(sys.argv[1:])
-        app()
+        # Python 3.14 began to check each help text, and one of Hydra's is not a string.
+        with mock.patch.object(ArgumentParser, "_check_help", create=True):
+            app()
+        print_finished_jobs()
 
 
 def _overridden() -> set[str]:

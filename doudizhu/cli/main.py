@@ -9,6 +9,7 @@ import typer
 
 from doudizhu.cli import analysis, poker, records
 from doudizhu.cli.accuracy import accuracy
+from doudizhu.cli.compare import compare
 from doudizhu.cli.doctor import doctor
 from doudizhu.cli.export import export
 from doudizhu.cli.failures import plain_failures
@@ -29,6 +30,7 @@ app.add_typer(poker.app, name="poker")
 app.add_typer(analysis.app)
 app.command()(accuracy)
 app.command()(export)
+app.command()(compare)
 app.command()(serve)
 app.command()(doctor)
 

@@ -31,6 +31,8 @@ _TEXT_SETTINGS = {
 def as_typed(arguments: Sequence[str]) -> list[str]:
     """Hydra's grammar has no place for Chinese, brackets, commas or `=` in a bare value."""
     is_sweep = not _MULTIRUN.isdisjoint(arguments)
+    # Its parser also refuses settings on both sides of a flag.
+    arguments = sorted(arguments, key=lambda argument: argument not in ("-m", "--multirun"))
     return [override for argument in arguments for override in _overrides(argument, is_sweep)]
 
 

@@ -1,4 +1,4 @@
-"""A folder for each job of a `--multirun`."""
+"""A `--multirun`: a folder for each job, and a table of them all at the end."""
 
 import itertools
 from collections import Counter
@@ -14,7 +14,9 @@ from hydra.experimental.callback import Callback
 from hydra.types import RunMode
 from omegaconf import DictConfig, OmegaConf, open_dict
 
+from doudizhu.support.distributed import is_leader
 from doudizhu.support.files import user_path
+from doudizhu.support.shell import command_line
 
 
 def job_folder(out: str | None) -> str | None:
@@ -33,6 +35,23 @@ def job_alone(out: str) -> list[str]:
     return [*(one for one in hydra.overrides.task if not one.startswith("out=")), f"out={out}"]
 
 
+def note_finished(folder: Path) -> None:
+    if Sweep.running and HydraConfig.get().mode == RunMode.MULTIRUN and is_leader():
+        Sweep.running.finished.append(folder)
+
+
+def print_finished_jobs() -> None:
+    """Not in a callback of Hydra's, which would turn its errors into warnings."""
+    sweep, Sweep.running = Sweep.running, None
+    if sweep and sweep.finished:
+        from doudizhu.terminal.comparison import print_groups
+        from doudizhu.training.experiments import compare
+
+        print_groups(compare(sweep.finished))
+        command = command_line("doudizhu", "compare", *map(str, sweep.finished), "--out", "FOLDER")
+        print("For CSV, JSON and any learning curves:", command)
+
+
 class Sweep(Callback):
     """Hydra tells a job nothing about the others, so `configs/app.yaml` has this keep the sweep."""
 
@@ -40,6 +59,7 @@ class Sweep(Callback):
 
     def on_multirun_start(self, config: DictConfig, **kwargs: Any) -> None:
         Sweep.running, self._config = self, config
+        self.finished: list[Path] = []
 
     @cached_property
     def jobs_by_folder(self) -> Counter[Path]:

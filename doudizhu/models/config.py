@@ -5,8 +5,11 @@ from dataclasses import dataclass
 from doudizhu.errors import DoudizhuError, excerpt
 
 ARCHITECTURES = ("compact", "paper")
+KICKER_CHOOSERS = ("network", "rule")
 MAX_WIDTH = 1024
 MAX_DEPTH = 40
+MAX_ROUNDS = 6
+"""The recent ones that the planes hold."""
 
 
 @dataclass
@@ -19,6 +22,9 @@ class ModelConfig:
     kicker_width: int
     kicker_depth: int
     context: bool
+    history_rounds: int = MAX_ROUNDS
+    category_rows: bool = True
+    kickers: str = "network"
 
     def __post_init__(self) -> None:
         if self.architecture not in ARCHITECTURES:
@@ -26,6 +32,13 @@ class ModelConfig:
                 f"unknown architecture {excerpt(self.architecture)};"
                 f" choose from {', '.join(ARCHITECTURES)}"
             )
+        if self.kickers not in KICKER_CHOOSERS:
+            raise DoudizhuError(
+                f"model.kickers must be network or rule, not {excerpt(self.kickers)}"
+            )
+        if type(self.history_rounds) is not int or not 0 <= self.history_rounds <= MAX_ROUNDS:
+            rounds = excerpt(self.history_rounds)
+            raise DoudizhuError(f"model.history_rounds must be 0 to {MAX_ROUNDS}, not {rounds}")
         _check_sizes(self, "model")
 
 

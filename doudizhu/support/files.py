@@ -1,6 +1,7 @@
 """Writing files and claiming output folders, so that nothing is ever half written or lost."""
 
 import itertools
+import json
 import os
 import re
 import secrets
@@ -11,7 +12,7 @@ import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import psutil
 from filelock import FileLock, Timeout
@@ -21,6 +22,7 @@ from doudizhu.errors import DoudizhuError
 _PARTIAL_NAME = re.compile(r"\..+\.(?:(?P<host>\d+)-(?P<process>\d{1,9})-)?[0-9a-f]{8}\.partial")
 _HOST = str(zlib.crc32(socket.gethostname().encode()))
 _ABANDONED_AFTER_SECONDS = 24 * 60 * 60
+_MAX_JSON_BYTES = 16 << 20
 _LOCK = ".lock"
 _RETRY_SECONDS = (0.01, 0.03, 0.1, 0.3, 0.5, 1.0, 1.0, 2.0)
 
@@ -57,6 +59,12 @@ def atomic_write(path: Path) -> Iterator[BinaryIO]:
         raise
     finally:
         partial.unlink(missing_ok=True)
+
+
+def read_json(path: Path) -> Any:
+    """Of one of our own small files. A larger one is cut short, and so raises ValueError."""
+    with path.open("rb") as file:
+        return json.loads(file.read(_MAX_JSON_BYTES))
 
 
 def write_bytes(path: Path, content: bytes) -> None:

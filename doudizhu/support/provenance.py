@@ -1,4 +1,4 @@
-"""What a result was made with, for `run.json` and `result.json`."""
+"""This installation, and what a result was made with, for `run.json` and `result.json`."""
 
 import hashlib
 import platform
@@ -6,6 +6,10 @@ from importlib import metadata
 from pathlib import Path
 
 DISTRIBUTION = "doudizhu-agent"
+
+_PACKAGE = Path(__file__).parents[1]
+# A wheel carries the configs inside the package; a checkout has them beside it.
+CONFIGS = _PACKAGE / "configs" if (_PACKAGE / "configs").is_dir() else _PACKAGE.parent / "configs"
 
 
 def versions() -> dict[str, str]:

@@ -6,8 +6,8 @@ since the command line and run.json have one list for all.
 
 import copy
 import math
-from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict, dataclass, fields
 from operator import attrgetter
 from typing import Any, Self
 
@@ -22,10 +22,11 @@ from doudizhu.roster.specs import AgentSpec, Weights
 from doudizhu.support.parallel import worker_count
 from doudizhu.user_code.names import CodeName
 
+SETTINGS_FILE = "run.json"
 OPTIMIZERS = ("adamw", "muon", "sgd")
 SCHEDULES = ("linear", "averaged")
 ROLES = ("all", "each", "landlord", "down", "up")
-CRITERIA = ("wp", "adp", "loss")
+CRITERIA = ("wp", "adp", "loss", "duel")
 _MAX_BATCH = 1 << 16
 _SELF_PLAY_LIMITS = {"tables": 1 << 15, "horizon": 64, "steps_per_round": 256}
 
@@ -233,6 +234,15 @@ class TrainConfig(GeneratedGamesSettings, DistillationSettings, RecordedBidsSett
         names = {field.name for field in fields(self.own_settings)}
         return group in names and not (is_borrowed or is_replaced)
 
+    def used_settings(self) -> dict[str, Any]:
+        """By names like `model.width`, without those that say where the run is."""
+        settings = flattened(asdict(self))
+        return {
+            name: value
+            for name, value in settings
+            if self.uses(name) and name not in ("out", "resume")
+        }
+
     @property
     def init_weights(self) -> list[Weights]:
         """Those of `init`. Of a run with `role=each`, the ones for this run's roles."""
@@ -300,5 +310,15 @@ class TrainConfig(GeneratedGamesSettings, DistillationSettings, RecordedBidsSett
                 "player, min_rating, max_rating, columns, jokers, numbers and encoding"
                 " go with records= or sql="
             )
+        if self.select_by == "duel" and self.method == "bidding":
+            raise DoudizhuError("select_by=duel is for the methods that teach card play")
         if self.select_by == "loss" and not self.imitates:
             raise DoudizhuError("select_by=loss needs games to hold out, and this run has none")
+
+
+def flattened(settings: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for name, value in settings.items():
+        if isinstance(value, Mapping):
+            yield from flattened(value, f"{prefix}{name}.")
+        else:
+            yield prefix + name, value

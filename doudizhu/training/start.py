@@ -12,6 +12,7 @@ from doudizhu.models.families.selfplay import Critic, SelfPlayModel
 from doudizhu.models.families.user import policy_of
 from doudizhu.models.family import CardModel, Model
 from doudizhu.models.weights import FAMILIES, load_weights
+from doudizhu.models.widening import widened
 from doudizhu.records.formats.store import (
     all_valid,
     chosen_seats,
@@ -41,7 +42,9 @@ def shaped_like_init(config: TrainConfig, overridden: Collection[str]) -> TrainC
         shaped = config.with_settings({model.setting: model.config})
         given = [name for name in overridden if name.startswith(model.setting)]
         given += [model.setting] * (model.setting == "model" and "recipe" in overridden)
-        if any(attrgetter(name)(config) != attrgetter(name)(shaped) for name in given):
+        if isinstance(model, SelfPlayModel):  # which can be widened
+            shaped = shaped.with_settings({name: attrgetter(name)(config) for name in given})
+        elif any(attrgetter(name)(config) != attrgetter(name)(shaped) for name in given):
             raise DoudizhuError(f"init={config.init} has another shape; leave out {model.setting}")
         config = shaped
     needs_critic = config.method == "selfplay" and not isinstance(model, SelfPlayModel)
@@ -67,7 +70,10 @@ def first_model(run: Run) -> Model:
     if run.weights.exists():
         return load_weights(run.weights, config.code)[0]
     if config.init:
-        return load_model(config.init_weights[0], code=config.code)[0]
+        model, _ = load_model(config.init_weights[0], code=config.code)
+        if isinstance(model, SelfPlayModel) and model.config != config.selfplay.shape:
+            return widened(model, config.selfplay.shape)
+        return model
     if config.code:
         return with_shipped_kicker(policy_of(config.code))
     family = next(one for one in FAMILIES if config.method in one.methods and one.setting)

@@ -31,11 +31,14 @@ from doudizhu.training.config import TrainConfig
 from doudizhu.training.distillation import Distillation
 from doudizhu.training.learner import Learner, Method
 from doudizhu.training.loop import optimise
+from doudizhu.training.run.card import write_card
+from doudizhu.training.run.curves import read_curves, write_curves
 from doudizhu.training.run.folder import Run
 from doudizhu.training.run.opening import open_run
 from doudizhu.training.run.stopping import naming_the_way_on, naming_what_to_lower
 from doudizhu.training.selection import Selector, plays
 from doudizhu.training.selfplay.method import SelfPlay
+from doudizhu.training.sizing import sized_to_memory
 from doudizhu.training.start import (
     critic_of,
     first_model,
@@ -70,10 +73,12 @@ def train(config: TrainConfig, overridden: Collection[str] = ()) -> Path:
     """
     if {"minutes", "steps"} & {*overridden} and "epochs" not in overridden:
         config = replace(config, epochs=None)  # a default must not cut short what was asked for
-    if "learning_rate" in overridden and "warm_up_steps" not in overridden:
-        config = replace(config, warm_up_steps=_SHORT_WARM_UP)  # nor hold back such a rate
+    if "learning_rate" in overridden and "warm_up_steps" not in overridden:  # nor hold it back
+        config = replace(config, warm_up_steps=min(config.warm_up_steps, _SHORT_WARM_UP))
     if config.init and not config.resume:
         config = shaped_like_init(config, overridden)
+    if config.method == "selfplay" and not config.resume:
+        config = sized_to_memory(config, overridden, _device_of(config))
     with open_run(config, overridden) as run, naming_the_way_on(run):
         if ignored := [name for name in sorted(overridden) if not run.config.uses(name)]:
             console.print(f"This kind of run has no use for {', '.join(ignored)}.")
@@ -83,6 +88,8 @@ def train(config: TrainConfig, overridden: Collection[str] = ()) -> Path:
         for part in run.parts:
             sizes = _train_part(run, part, device, opponent)
         _play_closing_match(run, opponent, sizes.final_deals)
+        if is_leader():
+            write_card(run)
     return run.folder
 
 
@@ -130,7 +137,8 @@ def _train_part(run: Run, part: Run, device: torch.device, opponent: AgentSpec) 
             selector = Selector(part, rival, sizes.check_deals, too_short=sizes.too_short)
             optimise(part, method, learner, selector)
     if is_leader():
-        _write_report(part, method, learner.steps)
+        _write_report(part, method, learner)
+        write_curves(read_curves(part.tensorboard), part.curves)
     barrier()
     return sizes
 
@@ -180,7 +188,7 @@ def _load_teacher(setting: str, name: str, device: str) -> SelfPlayModel:
         raise DoudizhuError(f"{setting} must be selfplay or a self-play run: {error}") from error
 
 
-def _write_report(run: Run, method: Method[Any], last_step: int) -> None:
+def _write_report(run: Run, method: Method[Any], learner: Learner) -> None:
     best, notes = load_weights(Weights(str(run.folder.absolute())).path(), run.config.code)
     step = notes.get("step", 0)
     console.print(
@@ -191,7 +199,9 @@ def _write_report(run: Run, method: Method[Any], last_step: int) -> None:
     if not step and run.config.imitates and "selection_loss" not in notes:
         console.print("To keep the weights that play most like the games, use select_by=loss.")
     figures = method.report(best.to(method.model.device))
-    report = {"version": 1, **notes, "last_step": last_step, **figures}
+    size = sum(weight.numel() for weight in best.parameters())
+    facts = {"last_step": learner.steps, "seconds": learner.seconds, "weights": size}
+    report = {"version": 1, **notes, **facts, "ratings": best.ratings, **figures}
     write_bytes(run.report, json.dumps(report, indent=2).encode() + b"\n")
 
 

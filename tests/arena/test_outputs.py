@@ -54,6 +54,7 @@ def test_the_result_names_the_weights_that_were_used(cli, tmp_path, agent, weigh
 )
 def test_jobs_of_a_sweep_get_subfolders_only_if_they_share_out(cli, monkeypatch, command, folders):
     outs = []
+    monkeypatch.setattr("doudizhu.cli.hydra_apps.note_finished", lambda _: None)
     for app in ("doudizhu.arena.evaluate.evaluate", "doudizhu.training.train.train"):
         monkeypatch.setattr(app, lambda config, *_: outs.append(Path(config.out).as_posix()))
     assert (cli(*command.split(), "--multirun").code, outs) == (0, folders)

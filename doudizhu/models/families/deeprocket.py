@@ -10,11 +10,12 @@ from doudizhu.features.policy import CONTEXT, PLANES_VERSION, POLICY_SHAPE, poli
 from doudizhu.features.ratings import rating_cells, rating_input
 from doudizhu.game.packed.actions import ACTIONS, NUM_RANKS
 from doudizhu.game.view import ViewBatch
-from doudizhu.models.config import ModelConfig
+from doudizhu.models.config import MAX_ROUNDS, ModelConfig
 from doudizhu.models.device import as_floats
 from doudizhu.models.evaluator import Evaluator
 from doudizhu.models.family import CardModel, Options, ParameterGroup
-from doudizhu.models.layers.convolutions import CompactNetwork, PaperNetwork
+from doudizhu.models.layers.ablations import FewerPlanes, KickerRule
+from doudizhu.models.layers.convolutions import CompactNetwork, PaperNetwork, PlanesNetwork
 from doudizhu.support.jit import Ints
 from doudizhu.support.sampling import Floats
 
@@ -30,26 +31,11 @@ class DeepRocket(CardModel):
 
     def __init__(self, config: ModelConfig) -> None:
         super().__init__(config)
-        self.policy = _network(
-            config.architecture,
-            POLICY_SHAPE,
-            CONTEXT.size if config.context else 0,
-            _members(ACTIONS.ranks, ACTIONS.category),
-            config.width,
-            config.depth,
-        )
-        self.kicker = _network(
-            config.architecture,
-            KICKER_SHAPE,
-            0,
-            _members(KICKER_CARDS, np.arange(len(KICKER_CARDS)) // NUM_RANKS),
-            config.kicker_width,
-            config.kicker_depth,
-        )
+        self.policy, self.kicker = policy_of_shape(config), kicker_of_shape(config)
 
     def set_ratings(self, knots: tuple[float, ...]) -> None:
         """Each starts with the style that the model had at that rating, if it had any."""
-        for network in (self.policy, self.kicker):
+        for network in (one for one in self.children() if isinstance(one, PlanesNetwork)):
             styles = torch.zeros(len(knots), network.width + 1, device=self.device)
             if knots and network.styles is not None:
                 cells = rating_cells(np.array(knots), self.ratings)
@@ -58,10 +44,12 @@ class DeepRocket(CardModel):
         self.ratings = knots
 
     def parameter_groups(self) -> dict[str, ParameterGroup]:
-        return {
-            "policy": ParameterGroup(self.policy, self.policy.hidden_layers()),
-            "kicker": ParameterGroup(self.kicker),
-        }
+        groups = {"policy": ParameterGroup(self.policy, self.policy.hidden_layers())}
+        return (
+            groups
+            if self.config.kickers == "rule"
+            else groups | {"kicker": ParameterGroup(self.kicker)}
+        )
 
     def options(self, views: ViewBatch) -> Options:
         inputs = policy_input(views)
@@ -113,6 +101,25 @@ def _choices(logits: Floats, rng: np.random.Generator | None) -> Ints:
     """For each row, the likeliest; or with a generator, one drawn by its chance."""
     choices: Ints = (logits + rng.gumbel(size=logits.shape) if rng else logits).argmax(axis=1)
     return choices
+
+
+def policy_of_shape(config: ModelConfig) -> PaperNetwork | CompactNetwork:
+    members, context_size = _members(ACTIONS.ranks, ACTIONS.category), CONTEXT.size * config.context
+    policy = _network(
+        config.architecture, POLICY_SHAPE, context_size, members, config.width, config.depth
+    )
+    if config.history_rounds < MAX_ROUNDS or not config.category_rows:
+        policy.ablation = FewerPlanes(config.history_rounds, config.category_rows)
+    return policy
+
+
+def kicker_of_shape(config: ModelConfig) -> PlanesNetwork | KickerRule:
+    if config.kickers == "rule":
+        return KickerRule()
+    members = _members(KICKER_CARDS, np.arange(len(KICKER_CARDS)) // NUM_RANKS)
+    return _network(
+        config.architecture, KICKER_SHAPE, 0, members, config.kicker_width, config.kicker_depth
+    )
 
 
 def _network(

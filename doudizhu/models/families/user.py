@@ -16,7 +16,7 @@ from doudizhu.errors import DoudizhuError
 from doudizhu.features.policy import POLICY_INPUT_SHAPES
 from doudizhu.game.packed.actions import NUM_ACTIONS
 from doudizhu.models.config import ModelConfig
-from doudizhu.models.families.deeprocket import DeepRocket
+from doudizhu.models.families.deeprocket import DeepRocket, kicker_of_shape
 from doudizhu.models.family import CardModel, ParameterGroup
 from doudizhu.models.memory import is_out_of_memory
 from doudizhu.user_code.failures import WrongAnswerError, described, reported
@@ -82,7 +82,7 @@ class UserModel(DeepRocket):
     @classmethod
     def around(cls, policy: UserNetwork, config: ModelConfig) -> Self:
         """With a new kicker network."""
-        return cls(config, policy, DeepRocket(config).kicker)
+        return cls(config, policy, kicker_of_shape(config))
 
     @property
     def device(self) -> torch.device:

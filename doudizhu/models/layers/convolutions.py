@@ -15,11 +15,13 @@ class PlanesNetwork(nn.Module):
         super().__init__()
         self.width = width
         self.register_parameter("styles", None)
+        self.ablation: nn.Module = nn.Identity()
 
     def forward(
-        self, planes: Tensor, context: Tensor | None, rating: Tensor | None = None
+        self, planes: Tensor, context: Tensor | None = None, rating: Tensor | None = None
     ) -> Tensor:
         """[B, ranks, rows, planes], [B, context] and [B, knots] to logits [B, outputs]."""
+        planes = self.ablation(planes)
         bias = None if self.context is None else self.context(context)
         if rating is None or self.styles is None:
             return self.logits(planes, bias)

@@ -14,6 +14,8 @@ from tensorboard.compat.proto.event_pb2 import Event, SessionLog
 from tensorboard.summary.writer.record_writer import RecordWriter
 from torch.utils.tensorboard import summary
 
+from doudizhu.training.config import flattened
+
 _HEADLINE_METRICS = ("arena/wp", "arena/adp")
 
 
@@ -31,9 +33,12 @@ class Board:
         self._write(*(Event(step=step, summary=summary.scalar(*item)) for item in scalars.items()))
 
     def add_hyperparameters(self, settings: Mapping[str, Any]) -> None:
-        experiment, start, _ = summary.hparams(
-            dict(_flattened(settings)), dict.fromkeys(_HEADLINE_METRICS)
-        )
+        plain = {
+            name: str(value) if isinstance(value, list) else value
+            for name, value in flattened(settings)
+            if value is not None
+        }
+        experiment, start, _ = summary.hparams(plain, dict.fromkeys(_HEADLINE_METRICS))
         self._write(Event(summary=experiment), Event(summary=start))
 
     def _write(self, *events: Event) -> None:
@@ -41,14 +46,6 @@ class Board:
             for event in events:
                 event.wall_time = time.time()
                 RecordWriter(file).write(event.SerializeToString())
-
-
-def _flattened(settings: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
-    for name, value in settings.items():
-        if isinstance(value, Mapping):
-            yield from _flattened(value, f"{prefix}{name}.")
-        elif value is not None:
-            yield prefix + name, str(value) if isinstance(value, list) else value
 
 
 @contextmanager

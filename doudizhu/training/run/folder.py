@@ -4,31 +4,26 @@ import json
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import Any
 
 from omegaconf import OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
+from doudizhu.arena.evaluate import RESULT_FILE
 from doudizhu.errors import DoudizhuError, excerpt
 from doudizhu.game.seat import Seat
 from doudizhu.models.migration import migrate_settings
 from doudizhu.models.weights import read_notes
 from doudizhu.roster.specs import WEIGHTS_FILE, AgentSpec, Weights
 from doudizhu.support.distributed import ranks
-from doudizhu.support.files import (
-    user_path,
-    write_bytes,
-)
+from doudizhu.support.files import read_json, user_path, write_bytes
 from doudizhu.support.provenance import checksum, versions
-from doudizhu.training.config import TrainConfig
+from doudizhu.training.config import SETTINGS_FILE, TrainConfig
 from doudizhu.user_code.names import PREFIX
 
 VERSION = 1
-SETTINGS_FILE = "run.json"
 _GAMES, _CHECKPOINT = "games.ddz", "checkpoint.safetensors"
-_REPORT, _MATCH = "report.json", "match"
-RUN_FILES = (SETTINGS_FILE, _GAMES, _CHECKPOINT, WEIGHTS_FILE, _REPORT, _MATCH)
-_MAX_SETTINGS_BYTES = 1 << 20
+_REPORT, _MATCH, _CURVES, _CARD = "report.json", "match", "curves.csv", "model_card.md"
+RUN_FILES = (SETTINGS_FILE, _GAMES, _CHECKPOINT, WEIGHTS_FILE, _REPORT, _MATCH, _CURVES, _CARD)
 
 
 @dataclass(frozen=True)
@@ -82,14 +77,32 @@ class Run:
         return self.folder / _MATCH
 
     @property
+    def result(self) -> Path:
+        """Of the closing match."""
+        return self.match / RESULT_FILE
+
+    @property
+    def curves(self) -> Path:
+        return self.folder / _CURVES
+
+    @property
+    def card(self) -> Path:
+        return self.folder / _CARD
+
+    @property
     def has_trained_weights(self) -> bool:
         return self.weights.exists() and bool(read_notes(self.weights).get("step"))
 
     def is_reported_at(self, step: int) -> bool:
         """Whether the run ended there. Its report is written only after the last check."""
         with suppress(OSError, ValueError, LookupError, TypeError):
-            return bool(_read_json(self.report)["last_step"] == step)
+            return bool(read_json(self.report)["last_step"] == step)
         return False
+
+    def accuracy(self) -> float | None:
+        """Of a finished run's policy, in held-out turns with a choice. None if it had no games."""
+        shares = read_json(self.report).get("accuracy")
+        return shares["all"]["policy_with_choice"] if isinstance(shares, dict) else None
 
     def save_settings(self, device: str | None = None) -> None:
         """Once `device` is known, the inputs have been read, and their checksums are added."""
@@ -108,7 +121,7 @@ class Run:
             files["teacher"] = Weights(config.teacher).files()
         if config.code and config.code.file:
             files["network"] = [config.code.file]
-        stored = _read_json(self.folder / SETTINGS_FILE).get("checksums")
+        stored = read_json(self.folder / SETTINGS_FILE).get("checksums")
         if not isinstance(stored, dict):
             stored = {}
             if self.games.exists():
@@ -134,17 +147,12 @@ def with_absolute_paths(config: TrainConfig) -> TrainConfig:
     )
 
 
-def _read_json(path: Path) -> Any:
-    with path.open("rb") as file:
-        return json.loads(file.read(_MAX_SETTINGS_BYTES))
-
-
 def read_settings(folder: Path) -> TrainConfig:
     path = folder / SETTINGS_FILE
     if not path.is_file():
         raise DoudizhuError(f"cannot resume {folder}: it holds no {SETTINGS_FILE}")
     try:
-        settings = _read_json(path)
+        settings = read_json(path)
         if settings["version"] != VERSION:
             found = excerpt(settings["version"])
             raise DoudizhuError(f"run version {found}; this release reads version {VERSION}")

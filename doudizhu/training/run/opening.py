@@ -17,10 +17,9 @@ from doudizhu.support.files import (
     remove_partial_files,
     user_path,
 )
-from doudizhu.training.config import TrainConfig
+from doudizhu.training.config import SETTINGS_FILE, TrainConfig
 from doudizhu.training.run.folder import (
     RUN_FILES,
-    SETTINGS_FILE,
     Run,
     read_settings,
     with_absolute_paths,

@@ -15,6 +15,7 @@ from doudizhu.records.players import EVERYONE
 from doudizhu.records.record import Record
 from doudizhu.roster.specs import WEIGHTS_FILE, AgentSpec, Weights
 from doudizhu.support.jit import Ints
+from doudizhu.training.config import SETTINGS_FILE
 
 if TYPE_CHECKING:
     from doudizhu.training.run.folder import Run
@@ -57,7 +58,7 @@ class Unseen:
 def _runs_behind(files: list[Path]) -> list["Run"]:
     if not files:
         return []
-    from doudizhu.training.run.folder import SETTINGS_FILE, Run, read_settings  # loads torch
+    from doudizhu.training.run.folder import Run, read_settings  # loads torch
 
     runs: dict[Path, Run] = {}
     while files:

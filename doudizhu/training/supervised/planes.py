@@ -32,7 +32,7 @@ class Samples(NamedTuple):
 class Batch(NamedTuple):
     policy: Samples
     kicker: Samples | None
-    """None if the games have no kickers at all."""
+    """None if the games have no kickers at all, or a rule chooses them."""
 
 
 class Batches:
@@ -54,7 +54,7 @@ class Batches:
         """This rank's part of it."""
         key, part = draw(self._config.seed, step), rank_part(self._config.batch_size)
         policy = self._policy_samples(draw(key, 0), part)
-        if self._kicker.is_empty:
+        if self._kicker.is_empty or self._config.model.kickers == "rule":
             return Batch(policy, None)
         places = range(self._config.kicker_batch_size)
         turns = self._kicker.sample(draw(key, 1), places)
