@@ -3,6 +3,7 @@
 import argparse
 import itertools
 import json
+import os
 import subprocess
 import tracemalloc
 from dataclasses import replace
@@ -73,19 +74,24 @@ def category_shares(agent, games):
     return np.bincount(categories, minlength=len(Category)) / len(categories)
 
 
-def tuned(run, records, settings):
-    """The held-out loss of `deeprocket`, tuned on one thread."""
+def tuned(run, records, *settings):
+    """The held-out loss of `deeprocket`, tuned for the default four epochs on one thread."""
     if not (run / "report.json").exists():
-        given = ["init=deeprocket", f"records={records}", f"out={run}", "workers=1", *settings]
-        quick = "checks=2", "check_deals=20", "final_deals=20"
-        subprocess.run([*DOUDIZHU, "train", *given, *quick], check=True, capture_output=True)
+        given = "init=deeprocket", f"records={records}", f"out={run}", *settings
+        usual = "epochs=4", "minutes=600", "workers=1", "check_deals=20", "final_deals=20"
+        started, one_thread = os.times(), os.environ | {"OMP_NUM_THREADS": "1"}
+        subprocess.run(
+            [*DOUDIZHU, "train", *given, *usual], check=True, capture_output=True, env=one_thread
+        )
+        seconds = os.times().children_user - started.children_user
+        print(f"Training took {seconds / 60:.1f} CPU-minutes.")
     return json.loads((run / "report.json").read_text())["held_out_loss"]
 
 
 def measure_mimic(folder, arguments):
     if not (records := folder / "games.ddz").exists():
         write_records(rated_games(arguments.games), records)
-    rated = tuned(folder / "rated", records, arguments.settings)
+    rated = tuned(folder / "rated", records)
     print_header("Player", "WP of its mimic", "Passes", "Bombs", "Largest gap in a category")
     for name in HANDICAPS:
         player, mimic = load_agent(name), load_agent(f"mimic:{folder / 'rated'}:{rating_of(name)}")
@@ -96,7 +102,7 @@ def measure_mimic(folder, arguments):
         )
         gap = f"{abs(ours - theirs).max():.1f} points"
         print_row(name, f"{wp.value:.3f} ({wp.low:.3f} to {wp.high:.3f})", *shares, gap)
-    unrated = tuned(folder / "unrated", records, [*arguments.settings, "ratings=false"])
+    unrated = tuned(folder / "unrated", records, "ratings=false")
     print(f"\nHeld-out loss: {rated:.3f} with ratings, {unrated:.3f} without")
 
 
@@ -174,7 +180,6 @@ def main():
     parser.add_argument("--deals", type=int, default=1000, help="in each match of a mimic")
     parser.add_argument("--paired", type=int, default=7000, help="games whose skill is measured")
     parser.add_argument("--keep", type=Path, help="keeps games and runs here, and reuses them")
-    parser.add_argument("settings", nargs="*", help="for training, as in minutes=10")
     arguments = parser.parse_args()
     with scratch_folder() as scratch:
         (folder := arguments.keep or scratch).mkdir(parents=True, exist_ok=True)

@@ -10,6 +10,10 @@ from doudizhu.game.view import ViewBatch
 from doudizhu.models.family import CardModel
 from doudizhu.support.jit import Ints
 
+TEMPERATURE = 0.8
+"""Some of a network's doubt is its own ignorance, and not the players' whim. Drawing by its plain
+chances would add its mistakes to theirs."""
+
 
 class MimicAgent(NetworkAgent):
     """Draws each move by its policy's chances: the likeliest alone would outplay the players.
@@ -26,7 +30,9 @@ class MimicAgent(NetworkAgent):
     def act_batch(self, views: ViewBatch, rng: np.random.Generator) -> Ints:
         views, moves = self._rated(views), forced_moves(views)
         for places in self._calls(moves):
-            moves[places] = self.model.drawn_moves(views.take(places), self.evaluator, rng)
+            moves[places] = self.model.drawn_moves(
+                views.take(places), self.evaluator, lambda shape: rng.gumbel(0, TEMPERATURE, shape)
+            )
         return moves
 
     def ranking(self, views: ViewBatch) -> MoveProbabilities:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from doudizhu.agents.mimic import MimicAgent
+from doudizhu.agents.mimic import TEMPERATURE, MimicAgent
 from doudizhu.agents.network import NetworkAgent
 from doudizhu.agents.protocol import Agent, Team
 from doudizhu.errors import DoudizhuError
@@ -61,7 +61,7 @@ def _seated(source: Source, agent: Agent) -> Seated:
     model = player.model if isinstance(player, NetworkAgent | PlanesAgent) else None
     if isinstance(model, DeepRocket):
         rating = source.rating if isinstance(source, Mimic) else None
-        return Seated(model, rating, float(isinstance(player, MimicAgent)))
+        return Seated(model, rating, TEMPERATURE * isinstance(player, MimicAgent))
     teacher = source.weights if isinstance(source, Search) else source
     is_self_play = isinstance(source, Search) or isinstance(model, SelfPlayModel)
     # Any other agent can teach only by playing games, which the student imitates.

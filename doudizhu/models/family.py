@@ -4,7 +4,6 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from typing import Any, ClassVar, NamedTuple, Self, TypeAlias
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 
@@ -89,6 +88,10 @@ Draw: TypeAlias = Callable[[Floats, Ints], Ints]
 """From the logits and owners of options to the ascending indices of some."""
 
 
+Noise: TypeAlias = Callable[[tuple[int, ...]], Floats]
+"""Random numbers of a given shape."""
+
+
 class CardModel(Model):
     """Plays the option with the highest logit. Self-play trains its parameter group `policy`."""
 
@@ -117,11 +120,11 @@ class CardModel(Model):
         inputs, owners, moves = self.options(views)
         return moves(ragged.argmax(evaluator.infer(self.option_logits, inputs), owners))
 
-    def drawn_moves(self, views: ViewBatch, evaluator: Evaluator, rng: np.random.Generator) -> Ints:
-        """Each with the chance that the policy gives it."""
+    def drawn_moves(self, views: ViewBatch, evaluator: Evaluator, noise: Noise) -> Ints:
+        """The best once `noise` is added to the logits."""
         inputs, owners, moves = self.options(views)
         logits = evaluator.infer(self.option_logits, inputs)
-        return moves(ragged.argmax(logits + rng.gumbel(size=len(logits)), owners))
+        return moves(ragged.argmax(logits + noise(logits.shape), owners))
 
     def draw_options(self, views: ViewBatch, draw: Draw, evaluator: Evaluator) -> DrawnOptions:
         inputs, owners, moves = self.options(views)

@@ -1,17 +1,19 @@
 """The body of a request about a position, and of any other that has cards."""
 
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictInt
 
-from doudizhu.agents.search.agent import SearchAgent
-from doudizhu.analysis.advice import advise
 from doudizhu.analysis.questions import typed_move
 from doudizhu.game.packed.engine import MAX_BIDS
 from doudizhu.game.rules import POINTS, PRESETS, Rules
 from doudizhu.game.view import View
 from doudizhu.notation.cards import NUMBERS, Notation
+
+# These load torch, without which an exported player is served.
+if TYPE_CHECKING:
+    from doudizhu.agents.search.agent import SearchAgent
 
 
 class WithCards(BaseModel):
@@ -68,7 +70,9 @@ class Question(Position):
 
     move: str | None = Field(None, description="A legal move or `pass`, to weigh with the rest.")
 
-    def advice(self, usual_rules: Rules, analyst: SearchAgent) -> dict[str, Any]:
+    def advice(self, usual_rules: Rules, analyst: "SearchAgent") -> dict[str, Any]:
+        from doudizhu.analysis.advice import advise
+
         view = self.view(usual_rules)
         move = None if self.move is None else typed_move(view, self.move, self.notation)
         return advise(view, analyst, move)

@@ -1,6 +1,7 @@
 """Mimics, and the ratings that their networks learn."""
 
 import json
+import math
 from collections import Counter
 from dataclasses import replace
 
@@ -58,10 +59,10 @@ def shy_or_bold(tiny_config, tmp_path):
     return tmp_path / "rated.safetensors"
 
 
-def test_actions_and_kickers_are_drawn_by_their_chances(tiny_config):
+def test_actions_and_kickers_are_drawn_by_their_sharpened_chances(tiny_config):
     moves = {str(move): move for move in LEAD.legal_moves()}
-    actions = {moves["3334"].action: 30 + np.log(3.0).item(), moves["7"].action: 30.0}
-    model = model_of_logits(tiny_config, actions, {1: 30.0, 2: 30 + np.log(2.0).item()})
+    actions = {moves["3334"].action: 30 + 0.8 * math.log(3), moves["7"].action: 30.0}
+    model = model_of_logits(tiny_config, actions, {1: 30.0, 2: 30 + 0.8 * math.log(2)})
     counts = drawn(MimicAgent(model), LEAD, 3000)
     shares = {name: counts[move.cards.packed] / 3000 for name, move in moves.items()}
     expected = dict.fromkeys(moves, 0) | {"7": 0.25, "3334": 0.25, "3335": 0.5}

@@ -13,7 +13,7 @@ from doudizhu.game.view import ViewBatch
 from doudizhu.models.config import MAX_ROUNDS, ModelConfig
 from doudizhu.models.device import as_floats
 from doudizhu.models.evaluator import Evaluator
-from doudizhu.models.family import CardModel, Options, ParameterGroup
+from doudizhu.models.family import CardModel, Noise, Options, ParameterGroup
 from doudizhu.models.layers.ablations import FewerPlanes, KickerRule
 from doudizhu.models.layers.convolutions import CompactNetwork, PaperNetwork, PlanesNetwork
 from doudizhu.support.jit import Ints
@@ -65,10 +65,10 @@ class DeepRocket(CardModel):
         *of_views, owners, actions = inputs
         return self.action_logits(*of_views)[owners, actions]
 
-    def drawn_moves(self, views: ViewBatch, evaluator: Evaluator, rng: np.random.Generator) -> Ints:
+    def drawn_moves(self, views: ViewBatch, evaluator: Evaluator, noise: Noise) -> Ints:
         inputs = *policy_input(views), *rating_input(views.ratings, self.ratings)
-        actions = _choices(evaluator.infer(self.action_logits, inputs), rng)
-        return self._with_kickers(views, np.arange(len(views)), actions, rng)
+        actions = _choices(evaluator.infer(self.action_logits, inputs), noise)
+        return self._with_kickers(views, np.arange(len(views)), actions, noise)
 
     def action_logits(
         self, planes: Tensor, context: Tensor, legal_mask: Tensor, *rating: Tensor
@@ -81,7 +81,7 @@ class DeepRocket(CardModel):
         return _masked(self.kicker(as_floats(planes), None, *rating), legal_mask)
 
     def _with_kickers(
-        self, views: ViewBatch, owners: Ints, actions: Ints, rng: np.random.Generator | None = None
+        self, views: ViewBatch, owners: Ints, actions: Ints, noise: Noise | None = None
     ) -> Ints:
         """The packed cards of each action with its likeliest kickers, or with drawn ones."""
         evaluator, kickers = Evaluator(self.device), np.zeros(len(actions), np.int64)
@@ -92,14 +92,13 @@ class DeepRocket(CardModel):
             inputs = kicker_input(asked, actions[open_], kickers[open_])
             rating = rating_input(asked.ratings, self.ratings)
             logits = evaluator.infer(self.kicker_logits, (*inputs, *rating))
-            kickers[open_] += KICKER_CARDS[_choices(logits, rng)]
+            kickers[open_] += KICKER_CARDS[_choices(logits, noise)]
         moves: Ints = ACTIONS.main_group[actions] + kickers
         return moves
 
 
-def _choices(logits: Floats, rng: np.random.Generator | None) -> Ints:
-    """For each row, the likeliest; or with a generator, one drawn by its chance."""
-    choices: Ints = (logits + rng.gumbel(size=logits.shape) if rng else logits).argmax(axis=1)
+def _choices(logits: Floats, noise: Noise | None) -> Ints:
+    choices: Ints = (logits + noise(logits.shape) if noise else logits).argmax(axis=1)
     return choices
 
 
