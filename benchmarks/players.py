@@ -39,7 +39,7 @@ from measuring import (
     scratch_folder,
 )
 
-SAMPLE_SIZES = 10, 30, 100, 300
+SAMPLE_SIZES = 3, 10, 30, 100, 300
 
 
 def rating_of(name):
@@ -140,7 +140,7 @@ def measure_skill(folder, arguments):
     chunks = (Games.of(games[first : first + 50], EVERYONE) for first in range(0, len(games), 50))
     gains, won = np.concatenate(list(map(meter.measure, chunks)))["gain"], wins(games)
     seated, needs = np.array([game.agents for game in games]), []
-    covered = (f"Covered at {size} games" for size in SAMPLE_SIZES)
+    covered = (f"Covered, {size} games" for size in SAMPLE_SIZES)
     print_header("Player", "Skill", "Paired matches", "Games needed", *covered)
     for name in names:
         own = seated == name

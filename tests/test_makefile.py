@@ -67,10 +67,10 @@ def test_a_choice_of_torch_takes_effect_and_is_remembered(make, tmp_path):
     assert (tmp_path / ".venv" / "mine").exists()
 
 
-@pytest.mark.parametrize("minor", [10, 14])
+@pytest.mark.parametrize("minor", [10, 15])
 def test_an_unsupported_python_is_refused_and_its_leftover_replaced(make, tmp_path, minor):
     status, _, output = make(f"PYTHON={python_3(minor, tmp_path / 'unfit')}")
-    assert (status, "needs Python 3.11 to 3.13" in output) == (2, True)
+    assert (status, "needs Python 3.11 to 3.14" in output) == (2, True)
     assert not (tmp_path / ".venv").exists()
     python_3(minor, tmp_path / ".venv" / "bin" / "python")
     (tmp_path / ".venv" / "pyvenv.cfg").touch()

@@ -5,6 +5,7 @@ those differences add up to the wins that the player gains on `selfplay` in that
 performance difference lemma of Kakade and Langford, 2002).
 """
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -18,14 +19,16 @@ from doudizhu.game.view import ViewBatch
 from doudizhu.models.evaluator import Evaluator
 from doudizhu.models.families.selfplay import SelfPlayModel
 from doudizhu.support.jit import Ints, Rows
-from doudizhu.support.sampling import Floats, student_95
+from doudizhu.support.sampling import Z_95, Floats
 
 SEAT = np.dtype([("gain", float), ("share", float), ("choices", np.int64), ("agreed", np.int64)])
 """One seat in one game: the wins gained by the player's own `choices`, their `share` of the seat's,
 and how many of them `selfplay` makes too. A platform may have made the others."""
 
 _SAMPLED_DEALS = 2  # beside the true one, in which a poor move may have been lucky
-_RARE_LOSS = 0.5
+# For weak and strong generated players alike, the variance of a game is about half its mean loss.
+# That counts for as much as a few games of the player's own.
+_VARIANCE_PER_LOSS, _USUAL_GAMES = 0.5, 6
 
 
 class SkillMeter:
@@ -103,10 +106,9 @@ def _totals(games: Games, turns: Decisions, values: Floats | None = None) -> Any
 class Skill:
     """One player's games, as running sums."""
 
-    __slots__ = ("_gains", "_games", "_products", "_shares", "_squared_gains", "_squared_shares")
+    __slots__ = ("_gains", "_products", "_shares", "_squared_gains", "_squared_shares")
 
     def __init__(self, games: Sequence[tuple[float, float]] = ()) -> None:
-        self._games = 0
         self._gains = self._shares = 0.0
         self._squared_gains = self._products = self._squared_shares = 0.0
         for gain, share in games:
@@ -114,7 +116,6 @@ class Skill:
 
     def add(self, gain: float, share: float) -> None:
         """One game. If the player made only a share of its choices, it counts as that much."""
-        self._games += share > 0
         self._gains += gain
         self._shares += share
         self._squared_gains += gain * gain
@@ -124,7 +125,7 @@ class Skill:
     @property
     def is_known(self) -> bool:
         """Not if a platform made every choice. The figures below need it."""
-        return self._games > 0
+        return self._shares > 0
 
     @property
     def value(self) -> float:
@@ -132,16 +133,24 @@ class Skill:
         return _as_share(self._gains / self._shares)
 
     @property
-    def margin(self) -> float:
-        """Half the 95% interval. A few games may not yet hold a blunder, so it allows for one."""
-        mean = self._gains / self._shares
+    def interval(self) -> tuple[float, float]:
+        """At 95%. A few games may not yet hold a blunder, and then show too little spread as well.
+
+        So, as in Wilson's interval, each end has the variance that a player of that skill would.
+        """
+        games, mean = self._shares, self._gains / self._shares
         squares = self._squared_gains - 2 * mean * self._products + mean**2 * self._squared_shares
-        spread: float = (squares + _RARE_LOSS**2) ** 0.5 / self._shares
-        return student_95(self._games + 1) * spread
+        usual = _VARIANCE_PER_LOSS * abs(mean)
+        variance = max(squares + _USUAL_GAMES * usual, 0) / (games - 1 + _USUAL_GAMES)
+        shift = Z_95**2 * _VARIANCE_PER_LOSS / (2 * games)
+        margin = math.sqrt(shift**2 + Z_95**2 * variance / games)
+        return _as_share(mean - shift - margin), _as_share(mean - shift + margin)
 
     @property
-    def interval(self) -> tuple[float, float]:
-        return _as_share(self.value - self.margin), _as_share(self.value + self.margin)
+    def margin(self) -> float:
+        """Half the width of the interval."""
+        low, high = self.interval
+        return (high - low) / 2
 
 
 def _as_share(wins: float) -> float:

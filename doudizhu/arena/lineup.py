@@ -74,7 +74,7 @@ class Lineup:
 
     def device(self) -> str:
         """Where we run the agents' networks. Bots and bidders use the CPU."""
-        if all(path.suffix == ".py" for agent in self._agents for path in agent.files()):
+        if all(path.suffix in (".py", ".onnx") for agent in self._agents for path in agent.files()):
             return "cpu"
         from doudizhu.models.device import describe_device, pick_device  # loads torch
 

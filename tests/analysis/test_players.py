@@ -74,6 +74,14 @@ def test_part_of_a_game_counts_as_that_part():
     assert Skill([(-0.1, 0.5), (-0.2, 1)]).value == pytest.approx(-0.2)
 
 
+@pytest.mark.parametrize("games", [5, 30, 200])
+@pytest.mark.parametrize("loss", [0.05, 0.2])
+def test_intervals_cover_a_skill_that_rare_blunders_make(games, loss):
+    gains = -np.random.default_rng(0).gamma(2 * loss, 0.5, (1500, games))
+    intervals = [Skill([(gain, 1) for gain in row]).interval for row in gains.tolist()]
+    assert 0.93 <= np.mean([low <= -loss <= high for low, high in intervals]) <= 0.98
+
+
 def test_nobody_loses_more_than_every_game():
     skill = Skill([(-1.5, 1), (-2.5, 1)])
     assert (skill.value, skill.interval[0]) == (-1, -1)

@@ -73,7 +73,7 @@ def test_a_sweep_of_ablations_ends_with_its_table(cli, tmp_path, quick_run, stor
     assert "Resuming at step 12." in cli("train", "resume=s/3", "steps=13").err
 
     shutil.rmtree(run / "match")
-    assert groups(cli, "s")[1]["unfinished"] == ["s/3"]
+    assert groups(cli, "s")[-1]["unfinished"] == ["s/3"]
     assert "Left out, as unfinished: s/3" in cli("compare", "s").out
 
 
