@@ -38,7 +38,7 @@ from doudizhu.training.selfplay.method import SelfPlay
 from measuring import ROOT, SEED, print_header, print_row
 
 CPU = torch.device("cpu")
-ROUNDS = 2  # of self-play, after one in which the games get out of step with each other
+ROUNDS, HORIZON = 3, 8  # of self-play: together about a game. A first round is not measured
 SEARCH_DEALS = 50
 
 
@@ -122,7 +122,8 @@ class Meter:
 
 def self_play(meter, workers, tables):
     """With a GPU's default of 1.5 samples learned for each decision. Returns the decisions."""
-    sizes = f"selfplay.tables={tables}", f"batch_size={8 * tables}", "selfplay.steps_per_round=3"
+    sizes = f"selfplay.tables={tables}", f"selfplay.horizon={HORIZON}"
+    sizes += f"batch_size={tables * HORIZON // 2}", "selfplay.steps_per_round=3"
     with initialize_config_dir(str(CONFIGS), version_base="1.3"):
         settings = ["method=selfplay", "init=selfplay", "device=cpu", f"workers={workers}", *sizes]
         config = OmegaConf.to_object(compose("train", settings))
@@ -135,7 +136,7 @@ def self_play(meter, workers, tables):
             for batch in itertools.islice(batches, ROUNDS * steps):
                 # The loss would stage these.
                 evaluator.stage(*(one for one in tree_leaves(batch) if type(one) is np.ndarray))
-    return ROUNDS * tables * config.selfplay.horizon
+    return ROUNDS * tables * HORIZON
 
 
 def search(meter, workers, tables):

@@ -58,8 +58,7 @@ class Evaluator:
             with _one_thread():
                 return self._infer(network, self.stage_padded(*inputs))
         try:
-            padded = [self._staged(array, _fixed_size(len(array))) for array in inputs]
-            staged = Staged(padded, len(inputs[-1]))
+            staged = Staged(self._staged(inputs, _fixed_size), len(inputs[-1]))
             thread = _thread_of(self.device.type, self.device.index or 0)
             return thread.submit(self._infer, network, staged).result()
         except RuntimeError as error:
@@ -86,7 +85,7 @@ class Evaluator:
 
     def stage(self, *arrays: Array) -> list[Tensor]:
         """Tensors for `forward`. For a GPU they are pinned, so that copies overlap its work."""
-        return [self._staged(array, len(array)) for array in arrays]
+        return self._staged(arrays, int)
 
     def stage_bytes(self, *shape: int) -> Tensor:
         """A staged uint8 tensor for the caller to fill, which saves a copy."""
@@ -94,8 +93,7 @@ class Evaluator:
 
     def stage_padded(self, *arrays: Array) -> Staged:
         """For inputs whose lengths vary: 16-bit CPU kernels are compiled anew for each shape."""
-        size = _rounded_size if self.dtype else int
-        return Staged([self._staged(array, size(len(array))) for array in arrays], len(arrays[-1]))
+        return Staged(self._staged(arrays, _rounded_size if self.dtype else int), len(arrays[-1]))
 
     def fetch(self, staged: Tensor) -> Tensor:
         if not self.is_gpu:
@@ -126,17 +124,35 @@ class Evaluator:
         # Even a network that overflows must rank legal moves above masked ones.
         return self.forward_padded(network, inputs).nan_to_num(neginf=-torch.inf).cpu().numpy()
 
-    def _staged(self, array: Array, rows: int) -> Tensor:
-        """Padded to so many rows, with copies of its first ones."""
-        count, shape, is_pinned = len(array), (rows, *array.shape[1:]), self.device.type == "cuda"
-        if rows == count and not is_pinned:
-            return torch.from_numpy(np.ascontiguousarray(array))
-        staged = torch.empty(shape, dtype=_torch_dtype(array.dtype), pin_memory=is_pinned)
-        cells = staged.numpy()  # torch's copy would start a thread pool for each caller
-        cells[:count] = array
-        if rows > count:
-            cells[count:] = array[: rows - count if rows <= 2 * count else 1]
-        return staged
+    def _staged(self, arrays: Sequence[Array], size: Callable[[int], int]) -> list[Tensor]:
+        """Each padded to the `size` of its length."""
+        shapes = [(size(len(array)), *array.shape[1:]) for array in arrays]
+        if self.device.type != "cuda":
+            return [
+                torch.from_numpy(
+                    np.ascontiguousarray(array)
+                    if shape == array.shape
+                    else _filled(np.empty(shape, array.dtype), array)
+                )
+                for array, shape in zip(arrays, shapes, strict=True)
+            ]
+        # Stage by stage is quicker than array by array: each copy empties the processor's cache.
+        pinned = [
+            torch.empty(shape, dtype=_torch_dtype(array.dtype), pin_memory=True)
+            for array, shape in zip(arrays, shapes, strict=True)
+        ]
+        for cells, array in zip([tensor.numpy() for tensor in pinned], arrays, strict=True):
+            _filled(cells, array)  # torch's copy would start a thread pool for each caller
+        return pinned
+
+
+def _filled(padded: Array, array: Array) -> Array:
+    """With `array`, and then with copies of its first rows."""
+    rows, padding = len(array), len(padded) - len(array)
+    padded[:rows] = array
+    if padding:
+        padded[rows:] = array[: padding if padding <= rows else 1]
+    return padded
 
 
 @functools.cache
@@ -153,8 +169,9 @@ def _thread_of(kind: str, index: int) -> ThreadPoolExecutor:
 
 
 def _rounded_size(rows: int) -> int:
-    """One of four sizes between two powers of two."""
-    return rows + -rows % min(1 << max(rows.bit_length() - 3, 0), _MOST_PADDING)
+    """One of four sizes between two powers of two; of sixteen for large calls, which cost more."""
+    leading_bits = 3 if rows <= _ROWS_PER_CALL else 5
+    return rows + -rows % min(1 << max(rows.bit_length() - leading_bits, 0), _MOST_PADDING)
 
 
 def _fixed_size(rows: int) -> int:

@@ -12,22 +12,17 @@ from doudizhu.support.jit import Bits, Ints, kernel
 _WORD = 64
 
 
-def empty_rows(rows: int, cells: int) -> Ints:
-    """As words, for the kernels below. `as_bytes` gives what a network takes."""
-    return np.zeros((rows, -(-cells // _WORD)), np.int64)
-
-
-def as_bytes(words: Ints) -> Bits:
-    return words.view(np.uint8)
+def empty_rows(rows: int, cells: int) -> Bits:
+    """The kernels below write to a row of its `view(np.int64)`."""
+    return np.zeros((rows, -(-cells // _WORD) * _WORD // 8), np.uint8)
 
 
 @kernel
 def put(row: Ints, start: int, field: int) -> None:
     """Set the cells from `start` on that are set in `field`, which has 63 bits at most."""
     word, offset = start // _WORD, start % _WORD
-    overhang = field >> _WORD - 1 - offset >> 1
     row[word] |= field << offset
-    row[word + (overhang != 0)] |= overhang
+    row[min(word + 1, len(row) - 1)] |= field >> _WORD - 1 - offset >> 1
 
 
 @kernel

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from doudizhu.cards.counts import BITS_PER_RANK, at_least, contains, single, size
 from doudizhu.features.layout import CARD_CELLS, Field, Layout
 from doudizhu.features.policy import MAX_BOMBS
-from doudizhu.features.selfplay.bits import as_bytes, card_cells, empty_rows, number, put
+from doudizhu.features.selfplay.bits import card_cells, empty_rows, number, put
 from doudizhu.features.selfplay.history import HISTORY, encode_histories
 from doudizhu.features.selfplay.options import MAX_PLAYS
 from doudizhu.features.selfplay.plans import PLAY_COST, SLOTS, SPLIT, make_plan
@@ -110,7 +110,7 @@ def open_hands_after(states: Rows, games: Ints, moves: Ints) -> tuple[OpenHandsI
     rows, at_stake = empty_rows(len(games), OPEN_PLANS.size), np.empty(len(games), np.float32)
     scores = np.empty(len(games), np.int64)
     in_parts(_encode_all, len(games), states, games, moves, rows, at_stake, scores)
-    return OpenHandsInput(as_bytes(rows), at_stake), scores
+    return OpenHandsInput(rows, at_stake), scores
 
 
 @kernel
@@ -120,18 +120,18 @@ def _encode_all(
     states: Rows,
     games: Ints,
     moves: Ints,
-    rows: Ints,
+    rows: Bits,
     at_stake: Rows,
     scores: Ints,
 ) -> None:
     stack, seats = np.empty(MAX_BRANCHES, BRANCH), _unknown_seats()
-    copy, scratch = np.empty(1, STATE), np.empty(MAX_MOVES, MOVE)
+    copy, scratch, words = np.empty(1, STATE), np.empty(MAX_MOVES, MOVE), rows.view(np.int64)
     for place in range(first, stop):
         copy[0] = states[games[place]]
         if moves[place] != _NO_MOVE:
             scores[place] = play_to_choice(copy[0], moves[place], False, scratch)
         at_stake[place] = BASE_POINTS << copy[0].visible.bombs
-        _encode(copy[0], seats, stack, rows[place])
+        _encode(copy[0], seats, stack, words[place])
 
 
 @kernel
@@ -176,7 +176,8 @@ def _update_threats(seat: Row, opponent: Row, other_opponent: Row) -> bool:
     """Returns whether they have changed."""
     changes = 0
     for shape in _SPLIT_SHAPES:
-        top = max(opponent.tops[shape], other_opponent.tops[shape])
+        # Any top above the seat's own is as bad as another, so most changes can be ignored.
+        top = min(max(opponent.tops[shape], other_opponent.tops[shape]), seat.tops[shape] + 1)
         changes |= top ^ seat.threats[shape]
         seat.threats[shape] = top
     if changes:
@@ -217,12 +218,16 @@ def _encode_hand(view: Row, seat: int, known: Row, row: Ints) -> None:
 @kernel
 def _encode_answers(seat: int, seats: Rows, row: Ints) -> None:
     at = _PLANS.answers + seat * (_NUM_SLOTS - _FIRST_SLOT) * _ANSWERS_SIZE
+    following, before = seats[(seat + 1) % NUM_SEATS], seats[(seat + 2) % NUM_SEATS]
     for slot in range(_FIRST_SLOT, _NUM_SLOTS):
         action = seats[seat].split.slots[slot]
-        field, start = (action != PASS) << _ANSWER.filled, ACTIONS[action].start
-        for other in range(2):
-            theirs = seats[(seat + 1 + other) % NUM_SEATS]
-            planned = size(theirs.planned[BEATING_SHAPE[action]] >> BITS_PER_RANK * (start + 1))
-            field |= is_beaten(action, theirs.tops) << _ANSWER.beaten + other
-            field |= number(planned, _MAX_ANSWERS) << _ANSWER.planned + other * _MAX_ANSWERS
-        put(row, at + (slot - _FIRST_SLOT) * _ANSWERS_SIZE, field)
+        if action != PASS:
+            field = 1 << _ANSWER.filled | _answer(action, following, 0) | _answer(action, before, 1)
+            put(row, at + (slot - _FIRST_SLOT) * _ANSWERS_SIZE, field)
+
+
+@kernel
+def _answer(action: int, theirs: Row, other: int) -> int:
+    higher = theirs.planned[BEATING_SHAPE[action]] >> BITS_PER_RANK * (ACTIONS[action].start + 1)
+    planned = number(size(higher), _MAX_ANSWERS) << _ANSWER.planned + other * _MAX_ANSWERS
+    return int(is_beaten(action, theirs.tops) << _ANSWER.beaten + other | planned)

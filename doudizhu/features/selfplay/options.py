@@ -10,7 +10,7 @@ import numpy as np
 from doudizhu.cards.counts import at_least, cards_in, exactly, ranks_below, size
 from doudizhu.features.layout import CARD_CELLS, Field, Layout
 from doudizhu.features.policy import CONTEXT, encode_context
-from doudizhu.features.selfplay.bits import as_bytes, card_cells, empty_rows, number, put
+from doudizhu.features.selfplay.bits import card_cells, empty_rows, number, put
 from doudizhu.features.selfplay.history import RANK_AND_ABOVE, faced_at
 from doudizhu.game.packed.actions import (
     ACTIONS,
@@ -83,7 +83,7 @@ def options_input(views: ViewBatch, moves: LegalMoves) -> OptionsInput:
     positions = empty_rows(len(views), POSITION.size)
     options = empty_rows(len(moves.games), OPTION.size)
     in_parts(_encode_all, len(views), views.rows, *moves, positions, options)
-    return OptionsInput(as_bytes(positions), as_bytes(options), moves.games)
+    return OptionsInput(positions, options, moves.games)
 
 
 def positions_input(views: ViewBatch) -> Bits:
@@ -99,19 +99,20 @@ def _encode_all(
     moves: Ints,
     actions: Ints,
     owners: Ints,
-    positions: Ints,
-    options: Ints,
+    positions: Bits,
+    options: Bits,
 ) -> None:
     stack, tops = np.empty(MAX_BRANCHES, BRANCH), np.empty(NUM_GROUP_SHAPES, np.uint8)
     context, option = np.empty(_CONTEXT_SIZE, np.uint8), np.searchsorted(owners, first)
+    position_words, option_words = positions.view(np.int64), options.view(np.int64)
     for game in range(first, stop):
         view = views[game]
         find_tops(unseen(view), max(opponent_cards(view, 1), opponent_cards(view, 2)), tops)
         plays, _ = count_plays(view.hand, tops, stack)
-        _encode_context(view, context, positions[game])
-        _encode_position(view, plays, positions[game])
+        _encode_context(view, context, position_words[game])
+        _encode_position(view, plays, position_words[game])
         while option < len(owners) and owners[option] == game:
-            row = options[option]
+            row = option_words[option]
             plays_left, beatable_plays = count_plays(view.hand - moves[option], tops, stack)
             put(row, _OPTION.plays, number(plays_left, MAX_PLAYS))
             put(row, _OPTION.plays_added, number(plays_left + 1 - plays, 4))

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from doudizhu.cards.counts import at_least, count_of, highest, single, size
 from doudizhu.features.layout import Field, Layout
-from doudizhu.features.selfplay.bits import as_bytes, empty_rows
+from doudizhu.features.selfplay.bits import empty_rows
 from doudizhu.features.selfplay.history import HISTORY, encode_histories
 from doudizhu.features.selfplay.options import MAX_PLAYS, options_input, positions_input
 from doudizhu.features.selfplay.threats import (
@@ -135,17 +135,17 @@ def _histories_and_threats(views: ViewBatch) -> tuple[Bits, Chances]:
     histories = empty_rows(len(views), NUM_SEATS * HISTORY.size)
     threats = np.zeros((len(views), *THREATS_SHAPE), np.float32)
     in_parts(_encode_situations, len(views), views.rows, histories, threats)
-    return as_bytes(histories), threats
+    return histories, threats
 
 
 @kernel
 def _encode_situations(
-    first: int, stop: int, views: Rows, histories: Ints, threats: Chances
+    first: int, stop: int, views: Rows, histories: Bits, threats: Chances
 ) -> None:
-    tails = np.empty((5, 5), np.float32)
+    tails, words = np.empty((5, 5), np.float32), histories.view(np.int64)
     for game in range(first, stop):
         view = views[game]
-        encode_histories(view, view.seat, histories[game], 0)
+        encode_histories(view, view.seat, words[game], 0)
         encode_threats(view, tails, threats[game])
 
 

@@ -97,7 +97,7 @@ def importance_samples(
     samples = []
     for draws in rng.permutation(drawn).reshape(batches, batch_size):
         indices, copies = np.unique(draws, return_counts=True)
-        draw_weights = (copies / copies.mean()).astype(np.float32)
+        draw_weights = (copies * (len(indices) / batch_size)).astype(np.float32)
         weights = draw_weights / (len(chances) * chances[indices])
         samples.append(Sample(indices, weights.astype(np.float32), draw_weights))
     return samples
