@@ -8,6 +8,7 @@ import contextlib
 import json
 import multiprocessing
 import os
+import re
 import subprocess
 import sys
 import threading
@@ -36,8 +37,12 @@ COMPILED = {"supervised": "loss/policy", "selfplay": "policy/entropy"}
 TIMED = {
     "compact": "records=games.ddz",
     "paper": "records=games.ddz model=paper",
+    "paper, compiled": "records=games.ddz model=paper compile=true",
     "self-play": "method=selfplay",
+    "self-play of the included weights": "method=selfplay init=selfplay",
 }
+TIMED_ON_A_CPU = "compact", "paper", "self-play"
+PAPERS_SAMPLES = 80e6
 SMALL_COMPACT = "model.width=8 model.depth=1 model.kicker_width=8 model.kicker_depth=1"
 SMALL_PAPER = "model.width=8 model.kicker_width=8 batch_size=32"
 
@@ -112,25 +117,27 @@ class Proof:
     def throughput(self, name):
         """Over the second half of a run, after the device has warmed up."""
         settings = f"{TIMED[name]} {FEW_TESTS} device={self.device}"
+        out = "timed_" + re.sub(r"\W+", "_", name)
         if self.is_small and name == "paper":
             settings += f" {SMALL_PAPER}"
         with sampled_utilisation(self.device) as samples:
-            run(f"train {settings} minutes={0.03 if self.is_small else 0.5} out=timed_{name}")
-        config = json.loads(Path(f"timed_{name}", "run.json").read_text())["config"]
-        logged = curves(f"timed_{name}")["speed/samples_per_second"]
+            run(f"train {settings} minutes={0.03 if self.is_small else 0.5} out={out}")
+        config = json.loads(Path(out, "run.json").read_text())["config"]
+        logged = curves(out)["speed/samples_per_second"]
         first, last = logged[(len(logged) - 1) // 2], logged[-1]
         steps = last.value / config["batch_size"]  # over the whole run, if it logged only once
         if last.step > first.step:
             steps = (last.step - first.step) / (last.wall_time - first.wall_time)
         shares = [share for at, share in samples if first.wall_time < at <= last.wall_time]
         busy = f"{np.mean(shares):.0%} busy" if shares else "utilisation unknown"
-        if name == "self-play":
+        if config["method"] == "selfplay":
             rollout = config["selfplay"]
             rate = steps / rollout["steps_per_round"] * rollout["tables"] * rollout["horizon"]
             speed = f"{rate:,.0f} decisions a second"
         else:
             rate = steps * config["batch_size"]
-            speed = f"{rate:,.0f} samples a second, {rate * 3600 / 1e6:,.0f} million an hour"
+            hours = PAPERS_SAMPLES / rate / 3600
+            speed = f"{rate:,.0f} samples a second, so the paper's 80 million in {hours:,.2f} hours"
         return f"{speed}; {busy}"
 
 
@@ -204,7 +211,10 @@ def main():
             for one in ("deeprocket", "selfplay")
         },
         "`selfplay` against `deeprocket`": proof.match,
-        **{f"Training, {one}": partial(proof.throughput, one) for one in TIMED},
+        **{
+            f"Training, {one}": partial(proof.throughput, one)
+            for one in (TIMED_ON_A_CPU if proof.is_small else TIMED)
+        },
     }
     results, failures = {}, 0
     for title, check in checks.items():
