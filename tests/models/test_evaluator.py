@@ -1,4 +1,5 @@
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -101,3 +102,24 @@ def test_a_device_has_one_thread_with_or_without_its_number():
         gpu.fetch = lambda staged: staged
         gpu.infer(network, [np.zeros(3, np.float32)])
     assert len(threads) == 1
+
+
+@pytest.mark.parametrize(("rows", "padded"), [(4, 4), (5, 16), (200, 256), (1330, 1344)])
+def test_inputs_for_cuda_are_padded_in_pinned_memory(monkeypatch, rows, padded):
+    pinned, empty = [], torch.empty
+
+    def empty_noting_pins(*shape, pin_memory=False, **options):
+        pinned.append(pin_memory)
+        return empty(*shape, **options)
+
+    def network(cells, owners):
+        assert (cells.shape, cells.dtype, owners.dtype) == ((padded, 3), torch.uint8, torch.int64)
+        assert set(owners.tolist()) == set(range(rows))  # so the padding is a valid input
+        return cells[owners].float()
+
+    monkeypatch.setattr(torch, "empty", empty_noting_pins)
+    monkeypatch.setattr(evaluator, "_thread_of", lambda *_: ThreadPoolExecutor(1))
+    monkeypatch.setattr(Evaluator, "fetch", lambda _, staged: staged)
+    cells = np.arange(6 * rows).astype(np.uint8).reshape(rows, 6)[:, ::2]
+    answers = Evaluator(torch.device("cuda")).infer(network, [cells, np.arange(rows)])
+    assert (np.array_equal(answers, cells), pinned) == (True, [True, True])

@@ -1,3 +1,6 @@
+import platform
+import subprocess
+import sys
 from types import SimpleNamespace
 
 import psutil
@@ -40,3 +43,22 @@ def test_on_windows_torch_is_held_to_the_cards_own_memory(card, monkeypatch, sys
         torch.cuda, "set_per_process_memory_fraction", lambda *limit: asked.append(limit)
     )
     assert (devices.pick_device("cuda:0"), asked) == (card, limits)
+
+
+@pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="other allocators are left alone")
+def test_a_large_array_reuses_the_pages_of_the_last():
+    program = """if True:
+        import resource
+        from doudizhu.models.memory import keep_freed_memory
+
+        def faults():
+            before = resource.getrusage(resource.RUSAGE_SELF).ru_minflt
+            b"x" * (80 << 20)
+            return resource.getrusage(resource.RUSAGE_SELF).ru_minflt - before
+
+        keep_freed_memory()
+        print(faults(), faults())
+    """
+    output = subprocess.run([sys.executable, "-c", program], capture_output=True, check=True).stdout
+    first, second = map(int, output.split())
+    assert second < first / 4
