@@ -92,6 +92,7 @@ def test_a_damaged_file_is_refused(exported, tmp_path, spoil, reason):
     ("change", "reason"),
     [
         (lambda _, metadata: metadata.clear(), "not a player from doudizhu export"),
+        (lambda _, metadata: metadata.update(format="doudizhu-players"), "not a player"),
         (lambda _, metadata: metadata.update(version="2"), "version '2'; this release reads"),
         (lambda _, metadata: metadata.update(temperatures="nan 0 0"), "its temperatures"),
         (lambda graph, _: graph.output.pop(0), r"lacks the float32 move \[15\]"),
@@ -104,6 +105,32 @@ def test_a_damaged_file_is_refused(exported, tmp_path, spoil, reason):
 def test_a_file_that_breaks_the_contract_is_named(exported, tmp_path, change, reason):
     with pytest.raises(DoudizhuError, match=f"p.onnx .*{reason}"):
         load_agent(rewritten(exported, tmp_path / "p.onnx", change)).act(LEAD)
+
+
+@pytest.mark.parametrize(
+    "spelling", [b"\x08location\x12\x06./data", b"\x88\x80\x00location\x12\x04data"]
+)
+def test_a_file_cannot_read_another(exported, tmp_path, monkeypatch, spelling):
+    def take_move_from_data(graph, metadata):
+        answering("move", [0] * 15)(graph, metadata)
+        (node,) = (node for node in graph.node if "move" in node.output)
+        onnx.external_data_helper.set_external_data(node.attribute[0].t, "./data")
+        node.attribute[0].t.ClearField("raw_data")
+
+    monkeypatch.chdir(tmp_path)
+    Path("data").write_bytes(np.float32([1] + [0] * 14).tobytes())  # a legal move
+    name, path = rewritten(exported, "p.onnx", take_move_from_data), Path("p.onnx")
+    path.write_bytes(path.read_bytes().replace(b"\x08location\x12\x06./data", spelling))
+    with pytest.raises(DoudizhuError, match=r"p\.onnx names data in other files"):
+        load_agent(name)
+
+
+def test_a_name_that_is_no_text_is_damage(exported, tmp_path):
+    path = tmp_path / "p.onnx"
+    name = rewritten(exported, path, lambda _, metadata: metadata.pop("inputs"))
+    path.write_bytes(path.read_bytes().replace(b"bid_count", b"bid\xffcount"))
+    with pytest.raises(DoudizhuError, match=r"p\.onnx is damaged"):
+        load_agent(name)
 
 
 def test_an_illegal_bid_is_refused(exported, tmp_path):

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Self
 
@@ -27,6 +27,9 @@ from doudizhu.user_code.failures import WrongAnswerError
 _ZEROS = {name: np.zeros(port.shape, np.float32) for name, port in contract.INPUTS.items()}
 _RULES_OF_FLAGS = {rules.kicker_flags: at for at, rules in enumerate(contract.RULES.values(), 1)}
 _DECK = rank_counts(np.array(FULL_DECK))
+_EXTERNAL_DATA_KEYS = b"\x08location", b"\x00location"
+"""The key that names a tensor's file, after its length, which protobuf lets one pad with a zero.
+onnxruntime would read that file from the working directory."""
 
 
 class PlayerFile:
@@ -45,14 +48,21 @@ class PlayerFile:
                 content, options, ["CPUExecutionProvider"], enable_fallback=False
             )
             metadata = self._session.get_modelmeta().custom_metadata_map
+            inputs, outputs = (
+                {port.name: (port.type, port.shape) for port in ports}
+                for ports in (self._session.get_inputs(), self._session.get_outputs())
+            )
         except Exception as error:  # onnxruntime's errors have no class in common
             raise DoudizhuError(f"{name} is damaged: {excerpt(error, 160)}") from None
+        if metadata.get("format") != contract.FORMAT:
+            raise DoudizhuError(f"{name} is not a player from doudizhu export")
         if (version := metadata.get("version")) != contract.VERSION:
             raise DoudizhuError(
                 f"{name} is an exported player of version {excerpt(version)};"
                 f" this release reads version {contract.VERSION}"
             )
-        self._check_ports()
+        _check_ports(inputs, contract.INPUTS, name)
+        _check_ports(outputs, contract.OUTPUTS, name)
         self.robs = ROB in metadata.get("auctions", "").split()
         self.temperatures = _temperatures(metadata.get("temperatures", ""), name)
         """By seat: those at which it plays as the exported agent does."""
@@ -74,18 +84,6 @@ class PlayerFile:
         if answer.shape != contract.OUTPUTS[output].shape:
             raise WrongAnswerError(f"{self.name} gave a {output} of shape {list(answer.shape)}")
         return answer
-
-    def _check_ports(self) -> None:
-        for promised, ports in (
-            (contract.INPUTS, self._session.get_inputs()),
-            (contract.OUTPUTS, self._session.get_outputs()),
-        ):
-            found = {port.name: (port.type, port.shape) for port in ports}
-            for name, (shape, _) in promised.items():
-                if found.get(name) != ("tensor(float)", list(shape)):
-                    raise DoudizhuError(
-                        f"{self.name} is damaged: it lacks the float32 {name} {list(shape)}"
-                    )
 
 
 class OnnxAgent(Agent):
@@ -164,12 +162,22 @@ def _check_bytes(content: bytes, name: str) -> None:
     """Before onnxruntime sees them."""
     if contract.FORMAT.encode() not in content:
         raise DoudizhuError(f"{name} is not a player from doudizhu export, or it is cut short")
+    if any(key in content for key in _EXTERNAL_DATA_KEYS):
+        raise DoudizhuError(f"{name} names data in other files; a player must be one whole file")
     stated = re.search(rb"sha256:[0-9a-f]{64}", content)
     if stated and stated[0] != contract.checksum_of(content, stated[0]):
         raise DoudizhuError(
             f"{name} is damaged: its checksum is wrong. If you changed it on purpose, delete"
             " checksum from its metadata"
         )
+
+
+def _check_ports(
+    found: Mapping[str, object], promised: dict[str, contract.Port], name: str
+) -> None:
+    for port, (shape, _) in promised.items():
+        if found.get(port) != ("tensor(float)", list(shape)):
+            raise DoudizhuError(f"{name} is damaged: it lacks the float32 {port} {list(shape)}")
 
 
 def _temperatures(text: str, name: str) -> list[float]:
