@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from doudizhu.cli.output import Force
-from doudizhu.errors import printable
+from doudizhu.errors import DoudizhuError, excerpt, printable
 
 
 def export(
@@ -27,13 +27,18 @@ def export(
 ) -> None:
     """Write a whole player, rules included, as one ONNX file."""
     from doudizhu.interop.extras import import_extra
-    from doudizhu.roster.specs import AgentSpec, parse_bidder
+    from doudizhu.roster.specs import CARDS_BIDDER, AgentSpec, Weights, parse_bidder
     from doudizhu.support.files import link_target, refuse_to_overwrite, user_path
 
     for package in ("onnx", "onnxruntime"):
         import_extra(package, "onnx")
     spec, bidder_spec = AgentSpec.parse(agent), parse_bidder(bidder)
-    refuse_to_overwrite(out, spec.files(), force=force)
+    if isinstance(bidder_spec, Weights) and not bidder_spec.exists:
+        raise DoudizhuError(
+            f"unknown bidder {excerpt(bidder, 120)}; choose from {CARDS_BIDDER},"
+            " a run's folder or a weights file"
+        )
+    refuse_to_overwrite(out, [*spec.files(), *bidder_spec.files()], force=force)
 
     from doudizhu.export import writer
 

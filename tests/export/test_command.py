@@ -52,9 +52,9 @@ def short_checks(monkeypatch):
     monkeypatch.setattr(check, "_HANDS", 1)
 
 
-def save_model(path, architecture="compact", seed=0, ratings=(), context=True):
+def save_model(path, architecture="compact", seed=0, ratings=(), context=True, **ablations):
     torch.manual_seed(seed)
-    model = DeepRocket(ModelConfig(architecture, 8, 3, 8, 2, context))
+    model = DeepRocket(ModelConfig(architecture, 8, 3, 8, 2, context, **ablations))
     model.set_ratings(ratings)
     for network in (model.policy, model.kicker) if ratings else ():
         torch.nn.init.normal_(network.styles)
@@ -83,6 +83,17 @@ def test_the_papers_shape_with_its_own_rules_and_a_bidder_that_knows_only_points
     assert not file.run("legal_bids", auction=1).any()
     bidder = load_agent("onnx:p.onnx").bidder
     assert bidder.bid(Hand.parse("3456799TJQKAA222B"), RobAuction()) in (0, 1)
+
+
+@pytest.mark.parametrize(
+    "ablations", [{"history_rounds": 1, "kickers": "rule"}, {"category_rows": False}], ids=str
+)
+def test_a_model_with_ablations(cli, ablations):
+    save_model("ablated.safetensors", **ablations)
+    views = ViewBatch.of(View.of("down", "555789TTJQKA22SB", ["3", "4", "6", "7", "", "", "8"]))
+    assert_same_chances(
+        export(cli, "ablated.safetensors"), load_agent("ablated.safetensors"), views
+    )
 
 
 def test_a_mimic_keeps_its_rating_and_draws_its_moves(cli):
@@ -145,9 +156,19 @@ def test_a_refusal_gives_the_command_that_trains_a_substitute(cli, arguments, se
 def test_a_file_is_replaced_only_by_force_and_never_an_input(cli):
     Path("p.onnx").write_text("mine")
     assert "add --force" in cli("export", "deeprocket", "--out", "p.onnx").err
+    assert Path("p.onnx").read_text() == "mine"
     save_model("w.safetensors")
-    outcome = cli("export", "w.safetensors", "--out", "w.safetensors", "--force")
-    assert ("one of the inputs" in outcome.err, Path("p.onnx").read_text()) == (True, "mine")
+    save_weights(Path("b.safetensors"), BidNetwork(BidderShape(8, 1, False, False)), {})
+    for out in ("w.safetensors", "b.safetensors"):
+        outcome = cli(
+            "export", "w.safetensors", "--bidder", "b.safetensors", "--out", out, "--force"
+        )
+        assert "one of the inputs" in outcome.err
+
+
+def test_a_mistyped_bidder_is_unknown(cli):
+    outcome = cli("export", "deeprocket", "--bidder", "runs/biddre", "--out", "p.onnx")
+    assert "unknown bidder 'runs/biddre'" in outcome.err
 
 
 @pytest.mark.parametrize("package", ["onnx", "onnxruntime"])
