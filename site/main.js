@@ -108,9 +108,9 @@ async function run() {
   navigator.serviceWorker?.ready.then(() => (element("offline").hidden = false));
   for (;;) {
     save();
-    const wasYours = Game.toMove(game) === YOU;
+    const endsSelection = Game.toMove(game) === YOU || Game.isOver(game);
     game = await step();
-    if (wasYours) hand.select([]);
+    if (endsSelection) hand.select([]);
     if (Game.isOver(game)) scores = scores.map((score, one) => score + Game.pointsOf(game, one));
   }
 }

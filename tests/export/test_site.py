@@ -141,6 +141,31 @@ def test_bombs_double_the_stake_and_a_deal_that_all_pass_is_dealt_again(visited)
     assert (stake, bids) == (12, [])
 
 
+@pytest.mark.parametrize(("width", "height"), [(640, 360), (844, 390)])
+def test_twenty_cards_fit_a_phone_on_its_side_and_a_new_deal_has_none_selected(
+    visited, width, height
+):
+    phone, url = visited
+    page = phone.new_page()
+    page.set_viewport_size({"width": width, "height": height})
+    page.goto(f"{url}icon.svg")
+    hand = [rank + suit for rank in "2AKQJ" for suit in "shcd"]
+    lost = {"hands": [hand, [], ["3s"]], "public": hand[:3], "landlord": 0, "moves": [[], []]}
+    state = {"game": lost | {"bids": [3], "firstBidder": 0}, "scores": [0] * 3, "strength": "hard"}
+    page.evaluate("state => localStorage['doudizhu-site-1'] = state", json.dumps(state))
+    page.goto(url)
+    page.locator("#buttons .primary").wait_for()
+    for card in page.locator("#hand button").first, page.locator("#hand button").last:
+        expect(card).to_be_in_viewport(ratio=0.99)
+    page.locator("#hand button").evaluate_all("cards => cards.forEach((card) => card.click())")
+    expect(page.locator("#hand [aria-pressed=true]")).to_have_count(20)
+    page.locator("#buttons .primary").click()
+    expect(page.locator("#hand button")).to_have_count(17)
+    assert page.locator("#hand [aria-pressed=true]").count() == 0
+    page.evaluate("localStorage.clear()")
+    page.close()
+
+
 def test_a_file_that_is_no_player_builds_no_site(tmp_path):
     done = build(ROOT / "README.md", tmp_path / "site")
     assert ("is not a player" in done.stderr, (tmp_path / "site").exists()) == (True, False)
