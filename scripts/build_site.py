@@ -9,7 +9,7 @@ from pathlib import Path
 
 from doudizhu.errors import DoudizhuError
 from doudizhu.interop.onnx.agent import PlayerFile
-from doudizhu.support.files import write_bytes
+from doudizhu.support.files import user_path, write_bytes
 
 ROOT = Path(__file__).parents[1]
 TABLE = ROOT / "doudizhu" / "server" / "table" / "static"
@@ -20,10 +20,10 @@ _TABLE_FILE = re.compile(r'"(?:doudizhu/)?(shared/[\w.-]+|icon\.svg)"')
 
 
 def site_files(player: Path) -> dict[str, bytes]:
-    sources = {path.name: path for path in sorted((ROOT / "site").iterdir())}
+    sources = {path.name: path for path in sorted((ROOT / "site").glob("[!.]*"))}
     unread = list(sources.values())
     while unread:
-        for name in _TABLE_FILE.findall(unread.pop().read_text(encoding="utf-8")):
+        for name in _TABLE_FILE.findall(unread.pop().read_text("utf-8", errors="ignore")):
             if name not in sources:
                 sources[name] = TABLE / name
                 unread.append(TABLE / name)
@@ -39,7 +39,7 @@ def site_files(player: Path) -> dict[str, bytes]:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("player", type=Path, help="a file from doudizhu export")
+    parser.add_argument("player", type=user_path, help="a file from doudizhu export")
     parser.add_argument("folder", type=Path)
     options = parser.parse_args()
     try:
