@@ -12,14 +12,13 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-import psutil
 import uvicorn
 from starlette.types import ASGIApp
 
 from doudizhu.errors import DoudizhuError, excerpt, printable
 from doudizhu.game.rules import Rules
 from doudizhu.roster.specs import AgentSpec, BidderSpec
-from doudizhu.server.hosts import Hosts, is_loopback
+from doudizhu.server.hosts import Hosts
 
 # The levels and the applications load torch, so they are imported only once the port is ours.
 if TYPE_CHECKING:
@@ -43,9 +42,9 @@ def serve_table(
 
         with suppress(DoudizhuError):  # the history page says why
             History().count()  # indexes new games now, so that the page opens at once
-        url, network_url = url_of(listener), network_url_of(listener)
-        public_url = network_url or next((f"https://{one}/" for one in sorted(hosts.allowed)), None)
-        app = create_app(levels, hosts, secrets.SystemRandom(), public_url)
+        url, guesses = url_of(listener), [f"https://{one}/" for one in sorted(hosts.allowed)]
+        public_url = next(iter(hosts.public_urls(listener.getsockname()[1]) + guesses), None)
+        app = create_app(levels, hosts, secrets.SystemRandom())
         own_page = f"#owner={app.state.visitors.owner_key}"
         print(f"The table is at {url} (Ctrl-C closes it)")
         print(f"Open it by this link, which alone shows your history: {url}{own_page}")
@@ -129,27 +128,7 @@ def listen(address: str, port: int) -> socket.socket:
 def url_of(listener: socket.socket) -> str:
     """For a browser on this machine."""
     address, port, *_ = listener.getsockname()
-    return _url({"0.0.0.0": "127.0.0.1", "::": "::1"}.get(address, address), port)
-
-
-def network_url_of(listener: socket.socket) -> str | None:
-    """For another machine's browser. None if the server is on loopback."""
-    address, port, *_ = listener.getsockname()
-    if address not in ("0.0.0.0", "::"):
-        return None if is_loopback(address) else url_of(listener)
-    states = psutil.net_if_stats()
-    urls = (
-        _url(own.address, port)
-        for interface, addresses in psutil.net_if_addrs().items()
-        if interface in states and states[interface].isup
-        for own in addresses
-        if own.family == listener.family and not is_loopback(own.address) and "%" not in own.address
-    )
-    return next(urls, None)
-
-
-def _url(address: str, port: int) -> str:
-    return f"http://{f'[{address}]' if ':' in address else address}:{port}/"
+    return Hosts(address).local_url(port)
 
 
 class _Server(uvicorn.Server):

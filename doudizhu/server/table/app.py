@@ -26,10 +26,8 @@ _SOURCES = (
 )
 
 
-def create_app(
-    levels: Levels, hosts: Hosts, rng: random.Random, public_url: str | None = None
-) -> FastAPI:
-    """`rng` deals the cards of all tables. `public_url` is for invitations to them."""
+def create_app(levels: Levels, hosts: Hosts, rng: random.Random) -> FastAPI:
+    """`rng` deals the cards of all tables."""
     mimetypes.add_type("text/javascript", ".js")  # the Windows registry may say text/plain
     app, dispatcher = FastAPI(openapi_url=None), Dispatcher(levels, table_capacities())
     app.add_middleware(Guard, hosts=hosts, sources=_SOURCES)
@@ -40,7 +38,7 @@ def create_app(
     app.include_router(owner, prefix="/api")
     app.include_router(seat_routes(lobby), prefix="/api")
     app.include_router(invitation_routes(lobby, hosts), prefix="/api")
-    app.include_router(history_routes(levels, lobby, public_url), prefix="/api")
+    app.include_router(history_routes(levels, lobby), prefix="/api")
     app.include_router(analysis_routes(levels, dispatcher), prefix="/api")
     app.include_router(puzzle_routes(levels, dispatcher, rng), prefix="/api")
     app.mount("/", StaticFiles(directory=STATIC, html=True))

@@ -54,8 +54,7 @@ def owner_routes(visitors: Visitors, lobby: Lobby, *, expects_visitors: bool) ->
     return routes
 
 
-def history_routes(levels: Levels, lobby: Lobby, public_url: str | None) -> APIRouter:
-    """`public_url` is the server's address for other machines, if it has one."""
+def history_routes(levels: Levels, lobby: Lobby) -> APIRouter:
     routes, keyed, standings = APIRouter(), [Depends(needs_key)], Standings()
 
     async def open_games(asker: Asker) -> list[Outcome]:
@@ -77,7 +76,6 @@ def history_routes(levels: Levels, lobby: Lobby, public_url: str | None) -> APIR
             "levels": levels.names,
             "defaults": {"level": levels.default, "auction": levels.rules.auction},
             "suggested_level": suggested,
-            "public_url": public_url,
         }
 
     @routes.get("/history", dependencies=keyed)
