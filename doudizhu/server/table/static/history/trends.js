@@ -5,7 +5,7 @@ import { dateOf, t } from "doudizhu/shared/language.js";
 import { signed } from "doudizhu/shared/scores.js";
 
 const [WIDTH, HEIGHT] = [400, 150];
-const [LEFT, TOP, BOTTOM] = [46, 8, 128];
+const [LEFT, TOP, BOTTOM] = [54, 8, 128];
 
 const SKILL = {
   name: "skill",
