@@ -28,9 +28,12 @@ def knots_of(ratings: Floats) -> tuple[float, ...]:
 
 
 def check_rating(rating: float, knots: Sequence[float]) -> None:
+    """In float32, as training read the records: their own highest rating must pass."""
     if not knots:
         raise DoudizhuError(Message("no_ratings_learned"))
-    if not knots[0] <= rating <= knots[-1]:
+    with np.errstate(over="ignore"):
+        lowest, given, highest = np.array([knots[0], rating, knots[-1]], np.float32)
+    if not lowest <= given <= highest:
         raise DoudizhuError(
             Message("rating_not_learned", rating=rating, lowest=knots[0], highest=knots[-1])
         )

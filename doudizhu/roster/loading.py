@@ -161,8 +161,9 @@ def _load(source: Source, seats: list[Seat], device: str) -> Agent:
 
 def _level(name: str, network: Network, seats: list[Seat], device: str) -> Agent:
     if name == FULL_SEARCH:
-        weights = network if isinstance(network, Weights) else Weights(str(network))
-        return load_search(Search(given_weights=weights), DEFAULT_SEARCH_EFFORT, device)
+        if isinstance(network, Python):
+            raise DoudizhuError(f"{name} searches, which needs the weights of a self-play run")
+        return load_search(Search(given_weights=network), DEFAULT_SEARCH_EFFORT, device)
     model = _card_model(network, seats, device)
 
     from doudizhu.agents.casual import CasualAgent

@@ -43,7 +43,7 @@ _RESERVED = (*BOTS, *_SHIPPED, *LEVELS, "search", *BIDDING_BOTS, AUTO)
 _SHIPPED_FOLDER = Path(__file__).parents[1] / "weights"
 _BARE_CODE = re.compile(rf"(?!.*{PREFIX})(.+\.py)(?::(\w+))?")
 _ONNX = "onnx:"
-_RATING = re.compile(r"-?\d+(\.\d+)?(e[-+]\d+)?")
+_RATING = re.compile(r"-?\d*\.?\d+(e[-+]?\d+)?")
 
 
 class Source(ABC):

@@ -14,7 +14,7 @@ from doudizhu import DoudizhuError, View, load_agent, write_records
 from doudizhu.accuracy.measure import accuracy_on_records
 from doudizhu.agents.mimic import MimicAgent
 from doudizhu.arena.generate import generate_games
-from doudizhu.features.ratings import knots_of, rating_cells
+from doudizhu.features.ratings import check_rating, knots_of, rating_cells
 from doudizhu.game.rules import STANDARD
 from doudizhu.game.view import ViewBatch
 from doudizhu.models.families.deeprocket import DeepRocket
@@ -92,12 +92,15 @@ def test_the_rating_in_the_name_decides_the_style(shy_or_bold):
     [
         ("mimic:{}:2000.5", "from 1000 to 2000, and 2000.5 is outside"),
         ("mimic:{}:-3", "from 1000 to 2000, and -3 is outside"),
+        ("mimic:{}:1e300", r"1e\+300 is outside"),
+        ("mimic:{}:.5", "0.5 is outside"),
         ("mimic:{}:high", "'high' is not a rating"),
         ("mimic:deeprocket:1500", "learned no ratings"),
         ("mimic:rules", "is a bot"),
         ("mimic", "mimic:WEIGHTS"),
         ("level2:bidnet", "plays no cards"),
         ("level8:deeprocket", "self-play run"),
+        ("level8:python:net.py:Net:{}", "level8 searches"),
         ("level2:python:net.py:Net", "names no weights"),
     ],
 )
@@ -128,6 +131,15 @@ def test_knots_span_the_ratings_and_are_not_crowded_by_an_outlier():
     assert knots_of(ratings) == (1000, 1100, 1200, 1300, 1400, 1500, 1e9)
     assert knots_of(np.array([1500.1, 3], np.float32)) == (3, 1500.1)
     assert knots_of(np.array([7.0, 7.0, np.nan])) == knots_of(np.array([np.nan])) == ()
+
+
+@pytest.mark.parametrize("ratings", [(1400.12339, 1600.70001), (123456789, 987654321)])
+def test_the_records_own_extremes_are_within_the_range(ratings):
+    knots = knots_of(np.array(ratings, np.float32))
+    for rating in ratings:
+        check_rating(rating, knots)
+    with pytest.raises(DoudizhuError, match="is outside"):
+        check_rating(ratings[1] * 1.000001, knots)
 
 
 def test_a_rating_blends_its_two_knots_and_an_unknown_one_sets_no_cell():
