@@ -17,7 +17,11 @@ def compare(
     as_csv: Annotated[bool, typer.Option("--csv", help="Print CSV.")] = False,
     out: Annotated[
         Path | None,
-        typer.Option(metavar="FOLDER", help="Also write CSV, JSON and the learning curves here."),
+        typer.Option(
+            metavar="FOLDER",
+            file_okay=False,
+            help="Also write CSV, JSON and the learning curves here.",
+        ),
     ] = None,
     force: Force = False,
 ) -> None:

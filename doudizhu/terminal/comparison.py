@@ -19,7 +19,7 @@ from doudizhu.training.run.curves import read_curves
 FILES = ("compare.csv", "compare.json", "curves.png")
 _COLUMNS = {"accuracy": ("Accuracy", ".1%"), "wp": ("WP", ".3f"), "adp": ("ADP", "+.2f")}
 _CURVES = ("loss/policy", "held_out_loss", "arena/wp")
-_MOST_SETTING_COLUMNS = 3
+_WIDTH_OF_FIGURES = 53  # with the seeds
 
 
 def summary(groups: Sequence[Group]) -> dict[str, Any]:
@@ -27,23 +27,24 @@ def summary(groups: Sequence[Group]) -> dict[str, Any]:
 
 
 def print_groups(groups: Sequence[Group]) -> None:
-    names, rows = list(groups[0].settings), summary(groups)["groups"]
-    is_wide = len(names) > _MOST_SETTING_COLUMNS
+    """Settings have a column each if their names fit, and otherwise a line each."""
+    names, rows, out = list(groups[0].settings), summary(groups)["groups"], PlainConsole()
+    is_wide = len(names) > 1 and len(" ".join(names)) > out.width - _WIDTH_OF_FIGURES
     shown = [name for name in FIGURES if any(row[name] is not None for row in rows)]
     table = Table(
         *(Column(name, overflow="fold") for name in (["Settings"] if is_wide else names)),
         *(
-            Column(one, justify="right")
+            Column(one, justify="right", no_wrap=True)
             for one in ("Seeds", *(_COLUMNS[name][0] for name in shown))
         ),
         box=box.SIMPLE_HEAD,
-        padding=(0, 0, 0, 1),
+        padding=(0, 0),
+        leading=is_wide,
     )
     for group, row in zip(groups, rows, strict=True):
         settings = ["\n".join(_named(group))] if is_wide else map(_text, group.settings.values())
         seeds = len({trial.seed for trial in group.trials if trial.figures})
         table.add_row(*settings, str(seeds), *(_cell(row, name) for name in shown))
-    out = PlainConsole()
     out.print(table)
     out.print("Intervals are 95%, over seeds. With one seed they cover only the luck of the deals.")
     if unfinished := [folder for row in rows for folder in row["unfinished"]]:
@@ -55,7 +56,7 @@ def csv_rows(groups: Sequence[Group]) -> Iterator[list[object]]:
     yield [*groups[0].settings, "runs", *figures]
     for row in summary(groups)["groups"]:
         settings = (
-            _text(one) if isinstance(one, list | bool) else one for one in row["settings"].values()
+            _text(one) if isinstance(one, list) else one for one in row["settings"].values()
         )
         cells = (
             one for name in FIGURES for one in (row[name], *(row[f"{name}_ci"] or (None, None)))

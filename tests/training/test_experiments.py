@@ -4,8 +4,12 @@ import csv
 import io
 import json
 import shutil
+from pathlib import Path
 
 import pytest
+
+from doudizhu.terminal.comparison import print_groups
+from doudizhu.training.experiments import Figure, Group, Trial
 
 RESULT = {"version": 1, "opponent": "rules", "deals": 100, "adp": 0.0, "adp_ci": [-1.0, 1.0]}
 
@@ -40,9 +44,21 @@ def test_intervals_are_students_over_seeds_and_never_narrower_than_luck(cli, tmp
     assert [(row["agent"], row["runs"]) for row in rows] == [("'=a", "3"), ("b", "1"), ("c", "6")]
 
 
+def test_the_table_breaks_no_name_and_no_interval_in_80_columns(monkeypatch, capsys):
+    monkeypatch.setenv("COLUMNS", "80")
+    settings = {"model.history_rounds": 0, "model.category_rows": False}
+    figures = dict.fromkeys(("accuracy", "wp", "adp"), Figure(0.5, (0.25, 0.75)))
+    print_groups([Group(settings, [Trial(Path("a"), 0, settings, figures, [])])])
+    table = capsys.readouterr().out
+    for whole in (*settings, "25.0% to 75.0%", "0.250 to 0.750", "+0.25 to +0.75"):
+        assert whole in table
+
+
 def test_a_sweep_of_ablations_ends_with_its_table(cli, tmp_path, quick_run, store, curves):
     sweep = "--multirun", "model.kickers=network,rule", "seed=1,2", "model.history_rounds=2"
-    outcome = cli("train", *quick_run, f"records={store}", *sweep, "out=s")
+    (tmp_path / "private").mkdir()
+    shutil.copy(store, tmp_path / "private")
+    outcome = cli("train", *quick_run, f"records=private/{store.name}", *sweep, "out=s")
     assert "model.kickers" in outcome.out.split("See its curves")[-1]
 
     network, rule = groups(cli, "s", "--out", "o")
@@ -54,6 +70,7 @@ def test_a_sweep_of_ablations_ends_with_its_table(cli, tmp_path, quick_run, stor
     assert rule["accuracy"] == pytest.approx(sum(accuracies) / 2)
     assert (tmp_path / "o" / "curves.png").read_bytes().startswith(b"\x89PNG")
     assert "add --force" in cli("compare", "s", "--out", "o").err
+    assert "is a file" in cli("compare", "s", "--out", "o/compare.csv").err
 
     run = tmp_path / "s" / "3"
     with (run / "curves.csv").open(encoding="utf-8-sig") as file:
@@ -69,7 +86,8 @@ def test_a_sweep_of_ablations_ends_with_its_table(cli, tmp_path, quick_run, stor
         json.loads((run / "match" / "result.json").read_text()),
     )
     assert f"| WP | {match['wp']:.3f} |" in card
-    assert (f'records: "{store.name}"' in card, str(store.parent) in card) == (True, False)
+    assert f'records: ["{store.name}"]' in card
+    assert "private" not in card
     assert "Resuming at step 12." in cli("train", "resume=s/3", "steps=13").err
 
     shutil.rmtree(run / "match")

@@ -8,7 +8,7 @@ from typing import Any
 from doudizhu.support.files import read_json, write_bytes
 from doudizhu.support.provenance import checksum
 from doudizhu.training.config import SETTINGS_FILE
-from doudizhu.training.run.folder import Run
+from doudizhu.training.run.folder import Run, with_absolute_paths
 
 _METHODS = {
     "supervised": "It learned to predict the moves of games.",
@@ -35,9 +35,9 @@ def _lines(run: Run) -> Iterator[str]:
         yield f"\n## Weights{'' if part is run else f' for the role {part.config.role}'}\n"
         yield from _weights(part)
     yield "\n## Strength\n"
-    yield from _strength(read_json(run.result))
+    yield from _strength(read_json(run.result), config.role)
     yield "\n## Settings\n"
-    yield from _block(config.used_settings())
+    yield from _block(with_absolute_paths(config).used_settings())  # as `_FOLDERS` finds them
     yield "\n## Made with\n"
     yield from _block({"device": stored["device"], "ranks": stored["ranks"], **stored["versions"]})
 
@@ -61,10 +61,12 @@ def _weights(part: Run) -> Iterator[str]:
     yield from (f"| {name} | {fact} |" for name, fact in facts.items())
 
 
-def _strength(match: dict[str, Any]) -> Iterator[str]:
-    rival = "the bidder `logic`" if match["auction"] else "`opponent`"
-    yield f"In {match['deals']:,} duplicate deals of seed {match['seed']} against {rival},"
-    yield "which played no part in choosing the weights:\n"
+def _strength(match: dict[str, Any], role: str) -> Iterator[str]:
+    rival = "the bidder `logic`" if match["auction"] else "the `opponent` of its settings"
+    yield f"It played {match['deals']:,} duplicate deals of seed {match['seed']} against {rival}."
+    if role not in ("all", "each"):
+        yield f"It took only the role {role}, and that opponent filled its other two seats."
+    yield "These deals had no part in choosing the weights.\n"
     yield "| | Value | 95% interval |\n|---|---|---|"
     for name, form in (("wp", ".3f"), ("adp", "+.2f")):
         if match[name] is not None:
