@@ -104,7 +104,10 @@ def players(
     as_json: AsJson = False,
     as_csv: Annotated[bool, typer.Option("--csv", help="Print CSV.")] = False,
     out: Annotated[
-        Path | None, typer.Option(metavar="FOLDER", help="Also write CSV, JSON and a chart here.")
+        Path | None,
+        typer.Option(
+            metavar="FOLDER", file_okay=False, help="Also write CSV, JSON and a chart here."
+        ),
     ] = None,
     sql: SqlOption = None,
     columns: ColumnsOption = "",
@@ -142,8 +145,11 @@ def players(
         print(json.dumps({"players": listed}))
     elif as_csv:
         print(csv_text(report.csv_rows(listed)), end="")
-    else:
+    elif listed:
         report.print_players(listed)
+    else:
+        most = max((one["games"] for one in everyone), default=0)
+        print(f"No player has {min_games:,} games. The most is {most:,}.")
     if out:
         report.write_players(listed, user_path(out))
 

@@ -2,16 +2,23 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from doudizhu.support.files import write_bytes
 
+_WORD_THAT_IS_A_VALUE = re.compile(
+    r"true|false|(jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?"
+    r"|sep(t|tember)?|oct(ober)?|nov(ember)?|dec(ember)?)[-/., ]*\d[-/., \d]*",
+    re.IGNORECASE,
+)
+
 
 def csv_text(rows: Iterable[Sequence[object]]) -> str:
-    """Text that does not start with a letter gets an apostrophe before it.
+    """Text that a spreadsheet could take for something else gets an apostrophe before it.
 
-    A spreadsheet would run =A1 as a formula, and read 007 or 3-1 as a number or a date.
+    It would run =A1 as a formula, and read 007, 3-1, May1990 or TRUE as a value.
     """
     lines = io.StringIO()
     csv.writer(lines, lineterminator="\n").writerows(map(_cell, row) for row in rows)
@@ -27,4 +34,5 @@ def _cell(value: object) -> object:
     if not isinstance(value, str):
         return value
     text = value.replace("\r", " ")  # which the writer leaves unquoted
-    return text if text[:1].isalpha() or not text else f"'{text}"
+    stays_text = text[:1].isalpha() and not _WORD_THAT_IS_A_VALUE.fullmatch(text)
+    return text if stays_text or not text else f"'{text}"

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 from rich import box
 from rich.table import Column, Table
 
-from doudizhu.errors import DoudizhuError, excerpt, printable
+from doudizhu.errors import DoudizhuError, excerpt
 from doudizhu.game.seat import Seat
 from doudizhu.support.files import atomic_write, write_bytes
 from doudizhu.support.progress import PlainConsole
@@ -92,8 +92,8 @@ def _write_chart(players: Players, path: Path) -> None:
     lows, highs = ([player["skill_ci"][end] for player in players] for end in (0, 1))
     axes.hlines(rows, lows, highs)
     axes.plot([player["skill"] for player in players], rows, "o")
-    labels = (f"{_label(one)[:_LONGEST_LABEL]} ({one['games']:,})" for one in players)
-    axes.set_yticks(rows, [" ".join(printable(one).split()) for one in labels], parse_math=False)
+    labels = [f"{_label(one)[:_LONGEST_LABEL]} ({one['games']:,})" for one in players]
+    axes.set_yticks(rows, labels, parse_math=False)
     axes.set(xlabel="wins gained on selfplay, with 95% intervals", ylabel="player (games)")
     axes.set_ylim(len(players), -1)
     axes.grid(axis="x", color="0.9")
@@ -107,7 +107,12 @@ def _write_chart(players: Players, path: Path) -> None:
 
 
 def _label(player: dict[str, Any]) -> str:
-    return str(player["name"] or "(no name)")
+    """On one line, with invisible characters spelled out.
+
+    One of those reverses the figures after it, and others may not stand in an SVG file.
+    """
+    name = " ".join((player["name"] or "(no name)").split())
+    return "".join(one if one.isprintable() else ascii(one)[1:-1] for one in name)
 
 
 def _results(roles: list[dict[str, Any]]) -> str:

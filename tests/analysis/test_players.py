@@ -116,6 +116,21 @@ def test_names_stay_text_in_every_form(cli, tmp_path, mixed):
     assert [one["name"] for one in chosen] == ["007"]
     assert "add --force" in cli(*command, "--out", "o").err
     assert "choose from skill" in cli(*command, "--sort", "luck").err
+    assert "is a file" in cli(*command, "--out", "a.jsonl").err
+    assert "The most is 30." in cli(*command, "--min-games", 31).out
+
+
+def test_no_name_breaks_a_row_or_the_chart_or_becomes_a_date(cli, tmp_path, mixed):
+    names = [("\u202eab", "c\nd", "e\ufffe"), ("May1990", "true", "Mark1")]
+    games = [replace(game, agents=three) for game, three in zip(mixed, names, strict=False)]
+    write_records(games, tmp_path / "a.jsonl")
+    table = cli("records", "players", "a.jsonl", "--out", "o").out
+    chart = "".join(ElementTree.parse(tmp_path / "o" / "players.svg").getroot().itertext())
+    for label in (r"\u202eab", "c d", r"e\ufffe"):
+        assert label in table
+        assert f"{label} (1)" in chart
+    with (tmp_path / "o" / "players.csv").open(encoding="utf-8-sig") as file:
+        assert {row["name"] for row in csv.DictReader(file)} >= {"'May1990", "'true", "Mark1"}
 
 
 def test_the_manuals_way_from_logs_to_a_game_against_a_mimic(cli, root, tmp_path):
