@@ -1,5 +1,5 @@
 # @package _global_
-# The strongest agent that this machine can train in `minutes`. See docs/selfplay.md.
+# The strongest agent that this machine can train in `minutes`. See docs/strong.md.
 defaults:
   - override /method: selfplay
 

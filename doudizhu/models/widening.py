@@ -22,8 +22,11 @@ def widened(model: SelfPlayModel, shape: SelfPlayShape) -> SelfPlayModel:
         grown = old[name]
         for axis, size in enumerate(weight.shape):
             copies, rest = divmod(size, grown.shape[axis])
-            if rest:  # some layers are half of a width, rounded up
-                raise DoudizhuError("selfplay.shape cannot multiply a width that is odd")
+            if rest:  # some layers are by default half of a width, rounded up
+                raise DoudizhuError(
+                    f"selfplay.shape would take {name} from {grown.shape[axis]} units to {size},"
+                    " which is not a multiple"
+                )
             grown = grown.repeat_interleave(copies, axis)
             layer = wider.get_submodule(name.rpartition(".")[0])
             if axis == 1 and copies > 1 and not isinstance(layer, nn.Embedding):

@@ -146,7 +146,9 @@ def _train_part(run: Run, part: Run, device: torch.device, opponent: AgentSpec) 
 def _test_sizes(config: TrainConfig, size: int, device: torch.device) -> _TestSizes:
     sizes = _USUAL_SIZES
     if size > _LARGE_MODEL and device.type == "cpu":
-        console.print("This model needs a GPU. Here its steps are slow, and its matches kept tiny.")
+        is_cut = not (config.check_deals and config.final_deals)
+        matches = ", and its matches kept tiny" * is_cut
+        console.print(f"This model needs a GPU. Here its steps are slow{matches}.")
         sizes = _TINY_SIZES
         if not config.check_deals and config.select_by != "loss":
             kept = "the weights of least held-out loss" if config.imitates else "its latest weights"

@@ -51,6 +51,7 @@ def test_wider_weights_compute_the_same_but_their_copies_can_part(shipped, gener
     [
         ({"width": 512}, "multiple of the 384"),
         ({"width": 192}, "multiple"),
+        ({"fast_move_width": 100}, "from 80 units to 100"),
         ({"depth": 6}, "stay 3"),
     ],
 )
@@ -87,7 +88,10 @@ def test_default_batches_shrink_to_the_free_memory_but_given_ones_do_not(setting
     assert sizing.sized_to_memory(config, ["batch_size"], cpu) == config
 
 
-def test_the_recipe_widens_the_shipped_weights_and_keeps_them_until_they_are_beaten(cli, tmp_path):
+def test_the_recipe_widens_the_shipped_weights_and_keeps_them_until_they_are_beaten(
+    cli, tmp_path, monkeypatch
+):
+    monkeypatch.setattr("doudizhu.training.train._LARGE_MODEL", 5_000_000)
     options = (
         "steps=2",
         "batch_size=16",
@@ -96,10 +100,9 @@ def test_the_recipe_widens_the_shipped_weights_and_keeps_them_until_they_are_bea
         "selfplay.shape.fast_width=320",
     )
     outcome = cli("train", "method=selfplay", "recipe=strong", *options, *SMALL, "out=r")
-    assert ("against the best so far\n" in outcome.err, "No check beat" in outcome.err) == (
-        True,
-        True,
-    )
+    assert "against the best so far\n" in outcome.err
+    assert "No check beat" in outcome.err
+    assert "Here its steps are slow.\n" in outcome.err  # but its matches are as long as was asked
     model, notes = load_weights(tmp_path / "r" / "weights.safetensors")
     assert (model.config.width, model.config.fast_width, notes["step"]) == (384, 320, 0)
 
