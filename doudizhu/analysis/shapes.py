@@ -8,18 +8,19 @@ from doudizhu.cards.order import DOUDIZHU_ORDER
 from doudizhu.game.hand import Hand, rank_counts
 from doudizhu.game.move import Move
 from doudizhu.game.packed.actions import ACE, ACTIONS, NUM_RANKS, PASS, ROCKET, Category
-from doudizhu.game.packed.combinations import MAX_MOVES, MOVE, legal_moves
+from doudizhu.game.packed.combinations import MOVE, legal_moves
 from doudizhu.support.jit import Ints
 
 _CHAINS = Category.SOLO_CHAIN, Category.PAIR_CHAIN, Category.TRIO_CHAIN
 _BELOW_THE_ACE = DOUDIZHU_ORDER.letters[:ACE]
 _JOKERS = Hand(int(ACTIONS[ROCKET].main_group))
+_MOVES_OF_A_DECK = 30_000  # at most, under any rules
 _SPARE_BITS = int("8" * NUM_RANKS, 16)  # a count's top bit, which a subtraction below 0 clears
 
 
 def moves_of(cards: Hand, kicker_flags: int, to_beat: int = PASS) -> Ints:
-    """Packed, and without the pass."""
-    moves = np.empty(MAX_MOVES, MOVE)
+    """Packed, and without the pass. `cards` may be more than a hand."""
+    moves = np.empty(_MOVES_OF_A_DECK, MOVE)
     listed: Ints = moves["cards"][: legal_moves(cards.packed, to_beat, kicker_flags, moves)]
     return listed.compress(listed != 0)
 

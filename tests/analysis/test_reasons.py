@@ -11,8 +11,10 @@ from doudizhu import Hand, Move, Rules, View, load_agent
 from doudizhu.agents.search.beliefs import SampledDeals
 from doudizhu.analysis.advice import advise
 from doudizhu.analysis.lines import ENDED, NOBODY, Continuations, play_on
-from doudizhu.analysis.shapes import count_lone_cards, fewest_plays
+from doudizhu.analysis.shapes import count_lone_cards, fewest_plays, moves_of
 from doudizhu.game.move import all_moves
+from doudizhu.game.packed.engine import FULL_DECK
+from doudizhu.game.rules import ANY_PRESET
 
 FLAGS = Rules().kicker_flags
 
@@ -43,6 +45,12 @@ def test_the_fewest_plays_are_those_of_a_search_through_every_move():
     for size in range(1, 16):
         hand = Hand.from_letters("".join(rng.sample(cards, size)))
         assert fewest_plays(hand, FLAGS) == slow_fewest_plays(hand), hand
+
+
+def test_moves_are_listed_for_more_cards_than_a_hand_holds():
+    """The unseen cards can have thousands of answers to a plane."""
+    listed = moves_of(Hand(FULL_DECK), ANY_PRESET.kicker_flags)
+    assert set(listed.tolist()) == {move.cards.packed for move in all_moves(ANY_PRESET)} - {0}
 
 
 @pytest.mark.parametrize(("hand", "count"), [("3456799K2", 1), ("3557QA2B", 3), ("33SB", 0)])
