@@ -120,8 +120,9 @@ class ChoiceEvaluation(Generic[Choice]):
         self._key, self._deals = key, deals
         self._scores: dict[Choice, Floats] = scores
         self.choices: list[Choice] = sorted(scores, key=lambda one: -deals.mean(scores[one]).value)
-        """The best first. But a pass, or not doubling, comes first if it is worth the same."""
-        if self.is_close(declining := min(scores)):
+        """The best first. But a pass, or not doubling, comes first unless another clearly gains."""
+        declining = min(scores)
+        if not any(_is_clear(deals.mean(one - scores[declining])) for one in scores.values()):
             self.choices.sort(key=lambda one: one != declining)
 
     def loss(self, choice: Choice) -> Measured:
@@ -129,8 +130,7 @@ class ChoiceEvaluation(Generic[Choice]):
         return self._deals.mean(self._scores[self.choices[0]] - self._scores[choice])
 
     def is_close(self, choice: Choice) -> bool:
-        loss = self.loss(choice)
-        return choice != self.choices[0] and loss.value <= max(loss.margin, SAME_WORTH)
+        return choice != self.choices[0] and not _is_clear(self.loss(choice))
 
     def summary(self) -> list[dict[str, Any]]:
         scores = {choice: self._deals.mean(self._scores[choice]) for choice in self.choices}
@@ -202,6 +202,10 @@ def _network() -> BidNetwork:
 @functools.cache
 def _usual_critic() -> SearchAgent:
     return load_analyst()
+
+
+def _is_clear(gap: Measured) -> bool:
+    return gap.value > max(gap.margin, SAME_WORTH)
 
 
 def _rewound(auction: Auction, turn: int) -> Auction:

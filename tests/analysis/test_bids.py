@@ -32,6 +32,15 @@ def test_a_weak_hand_passes_though_a_bid_of_one_is_worth_the_same(cli):
     assert "Advice: pass. Nothing else" in cli("advise", "--hand", WEAK, "--bid").out
 
 
+def test_a_pass_is_not_advised_where_a_lower_bid_clearly_gains_on_it():
+    """The bid of three scores most, but its stake makes its margin too wide to tell."""
+    deals, luck = bids._Deals(0, Hand.parse(WEAK), Hand(), Auction(), 4), np.array([1, -1, 1, -1])
+    scores = {0: 0 * luck, 1: 0.3 + 0 * luck, 3: 0.4 + luck}
+    assert bids.ChoiceEvaluation("bid", deals, scores).choices == [3, 1, 0]
+    del scores[1]
+    assert bids.ChoiceEvaluation("bid", deals, scores).choices == [0, 3]
+
+
 def test_a_strong_hand_bids_robs_and_doubles(cli):
     assert [one["bid"] for one in advice(cli, STRONG, "--bid", "--bids", "1")["bids"]] == [3, 2, 0]
     assert (
