@@ -197,7 +197,7 @@ def _spent(option: _Option, best: _Option) -> Iterator[Message]:
     extra = Counter(str(move.cards)) - Counter(str(best.move.cards))
     high = Hand.from_letters("".join(rank * extra[rank] for rank in _HIGH_CARDS))
     if move.category in _BOMBS and move.cards in best.left:
-        yield Message("spends_bomb", cards=move)
+        yield Message("spends_bomb", category=move.category)
     elif move.main_group == best.move.main_group and move.category == best.move.category:
         if move.kickers.packed > best.move.kickers.packed:
             yield Message("high_kickers", cards=move.kickers)

@@ -78,6 +78,12 @@ def test_breaking_a_chain_leaves_more_plays(analyst):
     assert "3456789" in (best["move"], best["leaves"][:7])
 
 
+def test_a_rocket_that_is_spent_is_not_called_a_bomb(analyst):
+    view = View.of("down", "33456789TJQKK22SB", "0,4")
+    _, reasons = reasons_against(view, "SB", analyst)
+    assert reasons["spends_bomb"] == "It spends a rocket that the best move keeps."
+
+
 def test_overtaking_the_partner(analyst):
     view = View.of("up", "3345567899TJQKK22", "0,44;1,AA")
     best, reasons = reasons_against(view, "22", analyst)
