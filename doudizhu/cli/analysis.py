@@ -129,6 +129,7 @@ def review(
         _refuse_with("a file", bids=bids, auction=auction, doubles=doubles)
         chosen, has_more = game_in_files(files, game, options, yours)
     elif yours is not None and hand:
+        _refuse_with("--hand", game=game != 1, encoding=encoding)
         fields = Fields("", moves, public, bids=bids, auction=auction, doubles=doubles)
         chosen, has_more = typed_game(yours, hand, fields, options.notation), False
     else:

@@ -65,9 +65,15 @@ def print_double_advice(advice: dict[str, Any]) -> None:
 def print_review(number: int, review: dict[str, Any]) -> None:
     name = "The last game" if number == -1 else f"Game {number}"
     results = {"landlord": "The landlord won", "peasants": "The landlord lost"}
-    print(f"{name}: {review['deal']}. {results.get(review['winner'], 'It is unfinished')}.")
+    result = results.get(review["winner"], "It is unfinished")
     if len(review["seats"]) == 1:
-        print(f"Only the {Seat.parse(review['seats'][0]).label} is graded.")
+        seat = Seat.parse(review["seats"][0])
+        print(
+            f"{name}: the {seat.label} starts with {review['turns'][0]['hands'][seat]}. {result}."
+        )
+        print(f"Only the {seat.label} is graded.")
+    else:
+        print(f"{name}: {review['deal']}. {result}.")
     if review["objective"] == "score":
         print("The best move is the one with the highest expected score, not win chance.")
     if review["auction"]:

@@ -94,7 +94,8 @@ def test_an_unfinished_game_is_reviewed_for_all_or_for_one_seat(cli, tmp_path, e
     assert ["loss" in turn for turn in review["turns"]] == [True] * 4
     assert (review["score"], len(review["landlord_win_chances"])) == (None, 5)
     printed = cli("review", "game.txt", "--seat", "up", "--agent", "search:16").out
-    assert "It is unfinished.\nOnly the up peasant is graded." in printed
+    start = f"Game 1: the up peasant starts with {example_record.deal.hands[2]}."
+    assert f"{start} It is unfinished.\nOnly the up peasant is graded." in printed
 
 
 def test_a_typed_game_is_reviewed_with_its_reasons(cli, quick_games):
@@ -116,4 +117,5 @@ def test_a_typed_game_is_reviewed_with_its_reasons(cli, quick_games):
     assert [reason["code"] for reason in thrown["reasons"]] == ["misses_going_out"]
     printed = cli(*options, "--agent", "search:16").out
     assert "Turn 13: the landlord holds SB, to beat the up peasant's 2222." in printed
+    assert "--game does not go with --hand" in cli(*options, "--game", "2").err
     assert "name a file of games" in cli("review").err
