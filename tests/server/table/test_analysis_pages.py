@@ -150,6 +150,14 @@ def test_a_new_puzzle_comes_at_once_and_has_a_link(page, url):
     expect(linked.value.locator("#board .other .tiles")).to_have_text(cards, use_inner_text=True)
 
 
+def test_on_a_phones_side_a_puzzles_hand_is_on_the_screen(page, url, example_record):
+    page.set_viewport_size({"width": 640, "height": 360})
+    hands = ",".join(hand[-7:] for hand in map(str, example_record.state(0).hands))
+    page.goto(f"{url}#puzzles?hands={hands}")
+    for card in page.locator("#board .hand button").first, page.locator("#board .hand button").last:
+        expect(card).to_be_in_viewport(ratio=1)
+
+
 def test_a_mistake_comes_back_until_you_find_a_good_move(page, url, thrown_game):
     page.goto(f"{url}#puzzles?tab=mistakes")
     page.locator("#board").get_by_text("Review more games (1)").click()
