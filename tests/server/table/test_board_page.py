@@ -1,5 +1,7 @@
 """The analysis board, in Chromium."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -92,6 +94,9 @@ def test_another_line_leaves_the_game_as_it_was(board):
     board.locator("#advice").get_by_text("Review the game").click()
     expect(board.locator("#review .output h2").first).to_contain_text("Unfinished game")
     expect(board.locator("#review .move-list button")).to_have_count(4)
+    expect(board.locator("[data-key=whose] option")).to_have_text(
+        [re.compile("Everyone"), re.compile("You")]
+    )
 
 
 def test_a_review_opens_on_the_board_without_touching_ones_own_game(board, url, thrown_game):

@@ -5,7 +5,7 @@ import { auctionOf, handsOf, moveList, optionsOf, verdictOf } from "doudizhu/rev
 import { moveTiles } from "doudizhu/shared/cards.js";
 import { fill, html, keepingFocus } from "doudizhu/shared/dom.js";
 import { dateOf, t } from "doudizhu/shared/language.js";
-import { SEATS, sideOf } from "doudizhu/shared/seats.js";
+import { sideOf } from "doudizhu/shared/seats.js";
 import { isFlagged } from "doudizhu/shared/verdicts.js";
 
 /**
@@ -74,7 +74,7 @@ export function showReview(root, { review, you }, place, moreActions) {
       { class: "buttons steps" },
       [arrow("previous", -1, "←"), arrow("next", 1, "→")],
       button("nextMistake", () => goToMistake(1), t("nextMistake"), { class: "primary", disabled: !mistakesOf(place.whose).length }),
-      html("select", { "data-key": "whose", "aria-label": t("whoseMistakes"), title: t("whoseMistakes"), onchange }, ["everyone", ...SEATS].map(option)),
+      html("select", { "data-key": "whose", "aria-label": t("whoseMistakes"), title: t("whoseMistakes"), onchange }, ["everyone", ...review.seats].map(option)),
       html("span", { class: "small key-help" }, t("reviewKeys")),
     );
   }
