@@ -24,6 +24,8 @@ def test_a_game_is_followed_turn_by_turn_from_the_dealt_hand(post):
         "playable": "33445566677788899TTJJQQQQKKKAA222SB",
         "winner": None,
     }
+    partner = line["positions"][-2]["playable"]
+    assert (partner.count("3"), partner.count("Q")) == (0, 3)  # the landlord has the public cards
     assert post("advice", game=line["game"])["code"] == "hand_not_known"
     assert post("line", game=line["game"], move="99")["code"] == "does_not_beat"
 

@@ -129,6 +129,8 @@ def _position(game: KnownGame, state: State) -> dict[str, Any]:
     """`playable` is all that the seat to move may hold, for all that is known."""
     view, hands = state.view(), game.hands_in(state)
     hidden = sum(state.hands[seat].packed for seat in Seat if seat not in game.seats)
+    if state.seat != Seat.LANDLORD and Seat.LANDLORD not in game.seats:
+        hidden -= view.public_held.packed
     return {
         "seat": state.seat.role,
         **task_of(view),
