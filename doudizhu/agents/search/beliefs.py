@@ -61,13 +61,11 @@ class DealSampler:
         order = np.arange(len(views))[:, None], drawn.hands.argsort(axis=1, kind="stable")
         hands, log_ratios = drawn.hands[order], drawn.log_ratios[order]
         is_first = np.diff(hands, axis=1, prepend=-1) != 0
-        owners, copy_of = np.nonzero(is_first)[0].copy(), is_first.cumsum() - 1
-        likelihoods = self._likelihood.of(batch, hands[is_first], owners)[copy_of].reshape(
-            hands.shape
-        )
+        owners, copy_of = np.nonzero(is_first)[0].copy(), is_first.cumsum().reshape(hands.shape) - 1
+        likelihoods = self._likelihood.of(batch, hands[is_first], owners)[copy_of]
         weights, sizes = _tempered(_POLICY_EXPONENT * likelihoods + _BELIEF_EXPONENT * log_ratios)
         chances = _chances(uniform_chances(batch, hands), log_ratios, likelihoods, is_first)
-        totals: Rows = np.bincount(copy_of, weights.ravel())
+        totals: Rows = np.bincount(copy_of.ravel(), weights.ravel())
         hands, chances = hands[is_first], chances[is_first]
         return [
             _resampled(view, hands[own], totals[own], chances[own], size, count, rng)

@@ -76,7 +76,7 @@ _SEAT = np.dtype(
     [
         ("hand", np.int64),
         ("tops", np.uint8, NUM_GROUP_SHAPES),
-        ("threats", np.uint8, NUM_GROUP_SHAPES),  # the tops of its opponents together
+        ("threats", np.uint8, NUM_GROUP_SHAPES),  # its opponents' tops, as far as they matter
         ("costs", np.float64, NUM_ACTIONS),
         ("plays", np.int64),
         ("beatable_plays", np.int64),
@@ -90,7 +90,7 @@ _LOWEST_OF_SHAPES = np.flatnonzero((ACTIONS.category <= Category.TRIO_CHAIN) & (
 """Of the plays of a split that can be beaten, the lowest action of each shape."""
 _SPLIT_SHAPES = GROUP_SHAPE[_LOWEST_OF_SHAPES]
 _COSTS_BY_TOP = PLAY_COST + np.tri(NUM_RANKS + 1, k=-1)
-_NO_MOVE = -1
+_NO_MOVE = -1  # the game is encoded as it stands
 
 
 class OpenHandsInput(NamedTuple):

@@ -42,7 +42,10 @@ THREATS_SHAPE = 2, len(KINDS), CELLS
 SEAT_CELLS = len(KINDS) * CELLS
 
 _JOKERS = int(ACTIONS[ROCKET].main_group)
-_SOLO_CHAINS, _PAIR_CHAINS, _TRIO_CHAINS = 4, 9, 11  # the first kind of each
+_SOLO_CHAINS, _PAIR_CHAINS, _TRIO_CHAINS = (
+    KINDS[:, 0].tolist().index(category)  # the first kind of each
+    for category in (Category.SOLO_CHAIN, Category.PAIR_CHAIN, Category.TRIO_CHAIN)
+)
 
 
 def _beating_cell(action: np.record) -> int:

@@ -59,7 +59,7 @@ class RolloutCollector:
         self._settings = settings = config.selfplay
         self._workers = worker_count(config.workers)
         count = rank_size(settings.tables)
-        self._states, self._spare = np.zeros((2, settings.horizon, count), STATE)
+        self._states, self._spare = np.empty((2, settings.horizon, count), STATE)
         # A rollout ends fewer games than it has decisions, so a resumed run goes on to new deals.
         first_deal = step * settings.horizon * settings.tables
         bidder = load_bidder("bidnet")
@@ -83,8 +83,9 @@ class RolloutCollector:
     def _collect(self, jobs: Sequence[Callable[[], Result]]) -> tuple[Rollout, list[Result]]:
         decisions, split = np.zeros(self._states.shape, DECISION), splitting_kernels(self._workers)
         with ThreadPoolExecutor(self._workers) as pool:
-            done = [pool.submit(split(job)) for job in jobs]
-            list(pool.map(split(partial(self._roll_out, decisions)), self._groups))
+            played = pool.map(split(partial(self._roll_out, decisions)), self._groups)
+            done = [pool.submit(split(job)) for job in jobs]  # last, since they split best
+            list(played)
         returns = lambda_returns(decisions, self._settings.gae_lambda).reshape(-1, 2)
         rollout = Rollout(GameBatch(self._states.ravel()), decisions.ravel(), returns)
         return rollout, [future.result() for future in done]
@@ -102,15 +103,8 @@ class RolloutCollector:
         inputs, scores = self._critic.inputs_after(batch.states, drawn.owners, drawn.cards)
         values = self._evaluator.infer(self._critic.values, inputs)
         _note(batch.states, drawn, values, scores, self._settings.score_weight, decisions)
-        moves, by_rules = _choose(
-            batch.states,
-            styles,
-            drawn,
-            values,
-            rng.gumbel(size=len(scores)),
-            rng.random(len(styles)),
-            decisions,
-        )
+        luck = rng.gumbel(size=len(scores)), rng.random(len(styles))
+        moves, by_rules = _choose(batch.states, styles, drawn, values, *luck, decisions)
         ruled = RuleBot().act_batch(batch.views(by_rules), rng)
         decisions["goes_on"][by_rules] = moves[by_rules] == ruled
         moves[by_rules] = ruled
