@@ -13,6 +13,7 @@ _WORD_THAT_IS_A_VALUE = re.compile(
     r"|sep(t|tember)?|oct(ober)?|nov(ember)?|dec(ember)?)[-/., ]*\d[-/., \d]*",
     re.IGNORECASE,
 )
+_FORMULA_AFTER_SEPARATOR = re.compile(r"(?<=[;\t\n])(?=[ \"]*[-=+@])")  # some split lines there
 
 
 def csv_text(rows: Iterable[Sequence[object]]) -> str:
@@ -34,5 +35,6 @@ def _cell(value: object) -> object:
     if not isinstance(value, str):
         return value
     text = value.replace("\r", " ")  # which the writer leaves unquoted
+    text = _FORMULA_AFTER_SEPARATOR.sub("'", text)
     stays_text = text[:1].isalpha() and not _WORD_THAT_IS_A_VALUE.fullmatch(text)
     return text if stays_text or not text else f"'{text}"

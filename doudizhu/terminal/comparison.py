@@ -18,6 +18,7 @@ from doudizhu.training.run.curves import read_curves
 
 FILES = ("compare.csv", "compare.json", "curves.png")
 _COLUMNS = {"accuracy": ("Accuracy", ".1%"), "wp": ("WP", ".3f"), "adp": ("ADP", "+.2f")}
+_DASHES = ("-", "--", ":", "-.")  # for each time that the ten colours are used up
 _CURVES = ("loss/policy", "held_out_loss", "arena/wp")
 _WIDTH_OF_FIGURES = 53  # with the seeds
 
@@ -88,7 +89,12 @@ def _write_curves(groups: Sequence[Group], path: Path) -> None:
             if curve := curves.get(name):
                 marker = "" if name.startswith("loss/") and len(curve) > 1 else "."
                 (lines[place],) = axes.plot(
-                    list(curve), list(curve.values()), color=f"C{place}", marker=marker, alpha=0.8
+                    list(curve),
+                    list(curve.values()),
+                    color=f"C{place}",
+                    linestyle=_DASHES[place // 10 % len(_DASHES)],
+                    marker=marker,
+                    alpha=0.8,
                 )
         axes.set(title=name, xlabel="step")
         axes.grid(color="0.9")
