@@ -175,6 +175,15 @@ def test_the_challenge_sets_the_scores_side_by_side(page, history, sit):
     assert download.value.path().read_text() == history.read_text()
 
 
+def test_a_last_card_is_counted_in_the_singular(page, sit):
+    sit("landlord")
+    texts = page.evaluate("""async () => {
+      const { t } = await import("./shared/language.js");
+      return [0, 1, 2].map((count) => t("cardsLeft", count));
+    }""")
+    assert texts == ["0 cards left", "1 card left", "2 cards left"]
+
+
 def test_a_phone_in_chinese(page, sit):
     page.set_viewport_size({"width": 390, "height": 720})
     sit("landlord")

@@ -12,9 +12,10 @@ export function addStrings(strings) {
 
 export const hasText = (key) => key in STRINGS;
 
-/** The text for `key`, with each {} replaced by the next value. */
+/** The text for `key`, with each {} replaced by the next value. A text that depends on a number is a function of the values. */
 export function t(key, ...values) {
-  return STRINGS[key][language === "zh" ? 1 : 0].replaceAll("{}", () => values.shift());
+  const text = STRINGS[key][language === "zh" ? 1 : 0];
+  return (typeof text === "function" ? text(...values) : text).replaceAll("{}", () => values.shift());
 }
 
 /** A time in ISO 8601, as the chosen language writes it. A missing one is a dash. */

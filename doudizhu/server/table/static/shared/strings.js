@@ -28,7 +28,7 @@ export const STRINGS = {
   s: ["{} of spades", "黑桃{}"],
   yourSeat: ["Your seat", "你的身份"],
   yourHand: ["Your hand", "你的手牌"],
-  cardsLeft: ["{} cards left", "剩 {} 张"],
+  cardsLeft: [(count) => (count === 1 ? "1 card left" : "{} cards left"), "剩 {} 张"],
   play: ["Play", "出牌"],
   pass: ["Pass", "不出"],
   hint: ["Hint", "提示"],
