@@ -65,6 +65,11 @@ class Seating(BaseModel):
         return {chair: one for chair, one in self.people.items() if one.status == "playing"}
 
     @property
+    def is_anyone_ready(self) -> bool:
+        """Whether somebody waits for the next deal."""
+        return any(one.wants_next_deal or one.status == "waiting" for one in self.people.values())
+
+    @property
     def agrees_to_deal(self) -> bool:
         is_anyone_here = any(person.status != "replaced" for person in self.people.values())
         return is_anyone_here and all(one.wants_next_deal for one in self.playing.values())

@@ -139,7 +139,8 @@ class LiveTable:
         table = self.table
         if (person := table.seating.playing.get(chair)) is None or len(table.seating.people) < 2:
             return 0
-        is_due = table.chair_to_act == chair or (table.has_next_deal and not person.wants_next_deal)
+        holds_up_deal = table.seating.is_anyone_ready and not person.wants_next_deal
+        is_due = table.chair_to_act == chair or (table.has_next_deal and holds_up_deal)
         return time.monotonic() - self._changed_at if is_due else 0
 
     @property

@@ -176,6 +176,22 @@ def test_a_slow_player_is_warned_first_and_can_answer(gather, client):
     assert bo.send("replace", place=2).json()["code"] == "not_away"
 
 
+def test_between_deals_a_player_is_warned_only_once_somebody_waits(gather, client):
+    ann, bo = gather(client, 1, role="landlord")
+    (live,) = client.app.state.lobby._tables.values()
+
+    def after_a_long_while():
+        live._changed_at -= 2 * live_table.IDLE_AFTER_SECONDS
+        ann.look()
+        return ann.table["seconds_left"]
+
+    ann.play_out(bo)
+    assert after_a_long_while() is None
+    assert bo.send("replace", place=2).json()["code"] == "not_away"
+    bo.do("deal")
+    assert after_a_long_while() == 0
+
+
 def test_a_room_that_is_over_admits_nobody(arrive, client):
     ann = arrive(client, friends=1, deals=1)
     ann.do("start")
