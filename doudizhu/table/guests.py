@@ -56,7 +56,7 @@ def _resume_hand(table: Table, guest: Person, chair: int) -> None:
     is_over = table.game.is_played_out
     if before := table.seating.departed.pop(chair, None):
         guest.aids = before.aids if is_over else before.aids - {Aid.LEFT}
-        guest.saved_as = before.saved_as
+        guest.saved_as, guest.save_failure = before.saved_as, before.save_failure
     else:  # they left before they had begun to play
         guest.aids = {Aid.STAND_IN} if table.has_acted(chair) else set()
         guest.has_held_cards = not is_over

@@ -184,7 +184,7 @@ class Table(BaseModel):
         person = self.seating.people[chair]
         if is_loss := self.is_at_stake(chair):
             person.aids.add(Aid.LEFT)
-        if is_loss or self.awaits_rival:
+        if is_loss or (self.game.is_played_out and person.has_held_cards):
             self.seating.departed[chair] = person
         self.seating.leave(chair)
         is_deserted = self.seating.departed and not self.seating.people
@@ -354,9 +354,8 @@ class Table(BaseModel):
         for chair, person in holders.items():
             if person.history not in served:
                 served.add(person.history)
-                name = (
-                    self.agent_name if person.history == OWNER else self.level
-                )  # it may be a path
+                # Only the owner gets the agent's name, which may be a path.
+                name = self.agent_name if person.history == OWNER else self.level
                 try:
                     saved_as = History(person.history).add(self.record_for(chair, name))
                     person.saved_as, person.save_failure = saved_as, None

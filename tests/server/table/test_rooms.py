@@ -132,6 +132,17 @@ def test_who_returns_within_the_deal_plays_their_hand_on(gather, arrive, client)
     assert [game["aids"] for game in bo.request("GET", "history").json()["games"]] == [[]]
 
 
+def test_a_result_stays_the_same_through_leaving_and_returning(gather, arrive, client):
+    ann, bo = gather(client, 1, role="landlord")
+    ann.play_out(bo)
+    saved_as = bo.table["result"]["saved_as"]
+    bo.send("leave")
+    ann.look()
+    assert "friend: Bo" in ann.table["result"]["record"]
+    bo = arrive(client, "Bo", invitation=ann.table["invitation"], name="Bo")
+    assert (bo.table["result"]["aids"], bo.table["result"]["saved_as"]) == ([], saved_as)
+
+
 def test_a_host_who_follows_the_link_keeps_one_seat(arrive, client):
     ann = arrive(client, friends=1, name="Ann")
     invitation, key = ann.table["invitation"], ann.table["key"]
