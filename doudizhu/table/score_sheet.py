@@ -45,6 +45,10 @@ class ScoreSheet(BaseModel):
     def scorer_with(self, history: str) -> str | None:
         return next((key for key, line in self.lines.items() if line.history == history), None)
 
+    def name_in(self, chair: int) -> str | None:
+        """Of whoever was dealt that chair's hand, who may have left since."""
+        return self.lines[self.scorers[chair]].name
+
     def begin_deal(self, people: Mapping[int, Person]) -> None:
         """`people` are by chair."""
         self.scorers = []

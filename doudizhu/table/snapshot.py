@@ -94,6 +94,7 @@ def _game(table: Table, chair: int) -> dict[str, Any]:
         "turn": None if game.turn is None else places_from(you).index(game.turn),
         "seats": [
             {
+                "name": table.sheet.name_in(table.chair_of(player)),
                 "role": game.seat_of(player).role if game.state else None,
                 "cards_left": view.cards_left[player],
                 "hand": high_first(suited.held(player)) if is_open or player == you else None,

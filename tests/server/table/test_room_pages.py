@@ -109,3 +109,13 @@ def test_a_warning_handing_over_and_the_end(page, invite, open_browser, monkeypa
     friend.click("[data-page=history]")
     friend.locator("#rooms summary", has_text="Ann").click()
     expect(friend.locator("#rooms .score-sheet")).to_have_text(sheet, use_inner_text=True)
+
+
+def test_a_settlement_names_who_was_dealt_the_hand(page, invite, open_browser):
+    link, friend = invite(), open_browser()
+    join(friend, link)
+    friend.click("#new-table")
+    friend.get_by_role("button", name="Deal").click()
+    expect(page.locator("#seat-1 .player b")).to_have_text("Right")
+    page.get_by_role("button", name="Autoplay").click()
+    expect(page.locator(".payments th")).to_have_text(["Bo", "Agent", "You"])

@@ -6,7 +6,7 @@ import { levelName } from "doudizhu/shared/labels.js";
 import { t } from "doudizhu/shared/language.js";
 import { scoreSheet } from "doudizhu/shared/rooms.js";
 import { invitationOf } from "doudizhu/table/invitation.js";
-import { nameAt } from "doudizhu/table/people.js";
+import { holderAt } from "doudizhu/table/people.js";
 import { OPTIONS, preferences, savePreferences } from "doudizhu/table/setup.js";
 
 const drawer = document.querySelector("#drawer");
@@ -50,7 +50,7 @@ function movesSoFar(table) {
   if (!events.length) return html("p", { class: "small" }, t("tool noMoves"));
   const isLead = (index) => events[index].move && (!events[index - 1]?.move || [1, 2].every((back) => events[index - back]?.move === "pass"));
   const item = ({ place, move, word }, index) =>
-    html("li", { class: isLead(index) && "lead" }, html("span", { class: "who" }, nameAt(table, place)), move ? moveTiles(move) : t(word));
+    html("li", { class: isLead(index) && "lead" }, html("span", { class: "who" }, holderAt(table, place)), move ? moveTiles(move) : t(word));
   return html("ol", { class: "moves-so-far" }, events.map(item));
 }
 

@@ -15,6 +15,9 @@ export function nameAt({ chairs, has_started }, place) {
   return t(isOnlyAgent ? "theAgent" : `player${place}`);
 }
 
+/** Of whoever was dealt that hand and gets its points. The chair may be empty by now, or a latecomer's. */
+export const holderAt = ({ game }, place) => nameAt({ chairs: game.seats, has_started: true }, place);
+
 export function playerInfo(table, place, send) {
   const seats = table.game?.seats;
   const { role, cards_left, hand } = seats?.[place] ?? {};

@@ -5,7 +5,7 @@ import { aidName } from "doudizhu/shared/labels.js";
 import { t } from "doudizhu/shared/language.js";
 import { scoreSheet, standingIn } from "doudizhu/shared/rooms.js";
 import { signed } from "doudizhu/shared/scores.js";
-import { nameAt } from "doudizhu/table/people.js";
+import { holderAt } from "doudizhu/table/people.js";
 
 const total = (games, who) => games.reduce((sum, game) => sum + game[who], 0);
 
@@ -44,8 +44,8 @@ function factors(table) {
   const { stake, bombs, spring, before_doubles, doubled } = table.result.settlement;
   const row = (label, value, style) => html("tr", { class: style }, html("th", { scope: "row" }, label), html("td", {}, value));
   const note = (text) => html("span", { class: "small" }, " ", text);
-  const bomb = ({ place, move }) => row([t(move.length === 2 ? "settle rocket" : "settle bomb"), " ", moveTiles(move), note(nameAt(table, place))], "×2");
-  const double = ({ role }, place) => doubled[place] && row([t("settle double", nameAt(table, place)), note(t(role === "landlord" ? "settle both" : "settle own"))], "×2");
+  const bomb = ({ place, move }) => row([t(move.length === 2 ? "settle rocket" : "settle bomb"), " ", moveTiles(move), note(holderAt(table, place))], "×2");
+  const double = ({ role }, place) => doubled[place] && row([t("settle double", holderAt(table, place)), note(t(role === "landlord" ? "settle both" : "settle own"))], "×2");
   return html(
     "table",
     { class: "factors" },
@@ -69,7 +69,7 @@ function payments(table) {
     html(
       "tr",
       { class: place === 0 && "yours" },
-      html("th", { scope: "row" }, nameAt(table, place)),
+      html("th", { scope: "row" }, holderAt(table, place)),
       html("td", { class: "small" }, t(points[place] > 0 ? "settle gets" : "settle pays", working(place))),
       html("td", { class: points[place] > 0 ? "won" : "lost" }, signed(points[place])),
     );

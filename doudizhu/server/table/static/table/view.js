@@ -7,7 +7,7 @@ import { t } from "doudizhu/shared/language.js";
 import { actions } from "doudizhu/table/actions.js";
 import { drawDrawer } from "doudizhu/table/drawer.js";
 import { invitationOf } from "doudizhu/table/invitation.js";
-import { nameAt, playerInfo } from "doudizhu/table/people.js";
+import { holderAt, playerInfo } from "doudizhu/table/people.js";
 import { resultPanel } from "doudizhu/table/result.js";
 import { preferences } from "doudizhu/table/setup.js";
 
@@ -59,7 +59,7 @@ function stakes(table) {
 function multipliers(table) {
   const [first, second] = table.game.multipliers.map((factor) => `×${factor}`);
   if (!second) return stat(t("multiplier"), first);
-  return [stat(t("multiplierAgainst", nameAt(table, 2)), first), stat(t("multiplierAgainst", nameAt(table, 1)), second)];
+  return [stat(t("multiplierAgainst", holderAt(table, 2)), first), stat(t("multiplierAgainst", holderAt(table, 1)), second)];
 }
 
 function cardCounter(counts) {
