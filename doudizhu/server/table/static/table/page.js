@@ -183,6 +183,7 @@ listeners.displaced = (seat) => {
 
 onReconnect(() => {
   notice = null;
+  drawNotice();
   if (linkInOutage && !$("#table").hidden) show(linkInOutage);
   linkInOutage = null;
 });
