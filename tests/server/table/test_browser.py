@@ -338,11 +338,18 @@ def test_stepping_through_replies_the_moves_and_passing_automatically(page, sit)
     assert page.evaluate("tones") > 0
 
 
-def test_a_settlement_outlasts_a_second_enter_and_its_scores_are_not_reset_unasked(page, url):
+def test_a_settlement_outlasts_a_second_enter_and_its_scores_are_not_reset_unasked(
+    open_browser, app, url
+):
+    page = open_browser(app.state.visitors.owner_key)  # a new one, since it keeps the clock
+    page.clock.install(time=0)
     link = f"{url}#deal=3333444455556666S;7788889999TTTTJJJ;JQQQQKKKKAAAA2222;77B&player=0"
     page.goto(f"{link}&role=up&level=greedy")
+    wait_for_turn(page)
+    page.clock.pause_at(3600)  # or a slow machine's Enter would come too late
     follow_hints(page)
     page.keyboard.press("Enter")
+    page.clock.resume()
     expect(page.locator("[data-key=deal]")).to_be_enabled()
     stake, *factors, each = page.locator(".factors td").all_inner_texts()
     assert (set(factors), int(each)) == ({"×2"}, int(stake) * 2 ** len(factors))
