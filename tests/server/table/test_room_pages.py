@@ -9,6 +9,7 @@ from doudizhu.server.hosts import Hosts
 from doudizhu.server.table import live_table
 
 HAND, DIALOG = "#hand button", "dialog[open]"
+FITS = "(element) => element.scrollWidth <= element.clientWidth"
 NO_LOCKS = "delete Navigator.prototype.locks"  # as over plain HTTP
 
 
@@ -16,13 +17,13 @@ NO_LOCKS = "delete Navigator.prototype.locks"  # as over plain HTTP
 def invite(page, sit):
     """Ann opens a room for one friend, as landlord. Returns the link."""
 
-    def open_room(deals=1):
+    def open_room(deals=1, name="Ann"):
         page.add_init_script(NO_LOCKS)
         sit("landlord")
         page.click("#new-table")
         page.select_option("[name=friends]", "1")
         page.select_option("#setup [name=role]", "landlord")
-        page.fill("#setup [name=name]", "Ann")
+        page.fill("#setup [name=name]", name)
         page.fill("[name=deals]", str(deals))
         page.get_by_role("button", name="Deal").click()
         return page.locator(".invitation input").input_value()
@@ -119,3 +120,15 @@ def test_a_settlement_names_who_was_dealt_the_hand(page, invite, open_browser):
     expect(page.locator("#seat-1 .player b")).to_have_text("Right")
     page.get_by_role("button", name="Autoplay").click()
     expect(page.locator(".payments th")).to_have_text(["Bo", "Agent", "You"])
+
+
+def test_a_long_name_and_a_long_label_fit_a_narrow_phone(page, invite, open_browser):
+    link, friend = invite(deals=2, name="W" * 20), open_browser()
+    friend.set_viewport_size({"width": 320, "height": 568})
+    friend.goto(link)
+    assert friend.locator(DIALOG).evaluate(FITS)
+    join(friend, link)
+    for player in (page, friend):
+        player.get_by_role("button", name="Autoplay").click()
+    expect(friend.locator(".settlement")).to_be_visible()
+    assert friend.get_by_role("button", name="Take my seat back").evaluate(FITS)
