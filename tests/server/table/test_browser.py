@@ -312,7 +312,7 @@ def test_stepping_through_replies_the_moves_and_passing_automatically(page, sit)
     selections = []
     for number in (1, 2):
         page.get_by_role("button", name="Beat it").click()
-        expect(page.locator("#notice")).to_contain_text(f"Play {number} of")
+        expect(page.locator("#notice")).to_contain_text(f"Way {number} of")
         cards = page.locator(SELECTED).evaluate_all("all => all.map((one) => one.dataset.key[0])")
         selections.append(Move.parse("".join(cards)))
     assert selections[1].beats(selections[0])

@@ -38,10 +38,10 @@ addStrings({
 
   "learn combinations": ["The combinations", "牌型"],
   "learn combinations 1": [
-    "Extra cards that go along with a trio or a four are kickers. They never decide which play is higher. A chain can reach the ace, but holds no 2 and no joker.",
-    "三张或四张后面带的牌不参与比大小。顺子、连对和飞机最大到 A，不能连 2 和王。",
+    "Extra cards that go along with a trio or a four are kickers. They never decide which play is higher. A chain can reach the ace, but holds no 2 and no joker. By the standard rules, one play may not have both jokers as kickers.",
+    "三张或四张后面带的牌不参与比大小。顺子、连对和飞机最大到 A，不能连 2 和王。按标准规则，大小王不能一起带。",
   ],
-  "learn beats": ["beats", "大过"],
+  "learn beats": ["beats", "大于"],
   "learn solo": ["Solo", "单张"],
   "learn about solo": ["Any one card.", "任意一张牌。"],
   "learn pair": ["Pair", "对子"],

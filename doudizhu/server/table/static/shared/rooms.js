@@ -7,7 +7,7 @@ addStrings({
   "sheet deal": ["Deal {}", "第 {} 副"],
   "sheet earlier": ["Earlier", "此前"],
   "sheet total": ["Total", "合计"],
-  "sheet place": ["place {} of {}, with {}", "第 {} 名（共 {} 家），{}"],
+  "sheet place": ["place {} of {}, with {}", "第 {} 名（共 {} 家），{} 分"],
   "sheet watched": ["you did not play", "你没有上桌"],
 });
 
