@@ -10,7 +10,7 @@ const markOf = (key) => `tab at ${key}`;
 let heldKey = null;
 
 /** A JSON value in the browser's storage, or null if it is missing or damaged. */
-export function stored(name) {
+export function readStored(name) {
   try {
     return JSON.parse(localStorage[name]);
   } catch {
@@ -19,7 +19,7 @@ export function stored(name) {
 }
 
 /** The latest first. */
-export const recentKeys = () => [stored("seats")].flat().filter((key) => typeof key === "string");
+export const recentKeys = () => [readStored("seats")].flat().filter((key) => typeof key === "string");
 
 export const tabKey = () => sessionStorage.seat;
 

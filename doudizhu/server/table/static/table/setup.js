@@ -4,7 +4,7 @@ import { BRIEFLY, fetchJson } from "doudizhu/shared/api.js";
 import { fill, html } from "doudizhu/shared/dom.js";
 import { isNumberedLevel, levelName } from "doudizhu/shared/labels.js";
 import { t } from "doudizhu/shared/language.js";
-import { stored } from "doudizhu/table/seats.js";
+import { readStored } from "doudizhu/table/seats.js";
 
 const dialog = document.querySelector("#setup");
 const fields = dialog.querySelector("form").elements;
@@ -58,7 +58,7 @@ function fits(field, value) {
 
 /** When a default of the server has changed, as by `play --agent`, it overrides the saved choice. */
 function restorePreferences() {
-  const saved = stored("preferences") ?? {};
+  const saved = readStored("preferences") ?? {};
   for (const field of namedFields) {
     const { name } = field;
     if (fits(field, saved[name]) && saved.defaults?.[name] === settings.defaults[name]) preferences[name] = saved[name];
@@ -66,7 +66,7 @@ function restorePreferences() {
   for (const name of OPTIONS) if (typeof saved[name] === "boolean") preferences[name] = saved[name];
 }
 
-export const hasPreferences = () => stored("preferences") !== null;
+export const hasPreferences = () => readStored("preferences") !== null;
 
 export function savePreferences() {
   localStorage.preferences = JSON.stringify({ ...preferences, friends: "0", defaults: settings.defaults });
