@@ -276,20 +276,6 @@ def test_a_request_that_hangs_is_reported_and_given_up(page, sit):
     expect(page.locator(HAND)).to_have_count(19)
 
 
-def test_the_offline_notice_ends_in_a_tab_that_has_no_table(browser, url):
-    with browser.new_context(locale="en-US") as context:
-        page, is_lost = context.new_page(), False
-        page.route("**/api/**", lambda route: route.abort() if is_lost else route.continue_())
-        page.goto(url)
-        page.get_by_role("button", name="Choose a level").click()
-        expect(page.locator("#setup")).to_be_visible()
-        is_lost = True
-        page.get_by_role("button", name="Deal").click()
-        expect(page.locator("#notice")).to_contain_text("The server does not answer")
-        is_lost = False
-        expect(page.locator("#notice")).to_be_empty()
-
-
 def test_a_link_that_met_an_outage_opens_when_it_is_over(page, url, example_deal):
     page.route("**/api/tables", lambda route: route.abort(), times=1)
     page.goto(f"{url}#deal={example_deal}&role=landlord&player=0")

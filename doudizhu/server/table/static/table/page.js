@@ -183,7 +183,6 @@ listeners.displaced = (seat) => {
 
 onReconnect(() => {
   notice = null;
-  drawNotice();
   if (linkInOutage && !$("#table").hidden) show(linkInOutage);
   linkInOutage = null;
 });
