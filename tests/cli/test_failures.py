@@ -65,7 +65,7 @@ MISTAKES = {
     "train method=bidding bidding.critic=deeprocket": "self-play run, and deeprocket is none",
     "train method=bidding bidding.critic=rules": "bidding.critic must be",
     "train method=bidding init=selfplay": "with method=selfplay",
-    "train method=selfplay init=selfplay selfplay.shape.width=8": "another shape",
+    "train method=selfplay init=selfplay selfplay.shape.width=8": "multiple of the 384",
     "evaluate --out x": "write settings as name=value",
     "evaluate agents=rules,greedy": "To use it as a list, use key=[value1,value2]",
     "evaluate deal_file=": "names no file",
