@@ -5,7 +5,6 @@ run beside a GPU that gives those answers at once, so the games are those of the
 """
 
 import argparse
-import atexit
 import ctypes
 import itertools
 import json
@@ -96,7 +95,10 @@ class GilSampler:
         self._handler = count
         ctypes.CDLL(None).signal(int(signal.SIGPROF), count.ctypes)
         signal.setitimer(signal.ITIMER_PROF, 0.001, 0.001)
-        atexit.register(signal.setitimer, signal.ITIMER_PROF, 0)
+
+    def close(self):
+        """Before `ticks` is freed, since the handler writes to it."""
+        signal.setitimer(signal.ITIMER_PROF, 0)
 
 
 class Meter:
@@ -167,10 +169,11 @@ JOBS = {
 def serve(tables):
     """Answers each line that names a job and a number of workers with the job's figures."""
     torch.set_num_threads(1)
-    sampler, device = GilSampler(), FixedAnswers()
-    for name, workers in map(str.split, sys.stdin):
-        meter = Meter(sampler, device)
-        print(json.dumps(meter.figures(JOBS[name][0](meter, int(workers), tables))), flush=True)
+    device = FixedAnswers()
+    with closing(GilSampler()) as sampler:
+        for name, workers in map(str.split, sys.stdin):
+            meter = Meter(sampler, device)
+            print(json.dumps(meter.figures(JOBS[name][0](meter, int(workers), tables))), flush=True)
 
 
 @contextmanager

@@ -9,9 +9,9 @@ nothing. So each network learns from a fraction of a rollout, sampled by the siz
 """
 
 import math
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterator
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -66,6 +66,10 @@ class _Batch(NamedTuple):
     """Empty if the model has none."""
 
 
+def _joined(parts: Iterator[Any]) -> Iterator[_Batch]:
+    return map(_Batch, parts, parts, parts)
+
+
 class SelfPlay(Method[_Batch]):
     def __init__(self, model: CardModel, critic: Critic, config: SelfPlaySettings) -> None:
         self.model = self._model = model
@@ -83,7 +87,7 @@ class SelfPlay(Method[_Batch]):
         rng = np.random.default_rng([config.seed, rank(), step])
         collector = RolloutCollector(self._model, self._critic, evaluator, config, step)
 
-        def builders(rollout: Rollout) -> list[Callable[[], _Batch]]:
+        def builders(rollout: Rollout) -> Iterator[Callable[[], Any]]:
             done = learner.share_done
             bonus = config.selfplay.first_entropy * (1 - done) + config.selfplay.last_entropy * done
             return self._builders(rollout, evaluator, config, bonus, rng)
@@ -91,12 +95,12 @@ class SelfPlay(Method[_Batch]):
         if not evaluator.is_gpu:  # whose cores are never idle, so nothing need overlap
             split = splitting_kernels(worker_count(config.workers))
             while True:
-                yield from (split(build)() for build in builders(collector.collect()))
+                yield from _joined(split(build)() for build in builders(collector.collect()))
         # The price of the overlap is that a batch is learned one round after its games were played.
         rollout = collector.collect()
         while True:
-            rollout, batches = collector.collect_beside(builders(rollout))
-            yield from batches
+            rollout, parts = collector.collect_beside(builders(rollout))
+            yield from _joined(iter(parts))
 
     def loss(self, evaluator: Evaluator, batch: _Batch) -> StepLoss:
         means = self._policy_terms(evaluator, batch.policy)
@@ -110,7 +114,8 @@ class SelfPlay(Method[_Batch]):
         least = dict.fromkeys(("batch_size", "selfplay.tables", "selfplay.horizon"), 1)
         config, evaluator = self._config.with_settings(least), Evaluator(self._model.device)
         rollout = RolloutCollector(self._model, self._critic, evaluator, config, 0).collect()
-        self._builders(rollout, evaluator, config, 0.0, np.random.default_rng(0))[0]()
+        for build in self._builders(rollout, evaluator, config, 0.0, np.random.default_rng(0)):
+            build()
 
     def _builders(
         self,
@@ -119,8 +124,11 @@ class SelfPlay(Method[_Batch]):
         config: SelfPlaySettings,
         bonus: float,
         rng: np.random.Generator,
-    ) -> list[Callable[[], _Batch]]:
-        """For each step of a round, a function that any thread may call to get its batch."""
+    ) -> Iterator[Callable[[], Any]]:
+        """For each part of each batch of a round, a function that any thread may call to get it.
+
+        Whole batches would be too few to keep the workers busy to the end of a round.
+        """
         games, decisions, returns = rollout
         win, later_win = decisions["value"][:, 0], returns[:, 0]
         doubt = np.abs(later_win - win) + np.sqrt(win * (1 - win)) / 4
@@ -129,17 +137,15 @@ class SelfPlay(Method[_Batch]):
             importance_samples(priorities, steps, size, rng)
             for priorities in (gradient_sizes(decisions, bonus), doubt)
         ]
+        for acted, judged, belief_rng in zip(*samples, rng.spawn(steps), strict=True):
+            yield partial(self._policy_batch, evaluator, rollout, acted, bonus)
+            yield partial(self._critic_batch, evaluator, rollout, judged)
+            yield partial(self._belief_batch, evaluator, games, size, belief_rng)
 
-        def batch(acted: Sample, judged: Sample, belief_rng: np.random.Generator) -> _Batch:
-            valued, weights, _ = judged
-            open_hands = evaluator.stage_padded(*self._critic.inputs(games.take(valued).states))
-            return _Batch(
-                self._policy_batch(evaluator, rollout, acted, bonus),
-                _CriticBatch(open_hands, returns[valued], weights),
-                self._belief_batch(evaluator, games, size, belief_rng),
-            )
-
-        return [partial(batch, *plan) for plan in zip(*samples, rng.spawn(steps), strict=True)]
+    def _critic_batch(self, evaluator: Evaluator, rollout: Rollout, sample: Sample) -> _CriticBatch:
+        open_hands = self._critic.inputs(rollout.games.take(sample.indices).states)
+        returns = rollout.returns[sample.indices]
+        return _CriticBatch(evaluator.stage_padded(*open_hands), returns, sample.weights)
 
     def _policy_batch(
         self, evaluator: Evaluator, rollout: Rollout, sample: Sample, entropy_bonus: float

@@ -1,6 +1,6 @@
 """Collecting rollouts of self-play. Each group of environments has a thread of its own."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import NamedTuple, TypeVar
@@ -75,12 +75,12 @@ class RolloutCollector:
     def collect(self) -> Rollout:
         return self._collect([])[0]
 
-    def collect_beside(self, jobs: Sequence[Callable[[], Result]]) -> tuple[Rollout, list[Result]]:
+    def collect_beside(self, jobs: Iterable[Callable[[], Result]]) -> tuple[Rollout, list[Result]]:
         """The same workers do `jobs` meanwhile, and those may read the last rollout."""
         self._states, self._spare = self._spare, self._states
         return self._collect(jobs)
 
-    def _collect(self, jobs: Sequence[Callable[[], Result]]) -> tuple[Rollout, list[Result]]:
+    def _collect(self, jobs: Iterable[Callable[[], Result]]) -> tuple[Rollout, list[Result]]:
         decisions, split = np.zeros(self._states.shape, DECISION), splitting_kernels(self._workers)
         with ThreadPoolExecutor(self._workers) as pool:
             played = pool.map(split(partial(self._roll_out, decisions)), self._groups)
