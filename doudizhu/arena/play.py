@@ -1,6 +1,7 @@
 """Playing games out in fixed batches, so that results do not depend on workers or ranks."""
 
 import functools
+import itertools
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple, TypeVar
@@ -120,38 +121,40 @@ def _hold_auctions(
     """The few points that the auctions came to, and the place among them of each deal's last."""
     auctions, held = [auction_of(rules)], np.zeros(len(deals), np.int64)
     speakers = [auctions[0].bidder]  # -1 where it is over
+
+    @functools.cache
+    def place_after(place: int, bid: int) -> int:
+        auctions.append(after := _after(auctions[place], bid))
+        speakers.append(-1 if after.is_over else after.bidder)
+        return len(auctions) - 1
+
     while (np.take(speakers, held) >= 0).any():
         for player, bidder in enumerate(bidders):
             (asked,) = np.nonzero(np.take(speakers, held) == player)
             if not len(asked):
                 continue
-            hands, before = (
-                list(map(Hand, deals["hands"][asked, player].tolist())),
-                held[asked].tolist(),
-            )
+            hands, before = _hands(deals["hands"][asked, player]), held[asked].tolist()
             with _forfeiting(player):
                 bids = rob_bidder(bidder).bid_batch(hands, [auctions[one] for one in before])
-            steps = list(zip(before, map(int, bids), strict=True))
-            places = {step: place for place, step in enumerate(dict.fromkeys(steps), len(auctions))}
-            for place, bid in places:
-                auctions.append(after := _after(auctions[place], bid))
-                speakers.append(-1 if after.is_over else after.bidder)
-            held[asked] = [places[step] for step in steps]
+            steps = zip(before, map(int, bids), strict=True)
+            held[asked] = list(itertools.starmap(place_after, steps))
     return auctions, held
 
 
 def _hold_doubling(games: GameBatch, auctions: list[Auction], bidders: Sequence[Bidder]) -> None:
     each, doubles = np.arange(len(games)), np.zeros((len(games), NUM_SEATS), np.bool_)
-    public = list(map(Hand, games.visible["public"].tolist()))
+    public = _hands(games.visible["public"])
     for player, bidder in enumerate(bidders):
         seats = seat_of(np.full(len(games), player), games.visible["landlord"])
-        hands = map(Hand, games.states["hands"][each, seats].tolist())
-        doublings = [
-            Doubling(player, *known) for known in zip(hands, public, auctions, strict=True)
-        ]
+        hands = _hands(games.states["hands"][each, seats])
+        doublings = list(map(Doubling, itertools.repeat(player), hands, public, auctions))
         with _forfeiting(player):
             doubles[each, seats] = rob_bidder(bidder).double_batch(doublings)
     games.visible["doubles"] = list(map(pack_doubles, doubles.tolist()))
+
+
+def _hands(packed: Ints) -> list[Hand]:
+    return list(map(Hand, packed.tolist()))
 
 
 def _ask(players: Sequence[Agent], player: int, views: ViewBatch, rng: np.random.Generator) -> Ints:

@@ -127,7 +127,7 @@ class RobAuction(Auction):
         return self.bids.index(1) if turn == NUM_SEATS and any(self.bids) else turn
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Doubling:
     """What a player knows when choosing whether to double (加倍)."""
 

@@ -23,6 +23,7 @@ from doudizhu.features.layout import Layout
 from doudizhu.game.auction import Auction, Doubling
 from doudizhu.game.hand import Hand
 from doudizhu.game.packed.engine import NUM_SEATS
+from doudizhu.game.seat import seat_of
 from doudizhu.models.config import BidderShape
 from doudizhu.models.device import as_floats
 from doudizhu.models.evaluator import Evaluator
@@ -115,12 +116,14 @@ class BidNetwork(BidModel):
     def choose_doubles(self, doublings: Sequence[Doubling], evaluator: Evaluator) -> list[bool]:
         """After any other auction than one by robbing, as if the landlord had called unopposed."""
         assert self.doubler
-        cards = np.array([(one.hand.packed, one.public.packed) for one in doublings], np.int64)
-        logits = evaluator.infer(self.doubler, [doubling_input(*cards.T)])
-        return [
-            bool(answers[WON_AUCTIONS.get(doubling.auction, 0), doubling.seat] > 0)
-            for answers, doubling in zip(logits, doublings, strict=True)
-        ]
+        hands = np.array([one.hand.packed for one in doublings], np.int64)
+        public = np.array([one.public.packed for one in doublings], np.int64)
+        logits = evaluator.infer(self.doubler, [doubling_input(hands, public)])
+        asked = [_doubling_output(one.auction, one.player) for one in doublings]
+        doubles: list[bool] = (
+            logits.reshape(len(asked), -1)[np.arange(len(asked)), asked] > 0
+        ).tolist()
+        return doubles
 
     def forward(self, hands: Tensor) -> Tensor:
         """[N, DEALT_HAND.size] to log-probabilities [N, open auction, bid]."""
@@ -129,3 +132,8 @@ class BidNetwork(BidModel):
             logits = torch.cat([logits, self.robber(hands)], dim=1)
         by_auction = logits.float().view(len(hands), *self.is_illegal.shape)
         return by_auction.masked_fill(self.is_illegal, _ILLEGAL).log_softmax(dim=2)
+
+
+@functools.lru_cache(maxsize=1 << 10)
+def _doubling_output(auction: Auction, player: int) -> int:
+    return WON_AUCTIONS.get(auction, 0) * NUM_SEATS + seat_of(player, auction.landlord or 0)
