@@ -146,7 +146,7 @@ def players(
     elif as_csv:
         print(csv_text(report.csv_rows(listed)), end="")
     elif listed:
-        report.print_players(listed)
+        report.print_players(listed, sort)
     else:
         most = max((one["games"] for one in everyone), default=0)
         print(f"No player has {min_games:,} games. The most is {most:,}.")

@@ -64,3 +64,5 @@ PRESETS = {
 }
 ANY_PRESET = Rules.from_kicker_flags(ANY_KICKERS)
 """Allows every move that some preset allows."""
+EVERY_PRESET = Rules.from_kicker_flags(0)
+"""Allows only the moves that every preset allows."""

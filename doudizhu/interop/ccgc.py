@@ -13,14 +13,13 @@ from doudizhu.game.hand import Hand
 from doudizhu.game.move import Move
 from doudizhu.game.packed.engine import DEALT_CARDS, MAX_TURNS, NUM_SEATS, PUBLIC_CARDS
 from doudizhu.game.position import ForeignPlay
-from doudizhu.game.rules import Rules
+from doudizhu.game.rules import EVERY_PRESET
 from doudizhu.game.view import View
 from doudizhu.interop.botzone.bot import ONLY_BOMBS_BEAT
 from doudizhu.records.formats.botzone import hand_of_ids, pick_ids
 
 MAX_LINE_BYTES = 1024
 
-_COMMON_RULES = Rules.from_kicker_flags(0)
 _SEATS = "ABC"
 _PASS = [-1]
 _SEAT_AND_NUMBERS = re.compile(rf"([{_SEATS}]) *(-?[0-9]+(?: *, *[0-9]+)*),?")
@@ -56,7 +55,7 @@ class _Deal:
         chose_landlord = winner is not None and self.bidders[winner] == self.landlord
         bids = self.auction.bids if chose_landlord else ()
         hand = hand_of_ids(list(self.held))
-        return View.after(self.turns_until(self.seat), hand, self.public, _COMMON_RULES, bids)
+        return View.after(self.turns_until(self.seat), hand, self.public, EVERY_PRESET, bids)
 
 
 class CcgcBot:

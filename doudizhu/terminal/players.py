@@ -19,6 +19,7 @@ Players: TypeAlias = list[dict[str, Any]]
 
 ORDERS = ("skill", "games", "win_rate", "score", "agreement", "rating", "name")
 FILES = ("players.csv", "players.json", "players.svg")
+_SHOWN_IF_SORTED = {"score": "+.2f", "rating": "g"}
 _MOST_SHOWN = 50
 _LONGEST_LABEL = 20
 
@@ -36,8 +37,10 @@ def in_order(players: Players, key: str) -> Players:
     return sorted(by_name, key=lambda player: (player[key] is None, -(player[key] or 0)))
 
 
-def print_players(players: Players) -> None:
-    titles = "Games", "Won", "Landlord", "Peasant", "Skill", "95% interval", "Agrees"
+def print_players(players: Players, order: str) -> None:
+    titles = ["Games", "Won", "Landlord", "Peasant", "Skill", "95% interval", "Agrees"]
+    extras = [order] if order in _SHOWN_IF_SORTED else []
+    titles += map(str.capitalize, extras)
     columns = (Column(title, justify="right", no_wrap=True) for title in titles)
     table = Table(Column("Player", overflow="fold"), *columns, box=box.SIMPLE_HEAD, padding=(0, 0))
     for player in players[:_MOST_SHOWN]:
@@ -51,6 +54,7 @@ def print_players(players: Players) -> None:
             _formatted(player["skill"], "+.3f"),
             " to ".join(f"{end:+.2f}" for end in player["skill_ci"] or ()),
             _formatted(player["agreement"], ".0%"),
+            *(_formatted(player[key], _SHOWN_IF_SORTED[key]) for key in extras),
         )
     out = PlainConsole()
     out.print(table)

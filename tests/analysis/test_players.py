@@ -100,6 +100,8 @@ def test_names_stay_text_in_every_form(cli, tmp_path, mixed):
     outcome = cli(*command, "--min-games", 4, "--sort", "agreement", "--out", "o")
     assert re.findall(r"=1\+1|张三|007|no name", outcome.out) == ["=1+1", "张三", "007"]
     assert "\x1b" not in outcome.out
+    by_rating = cli(*command, "--min-games", 4, "--sort", "rating").out
+    assert re.findall(r"(?m)(?:Agrees|%) +(Rating|\d|-) *$", by_rating) == ["Rating", "3", "1", "-"]
 
     listed = json.loads((tmp_path / "o" / "players.json").read_text())["players"]
     assert [(one["name"], one["rating"]) for one in listed] == [

@@ -7,14 +7,14 @@ from doudizhu.errors import DoudizhuError
 from doudizhu.game.auction import MAX_BID
 from doudizhu.game.packed.actions import ACTIONS, NUM_ACTIONS, NUM_RANKS
 from doudizhu.game.packed.engine import MAX_TURNS, NUM_SEATS
-from doudizhu.game.rules import PRESETS, Rules
+from doudizhu.game.rules import EVERY_PRESET, PRESETS
 
 FORMAT, VERSION = "doudizhu-player", "1"
 MAX_FILE_BYTES = 512 << 20
 NO_CHECKSUM = b"sha256:" + b"?" * 64
 
-RULES = {**PRESETS, "common": Rules.from_kicker_flags(0)}
-"""The input `rules` counts them from 1. `common` allows only what every preset allows."""
+RULES = {**PRESETS, "common": EVERY_PRESET}
+"""The input `rules` counts them from 1."""
 MOST_BIDS = NUM_SEATS + 1
 CHOSEN_KICKERS = int(ACTIONS.kicker_count.max()) - 1
 """A move with five kickers has twenty cards, so its last kicker is the hand's last card."""
