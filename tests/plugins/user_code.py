@@ -18,7 +18,10 @@ def write_code(tmp_path, monkeypatch):
         path.write_text(textwrap.dedent(source), encoding="utf-8")
         return path
 
-    return write
+    yield write
+    for name, module in sys.modules.copy().items():  # or another test's `mine` would be this one
+        if str(getattr(module, "__dict__", {}).get("__file__")).startswith(str(tmp_path)):
+            del sys.modules[name]
 
 
 @pytest.fixture

@@ -4,6 +4,8 @@ import pytest
 from doudizhu import load_agent
 from doudizhu.agents.search.agent import SearchAgent, count_candidates
 from doudizhu.arena.generate import generate_games
+from doudizhu.game.packed.batch import GameBatch
+from doudizhu.game.packed.engine import LANDLORD, STATE
 from doudizhu.game.view import ViewBatch
 
 
@@ -59,17 +61,22 @@ def test_search_overrules_a_policy_that_would_lead_the_loser_first(
 
 
 def test_overruling_the_policy_turns_more_close_games_into_wins_than_into_losses():
-    search, changes = load_agent("search:12"), []
-    for game in generate_games("selfplay", 200, seed=0):
-        for turn in range(2 * len(game.moves) // 3, len(game.moves)):
-            state = game.state(turn)
-            if len(state.view().legal_moves()) == 1:
-                continue
-            chance, _ = search.landlord_values(np.array([state.row]))[0]
-            if 0.2 < chance < 0.8 and (move := search.act(state.view())) != game.moves[turn]:
-                end = state.play(move)
-                while not end.is_over:
-                    end = end.play(search.policy.act(end.view()))
-                won, would_have = (s.scores()[state.seat] > 0 for s in (end, game.state()))
-                changes.append(won - would_have)
-    assert changes.count(1) > 2 * changes.count(-1)
+    search, rng = load_agent("search:12"), np.random.default_rng(0)
+    late = [
+        game.state(turn).row
+        for game in generate_games("selfplay", 3000, seed=0)
+        for turn in range(2 * len(game.moves) // 3, len(game.moves))
+    ]
+    games = GameBatch(np.array(late, STATE))
+    chances = search.landlord_values(games.states)[:, 0]
+    close = games.take(np.flatnonzero((chances > 0.2) & (chances < 0.8)))
+
+    def wins(agent):
+        games = close.take()
+        scores = games.step_to_choice(agent.act_batch(games.views(), rng))
+        while len(running := np.flatnonzero(scores == 0)):
+            scores[running] = games.step(search.policy.best_moves(games.views(running)), running)
+        return (scores > 0) == (close.visible["seat"] == LANDLORD)
+
+    searched, plain = wins(search), wins(search.policy)
+    assert (searched & ~plain).sum() > 2 * (plain & ~searched).sum()

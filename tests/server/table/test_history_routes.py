@@ -4,6 +4,7 @@ from dataclasses import replace
 import pytest
 
 from doudizhu import read_records, write_records
+from doudizhu.arena.generate import generate_games
 from doudizhu.table.history import History
 
 
@@ -147,6 +148,10 @@ def test_the_levels_are_offered_and_losses_at_the_first_keep_you_there(arrive, c
     you = arrive(client, level="rules", role="landlord")
     you.play_out()
     assert you.table["result"]["points"] < 0
-    (lost,) = read_records(history)
-    write_records([replace(lost, agents=("you", "level1", "level1"))] * 20, history)
+    (own,) = read_records(history)
+    played = [
+        replace(own, deal=game.deal, moves=game.moves, agents=("you", "level1", "level1"))
+        for game in generate_games("random+level1+level1", 20, seed=0)
+    ]
+    write_records(played, history)
     assert client.get("/api/settings").json()["suggested_level"] == "level1"
