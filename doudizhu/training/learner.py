@@ -25,7 +25,7 @@ from doudizhu.training.muon import Muon
 _KIND = "checkpoint"
 _MAX_GRADIENT_NORM = 1.0
 _LEAST_STEPS = 100
-_AVERAGED_PART = 8  # the mean of the weights is mostly that of the last eighth of the steps
+_AVERAGED_PART = 4  # the mean of the weights is mostly that of the last quarter of the steps
 Batch = TypeVar("Batch")
 
 HELD_OUT_LOSS = "held_out_loss"

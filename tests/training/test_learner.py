@@ -39,7 +39,7 @@ def test_the_averaged_schedule_holds_its_rate_and_lends_out_the_mean(settings):
     network, learner = averaging(settings)
     climb(network, learner, 3)
     with learner.averaged():
-        assert network.weight.item() == pytest.approx((1 * 1 + 8 * 3 + 36 * 6) / 45, rel=1e-4)
+        assert network.weight.item() == pytest.approx((1 * 1 + 4 * 3 + 10 * 6) / 15, rel=1e-4)
     assert network.weight.item() == pytest.approx(6, rel=1e-4)
 
 
@@ -51,4 +51,4 @@ def test_the_mean_of_the_weights_survives_a_checkpoint(settings, tmp_path):
     learner.restore(tmp_path / "checkpoint")
     climb(network, learner, 1)
     with learner.averaged():
-        assert network.weight.item() == pytest.approx(241 / 45, rel=1e-4)
+        assert network.weight.item() == pytest.approx(73 / 15, rel=1e-4)
