@@ -104,12 +104,10 @@ def test_an_evaluation_is_not_carried_on_after_an_edit_of_what_the_agent_uses(
     cli, tmp_path, write_code, agent, edited
 ):
     def evaluate():
-        try:
-            return cli("evaluate", f"agent={agent}", "deals=20", "out=m")
-        finally:  # as in a new process
-            for name in [*sys.modules]:
-                if name.startswith(("mine", "early", "late")):
-                    del sys.modules[name]
+        for name in [*sys.modules]:  # as in a new process
+            if name.startswith(("mine", "early", "late")):
+                del sys.modules[name]
+        return cli("evaluate", f"agent={agent}", "deals=20", "out=m")
 
     def interrupt(*arguments):
         raise KeyboardInterrupt

@@ -116,9 +116,9 @@ def test_a_run_by_roles_has_each_model_in_its_seat(cli):
     assert_same_chances(export(cli, "run"), load_agent("run/up"), up)
 
 
-def test_a_users_transformer(cli):
+def test_a_users_transformer(cli, write_code):
     source = (EXAMPLES / "transformer.py").read_text(encoding="utf-8")
-    Path("mine.py").write_text(f"{source}\ndef small():\n    return PlanesAgent(Transformer(8, 1))")
+    write_code(f"{source}\ndef small():\n    return PlanesAgent(Transformer(8, 1))")
     export(cli, "python:mine.py:small")
     assert torch.backends.mha.get_fastpath_enabled()
 
