@@ -147,7 +147,9 @@ def _hold_doubling(games: GameBatch, auctions: list[Auction], bidders: Sequence[
     for player, bidder in enumerate(bidders):
         seats = seat_of(np.full(len(games), player), games.visible["landlord"])
         hands = _hands(games.states["hands"][each, seats])
-        doublings = list(map(Doubling, itertools.repeat(player), hands, public, auctions))
+        doublings = [
+            Doubling(player, *known) for known in zip(hands, public, auctions, strict=True)
+        ]
         with _forfeiting(player):
             doubles[each, seats] = rob_bidder(bidder).double_batch(doublings)
     games.visible["doubles"] = list(map(pack_doubles, doubles.tolist()))

@@ -23,7 +23,6 @@ from doudizhu.features.layout import Layout
 from doudizhu.game.auction import Auction, Doubling
 from doudizhu.game.hand import Hand
 from doudizhu.game.packed.engine import NUM_SEATS
-from doudizhu.game.seat import seat_of
 from doudizhu.models.config import BidderShape
 from doudizhu.models.device import as_floats
 from doudizhu.models.evaluator import Evaluator
@@ -119,10 +118,9 @@ class BidNetwork(BidModel):
         hands = np.array([one.hand.packed for one in doublings], np.int64)
         public = np.array([one.public.packed for one in doublings], np.int64)
         logits = evaluator.infer(self.doubler, [doubling_input(hands, public)])
-        asked = [_doubling_output(one.auction, one.player) for one in doublings]
-        doubles: list[bool] = (
-            logits.reshape(len(asked), -1)[np.arange(len(asked)), asked] > 0
-        ).tolist()
+        won = [WON_AUCTIONS.get(one.auction, 0) for one in doublings]
+        seats = [one.seat for one in doublings]
+        doubles: list[bool] = (logits[np.arange(len(doublings)), won, seats] > 0).tolist()
         return doubles
 
     def forward(self, hands: Tensor) -> Tensor:
@@ -132,8 +130,3 @@ class BidNetwork(BidModel):
             logits = torch.cat([logits, self.robber(hands)], dim=1)
         by_auction = logits.float().view(len(hands), *self.is_illegal.shape)
         return by_auction.masked_fill(self.is_illegal, _ILLEGAL).log_softmax(dim=2)
-
-
-@functools.lru_cache(maxsize=1 << 10)
-def _doubling_output(auction: Auction, player: int) -> int:
-    return WON_AUCTIONS.get(auction, 0) * NUM_SEATS + seat_of(player, auction.landlord or 0)
