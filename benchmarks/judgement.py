@@ -12,6 +12,7 @@ import argparse
 import itertools
 import time
 from collections import Counter
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -33,6 +34,7 @@ HAND_BANDS = [0, 0.05, 0.1, 0.15, 0.2, 0.3, 0.5, 0.8, 1]
 WEAK_PLAYERS = "level1", "level2", "level3", "level4", "rules"
 FIRST_TURNS = 6
 SAMPLED_SHARE = 1 / 30  # so that few positions share a game
+AT_ONCE = 16  # positions, which share the networks' calls
 
 
 def sampled_turns(agent, count):
@@ -47,19 +49,26 @@ def sampled_turns(agent, count):
     return list(itertools.islice(turns, count))
 
 
-def calibration(analyst, positions):
-    def forecast(position):
-        record, turn = position
-        view, move = record.state(turn).view(), record.moves[turn]
-        won = record.state().scores()[view.seat] > 0
-        (evaluation,) = evaluate(analyst, [candidates_of(analyst, view, 0, [move])])
-        return evaluation.win(move).value, won
+def forecasts(analyst, turns):
+    """For the move made at each, its win chance and whether the game was won."""
+    positions = [
+        candidates_of(analyst, record.state(turn).view(), 0, [record.moves[turn]])
+        for record, turn in turns
+    ]
+    return [
+        (evaluation.win(record.moves[turn]).value, record.state().scores()[turn % 3] > 0)
+        for (record, turn), evaluation in zip(turns, evaluate(analyst, positions), strict=True)
+    ]
 
-    forecasts = map_ahead(forecast, sampled_turns("selfplay", positions), worker_count(None))
-    rows = track_games(forecasts, "Forecasting", positions)
+
+def calibration(analyst, positions):
+    turns = sampled_turns("selfplay", positions)
+    parts = (turns[first : first + AT_ONCE] for first in range(0, positions, AT_ONCE))
+    by_part = map_ahead(partial(forecasts, analyst), parts, worker_count(None))
+    rows = track_games(itertools.chain.from_iterable(by_part), "Forecasting", positions)
     table = pd.DataFrame(rows, columns=["forecast", "won"])
     tenths = table.groupby((10 * table.forecast).astype(int).clip(0, 9).rename("tenth"))
-    return tenths.mean().assign(positions=tenths.size())
+    return tenths.mean().assign(margin=Z_95 * tenths.won.sem(), positions=tenths.size())
 
 
 def hand_guesses(analyst, agent, positions):

@@ -29,7 +29,7 @@ from doudizhu.models.layers.mlp import MoveScorer, Unpacker, residual_mlp
 from doudizhu.support.jit import Ints, Rows
 from doudizhu.support.sampling import Floats
 
-_SHORTLIST, _SHORTLIST_MARGIN = 4, 2.0  # moves, and how far below the best their logits may be
+_SHORTLIST, _SHORTLIST_MARGIN = 6, 4.0  # moves, and how far below the best their logits may be
 _PLAN_SCALE = 3  # these inputs tell moves apart by fractions, and the cards by whole cells
 _COMMON_KINDS = BOMBS + 1
 _RISKIEST = SLOTS.fields[0].size
