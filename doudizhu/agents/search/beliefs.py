@@ -21,12 +21,12 @@ _SAMPLES_PER_DEAL, _EXTRA_SAMPLES = 2, 16
 # Averages over the deals do best with flat weights, which leave more of the samples in use. The
 # belief network and the policy read the same moves, so what the policy's likelihood adds is partly
 # taken back from the network's. Both exponents are fitted to moves' values in the true deals.
-_POLICY_EXPONENT, _BELIEF_EXPONENT = 0.6, -0.3
+_POLICY_EXPONENT, _BELIEF_EXPONENT = 0.7, -0.2
 # The chance of one hand heeds the likelihood more. A share of it is a uniform deal's, since a noisy
 # player may have played like the policy by luck. All three are fitted to how often it is true.
-_POLICY_EXPONENT_OF_ONE, _BELIEF_EXPONENT_OF_ONE, _UNIFORM_SHARE = 0.8, -0.42, 0.045
+_POLICY_EXPONENT_OF_ONE, _BELIEF_EXPONENT_OF_ONE, _UNIFORM_SHARE = 0.87, -0.46, 0.045
 _TEMPERING = 0.85 ** np.arange(20)
-_LEAST_SAMPLE_SIZE = 0.2  # as a share of the samples
+_LEAST_SAMPLE_SIZE = 0.15  # as a share of the samples
 
 
 class SampledDeals(NamedTuple):

@@ -16,7 +16,7 @@ from doudizhu.support.sampling import Floats
 _TURNS_SCORED = 12
 # A seat may play much as the policy does, or only loosely so. Its own moves tell which.
 _STYLE_SHARES = np.array([0.3, 0.7])
-_TEMPERATURES = 0.25, 4.0
+_TEMPERATURES = 0.5, 4.0
 _RANDOM_SHARES = 0.002, 0.03
 _STYLES = len(_STYLE_SHARES)
 _ALIKE = 0.9  # the chance that both seats have one kind of player: two people, or one agent
