@@ -74,8 +74,10 @@ def launch(app: Callable[[], None]) -> None:
         sys.argv[1:] = as_typed(sys.argv[1:])
         # Python 3.14 began to check each help text, and one of Hydra's is not a string.
         with mock.patch.object(ArgumentParser, "_check_help", create=True):
-            app()
-        print_finished_jobs()
+            try:
+                app()
+            finally:  # the jobs before a failed one still count
+                print_finished_jobs()
 
 
 def _overridden() -> set[str]:

@@ -67,7 +67,7 @@ class Group(NamedTuple):
                 by_seed[trial.seed].append(trial.figures[name])
         figures = [figure for same in by_seed.values() for figure in same]
         if len(by_seed) < 2:
-            return figures[0] if figures else None
+            return _mean_of(figures) if figures else None
         means = [fmean(figure.value for figure in same) for same in by_seed.values()]
         luck = fmean(
             (one.interval[1] - one.interval[0]) / 2 if one.interval else 0 for one in figures
@@ -75,6 +75,13 @@ class Group(NamedTuple):
         margin = max(student_95(len(means) - 1) * stdev(means), luck) / math.sqrt(len(means))
         mean, (least, most) = fmean(means), (-math.inf, math.inf) if name == "adp" else (0.0, 1.0)
         return Figure(mean, (max(mean - margin, least), min(mean + margin, most)))
+
+
+def _mean_of(figures: Sequence[Figure]) -> Figure:
+    mean = fmean(figure.value for figure in figures)
+    if not (intervals := [figure.interval for figure in figures if figure.interval]):
+        return Figure(mean)
+    return Figure(mean, (fmean(low for low, _ in intervals), fmean(high for _, high in intervals)))
 
 
 def compare(folders: Iterable[Path]) -> list[Group]:

@@ -123,3 +123,11 @@ def test_inputs_for_cuda_are_padded_in_pinned_memory(monkeypatch, rows, padded):
     cells = np.arange(6 * rows).astype(np.uint8).reshape(rows, 6)[:, ::2]
     answers = Evaluator(torch.device("cuda")).infer(network, [cells, np.arange(rows)])
     assert (np.array_equal(answers, cells), pinned) == (True, [True, True])
+
+
+def test_both_names_of_apples_gpu_share_one_thread(monkeypatch):
+    monkeypatch.setattr(Evaluator, "_infer", lambda *_: threading.get_ident())
+    threads = {
+        Evaluator(torch.device(name)).infer(None, [np.zeros(1)]) for name in ("mps", "mps:0")
+    }
+    assert len(threads - {threading.get_ident()}) == len(threads) == 1

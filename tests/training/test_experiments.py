@@ -5,11 +5,13 @@ import io
 import json
 import shutil
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
 from doudizhu.terminal.comparison import print_groups
 from doudizhu.training.experiments import Figure, Group, Trial
+from doudizhu.training.learner import Learner
 
 RESULT = {"version": 1, "opponent": "rules", "deals": 100, "adp": 0.0, "adp_ci": [-1.0, 1.0]}
 
@@ -42,6 +44,32 @@ def test_intervals_are_students_over_seeds_and_never_narrower_than_luck(cli, tmp
     assert [*b["wp_ci"], *c["wp_ci"]] == pytest.approx([0.6, 0.8, 0.45, 0.55])
     rows = list(csv.DictReader(io.StringIO(cli("compare", "sweep", "--csv").out)))
     assert [(row["agent"], row["runs"]) for row in rows] == [("'=a", "3"), ("b", "1"), ("c", "6")]
+
+
+def test_runs_of_one_seed_are_averaged_in_any_order(cli, tmp_path):
+    write_match(tmp_path / "a", "x", 0, 0.2, 0.1)
+    write_match(tmp_path / "b", "x", 0, 0.8, 0.1)
+    for order in "ab", "ba":
+        (group,) = groups(cli, *order)
+        assert [group["wp"], *group["wp_ci"]] == pytest.approx([0.5, 0.4, 0.6])
+
+
+def test_a_sweep_that_fails_still_shows_the_jobs_before(cli):
+    outcome = cli("evaluate", "--multirun", "agent=greedy,nobody", "deals=2", "out=s")
+    assert (outcome.code, "nobody" in outcome.err) == (1, True)
+    assert "doudizhu compare s/0 " in outcome.out
+
+
+def test_a_run_that_is_being_extended_has_no_figures_and_no_card(
+    cli, tmp_path, quick_run, store, monkeypatch
+):
+    cli("train", *quick_run, f"records={store}", "out=r")
+    assert groups(cli, "r")[0]["unfinished"] == []
+    monkeypatch.setattr(Learner, "step", Mock(side_effect=KeyboardInterrupt))
+    cli("train", "resume=r", "steps=4000")
+    (group,) = groups(cli, "r")
+    assert (group["unfinished"], group["wp"]) == (["r"], None)
+    assert not (tmp_path / "r" / "model_card.md").exists()
 
 
 def test_the_table_breaks_no_name_and_no_interval_in_80_columns(monkeypatch, capsys):
