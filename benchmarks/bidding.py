@@ -34,6 +34,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--bidder", default="bidnet")
     parser.add_argument("--deals", type=int, default=3000)
+    parser.add_argument("--only", choices=CHOICES, help="the one kind of choice to replace")
     options = parser.parse_args()
     player, bidder = load_agent("selfplay"), load_bidder(options.bidder)
     rules = Rules(auction="rob")
@@ -44,7 +45,8 @@ def main():
         return match.adp()
 
     print_header("The rival's fixed choices", *(f"`{name}`" for name in YARDSTICKS))
-    for replaced in (CHOICES, *([choice] for choice in CHOICES)):
+    rows = [[options.only]] if options.only else [CHOICES, *([choice] for choice in CHOICES)]
+    for replaced in rows:
         leads = [adp(yardstick, replaced) for yardstick in YARDSTICKS]
         cells = (f"{lead.value:.2f} ±{lead.value - lead.low:.2f}" for lead in leads)
         print_row(", ".join(replaced).capitalize(), *cells)
