@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections.abc import Callable
 from contextlib import closing
 from dataclasses import asdict
 from functools import partial
@@ -44,7 +45,9 @@ class _Clock:
         self.tick()
 
 
-def optimise(run: Run, method: Method[Any], learner: Learner, selector: Selector) -> None:
+def optimise(
+    run: Run, method: Method[Any], learner: Learner, selector: Selector, on_save: Callable[[], None]
+) -> None:
     """Train to the end of the run. On Ctrl-C, save and raise KeyboardInterrupt."""
     config, board = run.config, Board(run.tensorboard, learner.steps) if is_leader() else None
     if board:
@@ -90,6 +93,7 @@ def optimise(run: Run, method: Method[Any], learner: Learner, selector: Selector
             if must_save or is_check_due() or clock.must_stop:
                 if is_leader():
                     learner.save(run.checkpoint)  # first, so that a failed check loses nothing
+                    on_save()
                 barrier()  # or torchrun could end the leader in the middle of its last save
                 if is_check_due():
                     _check(board, learner, method, selector)

@@ -133,12 +133,9 @@ def _train_part(run: Run, part: Run, device: torch.device, opponent: AgentSpec) 
             f" (epochs={config.epochs:g})."
         )
     if not broadcast(is_over and part.is_reported_at(learner.steps)):
-        if is_leader():  # they tell of weights that are about to be replaced
-            run.result.unlink(missing_ok=True)
-            run.card.unlink(missing_ok=True)
         with naming_what_to_lower(run):
             selector = Selector(part, rival, sizes.check_deals, too_short=sizes.too_short)
-            optimise(part, method, learner, selector)
+            optimise(part, method, learner, selector, run.drop_results)
     if is_leader():
         _write_report(part, method, learner)
         write_curves(read_curves(part.tensorboard), part.curves)

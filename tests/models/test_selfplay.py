@@ -45,7 +45,7 @@ def test_hands_are_drawn_as_often_as_their_ratio_to_a_uniform_deal_says(
         assert model.hands.log_ratios(known, *dealt).item() == pytest.approx(log_ratio, abs=1e-4)
 
 
-def test_it_plays_the_deep_policys_best_among_the_fast_policys_four(
+def test_it_plays_the_deep_policys_best_among_the_fast_policys_six(
     untrained_selfplay, random_states
 ):
     model = with_opinions(untrained_selfplay())
@@ -53,7 +53,7 @@ def test_it_plays_the_deep_policys_best_among_the_fast_policys_four(
     inputs, owners, moves = model.options(views)
     deep, fast = (CPU.infer(policy, inputs) for policy in model.policies().values())
     expected = [
-        max(sorted(options, key=lambda one: -fast[one])[:4], key=deep.item)
+        max(sorted(options, key=lambda one: -fast[one])[:6], key=deep.item)
         for options in np.split(np.arange(len(owners)), ragged.starts(owners)[1:])
     ]
     assert (NetworkAgent(model).best_moves(views) == moves(expected)).all()

@@ -25,10 +25,9 @@ def mode_if_overridden(hydra, config_name, overrides, get_mode=Hydra.get_mode):
 
 
 @pytest.fixture
-def cli(capsys, monkeypatch, tmp_path):
+def cli(capsys, monkeypatch, own_folder):
     """Runs `doudizhu ...` in an empty folder, as in an activated virtual environment."""
     monkeypatch.setenv("PATH", sysconfig.get_path("scripts"), prepend=os.pathsep)
-    monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(Hydra, "get_mode", mode_if_overridden)
 
     def run(*arguments, typed=""):

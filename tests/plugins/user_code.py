@@ -7,10 +7,19 @@ import pytest
 
 
 @pytest.fixture
-def write_code(tmp_path, monkeypatch):
-    """Writes a module into the working directory, which is empty at first."""
+def own_folder(tmp_path, monkeypatch):
+    """An empty working directory. Whatever is imported from it is forgotten afterwards."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "path", sys.path.copy())
+    yield
+    for name, module in sys.modules.copy().items():  # or another test's `mine` would be this one
+        if str(getattr(module, "__dict__", {}).get("__file__")).startswith(str(tmp_path)):
+            del sys.modules[name]
+
+
+@pytest.fixture
+def write_code(own_folder, tmp_path):
+    """Writes a module into the working directory."""
 
     def write(source, name="mine.py"):
         path = tmp_path / name
@@ -18,10 +27,7 @@ def write_code(tmp_path, monkeypatch):
         path.write_text(textwrap.dedent(source), encoding="utf-8")
         return path
 
-    yield write
-    for name, module in sys.modules.copy().items():  # or another test's `mine` would be this one
-        if str(getattr(module, "__dict__", {}).get("__file__")).startswith(str(tmp_path)):
-            del sys.modules[name]
+    return write
 
 
 @pytest.fixture

@@ -11,7 +11,7 @@ import pytest
 
 from doudizhu.terminal.comparison import print_groups
 from doudizhu.training.experiments import Figure, Group, Trial
-from doudizhu.training.learner import Learner
+from doudizhu.training.selection import Selector
 
 RESULT = {"version": 1, "opponent": "rules", "deals": 100, "adp": 0.0, "adp_ci": [-1.0, 1.0]}
 
@@ -65,8 +65,8 @@ def test_a_run_that_is_being_extended_has_no_figures_and_no_card(
 ):
     cli("train", *quick_run, f"records={store}", "out=r")
     assert groups(cli, "r")[0]["unfinished"] == []
-    monkeypatch.setattr(Learner, "step", Mock(side_effect=KeyboardInterrupt))
-    cli("train", "resume=r", "steps=4000")
+    monkeypatch.setattr(Selector, "consider", Mock(side_effect=KeyboardInterrupt))
+    cli("train", "resume=r", "steps=40")
     (group,) = groups(cli, "r")
     assert (group["unfinished"], group["wp"]) == (["r"], None)
     assert not (tmp_path / "r" / "model_card.md").exists()

@@ -89,6 +89,11 @@ class Run:
     def card(self) -> Path:
         return self.folder / _CARD
 
+    def drop_results(self) -> None:
+        """Once the run has gone on, its closing match and its card no longer describe it."""
+        self.result.unlink(missing_ok=True)
+        self.card.unlink(missing_ok=True)
+
     @property
     def has_trained_weights(self) -> bool:
         return self.weights.exists() and bool(read_notes(self.weights).get("step"))

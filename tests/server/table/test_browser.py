@@ -346,6 +346,7 @@ def test_a_settlement_outlasts_a_second_enter_and_its_scores_are_not_reset_unask
         expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
     page.goto(f"{link}&role=down")
     answer(page, RESETS_SCORES, "Cancel")
+    expect(page).to_have_url(f"{url}#table")  # until then the dialog may still take the key
     page.keyboard.press("r")
     page.get_by_text("Try it again from here").click()
     answer(page, RESETS_SCORES, "Leave it")
