@@ -15,6 +15,7 @@ from doudizhu.training.config import TrainConfig
 
 _SECONDS_TIMED = 0.4
 _SECONDS_BETWEEN_TRIALS = 10.0
+_CYCLES_BETWEEN_TRIALS = 30  # at least, since a trial takes two cycles for each count
 _CLEARLY_SLOWER = 0.65
 
 
@@ -39,7 +40,7 @@ def tuned_threads(config: TrainConfig, device: torch.device) -> Iterator[Callabl
 
 
 def _tune(most: int, steps_per_cycle: int) -> Generator[None, float, None]:
-    """Every few seconds, time fewer and fewer threads, and keep the fastest count.
+    """Now and then, time fewer and fewer threads, and keep the fastest count.
 
     Steps are timed in whole cycles, since in self-play only the first of each collects a rollout.
     """
@@ -52,7 +53,8 @@ def _tune(most: int, steps_per_cycle: int) -> Generator[None, float, None]:
             if rates[count] < _CLEARLY_SLOWER * max(rates.values()):
                 break
         fastest = max(rates, key=rates.__getitem__)
-        yield from _rate(fastest, steps_per_cycle, _SECONDS_BETWEEN_TRIALS)
+        seconds = max(_SECONDS_BETWEEN_TRIALS, _CYCLES_BETWEEN_TRIALS / rates[fastest])
+        yield from _rate(fastest, steps_per_cycle, seconds)
 
 
 def _rate(threads: int, steps_per_cycle: int, seconds: float) -> Generator[None, float, float]:

@@ -46,3 +46,13 @@ def test_a_run_by_steps_compiled_or_with_a_given_count_keeps_it(
         for second in range(50):
             tune(second)
             assert threads == [8]
+
+
+def test_trials_take_little_of_a_run_with_long_rounds(settings, threads):
+    clock, work = 0.0, 0.0
+    with tuned_threads(settings("method=selfplay", "device=cpu"), CPU) as tune:
+        while clock < 3600:
+            work += 24  # so that a round of three steps takes nine seconds at best
+            clock += 24 / threads[0]
+            tune(clock)
+    assert work / clock > 0.9 * 8
