@@ -56,8 +56,8 @@ def forecasts(analyst, turns):
         for record, turn in turns
     ]
     return [
-        (evaluation.win(record.moves[turn]).value, record.state().scores()[turn % 3] > 0)
-        for (record, turn), evaluation in zip(turns, evaluate(analyst, positions), strict=True)
+        (judged.win(record.moves[turn]).value, record.state().scores()[judged.view.seat] > 0)
+        for (record, turn), judged in zip(turns, evaluate(analyst, positions), strict=True)
     ]
 
 

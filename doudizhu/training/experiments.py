@@ -68,7 +68,7 @@ class Group(NamedTuple):
         figures = [figure for same in by_seed.values() for figure in same]
         if len(by_seed) < 2:
             return _mean_of(figures) if figures else None
-        means = [fmean(figure.value for figure in same) for same in by_seed.values()]
+        means = [_mean_of(same).value for same in by_seed.values()]
         luck = fmean(
             (one.interval[1] - one.interval[0]) / 2 if one.interval else 0 for one in figures
         )
