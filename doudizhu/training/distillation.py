@@ -4,31 +4,47 @@ Recorded games show only the teacher's choice. Here the student also learns how 
 its own moves is, and it learns mostly from the decisions in which the two disagree.
 """
 
-from collections.abc import Generator
-from typing import NamedTuple
+from collections.abc import Generator, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import NamedTuple, Self
 
 import numpy as np
 import torch
 
-from doudizhu.cards.shuffle import draw
 from doudizhu.game.packed.batch import LegalMoves
 from doudizhu.game.view import ViewBatch
 from doudizhu.models import ragged
 from doudizhu.models.evaluator import Evaluator, Staged
 from doudizhu.models.families.selfplay import SelfPlayModel
 from doudizhu.models.family import CardModel, DrawnOptions
-from doudizhu.roster.loading import load_bidder
+from doudizhu.models.memory import keep_freed_memory
 from doudizhu.support.distributed import rank, rank_size, ranks
-from doudizhu.support.jit import Ints
+from doudizhu.support.jit import Ints, Rows
 from doudizhu.support.parallel import splitting_kernels, worker_count
 from doudizhu.support.sampling import Floats
 from doudizhu.training.config import DistillationSettings
 from doudizhu.training.learner import Learner, Method, StepLoss
 from doudizhu.training.selfplay.decisions import draw_candidates, importance_samples
-from doudizhu.training.selfplay.environments import Environments
+from doudizhu.training.selfplay.environments import Environments, environment_groups
 
 _GAMES_PER_SAMPLE = 2
 _MOST_REGRET = 10.0  # in logits; the teacher has not learned to tell worse moves apart
+
+
+class _Decisions(NamedTuple):
+    views: Rows
+    priorities: Floats
+    counts: Ints
+    """Of each one's candidates, which lie end to end in the other fields."""
+    places: Ints
+    regrets: Floats
+
+    @classmethod
+    def joined(cls, parts: Iterable[Self]) -> Self:
+        fields = zip(*parts, strict=True)
+        # Without the dtype, numpy would drop the padding of the views.
+        return cls(*(np.concatenate(arrays, dtype=arrays[0].dtype) for arrays in fields))
 
 
 class _Batch(NamedTuple):
@@ -49,16 +65,12 @@ class Distillation(Method[_Batch]):
         self.groups = {name: model.parameter_groups()[name] for name in model.policies()}
         self.source = f"the policy of {config.teacher}"
         self._teacher, self._config = teacher, config
+        keep_freed_memory()
         # Compiling the kernels must not count against `minutes`.
-        self._batch(self._environments(1, 0), Evaluator(model.device), 1)
+        next(self._batches(Evaluator(model.device), size=1, step=0))
 
     def batches(self, learner: Learner) -> Generator[_Batch, None, None]:
-        size, workers = rank_size(self._config.batch_size), worker_count(self._config.workers)
-        games = self._environments(_GAMES_PER_SAMPLE * size, learner.steps)
-        while True:
-            with splitting_kernels(workers):
-                batch = self._batch(games, learner.evaluator, size)
-            yield batch
+        return self._batches(learner.evaluator, rank_size(self._config.batch_size), learner.steps)
 
     def loss(self, evaluator: Evaluator, batch: _Batch) -> StepLoss:
         """The divergence both ways. One counts a mistake by its cost; the other finds new moves."""
@@ -73,26 +85,44 @@ class Distillation(Method[_Batch]):
         loss = torch.stack([*terms.values()]).sum() / ranks()
         return StepLoss(loss, {name: term.detach() for name, term in terms.items()})
 
-    def _environments(self, count: int, step: int) -> Environments:
+    def _batches(self, evaluator: Evaluator, size: int, step: int) -> Generator[_Batch, None, None]:
+        """Each samples `size` of the decisions of one turn in all games."""
+        config, count = self._config, _GAMES_PER_SAMPLE * size
+        rng, workers = (
+            np.random.default_rng([config.seed, rank(), step]),
+            worker_count(config.workers),
+        )
         # A step ends fewer games than there are, so a resumed run goes on to new deals.
-        seed, first_deal = draw(self._config.seed, rank()), step * count
-        auction_share = self._config.selfplay.auction_share
-        return Environments(count, seed, first_deal, load_bidder("bidnet"), auction_share)
+        _, groups = zip(
+            *environment_groups(count, step * count, config, evaluator.is_gpu), strict=True
+        )
+        split = splitting_kernels(workers)
+        with ThreadPoolExecutor(workers) as pool:
+            while True:
+                turns = pool.map(split(partial(self._play_turn, evaluator)), groups)
+                yield split(self._batch)(_Decisions.joined(turns), evaluator, size, rng)
 
-    def _batch(self, games: Environments, evaluator: Evaluator, size: int) -> _Batch:
-        """Make the move that both like best in each game, and sample `size` of those decisions."""
+    def _play_turn(self, evaluator: Evaluator, games: Environments) -> _Decisions:
+        """Make the move that both like best in each game."""
         views = games.batch.views()
         candidates = draw_candidates(self._model, views, evaluator, games.rng)
         places, owners, cards, logits = candidates
         regrets = self._regrets(views, candidates, evaluator)
         games.step(cards[ragged.argmax(logits - regrets, owners)])
-
         priorities = gradient_sizes(logits, regrets, owners)
-        ((chosen, weights, _),) = importance_samples(priorities, 1, size, games.rng)
-        kept, kept_owners = ragged.entries_of(chosen, owners)
-        options, among = self._model.options_holding(views.take(chosen), places[kept], kept_owners)
+        return _Decisions(views.rows, priorities, np.bincount(owners), places, regrets)
+
+    def _batch(
+        self, decisions: _Decisions, evaluator: Evaluator, size: int, rng: np.random.Generator
+    ) -> _Batch:
+        views, priorities, counts, places, regrets = decisions
+        ((chosen, weights, _),) = importance_samples(priorities, 1, size, rng)
+        kept, owners = ragged.entries_of(chosen, np.repeat(np.arange(len(views)), counts))
+        options, among = self._model.options_holding(
+            ViewBatch(views).take(chosen), places[kept], owners
+        )
         inputs = evaluator.stage_padded(*options.inputs)
-        return _Batch(inputs, among, kept_owners, regrets[kept], weights)
+        return _Batch(inputs, among, owners, regrets[kept], weights)
 
     def _regrets(self, views: ViewBatch, candidates: DrawnOptions, evaluator: Evaluator) -> Floats:
         owners = candidates.owners

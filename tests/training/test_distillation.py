@@ -1,16 +1,21 @@
 import hashlib
+import itertools
 import json
 import shutil
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 import safetensors.torch
 import torch
+from torch.utils._pytree import tree_leaves
 
 from doudizhu import load_agent
+from doudizhu.models.evaluator import Evaluator
 from doudizhu.models.weights import save_weights
-from doudizhu.training.distillation import gradient_sizes
+from doudizhu.training.distillation import Distillation, gradient_sizes
+from doudizhu.training.selfplay import environments
 
 V1 = Path(__file__).parents[1] / "fixtures" / "v1_selfplay.safetensors"
 QUICK = "method=distill", "batch_size=32", "checks=1", "check_deals=4", "final_deals=4"
@@ -45,10 +50,24 @@ def test_only_the_policies_learn_and_the_run_resumes(cli, tmp_path, init, teache
 @pytest.mark.parametrize("weights", ["selfplay", V1])
 def test_a_student_has_nothing_to_learn_from_itself(cli, tmp_path, monkeypatch, curves, weights):
     monkeypatch.setattr("doudizhu.training.distillation._MOST_REGRET", np.inf)
+    monkeypatch.setattr(environments, "_LEAST_GROUP", 7)  # each rating must find its own move
     settings = f"init={weights}", f"teacher={weights}", "mixed_precision=false"
     cli("train", *QUICK, *settings, "steps=1", "out=r")
     (first,) = curves(tmp_path / "r")["loss/policy"]
     assert first.value == pytest.approx(0, abs=1e-6)
+
+
+def test_the_batches_do_not_depend_on_the_number_of_workers(settings, monkeypatch):
+    monkeypatch.setattr(environments, "_LEAST_GROUP", 7)
+    student, teacher = load_agent("deeprocket").model, load_agent("selfplay").model
+    learner = SimpleNamespace(evaluator=Evaluator(student.device), steps=0)
+
+    def batches(workers):
+        config = settings(*QUICK, "init=deeprocket", f"workers={workers}")
+        made = Distillation(student, teacher, config).batches(learner)
+        return list(map(torch.as_tensor, tree_leaves(list(itertools.islice(made, 5)))))
+
+    assert all(itertools.starmap(torch.equal, zip(batches(1), batches(5), strict=True)))
 
 
 def test_a_resumed_run_records_the_teacher_that_it_now_has(cli, tmp_path, untrained_selfplay):

@@ -4,17 +4,26 @@ import numpy as np
 
 from doudizhu.agents.protocol import Bidder
 from doudizhu.arena.play import seat_players
+from doudizhu.cards.shuffle import draw
 from doudizhu.game.auction import AUCTIONS
 from doudizhu.game.deal import Stream, shuffled_deals
 from doudizhu.game.packed import engine
 from doudizhu.game.packed.batch import GameBatch
 from doudizhu.game.rules import STANDARD, Rules
+from doudizhu.roster.loading import load_bidder
+from doudizhu.support.distributed import rank
 from doudizhu.support.jit import Ints
+from doudizhu.training.config import SelfPlaySettings
 
 USUAL, NOISY, BY_RULES = range(3)
 """How a seat plays. A few differ from the policy, so that beliefs allow for other players."""
 _STYLE_SHARES = 0.8, 0.1, 0.1  # of the games
 _SEAT_SHARE = 0.75  # of a game's seats have its style: players at one table are often alike
+# A GPU wants few and large calls, so further workers share the groups' kernels. On a CPU most of
+# the time goes to the networks, so there each worker needs a group of its own.
+_GPU_GROUPS, _MOST_ON_A_GPU = 4, 4096
+_CPU_GROUPS, _MOST_ON_A_CPU = 8, 512
+_LEAST_GROUP = 256
 
 
 class Environments:
@@ -67,3 +76,16 @@ class Environments:
             seated = seat_players(deals[games], Rules(auction=auction), bidders)
             batch.reset(games[seated.kept], seated.games)
         return batch
+
+
+def environment_groups(
+    count: int, first_deal: int, config: SelfPlaySettings, for_gpu: bool
+) -> list[tuple[slice, Environments]]:
+    """This rank's `count` games in groups that threads can play at once, each with its places."""
+    wanted, most = (_GPU_GROUPS, _MOST_ON_A_GPU) if for_gpu else (_CPU_GROUPS, _MOST_ON_A_CPU)
+    size, bidder, groups = min(max(count // wanted, _LEAST_GROUP), most), load_bidder("bidnet"), []
+    for start in range(0, count, size):
+        stop, seed = min(start + size, count), draw(draw(config.seed, rank()), start)
+        games = Environments(stop - start, seed, first_deal, bidder, config.selfplay.auction_share)
+        groups.append((slice(start, stop), games))
+    return groups

@@ -8,7 +8,6 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from doudizhu.agents.bots.rule_bot import RuleBot
-from doudizhu.cards.shuffle import draw
 from doudizhu.game.packed.batch import GameBatch
 from doudizhu.game.packed.combinations import MAX_MOVES, MOVE, legal_moves
 from doudizhu.game.packed.engine import LANDLORD, STATE
@@ -16,22 +15,21 @@ from doudizhu.models import ragged
 from doudizhu.models.evaluator import Evaluator
 from doudizhu.models.families.selfplay import Critic
 from doudizhu.models.family import CardModel, DrawnOptions
-from doudizhu.roster.loading import load_bidder
-from doudizhu.support.distributed import rank, rank_size
+from doudizhu.support.distributed import rank_size
 from doudizhu.support.jit import Ints, Rows, kernel
 from doudizhu.support.parallel import splitting_kernels, worker_count
 from doudizhu.support.sampling import Floats
 from doudizhu.training.config import SelfPlaySettings
 from doudizhu.training.selfplay.decisions import DECISION, draw_candidates, lambda_returns
-from doudizhu.training.selfplay.environments import BY_RULES, NOISY, Environments
+from doudizhu.training.selfplay.environments import (
+    BY_RULES,
+    NOISY,
+    Environments,
+    environment_groups,
+)
 
 Result = TypeVar("Result")
 
-# A GPU wants few and large calls, so further workers share the groups' kernels. On a CPU most of
-# the time goes to the networks, so there each worker needs a group of its own.
-_GPU_GROUPS, _MOST_ON_A_GPU = 4, 4096
-_CPU_GROUPS, _MOST_ON_A_CPU = 8, 512
-_LEAST_GROUP = 256
 _TEMPERATURE = 0.5  # of play; the policy's own chances are kept soft, so that more moves learn
 _NOISY_TEMPERATURE, _NOISY_SHARE = 2.0, 0.1  # the share of a noisy seat's moves that are random
 
@@ -62,15 +60,7 @@ class RolloutCollector:
         self._states, self._spare = np.empty((2, settings.horizon, count), STATE)
         # A rollout ends fewer games than it has decisions, so a resumed run goes on to new deals.
         first_deal = step * settings.horizon * settings.tables
-        bidder = load_bidder("bidnet")
-        groups, most = (
-            (_GPU_GROUPS, _MOST_ON_A_GPU) if evaluator.is_gpu else (_CPU_GROUPS, _MOST_ON_A_CPU)
-        )
-        self._groups, size = [], min(max(count // groups, _LEAST_GROUP), most)
-        for start in range(0, count, size):
-            stop, seed = min(start + size, count), draw(draw(config.seed, rank()), start)
-            games = Environments(stop - start, seed, first_deal, bidder, settings.auction_share)
-            self._groups.append((slice(start, stop), games))
+        self._groups = environment_groups(count, first_deal, config, evaluator.is_gpu)
 
     def collect(self) -> Rollout:
         return self._collect([])[0]

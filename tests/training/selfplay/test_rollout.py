@@ -10,7 +10,7 @@ from doudizhu import Seat, load_agent
 from doudizhu.models import ragged
 from doudizhu.models.evaluator import Evaluator
 from doudizhu.support import parallel
-from doudizhu.training.selfplay import rollout
+from doudizhu.training.selfplay import environments, rollout
 from doudizhu.training.selfplay.decisions import Sample
 from doudizhu.training.selfplay.method import SelfPlay
 
@@ -19,7 +19,7 @@ TURNS, TABLES = 40, 21
 
 @pytest.fixture
 def play(monkeypatch, settings):
-    monkeypatch.setattr(rollout, "_LEAST_GROUP", 7)
+    monkeypatch.setattr(environments, "_LEAST_GROUP", 7)
     monkeypatch.setattr(parallel, "_LEAST_PART", 2)
 
     def collect(model, threads=1):
@@ -59,7 +59,7 @@ def test_each_decision_is_stored_beside_the_state_that_it_was_made_in(play):
 
 def test_batches_built_beside_the_next_rollout_are_those_of_the_last(settings, monkeypatch):
     """The weights never change here, so being a round late must make no difference."""
-    monkeypatch.setattr(rollout, "_LEAST_GROUP", 7)
+    monkeypatch.setattr(environments, "_LEAST_GROUP", 7)
     model = load_agent("selfplay").model
 
     def batches(is_gpu, workers):
