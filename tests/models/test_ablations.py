@@ -67,8 +67,8 @@ def test_the_rule_takes_the_lowest_kickers_that_break_nothing(hand, action, expe
     assert str(PlanesAgent(Policy(), kicker_network(kickers="rule")).act(view)) == expected
 
 
-def test_the_built_in_networks_have_the_shipped_shape_and_play():
-    shipped, policy, kicker = load_agent("deeprocket"), policy_network(), kicker_network()
+def test_the_built_in_networks_take_the_shipped_weights_and_play():
+    shipped, policy, kicker = load_agent("deeprocket"), policy_network(depth=8), kicker_network()
     policy.load_state_dict(shipped.model.policy.state_dict())
     kicker.load_state_dict(shipped.model.kicker.state_dict())
     assert duplicate_match(PlanesAgent(policy, kicker), shipped, deals=10).adp().value == 0

@@ -3,6 +3,7 @@
 import json
 import shutil
 
+from doudizhu import load_agent
 from doudizhu.models.families.deeprocket import DeepRocket
 from doudizhu.models.weights import load_weights, read_notes, save_weights
 from doudizhu.training.learner import Learner
@@ -35,14 +36,14 @@ def test_a_run_learns_and_keeps_the_weights_that_did_best(cli, tmp_path, curves)
     assert notes["step"] == max(logged["arena/wp"], key=lambda e: (e.value, e.step)).step
 
 
-def test_later_weights_that_play_worse_are_not_kept(cli, tmp_path, store, monkeypatch, settings):
+def test_later_weights_that_play_worse_are_not_kept(cli, tmp_path, store, monkeypatch):
     def forget_after_first_check(learner, loss):
         metrics = step(learner, loss)
         if learner.steps == 7:
             learner.networks.load_state_dict(untrained.state_dict())
         return metrics
 
-    step, untrained = Learner.step, DeepRocket(settings().model)
+    step, untrained = Learner.step, DeepRocket(load_agent("deeprocket").model.config)
     monkeypatch.setattr(Learner, "step", forget_after_first_check)
     options = "init=deeprocket steps=12 checks=2 check_deals=50 final_deals=2 test_games=5 out=run"
     assert (

@@ -5,9 +5,10 @@ import re
 import signal
 import threading
 
+import numpy as np
 import pytest
 
-from doudizhu import DoudizhuError, PlanesDataset, read_records, write_records
+from doudizhu import DoudizhuError, PlanesDataset, load_agent, read_records, write_records
 from doudizhu.records.formats.table import database
 
 TINY_RUN = "steps=2", "checks=1", "check_deals=2", "final_deals=2", "batch_size=8"
@@ -72,7 +73,9 @@ def test_nested_json(queries, root):
     assert len(assert_the_logs_winners(queries[1], root / "examples" / "logs" / "site")) == 3
 
 
-def test_a_real_sites_logs_go_from_a_query_to_a_match(cli, queries, corpus, root, tmp_path):
+def test_a_real_sites_logs_go_from_a_query_to_a_match(
+    cli, queries, corpus, root, tmp_path, turns_of
+):
     query = queries[1].read_text().replace(f"{root.as_posix()}/examples/logs", corpus.as_posix())
     games = assert_the_logs_winners(saved(query, tmp_path), corpus / "site")
     assert (len(games), sum(game.score for game in games)) == (83, -2)
@@ -82,7 +85,14 @@ def test_a_real_sites_logs_go_from_a_query_to_a_match(cli, queries, corpus, root
     assert "the chosen turns of 83 games" in cli("train", *settings).err
     measured = json.loads(cli("accuracy", *chosen, "--agent", "run").out)
     assert 0 < measured["games"] == 83 - measured["learned_games"] < 20
-    assert json.loads(cli("accuracy", *chosen, "--agent", "deeprocket").out)["top1"] > 0.4
+    agent, rng = load_agent("deeprocket"), np.random.default_rng(0)
+    agreed = [
+        agent.act(view, rng) == move
+        for game, view, move in turns_of(games)
+        if game.players[view.seat] == "10000001" and len(view.legal_moves()) > 1
+    ]
+    measured = json.loads(cli("accuracy", *chosen, "--agent", "deeprocket").out)
+    assert (measured["decisions"], measured["top1"]) == (len(agreed), np.mean(agreed))
     assert cli("evaluate", "agent=run", "deals=4").code == 0
 
 
