@@ -1,6 +1,7 @@
 """Proves the GPU paths on this machine in a few minutes, and prints a table for docs/results.md.
 
-On a CPU the same checks run small. Exits with 1 if one fails.
+On a CPU the same checks run small. Exits with 1 if one fails. The runs' own messages go to standard
+error, so `> FILE` keeps the table alone.
 """
 
 import argparse
@@ -39,7 +40,7 @@ TIMED = {
     "paper": "records=games.ddz model=paper",
     "paper, compiled": "records=games.ddz model=paper compile=true",
     "self-play": "method=selfplay",
-    "self-play of the included weights": "method=selfplay init=selfplay",
+    "`recipe=strong`": "recipe=strong",
 }
 TIMED_ON_A_CPU = "compact", "paper", "self-play"
 PAPERS_SAMPLES = 80e6
@@ -54,6 +55,22 @@ class Proof:
         self.device, self.is_small = device, device.type == "cpu"
         games = 500 if self.is_small else 100_000
         run(f"records generate --agent rules --games {games} --out games.ddz")
+
+    def checks(self):
+        compiled = ["supervised"] if self.is_small else COMPILED
+        return {
+            **{f"`method={one}`, killed": partial(self.kill_and_resume, one) for one in METHODS},
+            **{
+                f"`{one}` against the CPU": partial(self.agreement, one)
+                for one in ("deeprocket", "selfplay")
+            },
+            "`selfplay` against `deeprocket`": self.match,
+            **{f"`method={one} compile=true`": partial(self.compiled, one) for one in compiled},
+        }
+
+    def timings(self):
+        names = TIMED_ON_A_CPU if self.is_small else TIMED
+        return {f"Training, {name}": partial(self.throughput, name) for name in names}
 
     def settings(self, method):
         shape = SMALL_COMPACT if self.is_small and method == "supervised" else ""
@@ -195,38 +212,24 @@ def main():
     parser.add_argument(
         "--device", default="auto", help="cuda, cuda:N, mps, or cpu for a small run"
     )
+    parser.add_argument("--only", choices=["checks", "speed"], help="speed needs an idle machine")
+    options = parser.parse_args()
     try:
-        device = pick_device(parser.parse_args().device)
+        device = pick_device(options.device)
     except DoudizhuError as error:
         return f"Error: {error}"
-    started, proof = time.perf_counter(), Proof(device)
-    checks = {
-        **{f"`method={one}`, killed": partial(proof.kill_and_resume, one) for one in METHODS},
-        **{
-            f"`method={one} compile=true`": partial(proof.compiled, one)
-            for one in (["supervised"] if proof.is_small else COMPILED)
-        },
-        **{
-            f"`{one}` against the CPU": partial(proof.agreement, one)
-            for one in ("deeprocket", "selfplay")
-        },
-        "`selfplay` against `deeprocket`": proof.match,
-        **{
-            f"Training, {one}": partial(proof.throughput, one)
-            for one in (TIMED_ON_A_CPU if proof.is_small else TIMED)
-        },
-    }
-    results, failures = {}, 0
-    for title, check in checks.items():
-        try:
-            results[title] = check()
-        except Exception as error:  # the other checks still say something
-            traceback.print_exc()
-            results[title], failures = f"FAILED: {str(error).partition(chr(10))[0]}", failures + 1
+    started, proof, failures = time.perf_counter(), Proof(device), 0
+    parts = {"checks": proof.checks(), "speed": proof.timings()}
+    checks = parts[options.only] if options.only else parts["checks"] | parts["speed"]
     print(f"\n{describe_device(device)}, {os.cpu_count()} cores, torch {torch.__version__}:\n")
     print_header("Check", "Result")
-    for title, result in results.items():
-        print_row(title, result)
+    for title, check in checks.items():
+        try:
+            print_row(title, check())
+        except Exception as error:  # the other checks still say something
+            traceback.print_exc()
+            print_row(title, f"FAILED: {str(error).partition(chr(10))[0]}")
+            failures += 1
     print(f"\n{failures} of {len(checks)} failed, in {time.perf_counter() - started:.0f} s.")
     return int(failures > 0)
 
