@@ -138,7 +138,7 @@ class Proof:
         if self.is_small and name == "paper":
             settings += f" {SMALL_PAPER}"
         with sampled_utilisation(self.device) as samples:
-            run(f"train {settings} minutes={0.03 if self.is_small else 0.5} out={out}")
+            run(f"train {settings} minutes={0.03 if self.is_small else 0.25} out={out}")
         config = json.loads(Path(out, "run.json").read_text())["config"]
         logged = curves(out)["speed/samples_per_second"]
         first, last = logged[(len(logged) - 1) // 2], logged[-1]

@@ -17,7 +17,7 @@ selfplay:
   last_entropy: 0.017
 
 batch_size: ${if_cuda:32_768,8192}
-learning_rate: ${if_cuda:0.0006,0.0004}
+learning_rate: 0.0004
 warm_up_steps: 20
 schedule: averaged
 checkpoint_seconds: 120

@@ -22,6 +22,8 @@ class NetworkAgent(RankingAgent):
     def __init__(self, model: CardModel, *, low_precision: bool = False) -> None:
         self.model = model
         self.evaluator = Evaluator(model.device, low_precision=low_precision)
+        if self.evaluator.is_gpu:  # where a call takes as long for few views as for thousands
+            self.deals_per_batch = 4000
 
     def act_batch(self, views: ViewBatch, rng: np.random.Generator) -> Ints:
         return self.best_moves(views)

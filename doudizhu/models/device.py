@@ -23,7 +23,7 @@ _OLDEST_WITH_BFLOAT16 = (8, 0)  # as in torch.cuda.is_bf16_supported, which asks
 
 
 def pick_device(name: str) -> torch.device:
-    """`auto` takes CUDA, else Apple's MPS, else the CPU. Under torchrun each rank has its GPU."""
+    """`auto` takes CUDA, else Apple's MPS, else the CPU. Ranks take the cards in turn."""
     if not re.fullmatch(r"auto|cpu|mps|cuda(:(0|[1-9][0-9]?))?", name):
         raise DoudizhuError(
             f"unknown device {excerpt(name)}; choose from auto, cpu, cuda, cuda:N, mps"
@@ -34,7 +34,8 @@ def pick_device(name: str) -> torch.device:
     if name == "auto" and device != torch.device("cuda"):
         _report_unusable_card(device)
     if ranks() > 1 and name in ("auto", "cuda"):
-        device = torch.device(f"cuda:{local_rank()}" if device.type == "cuda" else "cpu")
+        card = local_rank() % max(torch.cuda.device_count(), 1)
+        device = torch.device(f"cuda:{card}" if device.type == "cuda" else "cpu")
     elif name == "cuda":
         device = _usable_card() or device
     if device.type == "cuda":

@@ -74,11 +74,13 @@ def _leave_group() -> None:
 
 @functools.cache
 def gradient_group(device: "torch.device") -> "ProcessGroup | None":
-    """NCCL's for GPUs. None stands for gloo's, which carries everything else."""
+    """NCCL's, if each rank has a GPU to itself. None stands for gloo's, which carries all else."""
     import torch
     import torch.distributed as dist
 
     if device.type != "cuda" or not dist.is_nccl_available():
+        return None
+    if maximum(ranks_sharing(device))[0] > 1:  # machines may differ, and all ranks must agree
         return None
     torch.cuda.set_device(device)
     group: ProcessGroup = dist.new_group(backend="nccl", timeout=_GPU_TIMEOUT)
@@ -96,6 +98,19 @@ def ranks() -> int:
 def local_rank() -> int:
     """Among the processes of this machine."""
     return _local_rank
+
+
+def local_ranks() -> int:
+    """The processes of this machine."""
+    return int(os.environ.get("LOCAL_WORLD_SIZE", "1"))
+
+
+def ranks_sharing(device: "torch.device") -> int:
+    """The most ranks that this machine has on one device of that kind."""
+    import torch
+
+    devices = torch.cuda.device_count() if device.type == "cuda" else 1
+    return -(-local_ranks() // devices)
 
 
 def is_leader() -> bool:

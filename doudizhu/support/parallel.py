@@ -10,6 +10,7 @@ from contextvars import ContextVar
 from typing import TypeVar
 
 from doudizhu.errors import DoudizhuError
+from doudizhu.support.distributed import local_ranks
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -25,7 +26,7 @@ def worker_count(workers: int | None) -> int:
         # Unlike cpu_count, the affinity respects `taskset` and a container's set of cores.
         has_affinity = hasattr(os, "sched_getaffinity")
         cores = len(os.sched_getaffinity(0)) if has_affinity else os.cpu_count() or 1
-        return min(max(cores // int(os.environ.get("LOCAL_WORLD_SIZE", "1")), 1), MAX_WORKERS)
+        return min(max(cores // local_ranks(), 1), MAX_WORKERS)
     if not 1 <= workers <= MAX_WORKERS:
         raise DoudizhuError(f"workers must be between 1 and {MAX_WORKERS}, not {workers}")
     return workers

@@ -28,7 +28,7 @@ SCHEDULES = ("linear", "averaged")
 ROLES = ("all", "each", "landlord", "down", "up")
 CRITERIA = ("wp", "adp", "loss", "duel")
 _MAX_BATCH = 1 << 16
-_SELF_PLAY_LIMITS = {"tables": 1 << 15, "horizon": 64, "steps_per_round": 256}
+_SELF_PLAY_LIMITS = {"tables": 1 << 17, "horizon": 64, "steps_per_round": 256}
 
 
 @dataclass

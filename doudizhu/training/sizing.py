@@ -6,7 +6,7 @@ import torch
 
 from doudizhu.models.config import SelfPlayShape
 from doudizhu.models.memory import free_memory
-from doudizhu.support.distributed import ranks
+from doudizhu.support.distributed import ranks, ranks_sharing
 from doudizhu.support.progress import console
 from doudizhu.training.config import TrainConfig
 from doudizhu.training.selfplay.decisions import MAX_CANDIDATES
@@ -20,7 +20,8 @@ def sized_to_memory(
     """Halved until a step takes at most half of it. What the user has set stays."""
     if "batch_size" in overridden:
         return config
-    fitting = ranks() * free_memory(device) / 2 / bytes_per_sample(config.selfplay.shape)
+    free = ranks() / ranks_sharing(device) * free_memory(device)
+    fitting = free / 2 / bytes_per_sample(config.selfplay.shape)
     parts = 1
     while config.batch_size // parts > max(fitting, _LEAST_BATCH):
         parts *= 2

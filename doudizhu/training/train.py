@@ -97,7 +97,7 @@ def _device_of(config: TrainConfig) -> torch.device:
     if ranks() > 1 and config.device.startswith(("cuda:", "mps")):
         raise DoudizhuError(
             f"device={config.device} would put all {ranks()} ranks on one GPU; use device=cuda,"
-            " which gives each its own, and choose the cards with CUDA_VISIBLE_DEVICES"
+            " which spreads them over the cards, and choose those with CUDA_VISIBLE_DEVICES"
         )
     return pick_device(config.device)
 

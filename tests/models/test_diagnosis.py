@@ -21,6 +21,7 @@ from doudizhu.models import device as devices
 from doudizhu.models import diagnosis, installation
 from doudizhu.models.device import describe_device, mixed_precision_dtype, pick_device
 from doudizhu.models.diagnosis import check_compiler
+from doudizhu.support.distributed import gradient_group
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="the remedies are in a POSIX shell's words")
 
@@ -231,6 +232,24 @@ def test_a_rank_does_not_leave_the_others_for_the_cpu(machine, monkeypatch):
     monkeypatch.setattr(devices, "local_rank", lambda: 1)
     with pytest.raises(DoudizhuError, match="device=cuda:1, but V100"):
         pick_device("auto")
+
+
+@pytest.mark.parametrize(
+    ("cards", "expected", "has_nccl"),
+    [(1, [0, 0, 0], False), (2, [0, 1, 0], False), (3, [0, 1, 2], True), (4, [0, 1, 2], True)],
+)
+def test_ranks_take_the_cards_in_turn_and_use_nccl_only_if_none_is_shared(
+    machine, monkeypatch, cards, expected, has_nccl
+):
+    machine(["H100"] * cards, "13.0")
+    monkeypatch.setenv("LOCAL_WORLD_SIZE", "3")
+    monkeypatch.setattr(devices, "ranks", lambda: 3)
+    monkeypatch.setattr(torch.distributed, "is_nccl_available", lambda: True)
+    monkeypatch.setattr(torch.distributed, "new_group", lambda backend, timeout: backend)
+    for rank, card in enumerate(expected):
+        monkeypatch.setattr(devices, "local_rank", lambda rank=rank: rank)
+        assert (device := pick_device("cuda")).index == card
+        assert gradient_group.__wrapped__(device) == ("nccl" if has_nccl else None)
 
 
 @pytest.mark.parametrize(("card", "expected"), [("Next", "cuda"), ("V100", "cpu")])

@@ -117,7 +117,7 @@ def test_compiling_is_kept_off_the_clock(cli, tmp_path, store, quick_run, monkey
 
 
 @pytest.mark.parametrize("device", ["cuda:0", "mps"])
-def test_ranks_may_not_share_one_gpu(cli, monkeypatch, device):
+def test_ranks_may_not_all_name_one_gpu(cli, monkeypatch, device):
     monkeypatch.setattr("doudizhu.training.train.ranks", lambda: 2)
     assert "would put all 2 ranks on one GPU" in cli("train", f"device={device}").err
 

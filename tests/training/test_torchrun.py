@@ -95,6 +95,14 @@ def checkpoint(run):
     return safetensors.torch.load_file(run / "checkpoint.safetensors")
 
 
+def have_same_gradients(run, other):
+    """Adam's first moment follows the gradient."""
+    ours, theirs = checkpoint(run), checkpoint(other)
+    gradients = [name for name in ours if name.endswith("/exp_avg")]
+    assert max(ours[name].abs().max() for name in gradients) > 1e-3
+    return all(torch.allclose(ours[name], theirs[name], atol=1e-6) for name in gradients)
+
+
 def test_two_ranks_do_what_one_does_and_resume_after_a_kill(cli, tmp_path, jobs, root):
     (tmp_path / "commands.py").write_text(COMMANDS)
     (tmp_path / "two_heads.py").write_text(TWO_HEADS)
@@ -118,16 +126,8 @@ def test_two_ranks_do_what_one_does_and_resume_after_a_kill(cli, tmp_path, jobs,
     assert (tmp_path / "one.txt").read_bytes() == (tmp_path / "two.txt").read_bytes()
     for file in ("match/result.json", "match/games.jsonl", "supervised/games.ddz"):
         assert (one / file).read_bytes() == (two / file).read_bytes()
-    for run in (
-        "supervised",
-        "bidding",
-        "imitation",
-        "two_heads",
-    ):  # Adam's first moment follows the gradient
-        alone, together = checkpoint(one / run), checkpoint(two / run)
-        gradients = [name for name in alone if name.endswith("/exp_avg")]
-        assert max(alone[name].abs().max() for name in gradients) > 1e-3
-        assert all(torch.allclose(alone[name], together[name], atol=1e-6) for name in gradients)
+    for run in ("supervised", "bidding", "imitation", "two_heads"):
+        assert have_same_gradients(one / run, two / run), run
     assert len(list((two / "selfplay" / "tensorboard").iterdir())) == 1
     assert (two / "selfplay" / "match" / "result.json").exists()
     assert (two / "no_kickers" / "match" / "result.json").exists()
@@ -142,6 +142,16 @@ def test_two_ranks_do_what_one_does_and_resume_after_a_kill(cli, tmp_path, jobs,
     )
     longer = torchrun(tmp_path, root / "train.py", "resume=one/selfplay", "steps=5")
     assert (longer.returncode, longer.stderr.count("Resuming at step 3.")) == (0, 1), longer.stderr
+
+
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")
+def test_two_ranks_learn_what_one_does_on_cuda(cli, tmp_path, jobs, root):
+    """With one card they share it, and with more they use NCCL."""
+    command = *jobs["bidding"].split(), "device=cuda"
+    pair = torchrun(tmp_path, root / "train.py", *command[1:], "out=two")
+    assert (pair.returncode, "on 2 × cuda" in pair.stderr) == (0, True), pair.stderr
+    assert cli(*command, "out=one").code == 0
+    assert have_same_gradients(tmp_path / "one", tmp_path / "two")
 
 
 def test_gloos_threads_end_before_python_does(tmp_path, quick_selfplay, root):

@@ -71,7 +71,9 @@ class RolloutCollector:
         return self._collect(jobs)
 
     def _collect(self, jobs: Iterable[Callable[[], Result]]) -> tuple[Rollout, list[Result]]:
-        decisions, split = np.zeros(self._states.shape, DECISION), splitting_kernels(self._workers)
+        decisions = np.zeros(self._states.shape, DECISION)
+        # Handing out the parts of a kernel takes the GIL, so it pays only where workers are idle.
+        split = splitting_kernels(self._workers if len(self._groups) < self._workers else 1)
         with ThreadPoolExecutor(self._workers) as pool:
             played = pool.map(split(partial(self._roll_out, decisions)), self._groups)
             done = [pool.submit(split(job)) for job in jobs]  # last, since they split best

@@ -88,6 +88,17 @@ def test_default_batches_shrink_to_the_free_memory_but_given_ones_do_not(setting
     assert sizing.sized_to_memory(config, ["batch_size"], cpu) == config
 
 
+@pytest.mark.parametrize(("cards", "batch_size"), [(1, 8192), (2, 16_384), (4, 32_768)])
+def test_ranks_that_share_a_card_share_its_memory(settings, monkeypatch, cards, batch_size):
+    config = settings("recipe=strong", "device=cuda")
+    free = 2 * 9000 * sizing.bytes_per_sample(config.selfplay.shape)
+    monkeypatch.setattr(sizing, "free_memory", lambda _: free)
+    monkeypatch.setattr(sizing, "ranks", lambda: 4)
+    monkeypatch.setenv("LOCAL_WORLD_SIZE", "4")
+    monkeypatch.setattr(torch.cuda, "device_count", lambda: cards)
+    assert sizing.sized_to_memory(config, [], torch.device("cuda")).batch_size == batch_size
+
+
 def test_the_recipe_widens_the_shipped_weights_and_keeps_them_until_they_are_beaten(
     cli, tmp_path, monkeypatch
 ):
