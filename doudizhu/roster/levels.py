@@ -21,11 +21,11 @@ HANDICAPS = {
 FULL_POLICY, FULL_SEARCH = "level7", "level8"
 LEVELS = (*HANDICAPS, FULL_POLICY, FULL_SEARCH)
 
-_LEVEL_RATINGS = dict(zip(LEVELS, (-122, -78, -39, -1, 34, 68, 114, 151), strict=True))
+_LEVEL_RATINGS = dict(zip(LEVELS, (-116, -76, -38, -2, 31, 67, 112, 145), strict=True))
 RATINGS = _LEVEL_RATINGS | {
-    "greedy": -409,
-    "rules": 25,
-    "deeprocket": 96,
+    "greedy": -404,
+    "rules": 23,
+    "deeprocket": 90,
     "selfplay": _LEVEL_RATINGS[FULL_POLICY],
     "search": _LEVEL_RATINGS[FULL_SEARCH],
 }
