@@ -31,5 +31,5 @@ RATINGS = _LEVEL_RATINGS | {
 }
 """Elo points of duplicate matches, of which only the differences matter."""
 
-SKILLS = dict(zip(LEVELS[:-1], (-0.23, -0.18, -0.15, -0.11, -0.08, -0.045, 0.0), strict=True))
+SKILLS = dict(zip(LEVELS[:-1], (-0.22, -0.18, -0.16, -0.11, -0.08, -0.047, 0.0), strict=True))
 """What `records players` says of each at mixed tables. It cannot tell a level above `selfplay`."""
