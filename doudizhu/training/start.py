@@ -41,7 +41,7 @@ def shaped_like_init(config: TrainConfig, overridden: Collection[str]) -> TrainC
     if model.setting:
         shaped = config.with_settings({model.setting: model.config})
         given = [name for name in overridden if name.startswith(model.setting)]
-        given += [model.setting] * (model.setting == "model" and "recipe" in overridden)
+        given += [model.setting] * (model.setting == "model" and config.recipe == "paper")
         if isinstance(model, SelfPlayModel):  # which can be widened
             shaped = shaped.with_settings({name: attrgetter(name)(config) for name in given})
         elif any(attrgetter(name)(config) != attrgetter(name)(shaped) for name in given):

@@ -61,6 +61,7 @@ MISTAKES = {
     "evaluate out=": "names no folder",
     "train init=rules": "has no weights",
     "train init=deeprocket model=paper": "another shape",
+    "train init=deeprocket recipe=paper": "another shape",
     "train resume=nowhere": "cannot resume nowhere",
     "train method=bidding bidding.critic=deeprocket": "self-play run, and deeprocket is none",
     "train method=bidding bidding.critic=rules": "bidding.critic must be",

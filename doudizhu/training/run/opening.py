@@ -110,9 +110,10 @@ def _resumed_run(config: TrainConfig, overridden: Collection[str]) -> Iterator[R
     saved = read_settings(folder)
     if config.out and user_path(config.out).resolve() != folder.resolve():
         raise DoudizhuError("resume= continues a run in its own folder; for a new one use init=")
-    changes = {
-        name: attrgetter(name)(config) for name in overridden if name in _MAY_CHANGE_ON_RESUME
-    }
+    may_change = {*_MAY_CHANGE_ON_RESUME}
+    if saved.select_by == "duel":  # which is played afresh, and compares no stored score
+        may_change.add("check_deals")
+    changes = {name: attrgetter(name)(config) for name in overridden if name in may_change}
     if "minutes" in changes:
         changes.setdefault("steps", None)
     if changes.keys() & {"minutes", "steps"}:
@@ -156,8 +157,8 @@ def _refuse_lost_checkpoint(run: Run) -> None:
 
 
 def _way_to_init(run: Run) -> str:
-    """The settings that start a new run from what this one has learned."""
-    trained = [part for part in run.parts if part.weights.exists()]
+    """The settings that start a new run from what this one has learned and kept."""
+    trained = [part for part in run.parts if part.has_trained_weights]
     if len(trained) == len(run.parts):
         return f"init={run.folder}"
     ways = [f"init={part.folder} role={part.config.role}" for part in trained]

@@ -118,6 +118,24 @@ def test_the_recipe_widens_the_shipped_weights_and_keeps_them_until_they_are_bea
     assert (model.config.width, model.config.fast_width, notes["step"]) == (384, 320, 0)
 
 
+def test_a_run_whose_gain_was_not_seen_goes_on_with_longer_duels(cli, tmp_path):
+    options = "steps=1", "batch_size=16", "checks=1", "check_deals=2", *SMALL
+    assert "No check beat" in cli("train", "recipe=strong", *options, "out=r").err
+    refusal = cli("train", "resume=r", "steps=2", "seed=5")
+    assert refusal.code == 1
+    assert "init=r" not in refusal.err  # which would start from nothing that it has learned
+    outcome = cli("train", "resume=r", "steps=2", "check_deals=6")
+    assert (outcome.code, "Resuming at step 1." in outcome.err) == (0, True)
+    assert json.loads((tmp_path / "r" / "run.json").read_text())["config"]["check_deals"] == 6
+
+
+def test_the_recipe_takes_a_convolutional_networks_shape_from_init(cli, tmp_path):
+    options = "init=deeprocket", "steps=1", "batch_size=16", "checks=1", "check_deals=2", *SMALL
+    assert cli("train", "recipe=strong", *options, "out=r").code == 0
+    model, _ = load_weights(tmp_path / "r" / "weights.safetensors")
+    assert model.config == load_agent("deeprocket").model.config
+
+
 def test_weights_that_clearly_win_their_duel_are_kept(cli, tmp_path, untrained_selfplay):
     save_weights(tmp_path / "w", untrained_selfplay(), {})
     options = (
