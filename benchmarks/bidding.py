@@ -35,7 +35,9 @@ def main():
     parser.add_argument("--bidder", default="bidnet")
     parser.add_argument("--deals", type=int, default=3000)
     parser.add_argument("--only", choices=CHOICES, help="the one kind of choice to replace")
+    parser.add_argument("--rival", choices=YARDSTICKS, help="the one yardstick to play against")
     options = parser.parse_args()
+    yardsticks = [options.rival] if options.rival else YARDSTICKS
     player, bidder = load_agent("selfplay"), load_bidder(options.bidder)
     rules = Rules(auction="rob")
 
@@ -44,11 +46,11 @@ def main():
         match = duplicate_match(player, player, deals=options.deals, rules=rules, bidders=bidders)
         return match.adp()
 
-    print_header("The rival's fixed choices", *(f"`{name}`" for name in YARDSTICKS))
+    print_header("The rival's fixed choices", *(f"`{name}`" for name in yardsticks))
     rows = [[options.only]] if options.only else [CHOICES, *([choice] for choice in CHOICES)]
     for replaced in rows:
-        leads = [adp(yardstick, replaced) for yardstick in YARDSTICKS]
-        cells = (f"{lead.value:.2f} ±{lead.value - lead.low:.2f}" for lead in leads)
+        leads = [adp(yardstick, replaced) for yardstick in yardsticks]
+        cells = (f"{lead.value:.3f} ±{lead.value - lead.low:.3f}" for lead in leads)
         print_row(", ".join(replaced).capitalize(), *cells)
 
 
