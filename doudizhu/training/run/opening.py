@@ -113,13 +113,13 @@ def _resumed_run(config: TrainConfig, overridden: Collection[str]) -> Iterator[R
     may_change = {*_MAY_CHANGE_ON_RESUME}
     if saved.select_by == "duel":  # which is played afresh, and compares no stored score
         may_change.add("check_deals")
+    if saved.select_by == "loss":  # or the checks' losses would be of different games
+        may_change.remove("test_games")
     changes = {name: attrgetter(name)(config) for name in overridden if name in may_change}
     if "minutes" in changes:
         changes.setdefault("steps", None)
     if changes.keys() & {"minutes", "steps"}:
         changes.setdefault("epochs", None)
-    if saved.select_by == "loss":
-        changes.pop("test_games", None)  # or the checks' losses would be of different games
     given = with_absolute_paths(config)
     for name in sorted({*overridden} - {*changes, "resume", "out"}):
         # An item stands for its list, and a column for them all.
